@@ -1,0 +1,1 @@
+"""The table in play, its journal, the pages and the command line."""

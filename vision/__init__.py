@@ -1,0 +1,1 @@
+"""Frames in, settled cards per zone out."""

@@ -1,0 +1,1 @@
+"""Drawn tables, for training, tests and the demo."""

@@ -1,0 +1,133 @@
+"""Card backs and jokers, the two kinds of card that are known by their whole picture."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from rules.cards import JOKER
+from vision.geometry import Image
+from vision.scenes.faces import Sprite
+from vision.scenes.glyphs import text_mask
+from vision.scenes.library import Library
+from vision.scenes.paint import (
+    Colour,
+    any_colour,
+    blank,
+    fit,
+    hsv,
+    paper_colour,
+    random_part,
+    scribble,
+    shift_hue,
+    stamp,
+    stamp_both_ways,
+    with_corners,
+)
+
+
+def pattern(width: int, height: int, ground: Colour, figure: Colour, rng: Random) -> Image:
+    """A repeating ornament, as on card backs and table cloths."""
+    side = rng.randint(4, max(5, width // 5))
+    tile = blank(32, 32, ground)
+    if rng.random() < 0.5:
+        scribble(tile, [figure, figure, ground], rng.randint(2, 9), rng)
+        tile = np.vstack([np.hstack([tile, tile[:, ::-1]]), np.hstack([tile[::-1], tile[::-1, ::-1]])])
+    elif rng.random() < 0.7:
+        tile[: rng.randint(4, 16)] = tile[:, : rng.randint(4, 16)] = figure
+    else:
+        cv2.circle(tile, (16, 16), rng.randint(6, 15), figure, rng.choice([-1, 4]))
+    turn = cv2.getRotationMatrix2D((0, 0), rng.choice([0, 45]), 1) * [[1], [rng.choice([1, 1.5])]]
+    return cv2.warpAffine(fit(tile, side, side), turn, (width, height), borderMode=cv2.BORDER_WRAP)
+
+
+def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
+    height = round(width * rng.uniform(1.36, 1.58))
+    if library.backs and rng.random() < 0.4:
+        art = fit(rng.choice(library.backs), width, height)
+        return Sprite(with_corners(shift_hue(art, rng) if rng.random() < 0.6 else art), "back")
+    paper = paper_colour(rng)
+    ground = hsv(rng.choice([rng.gauss(0, 0.02), rng.gauss(0.62, 0.04), rng.random()]), rng.uniform(0.4, 1), rng.uniform(0.15, 0.9))
+    figure = paper if rng.random() < 0.7 else any_colour(rng)
+    style = rng.random()
+    if style < 0.2 and library.surfaces:
+        sheet = random_part(rng.choice(rng.choice(library.surfaces)), width, height, rng)
+    elif style < 0.3:
+        sheet = blank(width, height, ground if rng.random() < 0.7 else hsv(rng.random(), rng.uniform(0.4, 0.8), 0.95))
+    elif style < 0.55:
+        sheet = blank(width, height, ground)
+        scribble(sheet, [figure, ground, ground], rng.randint(30, 120), rng)
+        sheet[:, width - width // 2 :] = sheet[:, : width // 2][:, ::-1]
+        sheet[height - height // 2 :] = sheet[: height // 2][::-1]
+    else:
+        sheet = pattern(width, height, ground, figure, rng)
+    if rng.random() < 0.45:
+        _add_medallions(sheet, ground, figure, library, rng)
+    border = round(width * rng.uniform(0.035, 0.1))
+    if rng.random() < 0.4:
+        inset = border + rng.randint(2, width // 12)
+        cv2.rectangle(sheet, (inset, inset), (width - inset, height - inset), rng.choice([figure, ground]), rng.randint(1, 4))
+    if rng.random() < 0.72:
+        edge = paper if rng.random() < 0.88 else any_colour(rng)
+        sheet[:border] = sheet[-border:] = sheet[:, :border] = sheet[:, -border:] = edge
+    return Sprite(with_corners(sheet), "back")
+
+
+def _add_medallions(sheet: Image, ground: Colour, figure: Colour, library: Library, rng: Random) -> None:
+    height, width = sheet.shape[:2]
+    radius = round(width * rng.uniform(0.12, 0.3))
+    emblem = text_mask(rng.choice(["&", "@", "CLUB", "Casino", "*", "S", "Royal"]), rng.choice(library.fonts))
+    emblem = fit(emblem, radius * 1.4, min(radius * 1.3, radius * 1.4 * len(emblem) / emblem.shape[1]))
+    for y in rng.choice([[height // 2], [height * 3 // 10, height * 7 // 10]]):
+        cv2.circle(sheet, (width // 2, y), radius, ground, -1, cv2.LINE_AA)
+        cv2.circle(sheet, (width // 2, y), radius, figure, rng.randint(1, 4), cv2.LINE_AA)
+        stamp(sheet, emblem, width / 2, y, figure)
+
+
+def random_joker(library: Library, rng: Random, width: int = 160) -> Sprite:
+    height = round(width * rng.uniform(1.38, 1.56))
+    if library.jokers and rng.random() < 0.35:
+        art = fit(rng.choice(library.jokers), width, height)
+        return Sprite(with_corners(shift_hue(art, rng) if rng.random() < 0.4 else art), "joker", JOKER)
+    sheet = blank(width, height, paper_colour(rng))
+    ink = rng.choice([(25, 25, 25), (25, 25, 25), (40, 35, 200), any_colour(rng)])
+    left, top = round(width * rng.uniform(0.14, 0.28)), round(height * rng.uniform(0.1, 0.28))
+    _draw_jester(sheet[top:-top, left:-left], ink, library, rng)
+    _draw_joker_corners(sheet, ink, rng.choice(library.fonts), rng)
+    return Sprite(with_corners(sheet), "joker", JOKER)
+
+
+def _draw_jester(middle: Image, ink: Colour, library: Library, rng: Random) -> None:
+    height, width = middle.shape[:2]
+    cutouts = [picture for group in library.clutter for picture in group if picture.shape[2] == 4]
+    source = rng.random()
+    if source < 0.5 and library.jokers:
+        figure = fit(rng.choice(library.jokers)[50:-50, 42:-42][:, :: rng.choice([1, -1])], width, height)
+        middle[:] = cv2.multiply(shift_hue(figure, rng), middle, scale=1 / 255)
+    elif source < 0.7 and cutouts:
+        figure = fit(rng.choice(cutouts), width, height)
+        stamp(middle, figure[..., 3], width / 2, height / 2, figure[..., :3])
+    else:
+        scribble(middle, [ink, rng.choice([ink, any_colour(rng)]), (245, 245, 245)], rng.randint(15, 60), rng)
+
+
+def _draw_joker_corners(sheet: Image, ink: Colour, font: str, rng: Random) -> None:
+    width = sheet.shape[1]
+    word, size = rng.choice(["JOKER", "JOKER", "JOKER", "Joker", "JOLLY"]), width * rng.uniform(0.07, 0.13)
+    x, y = width * rng.uniform(0.08, 0.12), width * rng.uniform(0.1, 0.15)
+    style = rng.random()
+    if style < 0.55:
+        for number, letter in enumerate(word):
+            stamp_both_ways(sheet, fit(text_mask(letter, font), size * 0.8, size), x, y + number * size * 1.2, ink)
+        return
+    if style < 0.85:
+        star = np.zeros((64, 64), np.uint8)
+        turns = np.arange(5) * 4 * np.pi / 5
+        points = 32 + 28 * np.column_stack([np.sin(turns), -np.cos(turns)])
+        for point, following in zip(points, np.roll(points, 1, axis=0), strict=True):
+            cv2.fillConvexPoly(star, np.array([point, following, (32, 32)], np.int32), 255)
+        if rng.random() < 0.5:
+            star = cv2.circle(np.zeros_like(star), (32, 32), 31, 255, -1) & ~star
+        stamp_both_ways(sheet, fit(star, size * 1.5, size * 1.5), x + size / 4, y, ink)
+    if rng.random() < 0.7:
+        stamp_both_ways(sheet, fit(text_mask(word, font), size * 4.4, size), x + size * rng.uniform(2.2, 3.4), y, ink)

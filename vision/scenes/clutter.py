@@ -1,0 +1,142 @@
+"""Table tops, and the things on them that are not cards."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.geometry import Image
+from vision.scenes.backs import pattern
+from vision.scenes.faces import Sprite
+from vision.scenes.glyphs import text_mask
+from vision.scenes.library import Library
+from vision.scenes.paint import (
+    Colour,
+    any_colour,
+    blank,
+    fit,
+    hsv,
+    paper_colour,
+    random_part,
+    rounded,
+    shift_hue,
+    stamp,
+    with_corners,
+)
+
+_WORDS = "STR DEX 10 +2 AC 15 HP 8 Level 3 Quest d6 Notes 7 King A 4 Gold 25 The 9 Tomb Rules K 5 J Q 6 2".split()  # noqa: SIM905
+
+
+def random_surface(width: int, height: int, library: Library, rng: Random) -> Image:
+    style = rng.random()
+    if library.surfaces and style < 0.66:
+        picture = rng.choice(rng.choice(library.surfaces))
+        if len(picture) < 200:
+            zoom = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), rng.uniform(0.8, 3))
+            sheet = cv2.warpAffine(picture, zoom, (width, height), borderMode=cv2.BORDER_REFLECT)
+        else:
+            sheet = random_part(picture, width, height, rng)
+        return shift_hue(sheet, rng) if rng.random() < 0.2 else sheet
+    if style > 0.93:
+        return pattern(width, height, any_colour(rng), any_colour(rng), rng)
+    felt, black, white = hsv(0.38, 0.7, rng.uniform(0.2, 0.6)), hsv(0.6, 0.2, rng.uniform(0.03, 0.25)), paper_colour(rng)
+    sheet = blank(width, height, rng.choice([felt, black, white, any_colour(rng)]))
+    if rng.random() < 0.35:
+        for _ in range(rng.randint(1, 4)):
+            x, y, reach = rng.randrange(width), rng.randrange(height), rng.randint(30, width)
+            cv2.rectangle(sheet, (x, y), (x + reach, y + rng.randint(30, height)), any_colour(rng), rng.randint(1, 4))
+    return cv2.convertScaleAbs(sheet, alpha=rng.uniform(0.75, 1))
+
+
+def _write(sheet: Image, lines: int, size: float, ink: Colour, library: Library, rng: Random) -> None:
+    font = rng.choice(library.fonts)
+    for _ in range(lines):
+        word = text_mask(rng.choice(_WORDS), font)
+        x, y = rng.uniform(0.15, 0.85) * sheet.shape[1], rng.uniform(0.08, 0.92) * len(sheet)
+        stamp(sheet, fit(word, word.shape[1] * size / len(word), size), x, y, ink)
+
+
+def _cover(width: int, height: int, library: Library, rng: Random) -> Image:
+    if library.surfaces and rng.random() < 0.6:
+        return random_part(rng.choice(rng.choice(library.surfaces)), width, height, rng)
+    return blank(width, height, any_colour(rng))
+
+
+def _book(library: Library, rng: Random) -> tuple[Image, float]:
+    sheet = _cover(150, rng.randint(180, 230), library, rng)
+    _write(sheet, rng.randint(2, 5), rng.uniform(12, 26), rng.choice([paper_colour(rng), any_colour(rng)]), library, rng)
+    sheet[:, : rng.randint(1, 12)] //= 2
+    return with_corners(sheet, 0), rng.uniform(1.8, 3.4)
+
+
+def _phone(library: Library, rng: Random) -> tuple[Image, float]:
+    height = rng.randint(156, 178)
+    sheet = blank(80, height, hsv(rng.random(), rng.uniform(0, 0.5), rng.choice([0.08, 0.15, rng.random()])))
+    if rng.random() < 0.4:
+        sheet[8:-8, 4:-4] = _cover(72, height - 16, library, rng)
+        _write(sheet, 5, 7, paper_colour(rng), library, rng)
+    else:
+        cv2.circle(sheet, (16, 16), rng.randint(3, 9), (10, 10, 10), -1)
+    return with_corners(sheet, 0.14), rng.uniform(1.05, 1.3)
+
+
+def _coaster(library: Library, rng: Random) -> tuple[Image, float]:
+    """Round or square: coasters, chips, mugs from above and dice trays."""
+    sheet = _cover(100, 100, library, rng) if rng.random() < 0.7 else pattern(100, 100, any_colour(rng), paper_colour(rng), rng)
+    if rng.random() < 0.5:
+        cv2.circle(sheet, (50, 50), rng.randint(30, 48), rng.choice([paper_colour(rng), any_colour(rng)]), rng.randint(2, 12))
+    _write(sheet, rng.randint(0, 1), 24, any_colour(rng), library, rng)
+    return with_corners(sheet, rng.choice([0.49, 0.49, 0.08])), rng.choice([0.6, rng.uniform(1, 2.5)])
+
+
+def _note(library: Library, rng: Random) -> tuple[Image, float]:
+    sheet = blank(200, rng.randint(150, 290), rng.choice([paper_colour(rng), paper_colour(rng), hsv(0.15, 0.5, 1)]))
+    for _ in range(rng.randint(0, 8)):
+        x, y = rng.randrange(170), rng.randrange(len(sheet))
+        cv2.rectangle(sheet, (x, y), (x + rng.randint(20, 120), y + rng.choice([0, 24])), (60, 60, 60))
+    _write(sheet, rng.randint(4, 22), rng.uniform(6, 16), rng.choice([(30, 30, 30), (140, 50, 30), (40, 40, 190)]), library, rng)
+    return with_corners(sheet, 0), rng.uniform(1.3, 3.4)
+
+
+def _die(library: Library, rng: Random) -> tuple[Image, float]:
+    body, ink = rng.choice([(paper_colour(rng), (20, 20, 20)), (any_colour(rng), paper_colour(rng))])
+    sheet = blank(48, 48, body)
+    if rng.random() < 0.5:
+        stamp(sheet, fit(text_mask(str(rng.randint(1, 10)), rng.choice(library.fonts)), 20, 26), 24, 24, ink)
+    else:
+        for x, y in [(12, 12), (36, 12), (24, 24)][: rng.randint(1, 3)]:
+            cv2.circle(sheet, (x, y), 5, ink, -1)
+            cv2.circle(sheet, (48 - x, 48 - y), 5, ink, -1)
+    return with_corners(sheet, 0.15), rng.uniform(0.22, 0.35)
+
+
+def random_clutter(library: Library, rng: Random) -> tuple[Sprite, float]:
+    """An object, and its width in card widths."""
+    if library.clutter and rng.random() < 0.45:
+        picture = rng.choice(rng.choice(library.clutter))
+        if picture.shape[2] == 3:
+            return Sprite(with_corners(picture, 0)), rng.uniform(2.3, 3.5)
+        return Sprite(picture), rng.uniform(0.3, 1.4) * min(1, 2 * picture.shape[1] / len(picture))
+    picture, width = rng.choice([_book, _phone, _coaster, _coaster, _note, _die])(library, rng)
+    return Sprite(picture), width
+
+
+HAND_LENGTH = 2.8
+"""From fingertips to wrist, in card widths."""
+
+
+def random_hand(library: Library, rng: Random, arm: float = 1.0) -> Sprite:
+    """A hand pointing left, with an arm `arm` times its length running off to the right."""
+    if library.hands:
+        hand = fit(rng.choice(library.hands), 200, 125)
+    else:
+        mask = np.zeros((125, 200), np.uint8)
+        mask[30:105, 75:170] = rounded(95, 75, 28)
+        mask[42:95, 150:] = 255
+        for start, tip in [((90, 40), (25, 32)), ((90, 58), (10, 56)), ((90, 76), (16, 80)), ((95, 94), (40, 104)), ((140, 40), (92, 11))]:
+            cv2.line(mask, start, tip, 255, 17, cv2.LINE_AA)
+        shade = 0.7 + 0.3 * cv2.blur(mask, (15, 15))[..., None] / 255
+        hand = np.dstack([(shade * (140, 170, 225)).astype(np.uint8), mask])
+    hand = cv2.copyMakeBorder(hand[:, :-3], 0, 0, 0, 3 + round(200 * arm), cv2.BORDER_REPLICATE)
+    hand[..., :3] = hand[..., :3] * rng.uniform(0.5, 1)
+    return Sprite(hand)

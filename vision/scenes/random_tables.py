@@ -1,0 +1,102 @@
+"""Random tables for training: any deck, layout, clutter and camera."""
+
+import math
+from collections.abc import Callable
+from random import Random
+
+import cv2
+
+from rules.cards import STANDARD_DECK, Rank
+from vision.geometry import Image
+from vision.scenes.backs import random_back, random_joker
+from vision.scenes.camera import random_camera, uneven_light
+from vision.scenes.clutter import HAND_LENGTH, random_clutter, random_hand, random_surface
+from vision.scenes.faces import Sprite, art_face, designed_face, random_design
+from vision.scenes.library import Library
+from vision.scenes.paint import any_colour, blank, with_corners
+from vision.scenes.table import Placed, TrueCard, draw_table, tilted_view
+
+Spot = tuple[float, float, float]
+# Courts carry the foreign letters too, so they get more than their share.
+_CARD_WEIGHTS = [1.7 if card.rank and card.rank >= Rank.JACK else 1 for card in STANDARD_DECK]
+
+
+def sleeved(sprite: Sprite, rng: Random) -> Sprite:
+    height, width = sprite.picture.shape[:2]
+    rim = max(1, round(width * 0.03))
+    colour = any_colour(rng)
+    sheet = blank(width + 2 * rim, height + 2 * rim, colour)
+    sheet[rim:-rim, rim:-rim] = cv2.convertScaleAbs(sprite.picture[..., :3], alpha=0.82, beta=35)
+    sheet[rim:-rim, rim:-rim][sprite.picture[..., 3] < 128] = colour
+    indices = [(ends * (width, height) + rim) / sheet.shape[1::-1] for ends in sprite.indices]
+    return Sprite(with_corners(sheet, 0), sprite.mark, sprite.card, indices)
+
+
+def _random_deck(width: int, library: Library, rng: Random) -> Callable[[], Sprite]:
+    """A function that deals the next card of one random deck."""
+    design = random_design(rng)
+    art = rng.choice(library.decks) if library.decks and rng.random() < 0.27 else None
+    back = random_back(library, rng)
+    face_down = rng.choice([0, 0, 0.15, 0.3, 0.9])
+    sleeves = rng.random() if rng.random() < 0.06 else None
+
+    def deal() -> Sprite:
+        card = rng.choices(STANDARD_DECK, _CARD_WEIGHTS)[0]
+        if rng.random() < face_down:
+            sprite = back
+        elif rng.random() < 0.06:
+            sprite = random_joker(library, rng)
+        else:
+            sprite = art_face(art, card, width, design.aspect) if art else designed_face(design, card, width, library, rng)
+        return sprite if sleeves is None else sleeved(sprite, Random(sleeves))
+
+    return deal
+
+
+def _random_group(x: float, y: float, width: float, rng: Random) -> list[Spot]:
+    """One card, a row, an overlapping spread, a fan or a pile."""
+    angle = rng.uniform(0, math.tau) if rng.random() < 0.6 else rng.randrange(4) * math.pi / 2 + rng.gauss(0, 0.06)
+    style = rng.choices(["single", "row", "overlap", "spread", "column", "fan", "pile"], [30, 26, 18, 8, 5, 9, 4])[0]
+    across, down, turn, untidy = {
+        "single": (0, 0, 0, 0),
+        "row": (rng.uniform(1.0, 1.3), 0, 0, rng.choice([0.015, 0.06])),
+        "overlap": (rng.uniform(0.55, 0.95), 0, 0, rng.choice([0.04, 0.2])),
+        "spread": (rng.uniform(0.22, 0.5), 0, 0, 0.03),
+        "column": (0, rng.uniform(0.35, 0.8), 0, 0.04),
+        "fan": (rng.uniform(0.12, 0.4), 0.04, rng.uniform(0.12, 0.35), 0.02),
+        "pile": (0.012, 0.012, 0, 0.015),
+    }[style]
+    spots = []
+    for _ in range(1 if style == "single" else rng.randint(2, 4)):
+        spots.append((x + rng.gauss(0, untidy * width / 2), y + rng.gauss(0, untidy * width / 2), angle + rng.gauss(0, untidy)))
+        x += width * (across * math.cos(angle) - down * math.sin(angle))
+        y += width * (across * math.sin(angle) + down * math.cos(angle))
+        angle += turn
+    return spots
+
+
+def random_table(side: int, library: Library, rng: Random) -> tuple[Image, list[TrueCard]]:
+    low, high = rng.choices([(22, 42), (42, 72), (72, 125), (125, 250)], [13, 37, 37, 13])[0]
+    width = rng.uniform(low, high)
+    things = []
+    for _ in range(rng.choice([0, 1, 2, 4]) + (3 if width < 42 else 0)):
+        sprite, size = random_clutter(library, rng)
+        things.append(Placed(sprite, rng.uniform(0, side), rng.uniform(0, side), size * width, rng.uniform(0, math.tau)))
+    wanted = 0 if rng.random() < 0.05 else min(18, (side / width) ** 2 * rng.uniform(0.18, 0.42) + 1)
+    taken: list[Spot] = []
+    for _ in range(30):
+        if len(taken) >= wanted:
+            break
+        group = _random_group(rng.uniform(0.1, 0.9) * side, rng.uniform(0.1, 0.9) * side, width, rng)
+        group = [spot for spot in group if 0 < spot[0] < side and 0 < spot[1] < side]
+        if all(math.dist(new[:2], old[:2]) > 1.15 * width for new in group for old in taken):
+            deal = _random_deck(round(max(64, min(width * 1.5, 270))), library, rng)
+            things += [Placed(deal(), x, y, width, angle, rng.uniform(0.92, 1)) for x, y, angle in group]
+            taken += group
+    if width < 100 and rng.random() < 0.12:
+        size = 2 * HAND_LENGTH * width
+        things.append(Placed(random_hand(library, rng), rng.uniform(0, side), rng.uniform(0, side), size, rng.uniform(0, math.tau)))
+    tilt = rng.choice([0.15, 0.5, 0.7, 1.0]) * rng.random() ** 0.6
+    view = tilted_view(side, side, tilt, rng.uniform(0, math.tau))
+    picture, truth = draw_table(random_surface(side, side, library, rng), things, view, rng.uniform(0.1, 0.6))
+    return random_camera(rng).shoot(uneven_light(picture, rng), rng), truth

@@ -1,0 +1,95 @@
+"""Batches for both models. Ultralytics' own loaders mirror, crop and erase, which destroys indices."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+import cv2
+import numpy as np
+import torch
+
+from vision.geometry import CROP_SIZE, Floats, Image, Patch, cut, normalise_crops
+from vision.labels import MARKS, MIRRORED_MARK, Kind
+from vision.training.samples import NO_SUIT, SMALLEST_INDEX, STORED_SIZE
+
+Batch = dict[str, torch.Tensor]
+FINDER_SIDE = 256
+FINDER_BATCH = 16
+READER_BATCH = 64
+_LOPSIDED = {MARKS.index(letter) for letter in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K", "B", "D", "R")}
+
+
+def _recolour(picture: Image, rng: Random) -> Image:
+    saturation = 0 if rng.random() < 0.02 else rng.uniform(0.65, 1.25)
+    mix = saturation * np.eye(3) + (1 - saturation) / 3
+    return cv2.transform(picture, mix * [[rng.uniform(0.92, 1.08)] for _ in range(3)] * rng.uniform(0.8, 1.2))
+
+
+def _finder_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Floats]:
+    """A random part of the scene, zoomed and turned by quarters, and its labels."""
+    scene = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+    assert scene is not None
+    side = round(FINDER_SIDE * rng.uniform(0.72, 1.25))
+    x, y = rng.randint(0, scene.shape[1] - side), rng.randint(0, len(scene) - side)
+    picture = cv2.resize(scene[y : y + side, x : x + side], (FINDER_SIDE, FINDER_SIDE))
+    labels = labels.copy()
+    places = [1, 2, 6, 7]
+    labels[:, places] += 0.5 - np.array([x, y, x, y])
+    labels[:, [*places, 3, 4]] *= FINDER_SIDE / side
+    for _ in range(rng.randrange(4)):
+        picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
+        labels[:, places] = labels[:, [2, 1, 7, 6]] * (-1, 1, -1, 1) + (FINDER_SIDE, 0, FINDER_SIDE, 0)
+        labels[:, 5] += math.pi / 2
+    if rng.random() < 0.08:
+        picture = cv2.flip(picture, 1)
+        labels[:, [1, 6]] = FINDER_SIDE - labels[:, [1, 6]]
+        labels[:, 5] = math.pi - labels[:, 5]
+    inside = (np.abs(labels[:, 1:3] - FINDER_SIDE / 2) < FINDER_SIDE / 2).all(axis=1)
+    return _recolour(picture, rng), labels[inside & (labels[:, 4] >= SMALLEST_INDEX)]
+
+
+def finder_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
+    views = [_finder_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)]
+    labels = np.concatenate([labels for _, labels in views])
+    is_index = labels[:, 0] == Kind.INDEX
+    centre, half, angle = labels[:, 1:3], labels[:, 4:5] / 2, labels[:, 5]
+    down = np.column_stack([np.cos(angle), np.sin(angle)]) * half
+    # A card looks the same turned by half, so its axis is taught at twice its angle.
+    axis = np.column_stack([np.cos(2 * angle), np.sin(2 * angle)]) * half
+    points = np.stack([centre - down, centre + down, labels[:, 6:8], centre + axis], axis=1) / FINDER_SIDE
+    shown = np.stack([is_index, is_index, is_index, ~is_index], axis=1)[..., None]
+    # Boxes hold a thing's own width and height, unturned. An index's is square.
+    boxes = np.column_stack([centre, np.where(is_index, labels[:, 4], labels[:, 3]), labels[:, 4]]) / FINDER_SIDE
+    return {
+        "img": torch.from_numpy(np.stack([picture for picture, _ in views])).permute(0, 3, 1, 2) / 255,
+        "batch_idx": torch.tensor([number for number, (_, rows) in enumerate(views) for _ in rows]).float(),
+        "cls": torch.from_numpy(labels[:, :1]),
+        "bboxes": torch.from_numpy(boxes).float(),
+        "keypoints": torch.from_numpy(np.concatenate([points, shown], axis=2)).float(),
+    }
+
+
+def _reader_view(stored: Image, row: Image, rng: Random) -> tuple[Image, int, int]:
+    mark, suit, whole_card, height = row.tolist()
+    error = rng.choice([0.02, 0.035, 0.06]) * (0.7 if whole_card else 1)
+    zoom = math.exp(rng.gauss(0, error * 1.4))
+    window = Patch(
+        (STORED_SIZE[0] - 1) / 2 + rng.gauss(0, error * 32),
+        (STORED_SIZE[1] - 1) / 2 + rng.gauss(0, error * 32),
+        CROP_SIZE[0] * zoom * math.exp(rng.gauss(0, 0.07)),
+        CROP_SIZE[1] * zoom,
+        math.pi / 2 + rng.gauss(0, error * 1.8) + (math.pi if whole_card and rng.random() < 0.5 else 0),
+    )
+    crop = cut(stored, window)
+    if not whole_card and mark in _LOPSIDED and height >= 18 and rng.random() < 0.04:
+        crop, mark, suit = cv2.flip(crop, 1), MIRRORED_MARK, NO_SUIT
+    return _recolour(crop, rng), mark, suit
+
+
+def reader_batch(crops: Sequence[tuple[Image, Image]], rng: Random) -> Batch:
+    pictures, marks, suits = zip(*(_reader_view(*rng.choice(crops), rng) for _ in range(READER_BATCH)), strict=True)
+    return {
+        "img": torch.from_numpy(normalise_crops(np.stack(pictures))).contiguous(memory_format=torch.channels_last),
+        "marks": torch.tensor(marks),
+        "suits": torch.tensor(suits),
+    }

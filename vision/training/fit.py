@@ -1,0 +1,66 @@
+"""Trains one model for one round, and picks up where it was stopped."""
+
+import time
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import cv2
+import torch
+from tqdm import tqdm
+
+from vision.training import networks
+from vision.training.batches import finder_batch, reader_batch
+from vision.training.shards import read_crops, read_scenes
+
+_SECONDS_BETWEEN_SAVES = 60
+_WARM_UP_STEPS = 150
+
+
+def fit(
+    name: str, folder: Path, earlier: Path | None, shards: Sequence[Path], steps: int, learning_rate: float, threads: int
+) -> None:
+    """Write `name`.pt and `name`.onnx into `folder`, starting from the weights in `earlier`."""
+    torch.set_num_threads(threads)
+    cv2.setNumThreads(1)
+    # Weights that decay towards zero would otherwise slow a CPU down many times over.
+    torch.set_flush_denormal(True)
+    torch.manual_seed(0)
+    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    model = networks.build(name, device).train()
+    groups = [
+        {"params": [weights for weights in model.parameters() if weights.ndim > 1], "weight_decay": 0.03},
+        {"params": [weights for weights in model.parameters() if weights.ndim <= 1], "weight_decay": 0},
+    ]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+    checkpoint, done = folder / f"{name}.pt", 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=device)
+        model.load_state_dict(saved["model"])
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["step"]
+    elif earlier:
+        model.load_state_dict(torch.load(earlier / checkpoint.name, map_location=device)["model"])
+
+    examples, make_batch = (read_scenes(shards), finder_batch) if name == "finder" else (read_crops(shards), reader_batch)
+    progress = tqdm(range(done, steps), f"{folder.name} {name} on {device}", steps, initial=done, position=int(name == "reader"), mininterval=2)
+    saved_at, recent_loss = time.monotonic(), 0.0
+    for step in progress:
+        for group in optimiser.param_groups:
+            group["lr"] = learning_rate * min((step + 1) / _WARM_UP_STEPS, 1.005 - step / steps)
+        batch = make_batch(examples, Random(f"{folder.name} {step}"))
+        loss = networks.loss(model, {key: value.to(device) for key, value in batch.items()})
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 10)
+        optimiser.step()
+        recent_loss += (loss.item() - recent_loss) / min(step - done + 1, 200)
+        progress.set_postfix(loss=f"{recent_loss:.3f}", refresh=False)
+        if step + 1 == steps or time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+            unfinished = checkpoint.with_suffix(".part")
+            torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, unfinished)
+            unfinished.replace(checkpoint)
+            saved_at = time.monotonic()
+    with warnings.catch_warnings(action="ignore"):
+        networks.export(model, folder / f"{name}.onnx")

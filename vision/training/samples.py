@@ -1,0 +1,102 @@
+"""Turns a drawn table into the finder's labels and the reader's crops."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from vision.geometry import Floats, Image, Patch, card_window, cut, index_window
+from vision.labels import MARKS, NOTHING_MARK, SUITS, Kind
+from vision.scenes.table import TrueCard
+
+SCENE_SIDE = 384
+# Crops are stored with a margin, so that they can be jittered anew at each step.
+STORED_MARGIN = 1.25
+STORED_SIZE = (50, 70)
+NO_SUIT = -1
+SMALLEST_INDEX = 10
+LABEL_COLUMNS = 8
+
+
+@dataclass(frozen=True)
+class Sample:
+    patch: Patch
+    whole_card: bool
+    mark: int = NOTHING_MARK
+    suit: int = NO_SUIT
+
+    def crop(self, picture: Image) -> Image:
+        window = card_window(self.patch) if self.whole_card else index_window(self.patch)
+        return cut(picture, window.scaled(STORED_MARGIN), STORED_SIZE)
+
+    @property
+    def row(self) -> tuple[int, int, int, int]:
+        return self.mark, self.suit, self.whole_card, round(self.patch.height)
+
+
+def is_findable(card: TrueCard) -> bool:
+    """A back that shows less than this is part of a pile."""
+    return card.visible >= (0.33 if card.mark == "back" else 0.5)
+
+
+def finder_labels(truth: Sequence[TrueCard]) -> Floats:
+    """A row for each thing: kind, x, y, width, height, angle, and its card's centre."""
+    rows = []
+    for card in truth:
+        things = [(Kind.INDEX, index.patch) for index in card.indices if index.legible]
+        if is_findable(card):
+            things.append((Kind.BACK if card.mark == "back" else Kind.FACE, card.patch))
+        rows += [[kind, p.x, p.y, p.width, p.height, p.angle, card.patch.x, card.patch.y] for kind, p in things]
+    return np.array(rows, np.float32).reshape(-1, LABEL_COLUMNS)
+
+
+def named(card: TrueCard, patch: Patch, whole_card: bool) -> Sample:
+    suit = SUITS.index(card.card.suit) if card.card and card.card.suit else NO_SUIT
+    return Sample(patch, whole_card, MARKS.index(card.mark), suit)
+
+
+def true_samples(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
+    for card in truth:
+        if is_findable(card) and card.patch.width >= 28 and rng.random() < (0.6 if card.indices else 0.8):
+            yield named(card, card.patch, True)
+        # Half-hidden indices keep their labels, which teaches the reader to doubt them.
+        seen = [i for i in card.indices if i.rank_visible >= 0.6 and i.patch.height >= SMALLEST_INDEX + 1]
+        for index in rng.sample(seen, min(2, len(seen))):
+            yield named(card, index.patch, False)
+
+
+def _is_near_something(patch: Patch, whole_card: bool, truth: Sequence[TrueCard]) -> bool:
+    if whole_card:
+        return any(
+            patch.distance(card.patch) < 0.55 * card.patch.width and 0.6 < patch.height / card.patch.height < 1.6
+            for card in truth
+        )
+    return any(
+        patch.distance(index.patch) < 0.4 * index.patch.height
+        and math.cos(patch.angle - index.patch.angle) > 0.7
+        and 0.55 < patch.height / index.patch.height < 1.8
+        and index.rank_visible > 0.3
+        for card in truth
+        for index in card.indices
+    )
+
+
+def random_rejects(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
+    """Crops that show no index and no card: table, pips, court pictures, jokers' corners, indices askew."""
+    width = truth[0].patch.width if truth else rng.uniform(40, 120)
+    x, y, angle = rng.uniform(0, SCENE_SIDE), rng.uniform(0, SCENE_SIDE), rng.uniform(0, math.tau)
+    height = max(14, width * rng.uniform(0.2, 0.5))
+    tries = [Sample(Patch(x, y, width, width * 1.45, angle), True) if rng.random() < 0.6 else Sample(Patch(x, y, height / 2, height, angle), False)]
+    for card in truth:
+        patch, height = card.patch, max(12, card.patch.width * rng.uniform(0.2, 0.55))
+        if card.mark == "joker":
+            x, y = patch.centre - patch.right * patch.width * 0.4 - patch.down * (patch.height * 0.45 - height / 2)
+            tries.append(Sample(Patch(x, y, height / 2, height, patch.angle), False))
+        elif rng.random() < 0.1:
+            x, y = patch.centre + patch.right * patch.width * rng.uniform(-0.45, 0.45) + patch.down * patch.height * rng.uniform(-0.45, 0.45)
+            tries.append(Sample(Patch(x, y, height / 2, height, patch.angle + rng.randrange(4) * math.pi / 2), False))
+        elif card.indices and rng.random() < 0.07:
+            tries.append(Sample(rng.choice(card.indices).patch.turned(rng.choice([1, 2, 2, 3]) * math.pi / 2), False))
+    return (sample for sample in tries if not _is_near_something(sample.patch, sample.whole_card, truth))

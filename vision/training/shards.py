@@ -1,0 +1,67 @@
+"""Draws a round's scenes once, into files that training then reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.geometry import Floats, Image
+from vision.scenes.library import Library
+from vision.scenes.random_tables import random_table
+from vision.training.samples import SCENE_SIDE, STORED_SIZE, Sample, finder_labels, random_rejects, true_samples
+
+SCENES_PER_SHARD = 250
+
+
+@dataclass(frozen=True)
+class Example:
+    picture: Image
+    labels: Floats | None
+    """None for a picture that only gives crops to the reader."""
+    samples: Sequence[Sample]
+
+
+def drawn_example(library: Library, seed: str) -> Example:
+    rng = Random(seed)
+    picture, truth = random_table(SCENE_SIDE, library, rng)
+    return Example(picture, finder_labels(truth), [*true_samples(truth, rng), *random_rejects(truth, rng)])
+
+
+def write_shard(path: Path, examples: Sequence[Example]) -> None:
+    scenes = [(example.picture, example.labels) for example in examples if example.labels is not None]
+    jpegs = [cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 94])[1] for picture, _ in scenes]
+    crops = [sample.crop(example.picture) for example in examples for sample in example.samples]
+    unfinished = path.with_suffix(".part")
+    with unfinished.open("wb") as file:
+        np.savez(
+            file,
+            jpegs=np.concatenate(jpegs),
+            jpeg_ends=np.cumsum([len(jpeg) for jpeg in jpegs]),
+            labels=np.concatenate([labels for _, labels in scenes]),
+            label_ends=np.cumsum([len(labels) for _, labels in scenes]),
+            crops=np.array(crops, np.uint8).reshape(-1, *STORED_SIZE[::-1], 3),
+            crop_rows=np.array([sample.row for example in examples for sample in example.samples]).reshape(-1, 4),
+        )
+    unfinished.replace(path)
+
+
+def read_scenes(paths: Sequence[Path]) -> list[tuple[Image, Floats]]:
+    """Each scene as a JPEG and its labels."""
+    scenes: list[tuple[Image, Floats]] = []
+    for path in paths:
+        with np.load(path) as shard:
+            jpegs, labels = (np.split(shard[f"{name}s"], shard[f"{name}_ends"][:-1]) for name in ("jpeg", "label"))
+        scenes += zip(jpegs, labels, strict=True)
+    return scenes
+
+
+def read_crops(paths: Sequence[Path]) -> list[tuple[Image, Image]]:
+    """Each crop with its row of mark, suit, whole card and height."""
+    crops: list[tuple[Image, Image]] = []
+    for path in paths:
+        with np.load(path) as shard:
+            crops += zip(shard["crops"], shard["crop_rows"], strict=True)
+    return crops
