@@ -1,0 +1,74 @@
+"""A deck's books: where each of its cards is. Cards are held as their codes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from rules.cards import JOKER, STANDARD_DECK, codes
+
+STOCK = "stock"
+DISCARDS = "discards"
+SECRET_DISCARDS = "secret discards"
+SPENT_PILES = (DISCARDS, SECRET_DISCARDS)
+
+
+def full_deck(jokers: int) -> list[str]:
+    return codes([*STANDARD_DECK, *[JOKER] * jokers])
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Every card is in exactly one pile.
+
+    A virtual deck's stock is in order, top first. A real deck's is merely the cards not seen since its shuffle.
+    """
+
+    virtual: bool
+    piles: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    adjustment: int = 0
+    """How far a real deck's count is from its number of unseen cards."""
+    estimate: bool = False
+    """Cards have gone under the deck, so the unseen ones are no longer equally likely."""
+    exhausted: bool = False
+    counted: bool = False
+    """The GM has set the count, and no card has moved since."""
+
+    def pile(self, name: str) -> tuple[str, ...]:
+        return self.piles.get(name, ())
+
+    @property
+    def count(self) -> int:
+        return max(0, len(self.pile(STOCK)) + self.adjustment)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.piles.values()))
+
+    @property
+    def spent(self) -> tuple[str, ...]:
+        return self.pile(DISCARDS) + self.pile(SECRET_DISCARDS)
+
+    def moved(self, cards: Sequence[str], to: str) -> "Deck":
+        """Take cards from wherever they are to the bottom of a pile. A card that the deck lacks is passed over."""
+        piles = {name: list(pile) for name, pile in self.piles.items()}
+        piles.setdefault(to, [])
+        # The target is searched last, so that the second joker is moved and not the first again.
+        search = sorted(piles, key=lambda name: name == to)
+        for card in cards:
+            if source := next((name for name in search if card in piles[name]), None):
+                piles[source].remove(card)
+                piles[to].append(card)
+        return replace(self, piles={name: tuple(pile) for name, pile in piles.items()}, counted=False)
+
+    def shuffled(self, gather: Sequence[str], order: Sequence[str]) -> "Deck":
+        """Return piles to the stock and put it in `order`. Cards that the order lacks go to the bottom."""
+        loose = [card for name in (STOCK, *gather) for card in self.pile(name)]
+        stock = []
+        for card in order:
+            if card in loose:
+                loose.remove(card)
+                stock.append(card)
+        piles = {name: pile for name, pile in self.piles.items() if name not in gather}
+        adjustment = 0 if DISCARDS in gather else self.adjustment
+        return replace(
+            self, piles=piles | {STOCK: (*stock, *loose)}, adjustment=adjustment, estimate=False, counted=False
+        )

@@ -1,0 +1,1 @@
+"""Draconis: the player's total against the GM's."""

@@ -1,0 +1,43 @@
+"""Describes table settings and character sheets, so that one form serves every game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rules.errors import MalformedError
+from rules.state import Json
+from rules.text import parse_named_numbers, within
+
+
+@dataclass(frozen=True)
+class Option:
+    """The default's type says what is asked: a switch, a number, a choice, or named numbers (a dictionary)."""
+
+    key: str
+    label: str
+    default: Any
+    choices: tuple[tuple[Any, str], ...] = ()
+    low: int = 0
+    high: int = 0
+
+    def check(self, value: object) -> Any:
+        if isinstance(self.default, dict):
+            if isinstance(value, str):
+                return parse_named_numbers(value, self.low, self.high)
+        elif type(value) is type(self.default):
+            if isinstance(value, bool) or value in dict(self.choices):
+                return value
+            if isinstance(value, int) and not self.choices:
+                return within(value, self.low, self.high, self.label)
+        raise MalformedError(f"{self.label} cannot be {str(value)[:40]!r}.")
+
+
+def defaults(options: Sequence[Option]) -> Json:
+    return {option.key: option.default for option in options}
+
+
+def checked(options: Sequence[Option], values: Json) -> Json:
+    known = {option.key: option for option in options}
+    if unknown := values.keys() - known.keys():
+        raise MalformedError(f'There is no option "{min(unknown)[:40]}".')
+    return {key: known[key].check(value) for key, value in values.items()}

@@ -1,0 +1,1 @@
+"""The solo draw: one card against a stat, or against the oracle."""

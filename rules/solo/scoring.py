@@ -1,0 +1,72 @@
+"""What one card says to a stat or to the oracle, and the odds of it."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from rules.cards import BY_CODE, Suit
+from rules.options import Option
+from rules.state import Json
+
+STATS = ("Prowess", "Resilience", "Inspiration", "Willpower")
+DICE = (4, 6, 8, 10, 12)
+OPTIONS = (
+    Option("criticals", "A card equal to the stat is a critical success", True),
+    Option("second_card", "A second card says whether a joker is good or bad", True),
+    Option("and_but", 'The oracle adds "and" for spades and "but" for clubs', True),
+    Option(
+        "omen",
+        "A joker's second card is good when",
+        "red",
+        (("red", "it is red"), ("success", "it would have succeeded, or said yes")),
+    ),
+)
+_TWISTS = {Suit.SPADES: ", and", Suit.CLUBS: ", but"}
+
+
+def stat_result(card: str, die: int, settings: Json) -> str:
+    rank = BY_CODE[card].rank
+    if not rank:
+        return "unexpected"
+    if rank == die and settings["criticals"]:
+        return "critical success"
+    return "success" if rank <= die else "failure"
+
+
+def oracle_answer(card: str, die: int, settings: Json) -> str:
+    rank, suit = BY_CODE[card].rank, BY_CODE[card].suit
+    if not rank or not suit:
+        return "wild"
+    return ("yes" if rank > die else "no") + (_TWISTS.get(suit, "") if settings["and_but"] else "")
+
+
+def _omen(second: str, die: int | None, oracle: bool, settings: Json) -> str | None:
+    rank, suit = BY_CODE[second].rank, BY_CODE[second].suit
+    assert rank and suit
+    if settings["omen"] == "red":
+        return "good" if suit.is_red else "bad"
+    return None if die is None else "good" if (rank > die) == oracle else "bad"
+
+
+def score(cards: Sequence[str], die: int | None, oracle: bool, settings: Json) -> Json:
+    """`cards` is the card drawn and, after a joker, those that followed. With no die, nothing is decided."""
+    card = cards[0]
+    outcome: Json = {"card": card, "cards": list(cards)}
+    if oracle:
+        outcome |= {"die": die, "answer": oracle_answer(card, die, settings) if die else None}
+    else:
+        outcome |= {
+            "stat": die,
+            "result": stat_result(card, die or 0, settings) if die or not BY_CODE[card].rank else None,
+        }
+    if len(cards) > 1 and BY_CODE[cards[-1]].rank:
+        outcome["omen"] = _omen(cards[-1], die, oracle, settings)
+    return outcome
+
+
+def odds(unseen: Sequence[str], die: int) -> dict[str, Fraction]:
+    ranks = [BY_CODE[card].rank for card in unseen]
+    return {
+        "test_success": Fraction(sum(rank <= die for rank in ranks if rank), len(ranks)),
+        "oracle_yes": Fraction(sum(rank > die for rank in ranks if rank), len(ranks)),
+        "joker": Fraction(ranks.count(None), len(ranks)),
+    }
