@@ -105,6 +105,10 @@ class Game(ABC):
     def arrange(self, turn: "Turn") -> None:  # noqa: B027
         """Tidy up after characters or decks have changed."""
 
+    def may_lay(self, state: State, table: Table, character_id: str) -> bool:
+        """Whether cards from this character's phone would count as their own."""
+        return True
+
     @abstractmethod
     def read(self, state: State, table: Table) -> Meaning: ...
 
@@ -123,6 +127,10 @@ class Game(ABC):
     @abstractmethod
     def view(self, state: State, table: Table, viewer: Viewer) -> Json:
         """The task in hand as the viewer may see it."""
+
+    @abstractmethod
+    def deck_of(self, result: Result) -> str | None:
+        """The deck of whoever the result belongs to."""
 
     def deck_level(self, state: State, deck_id: str) -> int | None:
         """How many cards are left, or None where the books cannot know."""

@@ -136,6 +136,9 @@ class D20(Game):
         revised = roll_result(seat, result.name, cards, roll, result.settings)
         return revised if seat == old_seat else replace(revised, name=seat_name(state, seat))
 
+    def deck_of(self, result: Result) -> str:
+        return deck_of(result.inputs["seat"])
+
     def show(self, result: Result, viewer: Viewer) -> Json | None:
         return view.show(result, viewer)
 

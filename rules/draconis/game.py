@@ -62,6 +62,10 @@ class Draconis(Game):
         elif decks[GM].virtual and not decks[GM].pile(PLAYED):
             turn.set(difficulty=None, leftovers=[])
 
+    def may_lay(self, state: State, table: Table, character_id: str) -> bool:
+        hands = Hands.gather(state, table)
+        return hands.character.id == character_id if hands.character else not hands.real_player
+
     def read(self, state: State, table: Table) -> Meaning:
         hands = Hands.gather(state, table)
         if hands.withdrawn and not state.open:
@@ -103,6 +107,9 @@ class Draconis(Game):
             raise IllegalError("An exhausted character shows exactly one card.")
         inputs = result.inputs | ({"source": "real"} if reassigned else {})
         return _result(character, player, gm, inputs, result.settings)
+
+    def deck_of(self, result: Result) -> str | None:
+        return result.character
 
     def show(self, result: Result, viewer: Viewer) -> Json:
         return view.show(result)

@@ -56,7 +56,7 @@ class Solo(Game):
         if not cards or len(cards) < len(used) or state.decks[DECK].virtual:
             return Meaning()
         intent = Intent.of(state)
-        character = state.actor(intent.character, used[0].owner)
+        character = state.actor(used[0].owner, intent.character)
         result = make_result(character, cards, inputs_for(intent, character, False), settings)
         return Meaning(result, used, final=len(table.faces) > count)
 
@@ -74,6 +74,9 @@ class Solo(Game):
             character = state.character(changes.character)
             inputs["stats"] = character.sheet
         return make_result(character, cards, inputs, result.settings)
+
+    def deck_of(self, result: Result) -> str:
+        return DECK
 
     def show(self, result: Result, viewer: Viewer) -> Json:
         outcome, inputs = result.outcome, result.inputs

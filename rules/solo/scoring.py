@@ -58,6 +58,10 @@ def score(cards: Sequence[str], die: int | None, oracle: bool, settings: Json) -
             "stat": die,
             "result": stat_result(card, die or 0, settings) if die or not BY_CODE[card].rank else None,
         }
+    rank = BY_CODE[card].rank
+    # The margin is how far the card is on the good side of the die, for the recap's charts.
+    margin = None if not (rank and die) else rank - die - 1 if oracle else die - rank
+    outcome |= {"margin": margin, "success": None if margin is None else margin >= 0}
     if len(cards) > 1 and BY_CODE[cards[-1]].rank:
         outcome["omen"] = _omen(cards[-1], die, oracle, settings)
     return outcome

@@ -47,7 +47,11 @@ def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
         art = fit(rng.choice(library.backs), width, height)
         return Sprite(with_corners(shift_hue(art, rng) if rng.random() < 0.6 else art), "back")
     paper = paper_colour(rng)
-    ground = hsv(rng.choice([rng.gauss(0, 0.02), rng.gauss(0.62, 0.04), rng.random()]), rng.uniform(0.4, 1), rng.uniform(0.15, 0.9))
+    ground = hsv(
+        rng.choice([rng.gauss(0, 0.02), rng.gauss(0.62, 0.04), rng.random()]),
+        rng.uniform(0.4, 1),
+        rng.uniform(0.15, 0.9),
+    )
     figure = paper if rng.random() < 0.7 else any_colour(rng)
     style = rng.random()
     if style < 0.2 and library.surfaces:
@@ -66,7 +70,9 @@ def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
     border = round(width * rng.uniform(0.035, 0.1))
     if rng.random() < 0.4:
         inset = border + rng.randint(2, width // 12)
-        cv2.rectangle(sheet, (inset, inset), (width - inset, height - inset), rng.choice([figure, ground]), rng.randint(1, 4))
+        cv2.rectangle(
+            sheet, (inset, inset), (width - inset, height - inset), rng.choice([figure, ground]), rng.randint(1, 4)
+        )
     if rng.random() < 0.72:
         edge = paper if rng.random() < 0.88 else any_colour(rng)
         sheet[:border] = sheet[-border:] = sheet[:, :border] = sheet[:, -border:] = edge

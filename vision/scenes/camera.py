@@ -57,7 +57,9 @@ def random_camera(rng: Random) -> Camera:
 def uneven_light(picture: Image, rng: Random, glare: float = 0.35, shadows: float = 0.3) -> Image:
     """Falling light, cast shadows and glare. `glare` and `shadows` are chances."""
     side = 64
-    light = cv2.resize(np.array([[rng.uniform(0.68, 1.05) for _ in range(3)] for _ in range(3)], np.float32), (side, side))
+    light = cv2.resize(
+        np.array([[rng.uniform(0.68, 1.05) for _ in range(3)] for _ in range(3)], np.float32), (side, side)
+    )
     if rng.random() < shadows:
         outline = np.array([[rng.randint(-20, 84), rng.randint(-20, 84)] for _ in range(4)], np.int32)
         shade = cv2.fillPoly(np.ones((side, side), np.float32), [outline], rng.uniform(0.4, 0.8))
@@ -66,8 +68,19 @@ def uneven_light(picture: Image, rng: Random, glare: float = 0.35, shadows: floa
     if rng.random() < glare:
         spot = np.zeros_like(veil)
         axes = rng.randint(2, 18), rng.randint(2, 10)
-        cv2.ellipse(spot, (rng.randrange(side), rng.randrange(side)), axes, rng.uniform(0, 180), 0, 360, rng.uniform(0.25, 0.8), -1)
+        cv2.ellipse(
+            spot,
+            (rng.randrange(side), rng.randrange(side)),
+            axes,
+            rng.uniform(0, 180),
+            0,
+            360,
+            rng.uniform(0.25, 0.8),
+            -1,
+        )
         veil = np.maximum(veil, cv2.GaussianBlur(spot, (0, 0), rng.uniform(1, 6)))
     size = picture.shape[1::-1]
-    keep, add = (cv2.cvtColor(cv2.resize(plane, size), cv2.COLOR_GRAY2BGR) for plane in (light * (1 - veil), veil * 255))
+    keep, add = (
+        cv2.cvtColor(cv2.resize(plane, size), cv2.COLOR_GRAY2BGR) for plane in (light * (1 - veil), veil * 255)
+    )
     return cv2.convertScaleAbs(picture * keep + add)

@@ -39,7 +39,11 @@ def random_surface(width: int, height: int, library: Library, rng: Random) -> Im
         return shift_hue(sheet, rng) if rng.random() < 0.2 else sheet
     if style > 0.93:
         return pattern(width, height, any_colour(rng), any_colour(rng), rng)
-    felt, black, white = hsv(0.38, 0.7, rng.uniform(0.2, 0.6)), hsv(0.6, 0.2, rng.uniform(0.03, 0.25)), paper_colour(rng)
+    felt, black, white = (
+        hsv(0.38, 0.7, rng.uniform(0.2, 0.6)),
+        hsv(0.6, 0.2, rng.uniform(0.03, 0.25)),
+        paper_colour(rng),
+    )
     sheet = blank(width, height, rng.choice([felt, black, white, any_colour(rng)]))
     if rng.random() < 0.35:
         for _ in range(rng.randint(1, 4)):
@@ -64,7 +68,9 @@ def _cover(width: int, height: int, library: Library, rng: Random) -> Image:
 
 def _book(library: Library, rng: Random) -> tuple[Image, float]:
     sheet = _cover(150, rng.randint(180, 230), library, rng)
-    _write(sheet, rng.randint(2, 5), rng.uniform(12, 26), rng.choice([paper_colour(rng), any_colour(rng)]), library, rng)
+    _write(
+        sheet, rng.randint(2, 5), rng.uniform(12, 26), rng.choice([paper_colour(rng), any_colour(rng)]), library, rng
+    )
     sheet[:, : rng.randint(1, 12)] //= 2
     return with_corners(sheet, 0), rng.uniform(1.8, 3.4)
 
@@ -82,9 +88,15 @@ def _phone(library: Library, rng: Random) -> tuple[Image, float]:
 
 def _coaster(library: Library, rng: Random) -> tuple[Image, float]:
     """Round or square: coasters, chips, mugs from above and dice trays."""
-    sheet = _cover(100, 100, library, rng) if rng.random() < 0.7 else pattern(100, 100, any_colour(rng), paper_colour(rng), rng)
+    sheet = (
+        _cover(100, 100, library, rng)
+        if rng.random() < 0.7
+        else pattern(100, 100, any_colour(rng), paper_colour(rng), rng)
+    )
     if rng.random() < 0.5:
-        cv2.circle(sheet, (50, 50), rng.randint(30, 48), rng.choice([paper_colour(rng), any_colour(rng)]), rng.randint(2, 12))
+        cv2.circle(
+            sheet, (50, 50), rng.randint(30, 48), rng.choice([paper_colour(rng), any_colour(rng)]), rng.randint(2, 12)
+        )
     _write(sheet, rng.randint(0, 1), 24, any_colour(rng), library, rng)
     return with_corners(sheet, rng.choice([0.49, 0.49, 0.08])), rng.choice([0.6, rng.uniform(1, 2.5)])
 
@@ -94,7 +106,14 @@ def _note(library: Library, rng: Random) -> tuple[Image, float]:
     for _ in range(rng.randint(0, 8)):
         x, y = rng.randrange(170), rng.randrange(len(sheet))
         cv2.rectangle(sheet, (x, y), (x + rng.randint(20, 120), y + rng.choice([0, 24])), (60, 60, 60))
-    _write(sheet, rng.randint(4, 22), rng.uniform(6, 16), rng.choice([(30, 30, 30), (140, 50, 30), (40, 40, 190)]), library, rng)
+    _write(
+        sheet,
+        rng.randint(4, 22),
+        rng.uniform(6, 16),
+        rng.choice([(30, 30, 30), (140, 50, 30), (40, 40, 190)]),
+        library,
+        rng,
+    )
     return with_corners(sheet, 0), rng.uniform(1.3, 3.4)
 
 
@@ -133,7 +152,13 @@ def random_hand(library: Library, rng: Random, arm: float = 1.0) -> Sprite:
         mask = np.zeros((125, 200), np.uint8)
         mask[30:105, 75:170] = rounded(95, 75, 28)
         mask[42:95, 150:] = 255
-        for start, tip in [((90, 40), (25, 32)), ((90, 58), (10, 56)), ((90, 76), (16, 80)), ((95, 94), (40, 104)), ((140, 40), (92, 11))]:
+        for start, tip in [
+            ((90, 40), (25, 32)),
+            ((90, 58), (10, 56)),
+            ((90, 76), (16, 80)),
+            ((95, 94), (40, 104)),
+            ((140, 40), (92, 11)),
+        ]:
             cv2.line(mask, start, tip, 255, 17, cv2.LINE_AA)
         shade = 0.7 + 0.3 * cv2.blur(mask, (15, 15))[..., None] / 255
         hand = np.dstack([(shade * (140, 170, 225)).astype(np.uint8), mask])

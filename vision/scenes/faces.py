@@ -78,8 +78,15 @@ class Design:
 def _random_inks(rng: Random) -> tuple[Colour, ...]:
     black = hsv(rng.uniform(0.5, 0.8), rng.uniform(0, 0.35), rng.uniform(0.03, 0.28))
     red = hsv(rng.gauss(0.995, 0.018), rng.uniform(0.6, 1), rng.uniform(0.55, 1))
-    green, blue, amber = (hsv(rng.gauss(hue, 0.03), rng.uniform(0.6, 1), rng.uniform(0.4, 0.85)) for hue in (0.38, 0.6, 0.1))
-    schemes = [(black, red, red, black), (black, red, blue, green), (green, red, amber, black), (blue, red, amber, green)]
+    green, blue, amber = (
+        hsv(rng.gauss(hue, 0.03), rng.uniform(0.6, 1), rng.uniform(0.4, 0.85)) for hue in (0.38, 0.6, 0.1)
+    )
+    schemes = [
+        (black, red, red, black),
+        (black, red, blue, green),
+        (green, red, amber, black),
+        (blue, red, amber, green),
+    ]
     return rng.choices(schemes, [84, 8, 5, 3])[0]
 
 
@@ -142,7 +149,9 @@ def _draw_middle(
 ) -> None:
     assert card.rank
     height, width = sheet.shape[:2]
-    left = round((design.margin[0] + max(design.rank_width, design.suit_height * 0.9) + rng.uniform(0.01, 0.04)) * width)
+    left = round(
+        (design.margin[0] + max(design.rank_width, design.suit_height * 0.9) + rng.uniform(0.01, 0.04)) * width
+    )
     top = round(height * (rng.uniform(0.14, 0.2) if design.rank_height > 0.2 else rng.uniform(0.06, 0.13)))
     middle = sheet[top:-top, left:-left]
     pip = fit(symbol, design.pip * width * rng.uniform(0.75, 0.98), design.pip * width)

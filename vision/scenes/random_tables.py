@@ -47,7 +47,9 @@ def _random_deck(width: int, library: Library, rng: Random) -> Callable[[], Spri
         elif rng.random() < 0.06:
             sprite = random_joker(library, rng)
         else:
-            sprite = art_face(art, card, width, design.aspect) if art else designed_face(design, card, width, library, rng)
+            sprite = (
+                art_face(art, card, width, design.aspect) if art else designed_face(design, card, width, library, rng)
+            )
         return sprite if sleeves is None else sleeved(sprite, Random(sleeves))
 
     return deal
@@ -68,7 +70,9 @@ def _random_group(x: float, y: float, width: float, rng: Random) -> list[Spot]:
     }[style]
     spots = []
     for _ in range(1 if style == "single" else rng.randint(2, 4)):
-        spots.append((x + rng.gauss(0, untidy * width / 2), y + rng.gauss(0, untidy * width / 2), angle + rng.gauss(0, untidy)))
+        spots.append(
+            (x + rng.gauss(0, untidy * width / 2), y + rng.gauss(0, untidy * width / 2), angle + rng.gauss(0, untidy))
+        )
         x += width * (across * math.cos(angle) - down * math.sin(angle))
         y += width * (across * math.sin(angle) + down * math.cos(angle))
         angle += turn
@@ -81,7 +85,9 @@ def random_table(side: int, library: Library, rng: Random) -> tuple[Image, list[
     things = []
     for _ in range(rng.choice([0, 1, 2, 4]) + (3 if width < 42 else 0)):
         sprite, size = random_clutter(library, rng)
-        things.append(Placed(sprite, rng.uniform(0, side), rng.uniform(0, side), size * width, rng.uniform(0, math.tau)))
+        things.append(
+            Placed(sprite, rng.uniform(0, side), rng.uniform(0, side), size * width, rng.uniform(0, math.tau))
+        )
     wanted = 0 if rng.random() < 0.05 else min(18, (side / width) ** 2 * rng.uniform(0.18, 0.42) + 1)
     taken: list[Spot] = []
     for _ in range(30):
@@ -95,7 +101,11 @@ def random_table(side: int, library: Library, rng: Random) -> tuple[Image, list[
             taken += group
     if width < 100 and rng.random() < 0.12:
         size = 2 * HAND_LENGTH * width
-        things.append(Placed(random_hand(library, rng), rng.uniform(0, side), rng.uniform(0, side), size, rng.uniform(0, math.tau)))
+        things.append(
+            Placed(
+                random_hand(library, rng), rng.uniform(0, side), rng.uniform(0, side), size, rng.uniform(0, math.tau)
+            )
+        )
     tilt = rng.choice([0.15, 0.5, 0.7, 1.0]) * rng.random() ** 0.6
     view = tilted_view(side, side, tilt, rng.uniform(0, math.tau))
     picture, truth = draw_table(random_surface(side, side, library, rng), things, view, rng.uniform(0.1, 0.6))

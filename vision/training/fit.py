@@ -19,7 +19,13 @@ _WARM_UP_STEPS = 150
 
 
 def fit(
-    name: str, folder: Path, earlier: Path | None, shards: Sequence[Path], steps: int, learning_rate: float, threads: int
+    name: str,
+    folder: Path,
+    earlier: Path | None,
+    shards: Sequence[Path],
+    steps: int,
+    learning_rate: float,
+    threads: int,
 ) -> None:
     """Write `name`.pt and `name`.onnx into `folder`, starting from the weights in `earlier`."""
     torch.set_num_threads(threads)
@@ -43,8 +49,17 @@ def fit(
     elif earlier:
         model.load_state_dict(torch.load(earlier / checkpoint.name, map_location=device)["model"])
 
-    examples, make_batch = (read_scenes(shards), finder_batch) if name == "finder" else (read_crops(shards), reader_batch)
-    progress = tqdm(range(done, steps), f"{folder.name} {name} on {device}", steps, initial=done, position=int(name == "reader"), mininterval=2)
+    examples, make_batch = (
+        (read_scenes(shards), finder_batch) if name == "finder" else (read_crops(shards), reader_batch)
+    )
+    progress = tqdm(
+        range(done, steps),
+        f"{folder.name} {name} on {device}",
+        steps,
+        initial=done,
+        position=int(name == "reader"),
+        mininterval=2,
+    )
     saved_at, recent_loss = time.monotonic(), 0.0
     for step in progress:
         for group in optimiser.param_groups:

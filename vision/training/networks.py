@@ -42,7 +42,9 @@ def loss(model: BaseModel, batch: Batch) -> torch.Tensor:
         return model.loss(batch)[0].sum() / len(batch["img"])
     scores = model(batch["img"])
     marks = functional.cross_entropy(scores[:, : len(MARKS)], batch["marks"], label_smoothing=0.002)
-    suits = functional.cross_entropy(scores[:, len(MARKS) :], batch["suits"], ignore_index=NO_SUIT, label_smoothing=0.002)
+    suits = functional.cross_entropy(
+        scores[:, len(MARKS) :], batch["suits"], ignore_index=NO_SUIT, label_smoothing=0.002
+    )
     return marks + suits
 
 
@@ -72,7 +74,14 @@ def export(model: BaseModel, path: Path) -> None:
     unfinished = path.with_suffix(".part")
     names = list(axes)
     torch.onnx.export(
-        network, (example,), unfinished, input_names=names[:1], output_names=names[1:], dynamic_axes=axes, opset_version=17, dynamo=False
+        network,
+        (example,),
+        unfinished,
+        input_names=names[:1],
+        output_names=names[1:],
+        dynamic_axes=axes,
+        opset_version=17,
+        dynamo=False,
     )
     onnx.save(onnxslim.slim(onnx.load(unfinished, format="protobuf")), unfinished, format="protobuf")
     unfinished.replace(path)

@@ -49,7 +49,11 @@ def train(work: Path, recipe: Recipe, art: Sequence[Path] = ()) -> None:
             for start in range(0, plan.scenes, SCENES_PER_SHARD)
         }
         with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
-            jobs = [pool.submit(_draw_shard, path, size, tuple(art), recipe) for path, size in sizes.items() if not path.exists()]
+            jobs = [
+                pool.submit(_draw_shard, path, size, tuple(art), recipe)
+                for path, size in sizes.items()
+                if not path.exists()
+            ]
             for job in tqdm(as_completed(jobs), f"{folder.name} scenes", len(jobs), unit="shard"):
                 job.result()
         with ProcessPoolExecutor(len(MODELS), get_context("spawn")) as pool:

@@ -88,14 +88,22 @@ def random_rejects(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
     width = truth[0].patch.width if truth else rng.uniform(40, 120)
     x, y, angle = rng.uniform(0, SCENE_SIDE), rng.uniform(0, SCENE_SIDE), rng.uniform(0, math.tau)
     height = max(14, width * rng.uniform(0.2, 0.5))
-    tries = [Sample(Patch(x, y, width, width * 1.45, angle), True) if rng.random() < 0.6 else Sample(Patch(x, y, height / 2, height, angle), False)]
+    tries = [
+        Sample(Patch(x, y, width, width * 1.45, angle), True)
+        if rng.random() < 0.6
+        else Sample(Patch(x, y, height / 2, height, angle), False)
+    ]
     for card in truth:
         patch, height = card.patch, max(12, card.patch.width * rng.uniform(0.2, 0.55))
         if card.mark == "joker":
             x, y = patch.centre - patch.right * patch.width * 0.4 - patch.down * (patch.height * 0.45 - height / 2)
             tries.append(Sample(Patch(x, y, height / 2, height, patch.angle), False))
         elif rng.random() < 0.1:
-            x, y = patch.centre + patch.right * patch.width * rng.uniform(-0.45, 0.45) + patch.down * patch.height * rng.uniform(-0.45, 0.45)
+            x, y = (
+                patch.centre
+                + patch.right * patch.width * rng.uniform(-0.45, 0.45)
+                + patch.down * patch.height * rng.uniform(-0.45, 0.45)
+            )
             tries.append(Sample(Patch(x, y, height / 2, height, patch.angle + rng.randrange(4) * math.pi / 2), False))
         elif card.indices and rng.random() < 0.07:
             tries.append(Sample(rng.choice(card.indices).patch.turned(rng.choice([1, 2, 2, 3]) * math.pi / 2), False))

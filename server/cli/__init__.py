@@ -1,0 +1,48 @@
+"""The command line. Each command imports what it needs when it runs, so that the small ones start quickly."""
+
+import io
+import sys
+
+import click
+
+from rules.errors import RulesError
+from server.cli.read import evaluate, read, watch
+from server.cli.resolve import resolve
+from server.cli.serve import serve
+from server.cli.train import train
+
+_LINUX_LIBRARIES = ("libGL", "libgthread", "libglib", "libxcb")
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ("--help", "-h", "--version")):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except RulesError as error:
+            raise click.ClickException(str(error)) from error
+        except ImportError as error:
+            if not any(library in str(error) for library in _LINUX_LIBRARIES):
+                raise
+            raise click.ClickException(
+                f"OpenCV needs a system library that is missing ({error}). On Debian or Ubuntu, run: "
+                "sudo apt install libgl1 libglib2.0-0. On Fedora: sudo dnf install mesa-libGL glib2."
+            ) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="upcard")
+def main() -> None:
+    """A webcam companion for RPG groups who play with real cards. With no command, it serves the pages."""
+    # A file's name can hold what the terminal's encoding cannot.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+for command in (serve, read, watch, resolve, evaluate, train):
+    main.add_command(command)

@@ -1,0 +1,1 @@
+"""Everything that Upcard keeps on disk."""

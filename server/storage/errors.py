@@ -1,0 +1,5 @@
+"""The one error of storage."""
+
+
+class StorageError(Exception):
+    """Something could not be read or stored. The message names the cause, and nothing was overwritten."""

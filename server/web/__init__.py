@@ -1,0 +1,1 @@
+"""The Flask pages and the API that they use."""

@@ -1,0 +1,63 @@
+"""The app factory."""
+
+import mimetypes
+
+import msgspec
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from rules.errors import IllegalError, MalformedError
+from server.campaign import ForbiddenError
+from server.listener import ListenError
+from server.storage.errors import StorageError
+from server.table import LiveTable
+from server.web import access, camera_api, campaign_api, pages, phone_api, play_api
+from server.web.context import Context
+from server.web.streams import Streams
+from vision.photos import PhotoError
+from vision.sources import SourceError
+
+MAX_COMMAND = 64 * 2**10
+_STATUS: dict[type[Exception], int] = {
+    MalformedError: 400,
+    msgspec.DecodeError: 400,
+    UnicodeError: 400,
+    RecursionError: 400,
+    PhotoError: 400,
+    ForbiddenError: 403,
+    IllegalError: 409,
+    SourceError: 409,
+    ListenError: 409,
+    StorageError: 507,
+}
+
+
+def _refusal(error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, message = error.code or 500, error.description
+    else:
+        status, message = next(code for kind, code in _STATUS.items() if isinstance(error, kind)), str(error)
+    if isinstance(error, RequestEntityTooLarge):
+        message = f"That is too large: the limit is {(request.max_content_length or 0) // 2**10:,} KB."
+    page = (
+        jsonify(error=message) if request.path.startswith("/api/") else render_template("refused.html", message=message)
+    )
+    response = make_response(page, status)
+    if retry_after := getattr(error, "retry_after", None):
+        response.retry_after = retry_after
+    return response
+
+
+def create_app(table: LiveTable) -> Flask:
+    # Windows' registry often maps .js to plain text, which browsers refuse as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND
+    app.extensions["upcard"] = Context(table, Streams(table))
+    app.before_request(access.guard)
+    app.after_request(access.harden)
+    for area in (pages, play_api, camera_api, campaign_api, phone_api):
+        app.register_blueprint(area.blueprint)
+    for kind in (HTTPException, *_STATUS):
+        app.register_error_handler(kind, _refusal)
+    return app

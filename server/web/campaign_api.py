@@ -1,0 +1,109 @@
+"""Campaigns: starting, switching, importing, and their logs and exports."""
+
+import io
+from contextlib import closing
+
+import msgspec
+from flask import Blueprint, Response, request, send_file
+from werkzeug.exceptions import NotFound
+from werkzeug.utils import secure_filename
+
+from rules.commands import Begin
+from rules.games import GAMES
+from rules.state import Json
+from rules.text import clean_name, one_of
+from server import log
+from server.listener import MAX_BODY
+from server.storage.transfer import export_campaign, import_campaign
+from server.web.access import limit, require_gm
+from server.web.context import body, live, upload
+
+_EXPORTS = {
+    "json": (export_campaign, "application/json"),
+    "md": (log.as_markdown, "text/markdown"),
+    "csv": (log.as_csv, "text/csv"),
+}
+blueprint = Blueprint("campaigns", __name__, url_prefix="/api")
+blueprint.before_request(require_gm)
+
+
+class _New(msgspec.Struct, forbid_unknown_fields=True):
+    game: str
+    name: str = ""
+    characters: tuple[str, ...] = ()
+    virtual: bool = False
+
+
+class _Named(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+
+
+class _Chosen(msgspec.Struct, forbid_unknown_fields=True):
+    id: str
+
+
+@blueprint.get("/campaigns")
+def campaigns() -> Json:
+    with live().lock:
+        return {"campaigns": live().folder.campaigns()}
+
+
+@blueprint.post("/campaigns")
+def create() -> Json:
+    new, table = body(_New), live()
+    game = one_of(new.game, GAMES, "a game")
+    with table.changing():
+        table.create(new.name.strip() or GAMES[game].title, game, Begin(new.characters, new.virtual))
+        return {"id": table.campaign.id}
+
+
+@blueprint.post("/campaigns/open")
+def switch() -> Json:
+    chosen, table = body(_Chosen), live()
+    with table.changing():
+        table.open(table.folder.open(chosen.id))
+    return {}
+
+
+@blueprint.post("/campaigns/rename")
+def rename() -> Json:
+    name, table = clean_name(body(_Named).name, "A campaign's name"), live()
+    with table.changing():
+        table.campaign.journal.set_facts({"name": name})
+    return {}
+
+
+@blueprint.post("/campaigns/import")
+def bring_in() -> Json:
+    limit("uploads")
+    table = live()
+    journal = import_campaign(table.folder, upload(MAX_BODY))
+    with table.changing():
+        table.open(journal)
+        return {"id": table.campaign.id}
+
+
+@blueprint.get("/export.<suffix>")
+def export(suffix: str) -> Response:
+    if suffix not in _EXPORTS:
+        raise NotFound("A campaign exports as json, md or csv.")
+    write, mimetype = _EXPORTS[suffix]
+    with closing(live().journal_copy()) as journal:
+        name = f"{secure_filename(journal.facts['name']) or 'campaign'}.{suffix}"
+        return send_file(io.BytesIO(write(journal)), mimetype, as_attachment=True, download_name=name)
+
+
+@blueprint.get("/log")
+def evening() -> Json:
+    """One evening's entries and recap. The last, unless `evening` gives its number from 0."""
+    with closing(live().journal_copy()) as journal:
+        evenings = log.evenings(journal)
+        number = min(max(request.args.get("evening", len(evenings), int), 0), len(evenings) - 1)
+        last_row = evenings[number + 1]["row"] - 1 if number + 1 < len(evenings) else float("inf")
+        entries = list(log.entries(journal, evenings[number]["row"], last_row))
+    return {
+        "evenings": [each["at"] for each in evenings],
+        "evening": number,
+        "entries": entries,
+        "recap": log.recap(entries),
+    }

@@ -1,0 +1,39 @@
+"""The pages. Each is an empty frame that renders the view that it asks for."""
+
+from flask import Blueprint, Response, make_response, redirect, render_template, request
+
+from server.web.access import GM_COOKIE, matches, remember, require_gm
+from server.web.context import live
+
+blueprint = Blueprint("pages", __name__)
+
+
+@blueprint.get("/")
+def tv() -> str:
+    return render_template("tv.html")
+
+
+@blueprint.get("/overlay")
+def overlay() -> str:
+    return render_template("overlay.html")
+
+
+@blueprint.get("/play")
+def play() -> str:
+    return render_template("play.html")
+
+
+@blueprint.get("/gm")
+def gm() -> Response:
+    secret = live().preferences.secret
+    if matches(request.args.get("key", ""), secret):
+        # The redirect takes the secret out of the address bar, which may be on the TV next.
+        return remember(make_response(redirect("/gm")), GM_COOKIE, secret)
+    require_gm()
+    return remember(make_response(render_template("gm.html")), GM_COOKIE, secret)
+
+
+@blueprint.get("/log")
+def log() -> str:
+    require_gm()
+    return render_template("log.html")

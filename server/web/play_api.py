@@ -1,0 +1,77 @@
+"""Views out and commands in."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, Response, request
+from werkzeug.exceptions import BadRequest
+
+from rules.state import Json
+from server.web.access import Caller, limit, require_gm, require_player
+from server.web.context import body, context, live, upload
+from server.web.streams import Audience
+from vision.photos import load_photo
+
+MAX_PHOTO = 50 * 2**20
+blueprint = Blueprint("play", __name__, url_prefix="/api")
+
+
+def _audience() -> Callable[[], Audience | None]:
+    """The page asks for its view, and its cookies only permit it: the TV's tab has the GM's cookies too."""
+    name, caller, table = request.args.get("view", "tv"), Caller.of_request(), live()
+    if name not in ("tv", "gm", "play"):
+        raise BadRequest("The view is tv, gm or play.")
+    if name == "gm":
+        require_gm()
+
+    def audience() -> Audience | None:
+        if not caller.may_enter(table) or (name == "gm" and not caller.is_gm(table)):
+            return None
+        return name, caller.character(table) if name == "play" else None
+
+    return audience
+
+
+@blueprint.get("/state")
+def state() -> Response:
+    with live().lock:
+        audience = _audience()()
+        assert audience
+        return Response(context().streams.view(audience), mimetype="application/json")
+
+
+@blueprint.get("/stream")
+def stream() -> Response:
+    return context().streams.respond(_audience(), request.remote_addr or "", request.args.get("view") == "gm")
+
+
+@blueprint.post("/command")
+def command() -> Json:
+    require_gm()
+    limit("commands")
+    return {"applied": live().command(body(Json))}
+
+
+@blueprint.post("/play/command")
+def player_command() -> Json:
+    character = require_player()
+    limit("commands from a phone")
+    return {"applied": live().command(body(Json), character)}
+
+
+def _lay_photo(owner: str | None) -> Json:
+    limit("uploads")
+    # One at a time, since a decoded photo can take hundreds of megabytes.
+    with context().decoding:
+        picture = load_photo(upload(MAX_PHOTO))
+    return {"cards": live().lay_photo(picture, owner, request.args.get("side") or None, request.args.get("request"))}
+
+
+@blueprint.post("/photo")
+def photo() -> Json:
+    require_gm()
+    return _lay_photo(None)
+
+
+@blueprint.post("/play/photo")
+def player_photo() -> Json:
+    return _lay_photo(require_player())

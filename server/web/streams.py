@@ -1,0 +1,82 @@
+"""Sends each page its newest view. There are no queues: a slow page just skips to the latest."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+import msgspec
+from flask import Response
+from werkzeug.exceptions import ServiceUnavailable
+
+from server import views
+from server.listener import MAX_STREAMS, is_loopback
+from server.table import LiveTable
+
+HEARTBEAT = 3.0
+MAX_STREAMS_A_PHONE = 12
+_KEPT_FOR_THE_GM = 8
+Audience = tuple[str, str | None]
+"""A view's name, and for a player their character."""
+
+
+class Streams:
+    def __init__(self, table: LiveTable) -> None:
+        self._table = table
+        self._built: dict[Audience, bytes] = {}
+        self._built_for = (0, 0)
+        self._open: Counter[str] = Counter()
+        self._counting = threading.Lock()
+
+    def view(self, audience: Audience) -> bytes:
+        """Built once for everyone who shares it."""
+        table = self._table
+        with table.lock:
+            # Some of a view depends on the clock, so none is kept for longer than a minute.
+            if self._built_for != (now := (table.version, int(time.time() // 60))):
+                self._built, self._built_for = {}, now
+            if audience not in self._built:
+                name, character = audience
+                view = (
+                    views.gm_view(table)
+                    if name == "gm"
+                    else views.tv_view(table)
+                    if name == "tv"
+                    else views.player_view(table, character)
+                )
+                self._built[audience] = msgspec.json.encode(view)
+            return self._built[audience]
+
+    def respond(self, audience: Callable[[], Audience | None], address: str, for_gm: bool) -> Response:
+        """`audience` is asked before every view, so that a stream ends as soon as its permission does."""
+        with self._counting:
+            crowded = self._open.total() >= MAX_STREAMS + for_gm * _KEPT_FOR_THE_GM
+            if crowded or (not is_loopback(address) and self._open[address] >= MAX_STREAMS_A_PHONE):
+                raise ServiceUnavailable(
+                    f"Upcard is limited to {MAX_STREAMS} live pages, {MAX_STREAMS_A_PHONE} from one phone.",
+                    retry_after=5,
+                )
+            self._open[address] += 1
+        response = Response(self._events(audience), mimetype="text/event-stream")
+        response.call_on_close(lambda: self._leave(address))
+        return response
+
+    def _leave(self, address: str) -> None:
+        with self._counting:
+            self._open -= Counter([address])
+
+    def _events(self, audience: Callable[[], Audience | None]) -> Iterator[bytes]:
+        table, version, sent, sent_at = self._table, -1, b"", time.monotonic()
+        while True:
+            with table.lock:
+                if table.version == version:
+                    table.lock.wait(HEARTBEAT)
+                if table.closed or not (allowed := audience()):
+                    return
+                version, view = table.version, self.view(allowed)
+            if view != sent:
+                sent, sent_at = view, time.monotonic()
+                yield b"data: " + view + b"\n\n"
+            elif time.monotonic() - sent_at >= HEARTBEAT:
+                sent_at = time.monotonic()
+                yield b"event: heartbeat\ndata: {}\n\n"

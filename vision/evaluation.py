@@ -1,0 +1,86 @@
+"""Scores readings against labelled photos."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from rules.cards import Card, parse_cards
+from rules.errors import MalformedError
+from vision.photos import photos_in
+from vision.reading import Reading
+
+
+class _Line(msgspec.Struct):
+    file: str
+    cards: list[str] | str
+    face_down: int | None = None
+    tier: str = "all"
+
+
+@dataclass(frozen=True)
+class Label:
+    path: Path
+    cards: tuple[Card, ...]
+    face_down: int | None = None
+    tier: str = "all"
+
+
+def load_labels(folder: Path) -> list[Label]:
+    """From labels.jsonl, or else from names such as `ks 7h.jpg` and `ks 7h_second try.jpg`."""
+    listing = folder / "labels.jsonl"
+    labels = []
+    where = str(listing)
+    try:
+        if not listing.exists():
+            for path in photos_in(folder):
+                where = f"With no labels.jsonl, a photo is named after its cards. {path.name}"
+                labels.append(Label(path, parse_cards(path.stem.partition("_")[0].replace("-", " "))))
+            return labels
+        for number, text in enumerate(listing.read_text(encoding="utf-8-sig").split("\n"), 1):
+            where = f"{listing}, line {number}"
+            if text.strip():
+                line = msgspec.json.decode(text, type=_Line, strict=False)
+                cards = parse_cards(line.cards if isinstance(line.cards, str) else ", ".join(line.cards))
+                labels.append(Label(folder / line.file.replace("\\", "/"), cards, line.face_down, line.tier))
+    except ValueError as error:
+        raise MalformedError(f"{where}: {error}") from error
+    return labels
+
+
+@dataclass(frozen=True)
+class Comparison:
+    expected: int
+    missed: list[Card]
+    extra: list[Card]
+    asked: bool
+    backs_right: bool | None
+
+    @classmethod
+    def of(cls, cards: Iterable[Card], face_down: int | None, reading: Reading) -> "Comparison":
+        truth, read = Counter(cards), Counter(card.card for card in reading.faces if card.card)
+        asked = not all(card.sure for card in reading.faces)
+        backs_right = None if face_down is None else face_down == reading.face_down
+        return cls(truth.total(), list((truth - read).elements()), list((read - truth).elements()), asked, backs_right)
+
+    @property
+    def whole(self) -> bool:
+        return not self.missed and not self.extra
+
+
+def figures(comparisons: list[Comparison]) -> dict[str, float | None]:
+    def share(flags: list[bool]) -> float | None:
+        return round(sum(flags) / len(flags), 4) if flags else None
+
+    cards = sum(each.expected for each in comparisons)
+    return {
+        "photos": len(comparisons),
+        "cards": cards,
+        "whole_photo": share([each.whole for each in comparisons]),
+        "silently_wrong": share([not each.whole and not each.asked for each in comparisons]),
+        "asked": share([each.asked for each in comparisons]),
+        "cards_found": round(1 - sum(len(each.missed) for each in comparisons) / cards, 4) if cards else None,
+        "face_down_right": share([each.backs_right for each in comparisons if each.backs_right is not None]),
+    }

@@ -1,0 +1,69 @@
+"""Runs the reader: what each index and each whole card shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from rules.cards import Rank
+from vision.finder import Find
+from vision.geometry import Floats, Image, card_window, cut, index_window, normalise_crops
+from vision.labels import LETTERS, MARKS, Kind, rank_of_letter
+from vision.runtime import open_session
+
+_BATCH = 64
+_LETTER_TO_RANK = {
+    dutch: np.array([[rank_of_letter(letter, dutch) == rank for rank in Rank] for letter in LETTERS], np.float32)
+    for dutch in (False, True)
+}
+
+
+@dataclass(frozen=True)
+class Clue:
+    """One find, and the reader's probabilities for it."""
+
+    find: Find
+    crop: Image
+    marks: Floats
+    ranks: Floats
+    """Like `suits`, these sum to 1: they assume that the crop shows an ordinary card."""
+    suits: Floats
+    features: Floats
+
+    @property
+    def lettered(self) -> float:
+        return float(self.marks[: len(LETTERS)].sum())
+
+    @property
+    def cards(self) -> Floats:
+        """A probability for each card of the standard deck, in its order."""
+        return np.outer(self.suits, self.ranks).ravel()
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
+class Reader:
+    def __init__(self, models: Path) -> None:
+        self._session = open_session(models / "reader.onnx")
+
+    def run(self, crops: Sequence[Image]) -> tuple[Floats, Floats]:
+        """Each crop's scores and features."""
+        batches = [
+            self._session.run(None, {"pictures": normalise_crops(np.stack(crops[start : start + _BATCH]))})
+            for start in range(0, len(crops), _BATCH)
+        ]
+        scores, features = (np.concatenate(part) for part in zip(*batches, strict=True))
+        return scores, features
+
+    def read(self, picture: Image, finds: Sequence[Find], dutch: bool = False) -> list[Clue]:
+        if not finds:
+            return []
+        crops = [cut(picture, (index_window if find.kind == Kind.INDEX else card_window)(find.patch)) for find in finds]
+        scores, features = self.run(crops)
+        marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])
+        ranks = softmax(scores[:, : len(LETTERS)]) @ _LETTER_TO_RANK[dutch]
+        return [Clue(*row) for row in zip(finds, crops, marks, ranks, suits, features, strict=True)]

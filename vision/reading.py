@@ -1,0 +1,49 @@
+"""What was seen in one picture. Everything after the models works on these types alone."""
+
+from dataclasses import dataclass, field
+
+from rules.cards import Card
+from vision.geometry import Image, Patch
+
+
+@dataclass(frozen=True)
+class Crop:
+    """What the reader was shown, kept so that a correction can teach it."""
+
+    whole_card: bool
+    pixels: Image
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    """One physical card. `card` is None for a back, and for a face with no guess worth making."""
+
+    patch: Patch
+    card: Card | None = None
+    confidence: float = 1.0
+    sure: bool = True
+    face_down: bool = False
+    guesses: tuple[Card, ...] = ()
+    indices: tuple[Patch, ...] = ()
+    crops: tuple[Crop, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Reading:
+    width: int
+    height: int
+    cards: tuple[SeenCard, ...] = ()
+    mirrored: bool = False
+
+    @property
+    def faces(self) -> list[SeenCard]:
+        return [card for card in self.cards if not card.face_down]
+
+    @property
+    def face_down(self) -> int:
+        return len(self.cards) - len(self.faces)
+
+    def place(self, card: SeenCard) -> tuple[float, float]:
+        """A card's centre, as fractions of the picture's width and height."""
+        x, y = card.patch.x / self.width, card.patch.y / self.height
+        return round(min(max(x, 0), 1), 4), round(min(max(y, 0), 1), 4)

@@ -1,0 +1,80 @@
+"""A picture in, physical cards out."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.finder import Find, Finder, distinct
+from vision.geometry import Image, Patch
+from vision.grouping import group
+from vision.labels import MIRRORED_MARK, NOTHING_MARK, Kind
+from vision.reader import Clue, Reader
+from vision.reading import Reading
+from vision.runtime import SHIPPED_MODELS
+from vision.teaching import TaughtDeck
+from vision.voting import plausible, vote
+
+_OVERVIEW_SIDE = 512
+_LARGEST_SIDE = 1440
+_BEST_CARD_WIDTH = 90
+
+
+class Recogniser:
+    def __init__(self, models: Path = SHIPPED_MODELS, *, dutch: bool = False, taught: Path | None = None) -> None:
+        self.finder, self.reader = Finder(models), Reader(models)
+        self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
+
+    def read(self, picture: Image) -> Reading:
+        """Read a BGR picture. A mirrored one is noticed and read too."""
+        clues = self.clues(picture)
+        indices = [clue for clue in clues if clue.find.kind == Kind.INDEX]
+        if sum(clue.marks[MIRRORED_MARK] for clue in indices) > max(0.5, 0.25 * sum(clue.lettered for clue in indices)):
+            flipped = self.clues(cv2.flip(picture, 1))
+            if _mirrored_share(flipped) < 0.5 * _mirrored_share(clues):
+                return _flip(self._decide(picture, flipped))
+        return self._decide(picture, clues)
+
+    def clues(self, picture: Image) -> list[Clue]:
+        return self.taught.apply(self.reader.read(picture, self._finds(picture), self.dutch))
+
+    def _finds(self, picture: Image) -> list[Find]:
+        """An overview finds the cards and their size. A second look, at the size the finder likes, finds the indices."""
+        long_side = max(picture.shape[:2])
+        overview = _OVERVIEW_SIDE / long_side
+        finds = self.finder.find(picture, overview)
+        widths = [find.patch.width for find in finds if find.kind == Kind.FACE and find.score > 0.4]
+        scale = min(_LARGEST_SIDE / long_side, 2)
+        if widths:
+            scale = min(scale, _BEST_CARD_WIDTH / float(np.percentile(widths, 25)))
+        if 0.8 < scale / overview < 1.25:
+            return finds
+        closer = self.finder.find(picture, scale)
+        return distinct(
+            closer + [find for find in finds if find.kind != Kind.INDEX or find.patch.height * overview > 18]
+        )
+
+    def _decide(self, picture: Image, clues: list[Clue]) -> Reading:
+        indices = [clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.3]
+        wholes = [clue for clue in clues if clue.find.kind != Kind.INDEX and clue.marks[NOTHING_MARK] < 0.9]
+        cards = plausible([card for each in group(indices, wholes) if (card := vote(each))])
+        return Reading(picture.shape[1], len(picture), tuple(sorted(cards, key=lambda card: card.patch.x)))
+
+
+def _mirrored_share(clues: list[Clue]) -> float:
+    indices = [clue for clue in clues if clue.find.kind == Kind.INDEX]
+    mirrored = sum(clue.marks[MIRRORED_MARK] for clue in indices)
+    return float(mirrored / (mirrored + sum(clue.lettered for clue in indices) + 1e-6))
+
+
+def _flip(reading: Reading) -> Reading:
+    def flipped(patch: Patch) -> Patch:
+        return replace(patch, x=reading.width - 1 - patch.x, angle=math.pi - patch.angle)
+
+    cards = (
+        replace(card, patch=flipped(card.patch), indices=tuple(map(flipped, card.indices)))
+        for card in reading.cards[::-1]
+    )
+    return replace(reading, cards=tuple(cards), mirrored=True)

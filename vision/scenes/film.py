@@ -1,0 +1,129 @@
+"""A drawn table on which cards are dealt, turned and swept, frame by frame."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+
+from vision.geometry import Image
+from vision.scenes.clutter import HAND_LENGTH
+from vision.scenes.faces import Sprite
+from vision.scenes.paint import fit
+from vision.scenes.table import Placed, draw_table
+
+FRAMES_A_SECOND = 10
+ARM = 3.0
+Shots = Iterator[Image]
+
+
+class Film:
+    """Each move yields its frames. A still table yields the same array again, so that it costs nothing."""
+
+    def __init__(self, surface: Image, card_width: float, hand: Sprite, rng: Random) -> None:
+        self.surface, self.card_width, self.rng = surface, card_width, rng
+        self.cards: dict[str, Placed] = {}
+        self.camera_shift = (0.0, 0.0)
+        self._hand = hand
+        self._hand_at: tuple[float, float] | None = None
+
+    def _shot(self) -> Image:
+        things = list(self.cards.values())
+        if self._hand_at:
+            x, y = self._hand_at
+            away = 1 if y > len(self.surface) / 2 else -1
+            length = HAND_LENGTH * (1 + ARM) * self.card_width
+            things.append(Placed(self._hand, x, y + away * (length / 2 - self.card_width), length, away * math.pi / 2))
+        picture = draw_table(self.surface, things)[0]
+        if any(self.camera_shift):
+            shift = np.array([[1, 0, self.camera_shift[0]], [0, 1, self.camera_shift[1]]])
+            picture = cv2.warpAffine(picture, shift, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
+        return picture
+
+    def _move(self, seconds: float, step: Callable[[float], None]) -> Shots:
+        frames = max(1, round(seconds * FRAMES_A_SECOND))
+        for number in range(1, frames + 1):
+            step(number / frames)
+            yield self._shot()
+
+    def _edge(self, y: float) -> float:
+        return len(self.surface) + self.card_width * 1.2 if y > len(self.surface) / 2 else -self.card_width * 1.2
+
+    def wait(self, seconds: float) -> Shots:
+        yield from [self._shot()] * round(seconds * FRAMES_A_SECOND)
+
+    def deal(self, cards: dict[str, tuple[Sprite, float, float]]) -> Shots:
+        """Slide named cards in from the nearer edge, to places given as fractions of the picture."""
+        height, width = self.surface.shape[:2]
+        goals = {
+            name: Placed(
+                sprite,
+                x * width + self.rng.gauss(0, 3),
+                y * height + self.rng.gauss(0, 5),
+                self.card_width,
+                self.rng.gauss(0, 0.07),
+            )
+            for name, (sprite, x, y) in cards.items()
+        }
+
+        def step(done: float) -> None:
+            for name, goal in goals.items():
+                self.cards[name] = replace(goal, y=goal.y + (self._edge(goal.y) - goal.y) * (1 - done))
+
+        yield from self._move(0.4, step)
+
+    def flip(self, faces: dict[str, Sprite]) -> Shots:
+        before = {name: self.cards[name] for name in faces}
+
+        def step(done: float) -> None:
+            for name, placed in before.items():
+                sprite, narrow = faces[name] if done > 0.5 else placed.sprite, max(0.15, abs(math.cos(done * math.pi)))
+                picture = fit(sprite.picture, sprite.picture.shape[1] * narrow, len(sprite.picture))
+                self.cards[name] = replace(placed, sprite=replace(sprite, picture=picture), width=placed.width * narrow)
+
+        yield from self._move(0.4, step)
+
+    def sweep(self, names: Sequence[str] | None = None) -> Shots:
+        before = {name: self.cards[name] for name in (self.cards if names is None else names)}
+
+        def step(done: float) -> None:
+            for name, placed in before.items():
+                self.cards[name] = replace(placed, y=placed.y + (self._edge(placed.y) - placed.y) * done)
+                self._hand_at = (placed.x, self.cards[name].y) if done < 1 else None
+
+        yield from self._move(0.5, step)
+        self.cards = {name: placed for name, placed in self.cards.items() if name not in before}
+
+    def nudge(self, name: str, across: float, down: float, turn: float) -> Shots:
+        """Distances are in card widths."""
+        placed = self.cards[name]
+
+        def step(done: float) -> None:
+            x, y = placed.x + across * placed.width * done, placed.y + down * placed.width * done
+            self.cards[name] = replace(placed, x=x, y=y, angle=placed.angle + turn * done)
+
+        yield from self._move(0.2, step)
+
+    def rest_hand(self, name: str, seconds: float) -> Shots:
+        """A hand comes in, lies on a card, and leaves."""
+        x, y = self.cards[name].x, self.cards[name].y
+
+        def reach(done: float) -> None:
+            self._hand_at = (x, self._edge(y) + (y - self._edge(y)) * done) if done else None
+
+        yield from self._move(0.4, reach)
+        yield from self.wait(seconds)
+        yield from self._move(0.4, lambda done: reach(1 - done))
+
+    def bump(self, across: float, down: float) -> Shots:
+        """Knock the camera to a new offset, in pixels."""
+        self.camera_shift = across * 1.5, down * 1.5
+        yield self._shot()
+        self.camera_shift = across, down
+        yield self._shot()
+
+
+def row(count: int, y: float, pitch: float = 0.115) -> list[tuple[float, float]]:
+    return [(0.5 + (number - (count - 1) / 2) * pitch, y) for number in range(count)]

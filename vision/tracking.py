@@ -1,0 +1,144 @@
+"""Gives each physical card an identity that survives a nudge, a bad reading and a resting hand."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+import cv2
+import numpy as np
+
+from vision.geometry import Floats, Image, Patch, cut
+from vision.reading import SeenCard
+
+_NUDGE = 0.8
+_SAME_LOOK = 0.9
+_MOST_BURIED = 8
+
+
+@dataclass(frozen=True)
+class Track:
+    id: int
+    seen: SeenCard
+    look: Floats
+
+    def is_unchanged(self, picture: Image, likeness: float = _SAME_LOOK) -> bool:
+        return float(self.look @ _look(picture, self.seen.patch)) > likeness
+
+
+def _look(picture: Image, patch: Patch) -> Floats:
+    """A card's place as a unit vector that ignores the light."""
+    small = cv2.resize(cut(picture, patch.scaled(1.1)), (20, 28), interpolation=cv2.INTER_AREA)
+    levels = np.log(small.astype(np.float32) + 24)
+    detail = (levels - cv2.blur(levels, (7, 7))).ravel()
+    return detail / (np.linalg.norm(detail) + 1e-6)
+
+
+def _same_name(old: SeenCard, new: SeenCard) -> bool:
+    return (old.face_down, old.card) == (new.face_down, new.card)
+
+
+class _Matching:
+    """Pairs the cards of a new reading with the tracks of the last, nearest first."""
+
+    def __init__(self, tracks: Sequence[Track], cards: Sequence[SeenCard]) -> None:
+        self.old, self.new = {track.id: track for track in tracks}, dict(enumerate(cards))
+        self.shift = self._bump()
+
+    def _bump(self) -> Floats:
+        """How far the camera has moved, if most cards have moved alike."""
+        moves = np.array(
+            [
+                (new.patch.centre - track.seen.patch.centre) / new.patch.width
+                for track in self.old.values()
+                for new in self.new.values()
+                if new.card and _same_name(track.seen, new)
+            ]
+        ).reshape(-1, 2)
+        if len(moves) >= 2:
+            move = np.median(moves, axis=0)
+            if (np.linalg.norm(moves - move, axis=1) < 0.35).sum() >= max(2, 0.7 * len(moves)):
+                return move
+        return np.zeros(2)
+
+    def moved(self, track: Track, new: SeenCard) -> float:
+        """In card widths, with or without the bump, whichever is less."""
+        move = (new.patch.centre - track.seen.patch.centre) / track.seen.patch.width
+        return float(min(np.linalg.norm(move), np.linalg.norm(move - self.shift)))
+
+    def pairs(self, reach: float, accept: Callable[[Track, SeenCard], bool]) -> Iterator[tuple[Track, SeenCard]]:
+        near = [
+            (self.moved(track, new), key, number) for key, track in self.old.items() for number, new in self.new.items()
+        ]
+        for distance, key, number in sorted(near):
+            if distance < reach and key in self.old and number in self.new and accept(self.old[key], self.new[number]):
+                yield self.old.pop(key), self.new.pop(number)
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []
+        self._buried: list[Track] = []
+        self._ids = count(1)
+
+    def update(self, picture: Image, cards: Sequence[SeenCard], covered: Callable[[Patch], float]) -> list[Track]:
+        """`covered` gives the share of a place that is under a hand."""
+        matching = _Matching(self.tracks, cards)
+        kept: list[Track] = []
+
+        def follow(track: Track, new: SeenCard) -> Track:
+            best = track.seen if track.seen.sure and not (new.sure and _same_name(track.seen, new)) else new
+            return Track(track.id, replace(best, patch=new.patch, indices=new.indices), _look(picture, new.patch))
+
+        def misread(track: Track, new: SeenCard) -> bool:
+            if track.seen.sure and new.sure and not (track.seen.face_down or new.face_down):
+                return track.is_unchanged(picture, 0.995)
+            return track.is_unchanged(picture) or (not new.sure and track.seen.card in new.guesses[:2])
+
+        same = list(matching.pairs(_NUDGE, lambda track, new: _same_name(track.seen, new)))
+        kept += [follow(*pair) for pair in matching.pairs(0.4, misread)]
+        for track in list(matching.old.values()):
+            replaced = any(
+                new.sure and matching.moved(track, new) < 0.3 and not covered(new.patch) > 0.3
+                for new in matching.new.values()
+            )
+            if not replaced and (track.is_unchanged(picture) or covered(track.seen.patch) > 0.25):
+                kept.append(matching.old.pop(track.id))
+        same += matching.pairs(np.inf, lambda track, new: bool(new.card) and _same_name(track.seen, new))
+
+        fresh = [
+            new for new in matching.new.values() if (new.sure and new.indices) or covered(new.patch.scaled(1.3)) < 0.15
+        ]
+        for track, new in same:
+            if self._may_be_its_twin(track, new, picture, matching, fresh):
+                kept.append(Track(next(self._ids), replace(new, sure=False), _look(picture, new.patch)))
+            else:
+                kept.append(follow(track, new))
+        kept += [
+            self._uncovered(new, picture) or Track(next(self._ids), new, _look(picture, new.patch)) for new in fresh
+        ]
+
+        gone = self._buried + [track for track in matching.old.values() if track.seen.card]
+        self._buried = [
+            track for track in gone if any(other.seen.patch.contains(track.seen.patch.centre, 1.3) for other in kept)
+        ][-_MOST_BURIED:]
+        self.tracks = sorted(kept, key=lambda track: track.id)
+        return self.tracks
+
+    @staticmethod
+    def _may_be_its_twin(
+        track: Track, new: SeenCard, picture: Image, matching: _Matching, fresh: list[SeenCard]
+    ) -> bool:
+        """A card that moved while those around it were replaced may be the same card from another deck."""
+
+        def nearby(others: Sequence[SeenCard]) -> bool:
+            return any(other.card and other.patch.distance(new.patch) < 3 * new.patch.width for other in others)
+
+        swapped = nearby(fresh) and nearby([other.seen for other in matching.old.values()])
+        return bool(new.card) and swapped and not track.is_unchanged(picture) and not matching.shift.any()
+
+    def _uncovered(self, new: SeenCard, picture: Image) -> Track | None:
+        """A card that shows again, just as it lay, when the one on top is lifted."""
+        for number, track in enumerate(self._buried):
+            if _same_name(track.seen, new) and track.is_unchanged(picture):
+                return self._buried.pop(number)
+        return None
