@@ -5,7 +5,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.geometry import Image
+from vision.geometry import Image, Patch
 from vision.scenes.backs import pattern
 from vision.scenes.faces import Sprite
 from vision.scenes.glyphs import text_mask
@@ -14,11 +14,13 @@ from vision.scenes.paint import (
     Colour,
     any_colour,
     blank,
+    blend,
     fit,
     hsv,
     paper_colour,
     random_part,
     rounded,
+    scribble,
     shift_hue,
     stamp,
     with_corners,
@@ -28,6 +30,18 @@ _WORDS = "STR DEX 10 +2 AC 15 HP 8 Level 3 Quest d6 Notes 7 King A 4 Gold 25 The
 
 
 def random_surface(width: int, height: int, library: Library, rng: Random) -> Image:
+    """A table top, and sometimes its edge with whatever lies beyond."""
+    sheet = _material(width, height, library, rng)
+    if rng.random() < 0.3:
+        corner = Patch(
+            rng.uniform(0, width), rng.uniform(0, height), width * rng.uniform(0.7, 2), height * 1.5, rng.uniform(0, 7)
+        )
+        outline, beyond = corner.corners().astype(np.int32), np.full((height, width), 255, np.uint8)
+        blend(sheet, _material(width, height, library, rng), cv2.fillConvexPoly(beyond, outline, 0, cv2.LINE_AA))
+    return sheet
+
+
+def _material(width: int, height: int, library: Library, rng: Random) -> Image:
     style = rng.random()
     if library.surfaces and style < 0.66:
         picture = rng.choice(rng.choice(library.surfaces))
@@ -129,6 +143,31 @@ def _die(library: Library, rng: Random) -> tuple[Image, float]:
     return with_corners(sheet, 0.15), rng.uniform(0.22, 0.35)
 
 
+def _keyboard(library: Library, rng: Random) -> tuple[Image, float]:
+    body, ink = rng.choice([((25, 25, 25), (225, 225, 225))] * 2 + [((215, 215, 215), (40, 40, 40))])
+    sheet, font = blank(384, 168, body), rng.choice(library.fonts)
+    for row in range(5):
+        for x in range(6 + row * 9 % 30, 350, 32):
+            cv2.rectangle(sheet, (x, 6 + row * 32), (x + 27, 33 + row * 32), (75, 75, 75), 1)
+            for y in (14, 26)[: rng.randint(1, 2)]:
+                stamp(
+                    sheet, fit(text_mask(rng.choice("23456789AQKJDBRVH$%&@*#"), font), 7, 10), x + 12, y + row * 32, ink
+                )
+    return with_corners(sheet, 0.01), rng.uniform(3.5, 5)
+
+
+def _marking(library: Library, rng: Random) -> tuple[Image, float]:
+    """What is printed on a play mat: the outline of a card's place, or an ornament."""
+    mask = np.zeros((140, 100, 3), np.uint8)
+    if rng.random() < 0.5:
+        cv2.rectangle(mask, (3, 3), (96, 136), (255, 255, 255), rng.randint(1, 3))
+    else:
+        scribble(mask, [(255, 255, 255), (0, 0, 0)], rng.randint(8, 40), rng)
+        mask[:, 50:] = mask[:, 49::-1]
+    sheet = blank(100, 140, rng.choice([paper_colour(rng), any_colour(rng)]))
+    return np.dstack([sheet, cv2.convertScaleAbs(mask[..., 0], alpha=rng.uniform(0.2, 1))]), rng.uniform(0.7, 1.4)
+
+
 def random_clutter(library: Library, rng: Random) -> tuple[Sprite, float]:
     """An object, and its width in card widths."""
     if library.clutter and rng.random() < 0.45:
@@ -136,7 +175,9 @@ def random_clutter(library: Library, rng: Random) -> tuple[Sprite, float]:
         if picture.shape[2] == 3:
             return Sprite(with_corners(picture, 0)), rng.uniform(2.3, 3.5)
         return Sprite(picture), rng.uniform(0.3, 1.4) * min(1, 2 * picture.shape[1] / len(picture))
-    picture, width = rng.choice([_book, _phone, _coaster, _coaster, _note, _die])(library, rng)
+    picture, width = rng.choice(
+        [_book, _book, _phone, _phone, _coaster, _coaster, _note, _note, _die, _keyboard, _marking, _marking]
+    )(library, rng)
     return Sprite(picture), width
 
 

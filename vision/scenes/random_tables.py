@@ -44,7 +44,7 @@ def _random_deck(width: int, library: Library, rng: Random) -> Callable[[], Spri
         card = rng.choices(STANDARD_DECK, _CARD_WEIGHTS)[0]
         if rng.random() < face_down:
             sprite = back
-        elif rng.random() < 0.06:
+        elif rng.random() < 0.07:
             sprite = random_joker(library, rng)
         else:
             sprite = (
@@ -80,7 +80,7 @@ def _random_group(x: float, y: float, width: float, rng: Random) -> list[Spot]:
 
 
 def random_table(side: int, library: Library, rng: Random) -> tuple[Image, list[TrueCard]]:
-    low, high = rng.choices([(22, 42), (42, 72), (72, 125), (125, 250)], [13, 37, 37, 13])[0]
+    low, high = rng.choices([(22, 42), (42, 72), (72, 125), (125, 250)], [13, 40, 35, 12])[0]
     width = rng.uniform(low, high)
     things = []
     for _ in range(rng.choice([0, 1, 2, 4]) + (3 if width < 42 else 0)):
@@ -88,7 +88,7 @@ def random_table(side: int, library: Library, rng: Random) -> tuple[Image, list[
         things.append(
             Placed(sprite, rng.uniform(0, side), rng.uniform(0, side), size * width, rng.uniform(0, math.tau))
         )
-    wanted = 0 if rng.random() < 0.05 else min(18, (side / width) ** 2 * rng.uniform(0.18, 0.42) + 1)
+    wanted = 0 if rng.random() < 0.1 else min(18, (side / width) ** 2 * rng.uniform(0.18, 0.42) + 1)
     taken: list[Spot] = []
     for _ in range(30):
         if len(taken) >= wanted:

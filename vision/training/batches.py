@@ -71,7 +71,7 @@ def finder_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
 
 def _reader_view(stored: Image, row: Image, rng: Random) -> tuple[Image, int, int]:
     mark, suit, whole_card, height = row.tolist()
-    error = rng.choice([0.02, 0.035, 0.06]) * (0.7 if whole_card else 1)
+    error = rng.choice([0.015, 0.03, 0.05]) * (0.7 if whole_card else 1)
     zoom = math.exp(rng.gauss(0, error * 1.4))
     window = Patch(
         (STORED_SIZE[0] - 1) / 2 + rng.gauss(0, error * 32),

@@ -2,17 +2,19 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
-from functools import cache
+from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
 from tqdm import tqdm
 
+from vision.recogniser import Recogniser
 from vision.scenes.library import Library, load_library
-from vision.training.recipe import Recipe
+from vision.training.photos import LabelledPhoto, labelled_photos, photo_examples
+from vision.training.recipe import Recipe, Round
 from vision.training.shards import SCENES_PER_SHARD, drawn_example, write_shard
 
 MODELS = ("finder", "reader")
@@ -24,46 +26,69 @@ def _library(art: tuple[Path, ...], recipe: Recipe) -> Library:
     return load_library(art, recipe.fonts, recipe.held_out)
 
 
-def _draw_shard(path: Path, scenes: int, art: tuple[Path, ...], recipe: Recipe) -> None:
+def _draw_shard(
+    path: Path,
+    scenes: int,
+    art: tuple[Path, ...],
+    recipe: Recipe,
+    earlier: Path | None,
+    photos: Sequence[LabelledPhoto],
+) -> None:
+    library, recogniser = _library(art, recipe), Recogniser(earlier) if earlier else None
     seeds = [f"{path.parent.name} {path.stem} {number}" for number in range(scenes)]
-    write_shard(path, [drawn_example(_library(art, recipe), seed) for seed in seeds])
+    examples = [drawn_example(library, seed, recogniser and recogniser.finder) for seed in seeds]
+    if recogniser:
+        examples += [example for photo in photos for example in photo_examples(photo, recogniser)]
+    write_shard(path, examples)
 
 
-def _fit(*arguments: object) -> None:
-    from vision.training.fit import fit
+def _fit(name: str, folder: Path, earlier: Path | None, plan: Round) -> None:
+    from vision.training.fit import fit  # Only these two workers need torch.
 
-    fit(*arguments)  # type: ignore[arg-type]
+    # The reader keeps to the newest crops, which were cut by the newest finder.
+    folders = [folder] if name == "reader" else sorted(folder.parent.glob("round-*"))
+    shards = [path for each in folders for path in sorted(each.glob("scenes-*.npz"))]
+    steps = plan.finder_steps if name == "finder" else plan.reader_steps
+    fit(name, folder, earlier, shards, steps, plan.learning_rate, max(1, (os.cpu_count() or 1) // 2))
 
 
-def train(work: Path, recipe: Recipe, art: Sequence[Path] = ()) -> None:
+def _run_all(jobs: Sequence[Callable[[], None]], workers: int, title: str | None = None) -> None:
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        try:
+            for job in tqdm(as_completed([pool.submit(job) for job in jobs]), title, len(jobs), disable=not title):
+                job.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: Sequence[Path] = ()) -> None:
     """Leave finder.onnx and reader.onnx in `work`. Whatever is finished there already is kept."""
-    cores = os.cpu_count() or 1
-    # Keeps glibc in the workers from returning every tensor's memory to the system, which slows each step.
-    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**30), MALLOC_TRIM_THRESHOLD_=str(2**31))
+    photos = [photo for folder in photo_folders for photo in labelled_photos(folder)]
+    # For the workers: glibc would hand each tensor's memory back to the system, which slows every step.
+    os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**30), MALLOC_TRIM_THRESHOLD_=str(2**31), UPCARD_THREADS="1")
     earlier = None
     for number, plan in enumerate(recipe.rounds, 1):
         folder = work / f"round-{number}"
         folder.mkdir(parents=True, exist_ok=True)
-        sizes = {
-            folder / f"scenes-{start:06}.npz": min(SCENES_PER_SHARD, plan.scenes - start)
-            for start in range(0, plan.scenes, SCENES_PER_SHARD)
-        }
-        with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
-            jobs = [
-                pool.submit(_draw_shard, path, size, tuple(art), recipe)
-                for path, size in sizes.items()
-                if not path.exists()
-            ]
-            for job in tqdm(as_completed(jobs), f"{folder.name} scenes", len(jobs), unit="shard"):
-                job.result()
-        with ProcessPoolExecutor(len(MODELS), get_context("spawn")) as pool:
-            jobs = [
-                pool.submit(_fit, name, folder, earlier, list(sizes), steps, plan.learning_rate, max(1, cores // 2))
-                for name, steps in zip(MODELS, (plan.finder_steps, plan.reader_steps), strict=True)
-                if not (folder / f"{name}.onnx").exists()
-            ]
-            for job in as_completed(jobs):
-                job.result()
+        starts = range(0, plan.scenes, SCENES_PER_SHARD)
+        drawing = [
+            partial(
+                _draw_shard,
+                path,
+                min(SCENES_PER_SHARD, plan.scenes - start),
+                tuple(art),
+                recipe,
+                earlier,
+                photos[shard :: len(starts)],
+            )
+            for shard, start in enumerate(starts)
+            if not (path := folder / f"scenes-{start:06}.npz").exists()
+        ]
+        _run_all(drawing, min(8, os.cpu_count() or 1), f"{folder.name} scenes" if drawing else None)
+        _run_all(
+            [partial(_fit, name, folder, earlier, plan) for name in MODELS if not (folder / f"{name}.onnx").exists()],
+            len(MODELS),
+        )
         earlier = folder
     for name in MODELS:
         shutil.copy(folder / f"{name}.onnx", work)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
 
+from vision.finder import Find
 from vision.geometry import Floats, Image, Patch, card_window, cut, index_window
 from vision.labels import MARKS, NOTHING_MARK, SUITS, Kind
 from vision.scenes.table import TrueCard
@@ -108,3 +109,28 @@ def random_rejects(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
         elif card.indices and rng.random() < 0.07:
             tries.append(Sample(rng.choice(card.indices).patch.turned(rng.choice([1, 2, 2, 3]) * math.pi / 2), False))
     return (sample for sample in tries if not _is_near_something(sample.patch, sample.whole_card, truth))
+
+
+def as_found(sample: Sample, finds: Sequence[Find]) -> Sample:
+    """The sample as the finder would cut it, if the finder comes near enough."""
+    true = sample.patch
+    for find in finds:
+        turn = math.cos(find.patch.angle - true.angle)
+        if (
+            (find.kind != Kind.INDEX) == sample.whole_card
+            and find.patch.distance(true) < 0.2 * true.height
+            and (abs(turn) if sample.whole_card else turn) > 0.88
+            and 0.7 < find.patch.height / true.height < 1.4
+        ):
+            return replace(sample, patch=find.patch)
+    return sample
+
+
+def false_alarms(truth: Sequence[TrueCard], finds: Sequence[Find]) -> Iterator[Sample]:
+    """The finder's own mistakes, which are the rejects that matter."""
+    for find in finds:
+        whole_card = find.kind != Kind.INDEX
+        if find.patch.height >= (36 if whole_card else SMALLEST_INDEX) and not _is_near_something(
+            find.patch, whole_card, truth
+        ):
+            yield Sample(find.patch, whole_card)

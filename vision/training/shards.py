@@ -8,10 +8,20 @@ from random import Random
 import cv2
 import numpy as np
 
+from vision.finder import Finder
 from vision.geometry import Floats, Image
 from vision.scenes.library import Library
 from vision.scenes.random_tables import random_table
-from vision.training.samples import SCENE_SIDE, STORED_SIZE, Sample, finder_labels, random_rejects, true_samples
+from vision.training.samples import (
+    SCENE_SIDE,
+    STORED_SIZE,
+    Sample,
+    as_found,
+    false_alarms,
+    finder_labels,
+    random_rejects,
+    true_samples,
+)
 
 SCENES_PER_SHARD = 250
 
@@ -24,10 +34,13 @@ class Example:
     samples: Sequence[Sample]
 
 
-def drawn_example(library: Library, seed: str) -> Example:
+def drawn_example(library: Library, seed: str, finder: Finder | None) -> Example:
     rng = Random(seed)
     picture, truth = random_table(SCENE_SIDE, library, rng)
-    return Example(picture, finder_labels(truth), [*true_samples(truth, rng), *random_rejects(truth, rng)])
+    finds = finder.find(picture, rng.choice([0.75, 1, 1, 1.25])) if finder else []
+    samples = [as_found(sample, finds) if rng.random() < 0.6 else sample for sample in true_samples(truth, rng)]
+    rejects = [sample for sample in random_rejects(truth, rng) if not finder or rng.random() < 0.6]
+    return Example(picture, finder_labels(truth), [*samples, *rejects, *false_alarms(truth, finds)])
 
 
 def write_shard(path: Path, examples: Sequence[Example]) -> None:
