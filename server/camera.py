@@ -91,7 +91,7 @@ class Camera:
         self.evidence.move_to_end(spot_id)
         while len(self.evidence) > _KEPT_CARDS:
             self.evidence.popitem(last=False)
-        card = BACK if seen.face_down else seen.card and str(seen.card)
+        card = BACK if seen.face_down else str(seen.card) if seen.card else None
         x, y = reading.place(seen)
         return Spot(
             spot_id, side, card, owner or None, seen.sure, tuple(map(str, seen.guesses)), (round(x, 2), round(y, 2))

@@ -49,7 +49,7 @@ def bind(port: int, everywhere: bool = False) -> socket.socket:
         ) from error
 
 
-class Listener(TcpWSGIServer):
+class Listener(TcpWSGIServer):  # type: ignore[misc]
     def __init__(self, app: Any, listening: socket.socket) -> None:
         self.port: int = listening.getsockname()[1]
         settings = Adjustments(

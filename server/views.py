@@ -133,7 +133,8 @@ def _repeat(campaign: Campaign, decks: list[Json]) -> Json | None:
         return None
     names = {deck["id"]: deck["name"] for deck in decks}
     parts = [f"{' '.join(repeat.cards)} ({names.get(repeat.deck, 'a removed deck')})" for repeat in result.repeats]
-    return {"result": result.id, "text": f"By the books, already discarded: {', '.join(parts)}."}
+    cards = [card for repeat in result.repeats for card in repeat.cards]
+    return {"result": result.id, "cards": cards, "text": f"By the books, already discarded: {', '.join(parts)}."}
 
 
 def _lesson(table: LiveTable) -> Json | None:
@@ -177,6 +178,7 @@ def gm_view(table: LiveTable) -> Json:
         "taught": len(camera.recogniser.taught.labels),
         "camera": {
             "source": camera.name,
+            "usual": preferences.camera or "none",
             "message": camera.status.message,
             "rotate": preferences.rotate,
             "mirror": preferences.mirror,

@@ -10,11 +10,11 @@ import onnxruntime
 SHIPPED_MODELS = Path(str(files("models")))
 
 
-def open_session(path: Path) -> Any:
+def open_session(path: Path, fixed_size: bool = False) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = int(os.environ.get("UPCARD_THREADS", min(4, os.cpu_count() or 1)))
     # Spinning threads would burn a core while the table is still.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Pictures come in many sizes, and a memory plan would be kept for each.
-    options.enable_mem_pattern = False
+    options.enable_mem_pattern = fixed_size
     return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])

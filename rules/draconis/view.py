@@ -94,6 +94,14 @@ def _warnings(hands: Hands, table: Table) -> list[str]:
     return warnings
 
 
+def _waiting_for(hands: Hands) -> str:
+    if not hands.real_gm or not hands.player_is_done:
+        return ""
+    if hands.gm_is_short:
+        return "Some of the cards that the GM laid are missing."
+    return "Some of the GM's cards are still face down." if hands.gm_backs else ""
+
+
 def _proposals(state: State, difficulty: int | None) -> list[Json]:
     proposals: list[Json] = [
         {
@@ -138,7 +146,7 @@ def view(state: State, table: Table, viewer: Viewer) -> Json:
         "sides": sides,
         "warnings": _warnings(hands, table),
         "proposals": _proposals(state, difficulty) if viewer.is_gm else [],
-        "short": hands.gm_is_short,
+        "waits_for_backs": _waiting_for(hands),
         "attributes": ATTRIBUTES,
         "character": character.id if character else None,
         "attribute": task.attribute,

@@ -58,6 +58,7 @@ def create_app(table: LiveTable) -> Flask:
     app.after_request(access.harden)
     for area in (pages, play_api, camera_api, campaign_api, phone_api):
         app.register_blueprint(area.blueprint)
-    for kind in (HTTPException, *_STATUS):
+    app.register_error_handler(HTTPException, _refusal)
+    for kind in _STATUS:
         app.register_error_handler(kind, _refusal)
     return app

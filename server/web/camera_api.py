@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Literal
 
 import msgspec
-from flask import Blueprint, Response
+from flask import Blueprint, Response, request
 from werkzeug.exceptions import NotFound
 
 from rules.cards import parse_card
@@ -106,7 +106,7 @@ def prefer() -> Json:
 @blueprint.post("/zones")
 def set_zones() -> Json:
     """With null, the game's own zones come back."""
-    zones, table = body(Zones | None), live()  # type: ignore[arg-type,var-annotated]
+    zones, table = msgspec.json.decode(request.get_data(), type=Zones | None), live()
     with table.changing():
         table.set_zones(zones or table.default_zones)
     return {}

@@ -1,5 +1,6 @@
 """Face-up cards: taken whole from artwork, or put together anew in a random design."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -17,14 +18,14 @@ from vision.scenes.paint import Colour, blank, fit, hsv, paper_colour, scribble,
 _CORNER_PIPS = [(-1, -1), (1, -1), (-1, 1), (1, 1)]
 _SIX_PIPS = [*_CORNER_PIPS, (-1, 0), (1, 0)]
 _EIGHT_PIPS = [*_CORNER_PIPS, (-1, -1 / 3), (1, -1 / 3), (-1, 1 / 3), (1, 1 / 3)]
-_PIPS: dict[int, list[list[tuple[float, float]]]] = {
+_PIPS: dict[int, Sequence[Sequence[tuple[float, float]]]] = {
     2: [[(0, -1), (0, 1)]],
     3: [[(0, -1), (0, 0), (0, 1)]],
     4: [[*_CORNER_PIPS]],
     5: [[*_CORNER_PIPS, (0, 0)]],
     6: [[*_SIX_PIPS]],
     7: [[*_SIX_PIPS, (0, -0.5)]],
-    8: [[*_SIX_PIPS, (0, -0.5), (0, 0.5)]] * 4 + [_EIGHT_PIPS],
+    8: [*[[*_SIX_PIPS, (0, -0.5), (0, 0.5)]] * 4, _EIGHT_PIPS],
     9: [[*_EIGHT_PIPS, (0, 0)]],
     10: [[*_EIGHT_PIPS, (0, -2 / 3), (0, 2 / 3)]],
 }

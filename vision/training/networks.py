@@ -1,6 +1,7 @@
 """The two Ultralytics models, their losses and their export."""
 
 import copy
+from contextlib import chdir
 from importlib.resources import files
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import onnx
 import onnxslim
 import torch
 from torch.nn import functional
+from ultralytics import YOLO
 from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import BaseModel, ClassificationModel, PoseModel
 
@@ -48,7 +50,7 @@ def loss(model: BaseModel, batch: Batch) -> torch.Tensor:
     return marks + suits
 
 
-class _ReaderOutputs(torch.nn.Module):
+class _ReaderOutputs(torch.nn.Module):  # type: ignore[misc]
     """Log odds in place of the stock softmax, and the last layer's features, by which a taught deck is known."""
 
     def __init__(self, model: BaseModel) -> None:
@@ -85,3 +87,9 @@ def export(model: BaseModel, path: Path) -> None:
     )
     onnx.save(onnxslim.slim(onnx.load(unfinished, format="protobuf")), unfinished, format="protobuf")
     unfinished.replace(path)
+
+
+def export_stock_yolo(folder: Path) -> Path:
+    """Untrained YOLO26n at 1280×736, the yardstick for speed."""
+    with chdir(folder):
+        return Path(YOLO("yolo26n.yaml").export(format="onnx", imgsz=(736, 1280), simplify=True)).resolve()

@@ -27,7 +27,7 @@ _COPIES = 4
 @dataclass(frozen=True)
 class LabelledPhoto:
     path: Path
-    boxes: tuple[tuple[str, float, float, float, float], ...]
+    boxes: tuple[tuple[str, Floats], ...]
     """A name, a centre and a size, in fractions. A box may be around a corner or around a whole card."""
 
 
@@ -37,7 +37,7 @@ def labelled_photos(folder: Path) -> list[LabelledPhoto]:
         photos = []
         for path in photos_in(folder / "images"):
             rows = [line.split() for line in (folder / "labels" / f"{path.stem}.txt").read_text().splitlines()]
-            boxes = [(names[int(row[0])].upper(), *map(float, row[1:])) for row in rows if len(row) == 5]
+            boxes = [(names[int(row[0])].upper(), np.array(row[1:], float)) for row in rows if len(row) == 5]
             photos.append(LabelledPhoto(path, tuple(boxes)))
     except (OSError, ValueError, LookupError) as error:
         raise MalformedError(f"{folder} needs images/, YOLO boxes in labels/, and names.json: {error}") from error
@@ -66,8 +66,8 @@ def _card_samples(name: str, box: Floats, groups: Sequence[Group]) -> Iterator[S
 def _samples(photo: LabelledPhoto, picture: Image, clues: Sequence[Clue]) -> Iterator[Sample]:
     wholes = [clue for clue in clues if clue.find.kind != Kind.INDEX and clue.marks[NOTHING_MARK] < 0.9]
     groups = group([clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.5], wholes)
-    for name, *numbers in photo.boxes:
-        box = np.array(numbers) * (picture.shape[1::-1] * 2)
+    for name, numbers in photo.boxes:
+        box = numbers * (picture.shape[1::-1] * 2)
         if "JOKER" in name or name == "BACK":
             for whole in wholes:
                 patch = whole.find.patch

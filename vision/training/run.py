@@ -36,7 +36,7 @@ def _draw_shard(
 ) -> None:
     library, recogniser = _library(art, recipe), Recogniser(earlier) if earlier else None
     seeds = [f"{path.parent.name} {path.stem} {number}" for number in range(scenes)]
-    examples = [drawn_example(library, seed, recogniser and recogniser.finder) for seed in seeds]
+    examples = [drawn_example(library, seed, recogniser.finder if recogniser else None) for seed in seeds]
     if recogniser:
         examples += [example for photo in photos for example in photo_examples(photo, recogniser)]
     write_shard(path, examples)

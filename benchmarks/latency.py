@@ -1,0 +1,69 @@
+"""In real time: from the last card landing in a stream to the verdict standing on the TV page, in Chromium."""
+
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+import click
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.habits import ZONES, through_webcam
+from benchmarks.held_out import art_option, held_out_library
+from benchmarks.running import Running
+from benchmarks.streaming import streaming_camera
+from benchmarks.tasks import evenings
+from rules.draconis.scoring import total
+from vision.photos import as_jpeg
+from vision.scenes.film import FRAMES_A_SECOND
+
+_NOTE_VERDICTS = """() => {
+  window.verdicts = [];
+  const note = () => verdicts.push([Date.now() / 1000, document.querySelector(".result .line")?.textContent]);
+  new MutationObserver(() => requestAnimationFrame(note)).observe(document.body, { subtree: true, childList: true, characterData: true });
+}"""
+
+
+@click.command()
+@art_option
+@click.option("--tasks", default=20)
+def main(art: Path, tasks: int) -> None:
+    delays = []
+    for players, habits, dutch in evenings(held_out_library(art), tasks, "report"):
+        # Drawing takes longer than playing, so the evening is filmed first.
+        film = [
+            (as_jpeg(picture), players.tasks[-1] if players.tasks[-1].at_rest else None)
+            for each in habits
+            for picture in through_webcam(players.play(each), players.rng)
+        ]
+        with (
+            tempfile.TemporaryDirectory() as data,
+            streaming_camera(players.surface) as camera,
+            Running(Path(data), "--game", "draconis", "--camera", camera.url) as upcard,
+            sync_playwright() as playwright,
+        ):
+            upcard.ok("/api/camera/zones", ZONES)
+            upcard.ok("/api/camera/preferences", {"dutch": dutch})
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.goto(upcard.url)
+            page.evaluate(_NOTE_VERDICTS)
+            upcard.wait_for(lambda view: view["reader"]["state"] == "waiting")
+            started, landed = time.time(), dict[int, float]()
+            for number, (jpeg, task) in enumerate(film):
+                time.sleep(max(0, started + number / FRAMES_A_SECOND - time.time()))
+                camera.jpeg = jpeg
+                if task:
+                    landed.setdefault(id(task), time.time() - 1 / FRAMES_A_SECOND)
+            verdicts = page.evaluate("verdicts")
+        for task in players.tasks:
+            line, since = f"{total(task.player)} against {total(task.gm)}", landed[id(task)]
+            delays.append(next((at - since for at, text in verdicts if text == line and at > since), np.inf))
+    shown = [delay for delay in delays if delay < np.inf]
+    click.echo(
+        f"{len(shown)} of {tasks} shown with no tap; median {np.median(shown):.2f} s, 95th percentile {np.percentile(shown, 95):.2f} s"
+    )
+
+
+if __name__ == "__main__":
+    main()

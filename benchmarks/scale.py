@@ -1,0 +1,78 @@
+"""A campaign of 100,000 events against a new one, and the time that the largest odds take."""
+
+import statistics
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from random import Random
+
+import click
+
+from benchmarks.running import Running
+from rules.cards import STANDARD_DECK, codes
+from rules.commands import Begin
+from rules.draconis.scoring import chance
+from rules.state import Json
+from server.campaign import Campaign
+from server.storage.folder import DataFolder
+
+
+def _task(rng: Random) -> Json:
+    gm, player = (" ".join(codes(rng.sample(STANDARD_DECK, 3))) for _ in range(2))
+    return {"type": "cards", "gm": gm, "player": player}
+
+
+def _fill(data: Path, events: int) -> None:
+    folder, rng = DataFolder(data), Random(0)
+    campaign = Campaign(folder.create("Long", "draconis", Begin(("Mira",))), rng)
+    campaign.journal.database.execute("PRAGMA synchronous = OFF")
+    for number in range(events):
+        campaign.command(
+            _task(rng) if number % 10 else {"type": "reshuffle", "deck": rng.choice(list(campaign.state.decks))}
+        )
+    campaign.journal.close()
+    folder.close()
+
+
+@click.command()
+@click.option("--events", default=100_000, help="Each is a row of the journal: a whole task, or a reshuffle.")
+def main(events: int) -> None:
+    started = time.perf_counter()
+    chance(codes(STANDARD_DECK), 8, codes(STANDARD_DECK), 10)
+    click.echo(f"odds of 8 cards against 10: {(time.perf_counter() - started) * 1000:.1f} ms")
+    with tempfile.TemporaryDirectory() as old_data, tempfile.TemporaryDirectory() as new_data:
+        _fill(Path(old_data), events)
+        _fill(Path(new_data), 0)
+        folder, started = DataFolder(Path(old_data)), time.perf_counter()
+        journal = folder.open(folder.campaigns()[0]["id"])
+        click.echo(
+            f"opening {events:,} rows ({journal.path.stat().st_size / 1e6:.0f} MB): {time.perf_counter() - started:.2f} s"
+        )
+        journal.close()
+        folder.close()
+        started = time.perf_counter()
+        with Running(Path(old_data)) as old:
+            old.view("gm")
+            click.echo(f"from starting the process to its first view: {time.perf_counter() - started:.2f} s")
+            with Running(Path(new_data)) as new:
+                times: dict[str, dict[Running, list[float]]] = defaultdict(lambda: defaultdict(list))
+                for number in range(60):
+                    for command in (
+                        _task(Random(number)),
+                        {"type": "undo"},
+                        {"type": "redo"},
+                        {"type": "note", "text": "A note"},
+                    ):
+                        for upcard in (old, new):
+                            started = time.perf_counter()
+                            upcard.ok("/api/command", command)
+                            times[command["type"]][upcard].append(time.perf_counter() - started)
+                        time.sleep(0.01)
+    for name, each in times.items():
+        slow, quick = statistics.median(each[old]) * 1000, statistics.median(each[new]) * 1000
+        click.echo(f"{name}: {slow:.1f} ms against {quick:.1f} ms in a new campaign, {slow / quick:.2f} times")
+
+
+if __name__ == "__main__":
+    main()

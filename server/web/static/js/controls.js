@@ -1,0 +1,83 @@
+// The controls that the GM's page and the phones share.
+
+import { card, cardName } from "./cards.js";
+import { h, redraw } from "./dom.js";
+import { sendPhoto } from "./live.js";
+
+export const percent = (share) => (share > 0 && share < 0.01 ? "<1%" : share < 1 && share > 0.99 ? ">99%" : `${Math.round(share * 100)}%`);
+export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
+
+/** The second click of a double click is dropped, because another button may by then be under the pointer. */
+export function button(label, action, props = {}) {
+  const onclick = (event) => (event.detail !== 2 || props.repeats) && action(event);
+  return h("button", { type: "button", onclick, ...props }, label);
+}
+
+export const primary = (label, action, props = {}) => button(label, action, { class: "primary", ...props });
+
+export function chip(label, pressed, action, { detail, ...props } = {}) {
+  return button([label, (detail || detail === 0) && h("small", " ", detail)], action, { class: "chip", "aria-pressed": Boolean(pressed), ...props });
+}
+
+export function row(label, ...children) {
+  return h("div.row", { role: "group", "aria-label": label, key: label }, h("span.caption", label), h("div.chips", children));
+}
+
+export const actions = (...children) => h("div.chips", children);
+export const shortcut = (key, does) => ({ "data-key": key, "data-does": does, "aria-keyshortcuts": key, title: `${does} (${key})` });
+
+/** `submit` gets the fields and the button that was used. The form is emptied only if it succeeds. */
+export function form(name, submit, children, { keep = false, ...props } = {}) {
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    const element = event.currentTarget;
+    if ((await submit(Object.fromEntries(new FormData(element)), event.submitter?.value)) && !keep) element.reset();
+  };
+  return h("form", { key: name, "aria-label": name, class: "inline", onsubmit, ...props }, children);
+}
+
+export const submit = (label, props = {}) => h("button", { type: "submit", ...props }, label);
+
+export function input(name, label, props = {}) {
+  return h("input", { name, key: name, "aria-label": label, placeholder: label, autocomplete: "off", autocapitalize: "off", spellcheck: "false", ...props });
+}
+
+export const field = (label, control) => h("label.field", h("span", label), control);
+
+export function toggle(label, checked, change) {
+  return h("label.toggle", h("input", { type: "checkbox", checked, onchange: (event) => change(event.target.checked) }), label);
+}
+
+export function select(choices, value, props = {}) {
+  return h("select", { ...props, value: String(value ?? "") }, choices.map(([key, label]) => h("option", { value: String(key) }, label)));
+}
+
+export function filePicker(label, accept, take) {
+  const onchange = async ({ target }) => {
+    if (target.files[0]) await take(target.files[0]);
+    target.value = "";
+  };
+  return h("label.button", label, h("input.unseen", { type: "file", accept, onchange }));
+}
+
+export const photoPicker = (label, side) => filePicker(label, "image/*,.heic", (file) => sendPhoto(file, side));
+
+const picks = new Map();
+
+/** The cards picked from a hand. The picks are forgotten when the hand changes. */
+export function picked(owner, cards) {
+  if (picks.get(owner)?.hand !== cards.join()) picks.set(owner, { hand: cards.join(), cards: [] });
+  return picks.get(owner).cards;
+}
+
+export function hand(owner, cards, most = Infinity) {
+  const chosen = picked(owner, cards);
+  const pick = (code) => {
+    if (chosen.includes(code)) chosen.splice(chosen.indexOf(code), 1);
+    else if (chosen.push(code) > most) chosen.shift();
+    redraw();
+  };
+  const cardButton = (code) =>
+    button(card(code), () => pick(code), { key: code, class: "card-button", "aria-pressed": chosen.includes(code), "aria-label": cardName(code) });
+  return h("div.hand", { role: "group", "aria-label": "Hand" }, cards.map(cardButton));
+}

@@ -1,0 +1,83 @@
+// Characters, table settings and campaigns.
+
+import { actions, button, chip, field, filePicker, form, input, select, submit, toggle } from "../controls.js";
+import { h, redraw } from "../dom.js";
+import { call, send } from "../live.js";
+import { close, open } from "./dialog.js";
+import { guideDialog } from "./guide.js";
+
+function optionControl({ key, label, choices, low, high }, value) {
+  if (typeof value === "boolean") return h("label.toggle", h("input", { type: "checkbox", name: key, checked: value }), label);
+  if (choices.length) return field(label, select(choices, value, { name: key }));
+  if (typeof value === "number") return field(label, h("input", { name: key, type: "number", min: low, max: high, value, required: true }));
+  return h("label.field.long", h("span", label), h("input", { name: key, value: Object.entries(value).map((pair) => pair.join(" ")).join(", ") }));
+}
+
+function optionValues(options, fields) {
+  const convert = { boolean: Boolean, number: Number };
+  return Object.fromEntries(options.map(({ key, default: usual }) => [key, (convert[typeof usual] ?? String)(fields[key])]));
+}
+
+export function charactersDialog() {
+  let editing = null;
+  let saves = 0;
+  const edit = (id) => ((editing = id), redraw());
+  const body = (view) => {
+    const character = view.characters.find(({ id }) => id === editing);
+    const save = async ({ name, virtual, ...fields }) => {
+      if (!(await send("save_character", { id: character?.id, name, virtual: Boolean(virtual), sheet: optionValues(view.sheet, fields) }))) return;
+      saves += 1;
+      edit(null);
+    };
+    const virtual = h("input", { type: "checkbox", name: "virtual", checked: view.decks.every((deck) => deck.virtual) });
+    return [
+      actions(view.characters.map(({ id, name }) => chip(name, id === editing, () => edit(id))), chip("New character", !character, () => edit(null))),
+      form(
+        "Character",
+        save,
+        [
+          field("Name", h("input", { name: "name", value: character?.name, required: true, maxlength: 40, autocomplete: "off" })),
+          h("div.fields", view.sheet.map((option) => optionControl(option, character?.sheet[option.key] ?? option.default))),
+          !character && view.deck_each && h("label.toggle", virtual, "A virtual deck"),
+          actions(submit(character ? "Save" : "Add", { class: "primary" }), character && button("Remove", () => send("remove_character", { id: character.id }))),
+        ],
+        { class: "stack", keep: true, key: `${character?.id} ${saves}` },
+      ),
+    ];
+  };
+  return { title: "Characters", body };
+}
+
+export function settingsDialog() {
+  const body = (view) => {
+    const save = async (fields) => (await send("configure", { settings: optionValues(view.options, fields) })) && close();
+    return [
+      toggle("The TV page speaks each result", view.speak, (speak) => call("/api/camera/preferences", { speak })),
+      form("Table settings", save, [view.options.map((option) => optionControl(option, view.settings[option.key])), actions(submit("Save", { class: "primary" }))], { class: "stack", keep: true }),
+    ];
+  };
+  return { title: "Table settings", body };
+}
+
+export function campaignsDialog() {
+  let campaigns = [];
+  call("/api/campaigns").then((reply) => ((campaigns = reply?.campaigns ?? []), redraw()));
+  const andClose = (reply) => reply && close();
+  const body = (view) => {
+    const campaign = ({ id, name, game, played, problem }) => {
+      const detail = problem ?? `${view.games.find((each) => each.name === game)?.title ?? game} · ${new Date(played * 1000).toLocaleDateString()}`;
+      return chip(name, id === view.campaign_id, () => call("/api/campaigns/open", { id }).then(andClose), { detail, class: "chip tall", disabled: Boolean(problem) });
+    };
+    return [
+      h("div.stack", campaigns.map(campaign)),
+      form("Rename", ({ name }) => call("/api/campaigns/rename", { name }).then(andClose), [input("name", "This campaign's name", { value: view.campaign }), submit("Rename")], { keep: true }),
+      actions(
+        button("New campaign", () => open(guideDialog({ campaignOnly: true }))),
+        filePicker("Import", ".json", (file) => call("/api/campaigns/import", file).then(andClose)),
+        h("a.button", { href: "/api/export.json" }, "Export"),
+        button("Run the guide", () => open(guideDialog())),
+      ),
+    ];
+  };
+  return { title: "Campaigns", body };
+}

@@ -1,0 +1,81 @@
+// Keeps a page's view up to date, and sends its commands.
+
+import { mount, redraw } from "./dom.js";
+import { openStream } from "./stream.js";
+
+const DOUBLE_TAP_MS = 350;
+const RETRIES = 3;
+
+export let view = null;
+export let reconnect = () => {};
+let commandPath = "/api/command";
+let lastCommand = {};
+let toastTimer;
+
+export function follow(name, describe, afterwards) {
+  if (name === "play") commandPath = "/api/play/command";
+  mount(() => describe(view), () => afterwards?.(view));
+  const hear = (news) => {
+    document.getElementById("offline").textContent = news.offline ? "Upcard cannot be reached. Trying again…" : "";
+    if (!news.view) return;
+    view = news.view;
+    redraw();
+  };
+  if (window.SharedWorker) {
+    const { port } = new SharedWorker("/static/js/stream-worker.js", { type: "module" });
+    port.onmessage = ({ data }) => hear(data);
+    reconnect = () => port.postMessage({ name });
+    addEventListener("pagehide", () => port.postMessage({ name, leave: true }));
+    addEventListener("pageshow", (event) => event.persisted && reconnect());
+    reconnect();
+  } else {
+    reconnect = openStream(name, hear).restart;
+  }
+  // A phone that was locked has lost its connection without being told.
+  document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+}
+
+export function toast(text) {
+  const element = document.getElementById("toast");
+  element.textContent = text;
+  element.togglePopover?.(false);
+  if (text) element.togglePopover?.(true);
+  clearTimeout(toastTimer);
+  if (text) toastTimer = setTimeout(() => toast(""), 7000);
+}
+
+/** Resolves to the reply, or to null once the reason has been shown. */
+export async function call(path, body, retries = 0) {
+  const options = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+  try {
+    const response = await fetch(path, body === undefined ? {} : options);
+    const reply = await response.json().catch(() => ({ error: `The request was refused: ${response.statusText}.` }));
+    if (response.ok) return reply;
+    toast(reply.error);
+  } catch {
+    if (retries) {
+      await new Promise((resolve) => setTimeout(resolve, 600));
+      return call(path, body, retries - 1);
+    }
+    toast("Upcard cannot be reached. Check that it is running, and try again.");
+  }
+  return null;
+}
+
+const newRequestId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+/** A double tap and a retry carry the same request id, so the server applies them once. */
+export function send(type, fields = {}) {
+  const text = JSON.stringify([type, fields]);
+  const repeated = text === lastCommand.text && performance.now() - lastCommand.at < DOUBLE_TAP_MS;
+  lastCommand = { text, at: performance.now(), request: repeated ? lastCommand.request : newRequestId() };
+  toast("");
+  return call(commandPath, { type, ...fields, request: lastCommand.request, revision: view.revision }, RETRIES);
+}
+
+export async function sendPhoto(file, side = "") {
+  toast("Reading the photo…");
+  const path = commandPath.replace("command", "photo");
+  const reply = await call(`${path}?side=${side}&request=${newRequestId()}`, file, RETRIES);
+  if (reply) toast(`Cards found in the photo: ${reply.cards}.`);
+}

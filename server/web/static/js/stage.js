@@ -1,0 +1,112 @@
+// The result or the task in hand, as every page shows it.
+
+import { card, cardName } from "./cards.js";
+import { signed } from "./controls.js";
+import { h } from "./dom.js";
+
+const MARKS = { best: "★", good: "✓", "close-good": "✓", "close-bad": "✗", bad: "✗", worst: "✗✗", wild: "✦" };
+const READER_STATES = {
+  waiting: "Waiting for cards",
+  "hand in view": "Hand in view",
+  reading: "Reading",
+  settled: "Settled",
+  starting: "Starting the camera",
+  "no camera": "No camera",
+};
+
+export const mark = (tone) => MARKS[tone] && h("span.mark", { "aria-hidden": true }, MARKS[tone]);
+
+export function readerState({ state, paused }) {
+  return h("span.reader", { "data-state": state }, paused ? "Paused for set-up" : READER_STATES[state]);
+}
+
+function side({ side: name, label, cards, backs = 0, total }) {
+  const all = [...cards, ...Array(backs).fill("back")];
+  const rows = all.length > 24 ? 3 : all.length > 5 ? 2 : 1;
+  const columns = Math.max(1, Math.ceil(all.length / rows));
+  return h(
+    "div.side",
+    { key: name, "data-side": name, "--rows": rows, "--columns": columns },
+    label && h("div.side-name", label),
+    h("div.side-cards", all.map((code, place) => card(code, { key: `${place} ${code}`, "--place": place }))),
+    label && h("div.total", total ?? "\u00a0"),
+  );
+}
+
+function gauge({ margin, clear, wild }) {
+  const reach = wild * 1.5;
+  const x = (value) => 300 + (Math.max(-reach, Math.min(reach, value)) / reach) * 270;
+  const edges = [-reach, 0.5 - wild, 0.5 - clear, -0.5, clear - 0.5, wild - 0.5, reach];
+  const bands = ["worst", "bad", "close-bad", "close-good", "good", "best"].map((tone, band) =>
+    h("rect", { "data-tone": tone, x: x(edges[band]) + 1, y: 34, width: Math.max(0, x(edges[band + 1]) - x(edges[band]) - 2), height: 10, rx: 3 }),
+  );
+  const needle = h("g.needle", { "--x": `${x(margin)}px` }, h("text", { y: 19 }, signed(margin)), h("path", { d: "M-7 24h14L0 36z" }));
+  return h("svg.gauge", { viewBox: "0 0 600 46", role: "img", "aria-label": `Margin ${signed(margin)}` }, bands, needle);
+}
+
+function meaning({ label, text, tone, chosen }) {
+  return h("li", { "data-tone": tone, class: chosen && "chosen" }, h("span", label, chosen && " (counts)"), h("strong", text));
+}
+
+export function resultStage(result, { meanings = true } = {}) {
+  return h(
+    "section.stage.result",
+    { key: result.id, "data-tone": result.tone, "aria-label": "Result" },
+    h("div.title", result.title !== result.sides[0].label && result.title, result.secret && " · secret"),
+    result.question && h("div.question", `“${result.question}”`),
+    h("div.sides", { "--sides": result.sides.length }, result.sides.filter((each) => each.label || each.cards.length).map(side)),
+    h(
+      "div.verdict",
+      { key: result.headline },
+      result.line && h("div.line", result.line),
+      result.headline && h("div.headline", mark(result.tone), result.headline),
+      result.gauge && gauge(result.gauge),
+      meanings && result.meanings?.length > 0 && h("ul.meanings", result.meanings.map(meaning)),
+      result.advice && h("div.prompt", result.advice),
+    ),
+  );
+}
+
+function taskStage({ task, announcement }) {
+  const laid = task.sides.some((each) => each.cards.length || each.backs);
+  const headline = task.headline || announcement;
+  return h(
+    "section.stage.task",
+    { key: "task", "aria-label": "Task" },
+    h("div.title", !(laid && task.title === task.sides[0].label) && task.title),
+    laid ? h("div.sides", { "--sides": task.sides.length }, task.sides.map(side)) : h("div.idle", { "aria-hidden": true }, ["back", "back", "AS"].map((code) => card(code))),
+    h("div.verdict", headline && h("div.headline", { class: !task.headline && "quiet" }, headline), h("div.prompt", task.prompt)),
+  );
+}
+
+export const stage = (view, options) => (view.stage === "result" ? resultStage(view.results.at(-1), options) : taskStage(view));
+
+export function warnings(view) {
+  const doubt = view.doubts > 0 && "A card is in doubt. The GM is asked to check it.";
+  return [doubt, ...view.task.warnings].filter(Boolean).map((text) => h("p.notice", text));
+}
+
+export function deckLevel({ name, count, size, seen, exhausted, low }) {
+  const level = exhausted ? "exhausted" : count === null ? `${seen} seen` : `${count}${low ? " · low" : ""}`;
+  return h(
+    "div.deck",
+    { class: (low || exhausted) && "low" },
+    h("span.deck-name", name),
+    h("strong", level),
+    count !== null && h("span.level", { "--share": exhausted ? 0 : count / size }),
+  );
+}
+
+let announced;
+
+/** Tells screen readers of each new or changed result, and returns its words. The result on loading is not new. */
+export function announce(view) {
+  const result = view.results?.at(-1);
+  const outcome = result && (result.headline || result.sides[0].cards.map(cardName).join(", "));
+  const words = result ? [result.name, result.line, outcome].filter(Boolean).join(". ") : "";
+  const earlier = announced;
+  announced = `${result?.id} ${words}`;
+  if (earlier === undefined || earlier === announced || !words) return "";
+  document.getElementById("announcer").replaceChildren(words);
+  return words;
+}
