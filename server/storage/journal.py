@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -154,11 +154,21 @@ class Journal:
             yield row, events, state
 
     def state_at(self, head: int) -> State:
-        if not (state := self._known_state(head)):
-            for step in self.replay(head, back_to=head):
-                state = step[2]
-        assert state
-        return state
+        if known := self._known_state(head):
+            return known
+        steps = deque(self.replay(head, back_to=head), maxlen=_SNAPSHOT_EVERY)
+        # The states on the way serve further undos, but those before a correction already have it in them.
+        for row, _, state in reversed(steps):
+            if row.id <= self.last.id:
+                self._remember(row.id, state)
+            if any(isinstance(event, Corrected) for event in decode_events(row.events)):
+                break
+        return steps[-1][2]
+
+    def _remember(self, row_id: int, state: State) -> None:
+        self._states[row_id] = state
+        while len(self._states) > _STATES_IN_MEMORY:
+            self._states.popitem(last=False)
 
     def find_result(self, result_id: str) -> Result | None:
         for _, events in self._chain(self.last.head):
@@ -238,10 +248,9 @@ class Journal:
                 self.database.execute(
                     "REPLACE INTO snapshots VALUES (?, ?)", (row.head, msgspec.json.encode(state).decode())
                 )
-        self.last, self.state, self._states[row.head] = row, state, state
+        self.last, self.state = row, state
         self.facts |= facts
-        while len(self._states) > _STATES_IN_MEMORY:
-            self._states.popitem(last=False)
+        self._remember(row.head, state)
 
     def keep_snapshot(self) -> None:
         """Spares the next opening a long replay."""

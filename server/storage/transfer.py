@@ -14,7 +14,7 @@ from rules.games import GAMES
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
 from server.storage.journal import Journal
-from server.storage.rows import FORMAT, Row
+from server.storage.rows import FORMAT, Row, decode_events
 
 _LATEST_TIME = 32_000_000_000
 
@@ -46,18 +46,19 @@ def import_campaign(folder: DataFolder, content: bytes) -> Journal:
             msgspec.convert(row | {"events": msgspec.json.encode(row.get("events")).decode()}, Row)
             for row in export.rows
         ]
-        _check_links(rows)
+        _check_rows(rows)
         if export.game not in GAMES:
             raise ValueError("its game is unknown")
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise MalformedError(f"That file is not a whole Upcard campaign: {error}.") from error
     return folder.add(export.name, export.game, rows, _check_replay)
 
 
-def _check_links(rows: list[Row]) -> None:
+def _check_rows(rows: list[Row]) -> None:
     kinds = {0: "action"}
     requests = [row.request for row in rows if row.request is not None]
     for number, row in enumerate(rows, 1):
+        decode_events(row.events)
         kinds[number] = row.kind
         points_back = (
             all(kinds.get(link) == "action" for link in (row.parent, row.undo_to, row.head)) and row.parent < number

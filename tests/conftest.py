@@ -1,0 +1,68 @@
+from contextlib import ExitStack
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from benchmarks.running import Running
+from rules.commands import Begin
+from server.storage.folder import DataFolder
+from tests.helpers import Playing
+from vision.recogniser import Recogniser
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the photos and artwork in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def recogniser():
+    return Recogniser()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = DataFolder(tmp_path / "data")
+    yield folder
+    folder.close()
+
+
+@pytest.fixture
+def begin(folder):
+    """Starts a campaign in a real journal."""
+    with ExitStack() as stack:
+
+        def begin(game, *characters, virtual=False, seed=0, **table_settings):
+            playing = Playing(folder.create("Test", game, Begin()), Random(seed))
+            stack.callback(lambda: playing.journal.close())
+            for deck in playing.state.decks if virtual else ():
+                playing.do("new_deck", deck=deck, virtual=True)
+            for name in characters:
+                playing.do("save_character", name=name, virtual=virtual)
+            if table_settings:
+                playing.do("configure", settings=table_settings)
+            return playing
+
+        yield begin
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a real Upcard process."""
+    with ExitStack() as stack:
+
+        def serve(*options, port=0):
+            camera = () if "--camera" in options else ("--camera", "none")
+            return stack.enter_context(Running(tmp_path / "served", *options, *camera, port=port))
+
+        yield serve

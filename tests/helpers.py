@@ -1,0 +1,94 @@
+import json
+import subprocess
+from random import Random
+
+from benchmarks.running import UPCARD
+from rules.cards import codes, parse_cards
+from rules.decks import STOCK
+from rules.events import Moved, Shuffled
+from rules.game import Viewer
+from server.campaign import Campaign
+from server.spread import Spot
+from vision.scenes import demo
+from vision.scenes.camera import Camera
+from vision.scenes.film import row
+from vision.scenes.table import Placed, draw_table
+
+GM_VIEWER = Viewer(is_gm=True, seats=frozenset({"gm"}))
+
+
+def upcard(*arguments, **options):
+    return subprocess.run([*UPCARD, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
+
+
+def lines(finished):
+    return [json.loads(line) for line in finished.stdout.splitlines()]
+
+
+def cards(text):
+    return codes(parse_cards(text))
+
+
+def sprites(text):
+    return [demo.back() if word == "back" else demo.face(*parse_cards(word)) for word in text.split()]
+
+
+def table_picture(gm="", player="", seed=0):
+    rng, width, height = Random(seed), *demo.SIZE
+    things = [
+        Placed(sprite, x * width, y * height, demo.CARD_WIDTH, rng.gauss(0, 0.05))
+        for text, line in ((gm, 0.25), (player, 0.75))
+        for sprite, (x, y) in zip(sprites(text), row(len(text.split()), line), strict=True)
+    ]
+    return Camera().shoot(draw_table(demo.felt(), things)[0], rng)
+
+
+def names(reading):
+    return sorted(str(card.card) for card in reading.faces)
+
+
+class Playing(Campaign):
+    def do(self, command, /, **fields):
+        return self.command({"type": command, **fields})
+
+    def who(self, name):
+        return next(key for key, character in self.state.characters.items() if character.name == name)
+
+    def sees(self, gm="", player="", run="run", owner=None):
+        """Each word is one physical card: `KS`, `KS?` for one in doubt, or `back`. `KS.2` is another king of spades."""
+        spots = [
+            Spot(
+                f"{run} {side} {word.rstrip('?')}",
+                side,
+                word.rstrip("?").partition(".")[0],
+                owner if side == "player" else None,
+                "?" not in word,
+            )
+            for side, text in (("gm", gm), ("player", player))
+            for word in text.split()
+        ]
+        self.see(spots, run)
+
+    def task(self, viewer=GM_VIEWER):
+        return self.game.view(self.state, self.spread.table(), viewer)
+
+    @property
+    def results(self):
+        return [*self.state.results, *filter(None, [self.state.open])]
+
+    @property
+    def outcome(self):
+        return self.state.latest.outcome
+
+    def pile(self, deck, name):
+        return list(self.state.decks[deck].pile(name))
+
+    def _force(self, *events):
+        self._commit(lambda turn, _: [turn.emit(event) for event in events], "test", None)
+
+    def stack(self, deck, text):
+        """Puts these cards on top of a virtual deck."""
+        self._force(Moved(deck, tuple(cards(text)), STOCK), Shuffled(deck, (), tuple(cards(text))))
+
+    def move(self, deck, moved, to):
+        self._force(Moved(deck, tuple(moved), to))

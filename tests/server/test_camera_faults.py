@@ -1,0 +1,96 @@
+"""No camera is attached to a test machine, so a stand-in takes the driver's place. Streams are real."""
+
+import threading
+import time
+from random import Random
+
+import pytest
+
+from benchmarks.streaming import streaming_camera
+from server.table import LiveTable
+from server.views import gm_view
+from tests.helpers import table_picture
+from vision import sources
+from vision.scenes.camera import Camera
+
+
+class Device:
+    def __init__(self):
+        self.fault, self.handles, self.count = None, 0, 0
+        self.woken = threading.Event()
+        self.show(table_picture("back back"))
+
+    def show(self, picture):
+        self.frames = [Camera().shoot(picture, Random(seed)) for seed in range(3)]
+
+    def open(self, number):
+        self.handles += 1
+        return self
+
+    def release(self):
+        self.handles -= 1
+
+    def get(self, name):
+        return 0
+
+    def read(self):
+        time.sleep(0.03)
+        if self.fault == "hung":
+            self.woken.wait()
+        if self.fault in ("missing", "busy", "forbidden"):
+            return False, None
+        self.count += self.fault != "frozen"
+        return True, self.frames[self.count % 3] // (60 if self.fault == "black" else 1)
+
+
+@pytest.fixture
+def device(monkeypatch):
+    device = Device()
+    monkeypatch.setattr(sources, "open_camera", device.open)
+    monkeypatch.setattr(sources, "cameras", lambda: {} if device.fault == "missing" else {0: "Stand-in"})
+    monkeypatch.setattr(sources, "is_forbidden", lambda number: device.fault == "forbidden")
+    return device
+
+
+def wait_for(table, condition):
+    with table.lock:
+        assert table.lock.wait_for(lambda: condition(gm_view(table)), 30), gm_view(table)["camera"]
+        return gm_view(table)
+
+
+@pytest.mark.parametrize(
+    "fault, named",
+    [
+        ("missing", "not found"),
+        ("busy", "is busy"),
+        ("forbidden", "not allowed"),
+        ("hung", "no pictures"),
+        ("frozen", "frozen"),
+        ("black", "black"),
+    ],
+)
+def test_a_fault_is_named_records_nothing_and_mends_by_itself(folder, device, fault, named):
+    table = LiveTable(folder, "draconis", "0")
+    wait_for(table, lambda view: view["difficulty"] == 2)
+    device.fault = fault
+    view = wait_for(table, lambda view: named in view["camera"]["message"])
+    assert (view["reader"]["state"], view["log"]) == ("no camera", [])
+    table.command({"type": "cards", "gm": "2c", "player": "3c"})
+    device.show(table_picture("9d", "ks"))
+    device.fault = None
+    device.woken.set()
+    view = wait_for(table, lambda view: len(view["results"]) == 2)
+    assert [entry["line"] for entry in view["log"]] == ["3 against 2", "10 against 9"]
+    table.close()
+    assert device.handles == 0
+
+
+@pytest.mark.parametrize("fault", ["down", "silent"])
+def test_a_stream_that_drops_comes_back_and_its_open_result_stays_one(serve, fault):
+    with streaming_camera(table_picture("9d", "ks")) as camera:
+        running = serve("--game", "draconis", "--camera", camera.url)
+        (result,) = running.wait_for(lambda view: view["results"])["results"]
+        setattr(camera, fault, True)
+        assert running.wait_for(lambda view: view["reader"]["state"] == "no camera")["camera"]["message"]
+        setattr(camera, fault, False)
+        assert running.wait_for(lambda view: view["reader"]["state"] == "settled")["results"] == [result]
