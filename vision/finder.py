@@ -13,7 +13,7 @@ from vision.labels import Kind
 from vision.runtime import open_session
 
 _STRIDE = 32
-_LOWEST_SCORE = 0.12
+_LOWEST_SCORE = 0.15
 _MOST_FINDS = 300
 
 
@@ -25,21 +25,17 @@ class Find:
     card_centre: Floats
 
 
-def _reach(kind: Kind, patch: Patch) -> float:
-    """Two finds closer than this are one thing."""
-    return 0.4 * patch.height if kind == Kind.INDEX else 0.3 * patch.width
+def same_thing(find: Find, other: Find) -> bool:
+    is_index, a, b = find.kind == Kind.INDEX, find.patch, other.patch
+    reach = 0.5 * max(a.height, b.height) if is_index else 0.3 * b.width
+    return is_index == (other.kind == Kind.INDEX) and a.distance(b) < reach and 0.55 < a.height / b.height < 1.8
 
 
 def distinct(finds: Iterable[Find]) -> list[Find]:
     """The best of each cluster of finds."""
     kept: list[Find] = []
     for find in sorted(finds, key=lambda find: -find.score):
-        if not any(
-            (find.kind == Kind.INDEX) == (other.kind == Kind.INDEX)
-            and find.patch.distance(other.patch) < _reach(other.kind, other.patch)
-            and 0.55 < find.patch.height / other.patch.height < 1.8
-            for other in kept
-        ):
+        if find.score > _LOWEST_SCORE and not any(same_thing(find, other) for other in kept):
             kept.append(find)
     return kept
 
@@ -48,8 +44,8 @@ class Finder:
     def __init__(self, models: Path) -> None:
         self._session = open_session(models / "finder.onnx")
 
-    def find(self, picture: Image, scale: float, origin: tuple[int, int] = (0, 0)) -> list[Find]:
-        """Look at the picture at `scale` times its size. Places are in its own pixels, plus `origin`."""
+    def find(self, picture: Image, scale: float) -> list[Find]:
+        """Look at the picture at `scale` times its size. Places are in its own pixels."""
         height, width = picture.shape[:2]
         size = max(1, round(width * scale)), max(1, round(height * scale))
         tensor = np.full((1, 3, size[1] + -size[1] % _STRIDE, size[0] + -size[0] % _STRIDE), 0.3, np.float32)
@@ -57,10 +53,10 @@ class Finder:
             np.multiply(channel, np.float32(1 / 255), out=plane[: size[1], : size[0]])
         found = self._session.run(None, {"pictures": tensor})[0][0]
         zoom = np.array([width / size[0], height / size[1]])
-        return distinct(_decode(found, zoom, np.array(origin) - 0.5))
+        return distinct(_decode(found, zoom))
 
 
-def _decode(found: Floats, zoom: Floats, origin: Floats) -> Iterable[Find]:
+def _decode(found: Floats, zoom: Floats) -> Iterable[Find]:
     """Each anchor's row is a box, three scores and four keypoints. Neighbours that agree are averaged."""
     rows = found[:, found[4:7].max(axis=0) > _LOWEST_SCORE].T.astype(np.float64)
     rows = rows[np.argsort(-rows[:, 4:7].max(axis=1))]
@@ -76,7 +72,7 @@ def _decode(found: Floats, zoom: Floats, origin: Floats) -> Iterable[Find]:
         free &= ~near
         weights = scores[near] ** 2 * (directions[near] @ directions[best] >= 0)
         row = weights @ rows[near] / weights.sum()
-        centre, top, bottom, card_centre, axis = (row[at : at + 2] * zoom + origin for at in (0, 7, 10, 13, 16))
+        centre, top, bottom, card_centre, axis = (row[at : at + 2] * zoom - 0.5 for at in (0, 7, 10, 13, 16))
         width, height = np.maximum(row[2:4] * zoom, 1).tolist()
         if is_index[best]:
             angle = Patch.between(top, bottom).angle

@@ -5,21 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
-import numpy as np
 
-from vision.finder import Find, Finder, distinct
+from vision.finder import Finder
 from vision.geometry import Image, Patch
 from vision.grouping import group
 from vision.labels import MIRRORED_MARK, NOTHING_MARK, Kind
+from vision.looking import look
 from vision.reader import Clue, Reader
 from vision.reading import Reading
 from vision.runtime import SHIPPED_MODELS
 from vision.teaching import TaughtDeck
 from vision.voting import plausible, vote
-
-_OVERVIEW_SIDE = 512
-_LARGEST_SIDE = 1440
-_BEST_CARD_WIDTH = 90
 
 
 class Recogniser:
@@ -38,23 +34,7 @@ class Recogniser:
         return self._decide(picture, clues)
 
     def clues(self, picture: Image) -> list[Clue]:
-        return self.taught.apply(self.reader.read(picture, self._finds(picture), self.dutch))
-
-    def _finds(self, picture: Image) -> list[Find]:
-        """An overview finds the cards and their size. A second look, at the size the finder likes, finds the indices."""
-        long_side = max(picture.shape[:2])
-        overview = _OVERVIEW_SIDE / long_side
-        finds = self.finder.find(picture, overview)
-        widths = [find.patch.width for find in finds if find.kind == Kind.FACE and find.score > 0.4]
-        scale = min(_LARGEST_SIDE / long_side, 2)
-        if widths:
-            scale = min(scale, _BEST_CARD_WIDTH / float(np.percentile(widths, 25)))
-        if 0.8 < scale / overview < 1.25:
-            return finds
-        closer = self.finder.find(picture, scale)
-        return distinct(
-            closer + [find for find in finds if find.kind != Kind.INDEX or find.patch.height * overview > 18]
-        )
+        return self.taught.apply(self.reader.read(picture, look(self.finder, picture), self.dutch))
 
     def _decide(self, picture: Image, clues: list[Clue]) -> Reading:
         indices = [clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.3]

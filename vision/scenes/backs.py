@@ -1,5 +1,6 @@
 """Card backs and jokers, the two kinds of card that are known by their whole picture."""
 
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -53,12 +54,19 @@ def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
         rng.uniform(0.15, 0.9),
     )
     figure = paper if rng.random() < 0.7 else any_colour(rng)
+    if rng.random() < 0.25:
+        ground, figure = figure, ground
     style = rng.random()
     if style < 0.2 and library.surfaces:
         sheet = random_part(rng.choice(rng.choice(library.surfaces)), width, height, rng)
-    elif style < 0.3:
+    elif style < 0.28:
+        sheet = blank(width, height, hsv(rng.random(), rng.uniform(0.2, 0.8), rng.uniform(0.3, 0.95)))
+        _draw_figure(
+            sheet[height // 8 : -height // 8, width // 10 : -width // 10], figure, replace(library, jokers=[]), rng
+        )
+    elif style < 0.35:
         sheet = blank(width, height, ground if rng.random() < 0.7 else hsv(rng.random(), rng.uniform(0.4, 0.8), 0.95))
-    elif style < 0.55:
+    elif style < 0.6:
         sheet = blank(width, height, ground)
         scribble(sheet, [figure, ground, ground], rng.randint(30, 120), rng)
         sheet[:, width - width // 2 :] = sheet[:, : width // 2][:, ::-1]
@@ -73,7 +81,7 @@ def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
         cv2.rectangle(
             sheet, (inset, inset), (width - inset, height - inset), rng.choice([figure, ground]), rng.randint(1, 4)
         )
-    if rng.random() < 0.72:
+    if rng.random() < 0.62:
         edge = paper if rng.random() < 0.88 else any_colour(rng)
         sheet[:border] = sheet[-border:] = sheet[:, :border] = sheet[:, -border:] = edge
     return Sprite(with_corners(sheet), "back")
@@ -98,12 +106,12 @@ def random_joker(library: Library, rng: Random, width: int = 160) -> Sprite:
     sheet = blank(width, height, paper_colour(rng))
     ink = rng.choice([(25, 25, 25), (25, 25, 25), (40, 35, 200), any_colour(rng)])
     left, top = round(width * rng.uniform(0.14, 0.28)), round(height * rng.uniform(0.1, 0.28))
-    _draw_jester(sheet[top:-top, left:-left], ink, library, rng)
+    _draw_figure(sheet[top:-top, left:-left], ink, library, rng)
     _draw_joker_corners(sheet, ink, rng.choice(library.fonts), rng)
     return Sprite(with_corners(sheet), "joker", JOKER)
 
 
-def _draw_jester(middle: Image, ink: Colour, library: Library, rng: Random) -> None:
+def _draw_figure(middle: Image, ink: Colour, library: Library, rng: Random) -> None:
     height, width = middle.shape[:2]
     cutouts = [picture for group in library.clutter for picture in group if picture.shape[2] == 4]
     source = rng.random()

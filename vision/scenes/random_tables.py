@@ -32,19 +32,19 @@ def sleeved(sprite: Sprite, rng: Random) -> Sprite:
     return Sprite(with_corners(sheet, 0), sprite.mark, sprite.card, indices)
 
 
-def _random_deck(width: int, library: Library, rng: Random) -> Callable[[], Sprite]:
+def _random_deck(width: int, library: Library, rng: Random, mostly_backs: bool) -> Callable[[], Sprite]:
     """A function that deals the next card of one random deck."""
     design = random_design(rng)
     art = rng.choice(library.decks) if library.decks and rng.random() < 0.27 else None
     back = random_back(library, rng)
-    face_down = rng.choice([0, 0, 0.15, 0.3, 0.9])
+    face_down = rng.choice([1, 1, 1, 1, 0.7, 0] if mostly_backs else [0, 0, 0.15, 0.3, 0.9])
     sleeves = rng.random() if rng.random() < 0.06 else None
 
     def deal() -> Sprite:
         card = rng.choices(STANDARD_DECK, _CARD_WEIGHTS)[0]
         if rng.random() < face_down:
             sprite = back
-        elif rng.random() < 0.07:
+        elif rng.random() < (0.3 if mostly_backs else 0.07):
             sprite = random_joker(library, rng)
         else:
             sprite = (
@@ -55,10 +55,11 @@ def _random_deck(width: int, library: Library, rng: Random) -> Callable[[], Spri
     return deal
 
 
-def _random_group(x: float, y: float, width: float, rng: Random) -> list[Spot]:
+def _random_group(x: float, y: float, width: float, rng: Random, mostly_backs: bool) -> list[Spot]:
     """One card, a row, an overlapping spread, a fan or a pile."""
     angle = rng.uniform(0, math.tau) if rng.random() < 0.6 else rng.randrange(4) * math.pi / 2 + rng.gauss(0, 0.06)
-    style = rng.choices(["single", "row", "overlap", "spread", "column", "fan", "pile"], [30, 26, 18, 8, 5, 9, 4])[0]
+    shares = [18, 22, 46, 4, 4, 3, 3] if mostly_backs else [30, 26, 18, 8, 5, 9, 4]
+    style = rng.choices(["single", "row", "overlap", "spread", "column", "fan", "pile"], shares)[0]
     across, down, turn, untidy = {
         "single": (0, 0, 0, 0),
         "row": (rng.uniform(1.0, 1.3), 0, 0, rng.choice([0.015, 0.06])),
@@ -79,24 +80,31 @@ def _random_group(x: float, y: float, width: float, rng: Random) -> list[Spot]:
     return spots
 
 
-def random_table(side: int, library: Library, rng: Random) -> tuple[Image, list[TrueCard]]:
-    low, high = rng.choices([(22, 42), (42, 72), (72, 125), (125, 250)], [13, 40, 35, 12])[0]
+def random_table(side: int, library: Library, rng: Random, mostly_backs: bool = False) -> tuple[Image, list[TrueCard]]:
+    """With `mostly_backs`: backs, jokers and what is mistaken for them, at the sizes at which they are looked for."""
+    low, high = rng.choices(
+        [(22, 42), (42, 72), (72, 125), (125, 250)], [35, 42, 23, 0] if mostly_backs else [13, 40, 35, 12]
+    )[0]
     width = rng.uniform(low, high)
     things = []
-    for _ in range(rng.choice([0, 1, 2, 4]) + (3 if width < 42 else 0)):
+    for _ in range(rng.choice([0, 1, 2, 4]) + (3 if width < 42 else 0) + 2 * mostly_backs):
         sprite, size = random_clutter(library, rng)
         things.append(
             Placed(sprite, rng.uniform(0, side), rng.uniform(0, side), size * width, rng.uniform(0, math.tau))
         )
-    wanted = 0 if rng.random() < 0.1 else min(18, (side / width) ** 2 * rng.uniform(0.18, 0.42) + 1)
+    wanted = (
+        0
+        if rng.random() < 0.1
+        else min(18, (side / width) ** 2 * rng.uniform(0.18, 0.42) * (0.7 if mostly_backs else 1) + 1)
+    )
     taken: list[Spot] = []
     for _ in range(30):
         if len(taken) >= wanted:
             break
-        group = _random_group(rng.uniform(0.1, 0.9) * side, rng.uniform(0.1, 0.9) * side, width, rng)
+        group = _random_group(rng.uniform(0.1, 0.9) * side, rng.uniform(0.1, 0.9) * side, width, rng, mostly_backs)
         group = [spot for spot in group if 0 < spot[0] < side and 0 < spot[1] < side]
         if all(math.dist(new[:2], old[:2]) > 1.15 * width for new in group for old in taken):
-            deal = _random_deck(round(max(64, min(width * 1.5, 270))), library, rng)
+            deal = _random_deck(round(max(64, min(width * 1.5, 270))), library, rng, mostly_backs)
             things += [Placed(deal(), x, y, width, angle, rng.uniform(0.92, 1)) for x, y, angle in group]
             taken += group
     if width < 100 and rng.random() < 0.12:

@@ -33,7 +33,7 @@ def build(name: str, device: torch.device) -> BaseModel:
     model = (PoseModel if name == "finder" else ClassificationModel)(definition, verbose=False)
     model = model.to(device, memory_format=torch.channels_last)
     if name == "finder":
-        model.args = get_cfg(overrides={"box": 4.0, "cls": 1.0, "dfl": 1.5, "pose": 4.0, "kobj": 0.0})
+        model.args = get_cfg(overrides={"box": 4.0, "cls": 2.0, "dfl": 1.5, "pose": 4.0, "kobj": 0.0})
         model.criterion = model.init_criterion()
         model.criterion.keypoint_loss = _keypoint_loss
     return model

@@ -12,6 +12,7 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """New scenes, and both models trained on from the round before."""
 
     scenes: Count = 10000
+    back_scenes: Annotated[int, msgspec.Meta(ge=0)] = 0
     finder_steps: Count = 5500
     reader_steps: Count = 12000
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.004
@@ -20,7 +21,10 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fonts: tuple[str, ...] = ()
     held_out: tuple[str, ...] = ()
-    rounds: Annotated[tuple[Round, ...], msgspec.Meta(min_length=1)] = (Round(), Round(learning_rate=0.002))
+    rounds: Annotated[tuple[Round, ...], msgspec.Meta(min_length=1)] = (
+        Round(),
+        Round(back_scenes=4000, learning_rate=0.0025),
+    )
 
 
 def load_recipe(path: Path) -> Recipe:

@@ -36,7 +36,10 @@ def _draw_shard(
 ) -> None:
     library, recogniser = _library(art, recipe), Recogniser(earlier) if earlier else None
     seeds = [f"{path.parent.name} {path.stem} {number}" for number in range(scenes)]
-    examples = [drawn_example(library, seed, recogniser.finder if recogniser else None) for seed in seeds]
+    examples = [
+        drawn_example(library, seed, recogniser.finder if recogniser else None, path.name.startswith("backs"))
+        for seed in seeds
+    ]
     if recogniser:
         examples += [example for photo in photos for example in photo_examples(photo, recogniser)]
     write_shard(path, examples)
@@ -45,9 +48,7 @@ def _draw_shard(
 def _fit(name: str, folder: Path, earlier: Path | None, plan: Round) -> None:
     from vision.training.fit import fit  # Only these two workers need torch.
 
-    # The reader keeps to the newest crops, which were cut by the newest finder.
-    folders = [folder] if name == "reader" else sorted(folder.parent.glob("round-*"))
-    shards = [path for each in folders for path in sorted(each.glob("scenes-*.npz"))]
+    shards = sorted(folder.glob("*.npz"))
     steps = plan.finder_steps if name == "finder" else plan.reader_steps
     fit(name, folder, earlier, shards, steps, plan.learning_rate, max(1, (os.cpu_count() or 1) // 2))
 
@@ -70,19 +71,15 @@ def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: S
     for number, plan in enumerate(recipe.rounds, 1):
         folder = work / f"round-{number}"
         folder.mkdir(parents=True, exist_ok=True)
-        starts = range(0, plan.scenes, SCENES_PER_SHARD)
+        shards = [
+            (folder / f"{kind}-{start:06}.npz", min(SCENES_PER_SHARD, count - start))
+            for kind, count in (("scenes", plan.scenes), ("backs", plan.back_scenes))
+            for start in range(0, count, SCENES_PER_SHARD)
+        ]
         drawing = [
-            partial(
-                _draw_shard,
-                path,
-                min(SCENES_PER_SHARD, plan.scenes - start),
-                tuple(art),
-                recipe,
-                earlier,
-                photos[shard :: len(starts)],
-            )
-            for shard, start in enumerate(starts)
-            if not (path := folder / f"scenes-{start:06}.npz").exists()
+            partial(_draw_shard, path, scenes, tuple(art), recipe, earlier, photos[shard :: len(shards)])
+            for shard, (path, scenes) in enumerate(shards)
+            if not path.exists()
         ]
         _run_all(drawing, min(8, os.cpu_count() or 1), f"{folder.name} scenes" if drawing else None)
         _run_all(

@@ -70,8 +70,11 @@ def true_samples(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
 
 def _is_near_something(patch: Patch, whole_card: bool, truth: Sequence[TrueCard]) -> bool:
     if whole_card:
+        # A find that straddles two cards, or lies across one, is a reject too.
         return any(
-            patch.distance(card.patch) < 0.55 * card.patch.width and 0.6 < patch.height / card.patch.height < 1.6
+            patch.distance(card.patch) < 0.32 * card.patch.width
+            and 0.68 < patch.height / card.patch.height < 1.45
+            and abs(math.cos(patch.angle - card.patch.angle)) > 0.7
             for card in truth
         )
     return any(

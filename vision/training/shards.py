@@ -34,9 +34,9 @@ class Example:
     samples: Sequence[Sample]
 
 
-def drawn_example(library: Library, seed: str, finder: Finder | None) -> Example:
+def drawn_example(library: Library, seed: str, finder: Finder | None, mostly_backs: bool) -> Example:
     rng = Random(seed)
-    picture, truth = random_table(SCENE_SIDE, library, rng)
+    picture, truth = random_table(SCENE_SIDE, library, rng, mostly_backs)
     finds = finder.find(picture, rng.choice([0.75, 1, 1, 1.25])) if finder else []
     samples = [as_found(sample, finds) if rng.random() < 0.6 else sample for sample in true_samples(truth, rng)]
     rejects = [sample for sample in random_rejects(truth, rng) if not finder or rng.random() < 0.6]
