@@ -21,7 +21,8 @@ from vision.scenes.film import FRAMES_A_SECOND
 _NOTE_VERDICTS = """() => {
   window.verdicts = [];
   const note = () => verdicts.push([Date.now() / 1000, document.querySelector(".result .line")?.textContent]);
-  new MutationObserver(() => requestAnimationFrame(note)).observe(document.body, { subtree: true, childList: true, characterData: true });
+  const changes = { subtree: true, childList: true, characterData: true };
+  new MutationObserver(() => requestAnimationFrame(note)).observe(document.body, changes);
 }"""
 
 
@@ -44,7 +45,7 @@ def main(art: Path, tasks: int) -> None:
             sync_playwright() as playwright,
         ):
             upcard.ok("/api/camera/zones", ZONES)
-            upcard.ok("/api/camera/preferences", {"dutch": dutch})
+            upcard.ok("/api/preferences", {"dutch": dutch})
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             page.goto(upcard.url)
             page.evaluate(_NOTE_VERDICTS)
@@ -61,7 +62,8 @@ def main(art: Path, tasks: int) -> None:
             delays.append(next((at - since for at, text in verdicts if text == line and at > since), np.inf))
     shown = [delay for delay in delays if delay < np.inf]
     click.echo(
-        f"{len(shown)} of {tasks} shown with no tap; median {np.median(shown):.2f} s, 95th percentile {np.percentile(shown, 95):.2f} s"
+        f"{len(shown)} of {tasks} shown with no tap; median {np.median(shown):.2f} s, "
+        f"95th percentile {np.percentile(shown, 95):.2f} s"
     )
 
 

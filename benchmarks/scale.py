@@ -47,7 +47,8 @@ def main(events: int) -> None:
         folder, started = DataFolder(Path(old_data)), time.perf_counter()
         journal = folder.open(folder.campaigns()[0]["id"])
         click.echo(
-            f"opening {events:,} rows ({journal.path.stat().st_size / 1e6:.0f} MB): {time.perf_counter() - started:.2f} s"
+            f"opening {events:,} rows ({journal.path.stat().st_size / 1e6:.0f} MB): "
+            f"{time.perf_counter() - started:.2f} s"
         )
         journal.close()
         folder.close()

@@ -31,7 +31,8 @@ def main(photos: Path, passes: int) -> None:
         theirs.append(time.perf_counter() - halfway)
     reading, network = np.array(ours[3:]) * 1000, np.mean(theirs[3:]) * 1000
     click.echo(
-        f"reading: mean {reading.mean():.0f} ms, 95th percentile {np.percentile(reading, 95):.0f} ms; YOLO26n: {network:.0f} ms"
+        f"reading: mean {reading.mean():.0f} ms, 95th percentile {np.percentile(reading, 95):.0f} ms; "
+        f"YOLO26n: {network:.0f} ms"
     )
     click.echo(f"ratio of means {reading.mean() / network:.2f}")
 

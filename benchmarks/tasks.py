@@ -125,7 +125,8 @@ def main(art: Path, tasks: int, seed: str) -> None:
         counts[verdict] += 1
         if verdict != "right with no tap":
             click.echo(
-                f"{number} {verdict}: {outcome.task} {[(each.outcome['gm'], each.outcome['player']) for each in outcome.results.values()]}"
+                f"{number} {verdict}: {outcome.task} "
+                f"{[(each.outcome['gm'], each.outcome['player']) for each in outcome.results.values()]}"
             )
     delays = [outcome.delay for outcome in outcomes if outcome.delay is not None]
     click.echo(

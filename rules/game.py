@@ -209,6 +209,8 @@ class Turn:
 
     def close(self) -> None:
         if result := self.state.open:
+            # A result that is closed by the command that opened it need not be stored twice.
+            self.events = [event for event in self.events if not (isinstance(event, Opened) and event.result == result)]
             self.emit(Closed(replace(result, pending=False)))
             self.game.finish(self, result)
 

@@ -41,6 +41,7 @@ class Campaign:
         except msgspec.DecodeError as error:
             raise StorageError(f"{journal.path} is damaged ({error}). It was left as it is.") from error
         self.spread.go_blind()
+        self._unanswered = False
         self._recent: deque[tuple[str | None, int, Json]] = deque(maxlen=500)
 
     @property
@@ -59,7 +60,8 @@ class Campaign:
     def was_left(self) -> bool:
         """Hours have passed, in which real decks may have been shuffled."""
         used = any(deck.spent for deck in self.state.decks.values() if not deck.virtual)
-        return (used or bool(self.state.open)) and time.time() - self.journal.last.at > EVENING_GAP
+        away = time.time() - self.journal.last.at > EVENING_GAP
+        return self._unanswered or (away and (used or bool(self.state.open)))
 
     def command(self, payload: Json, player: str | None = None) -> bool:
         """Apply a command, from the GM or from a character's phone. False if it had been applied already."""
@@ -134,10 +136,11 @@ class Campaign:
         decide(turn, spread)
         referee.follow(turn, spread)
         if turn.events:
-            shown = self.state.open
+            shown, unanswered = self.state.open, self.was_left and label != "resume"
             results = [event.result for event in turn.events if isinstance(event, Opened | Closed | Corrected)]
             continues = by_the_cards and all(shown and result and result.id == shown.id for result in results)
             self.journal.add(request, label, turn.events, turn.state, _facts(spread), continues and bool(results))
+            self._unanswered = unanswered
         else:
             self.journal.set_facts(_facts(spread))
         self.spread = spread

@@ -45,7 +45,8 @@ def bind(port: int, everywhere: bool = False) -> socket.socket:
         return socket.create_server(("" if everywhere else LOOPBACK, port), backlog=1024)
     except OSError as error:
         raise ListenError(
-            f"Port {port} is busy or not allowed ({error.strerror}). Is Upcard already running? Or choose another with --port."
+            f"Port {port} is busy or not allowed ({error.strerror}). "
+            "Is Upcard already running? Or choose another with --port."
         ) from error
 
 

@@ -198,6 +198,9 @@ class LiveTable:
                 return
             try:
                 self.campaign.see(self.camera.spots(sighting), run, practice=bool(self.practice))
+                if self._demo and (result := self._demo.state.latest) and result.repeats and not result.answer:
+                    # The demo plays the same cards round after round.
+                    self._demo.command({"type": "answer_repeat", "result": result.id, "answer": "reshuffled"})
                 self.trouble = ""
             except StorageError as error:
                 self.trouble = str(error)

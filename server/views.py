@@ -49,7 +49,9 @@ def _shared(table: LiveTable, viewer: Viewer) -> Json:
     task, results = campaign.game.view(state, spread.table(), viewer), _results(campaign, viewer)
     last_note = state.notes[-1] if state.notes and state.order[-1] == state.notes[-1].id else None
     announcement = last_note.text if last_note and last_note.kind != "note" and not state.open else ""
-    shows_result = bool(results) and (results[-1]["open"] or not (task["active"] or announcement))
+    # A withdrawal ends a task, but an exhaustion or a reshuffle must not push aside the result that caused it.
+    withdrawn = last_note and last_note.kind == "withdrawal"
+    shows_result = bool(results) and (results[-1]["open"] or not (task["active"] or withdrawn))
     return {
         "campaign": campaign.journal.facts["name"],
         "game": campaign.game.name,

@@ -16,7 +16,7 @@ _INDICES_TO_A_WIDTH = 3.2
 
 
 def look(finder: Finder, picture: Image) -> list[Find]:
-    """An overview finds the cards and their size. A second look, at the size that suits the finder, adds the indices."""
+    """An overview finds the cards and their size. A second look, at the best size, adds the indices."""
     overview = _OVERVIEW_SIDE / max(picture.shape[:2])
     first = finder.find(picture, overview)
     widths = [

@@ -124,6 +124,16 @@ class Tracker:
         self.tracks = sorted(kept, key=lambda track: track.id)
         return self.tracks
 
+    def cut_to(self, picture: Image, cards: Sequence[SeenCard]) -> list[Track]:
+        """For a photo, which is read on its own merits. Only a card that lies as it did keeps its id."""
+        matching = _Matching(self.tracks, cards)
+        same = matching.pairs(_NUDGE, lambda track, new: _same_name(track.seen, new))
+        named = [(track.id, new) for track, new in same] + [(next(self._ids), new) for new in matching.new.values()]
+        self.tracks = [
+            Track(key, new, _look(picture, new.patch)) for key, new in sorted(named, key=lambda pair: pair[0])
+        ]
+        return self.tracks
+
     @staticmethod
     def _may_be_its_twin(
         track: Track, new: SeenCard, picture: Image, matching: _Matching, fresh: list[SeenCard]

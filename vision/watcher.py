@@ -92,7 +92,7 @@ class Watcher:
             self._start(frame, glimpse)
         if frame.photo:
             self._clear = None
-            return self._read(frame.picture, frame.time, glimpse)
+            return self._read(frame.picture, frame.time, glimpse, photo=True)
         if glimpse.black:
             self.activity, self._anchor, self._calm_at = "black", None, frame.time
             return None
@@ -145,13 +145,18 @@ class Watcher:
         self._read_again_at = frame.time
         return sighting
 
-    def _read(self, picture: Image, time: float, glimpse: Glimpse, busy: Image | None = None) -> Sighting:
+    def _read(
+        self, picture: Image, time: float, glimpse: Glimpse, busy: Image | None = None, photo: bool = False
+    ) -> Sighting:
         self.activity = "reading"
         reading = self._recogniser.read(picture)
         cards = [card for card in reading.cards if busy is None or not glimpse.share_under(busy, card.patch)]
         cover = self._cover(glimpse, cards, time)
         hidden = cover if busy is None else cover | busy
-        tracks = self._tracker.update(picture, cards, lambda patch: glimpse.share_under(hidden, patch))
+        if photo:
+            tracks = self._tracker.cut_to(picture, cards)
+        else:
+            tracks = self._tracker.update(picture, cards, lambda patch: glimpse.share_under(hidden, patch))
         reading = replace(reading, cards=tuple(track.seen for track in tracks))
         in_zones = tuple(
             Sighted(track.id, zone, track.seen)

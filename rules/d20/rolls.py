@@ -54,7 +54,7 @@ class SetRoll(Command):
 
 
 def choice(state: State, seat: str, settings: Json) -> Json:
-    """What a seat with a virtual hand must do to roll: draw first, or pick `pick` of `cards` beside the `forced` ones."""
+    """How a virtual hand rolls: it draws first, or picks `pick` of `cards` to go with the `forced` ones."""
     play, hand = Play.of(state), list(hand_of(state, seat))
     mode, drawn = play.roll(seat, settings)["mode"], list(state.decks[deck_of(seat)].pile(drawn_pile(seat)))
     needed = cards_needed(mode)

@@ -49,14 +49,20 @@ def _show_roll(result: Result, viewer: Viewer) -> Json:
             aces.append(
                 {"ace_as": ace_as, "label": f"Ace as {ace_as}", "text": text, "chosen": ace_as == roll["ace_as"]}
             )
-    return outcome | (dict.fromkeys(("target", "margin", "degree")) if hidden else {}) | {
-        "title": " · ".join(filter(None, [result.name, _describe(roll)])),
-        "line": f"{added}{outcome['total']} {_against(roll, viewer)}".strip() if added or outcome["success"] is not None else "",
-        "headline": headline,
-        "tone": tone,
-        "gauge": None if hidden or outcome["margin"] is None else gauge(outcome["margin"], result.settings),
-        "meanings": aces,
-    }  # fmt: skip
+    return (
+        outcome
+        | (dict.fromkeys(("target", "margin", "degree")) if hidden else {})
+        | {
+            "title": " · ".join(filter(None, [result.name, _describe(roll)])),
+            "line": f"{added}{outcome['total']} {_against(roll, viewer)}".strip()
+            if added or outcome["success"] is not None
+            else "",
+            "headline": headline,
+            "tone": tone,
+            "gauge": None if hidden or outcome["margin"] is None else gauge(outcome["margin"], result.settings),
+            "meanings": aces,
+        }
+    )
 
 
 def show(result: Result, viewer: Viewer) -> Json | None:

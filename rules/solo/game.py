@@ -18,9 +18,18 @@ from rules.solo.scoring import DICE, OPTIONS, STATS, odds, oracle_answer, stat_r
 from rules.state import PLAYER, Json, Result, State
 
 _TONES = {
-    "critical success": "best", "success": "good", "failure": "bad", "unexpected": "wild", "wild": "wild",
-    "yes, and": "best", "yes": "good", "yes, but": "close-good", "no, but": "close-bad", "no": "bad", "no, and": "worst",
-}  # fmt: skip
+    "critical success": "best",
+    "success": "good",
+    "failure": "bad",
+    "unexpected": "wild",
+    "wild": "wild",
+    "yes, and": "best",
+    "yes": "good",
+    "yes, but": "close-good",
+    "no, but": "close-bad",
+    "no": "bad",
+    "no, and": "worst",
+}
 _SHUFFLE_BACK = "Shuffle the joker back into the deck, without the discards."
 
 
@@ -39,7 +48,7 @@ class Solo(Game):
     name = "solo"
     title = "Solo draw"
     summary = "One card against a stat, and an oracle for yes or no."
-    sides = {PLAYER: "Card"}
+    sides = {PLAYER: "Drawn"}
     shared_decks = {DECK: "Deck"}
     jokers = 2
     options = OPTIONS

@@ -24,7 +24,7 @@ from vision.sources import Source, cameras
 from vision.zones import Zones
 
 _FRAMES_TO_ADJUST = 6
-blueprint = Blueprint("camera", __name__, url_prefix="/api/camera")
+blueprint = Blueprint("camera", __name__, url_prefix="/api")
 blueprint.before_request(require_gm)
 
 
@@ -50,24 +50,24 @@ def _jpeg(content: bytes | None) -> Response:
     return Response(content, mimetype="image/jpeg") if content else Response(status=204)
 
 
-@blueprint.get("/picture")
+@blueprint.get("/camera/picture")
 def picture() -> Response:
     return _jpeg(live().camera.picture())
 
 
-@blueprint.get("/card/<spot_id>")
+@blueprint.get("/camera/card/<spot_id>")
 def close_up(spot_id: str) -> Response:
     if not (evidence := live().camera.evidence.get(spot_id)):
         raise NotFound("There is no picture of that card.")
     return _jpeg(as_jpeg(evidence.close_up))
 
 
-@blueprint.get("/list")
+@blueprint.get("/camera/list")
 def found() -> Json:
     return {"cameras": [{"source": str(number), "name": name} for number, name in cameras().items()]}
 
 
-@blueprint.get("/preview/<int(max=9999):number>")
+@blueprint.get("/camera/preview/<int(max=9999):number>")
 def preview(number: int) -> Response:
     if live().camera.name == str(number):
         return picture()
@@ -76,7 +76,7 @@ def preview(number: int) -> Response:
     return _jpeg(as_jpeg(frame.picture, 480))
 
 
-@blueprint.post("/source")
+@blueprint.post("/camera/source")
 def choose() -> Json:
     choice, table = body(_Choice), live()
     source = Source(choice.source.strip())
@@ -103,7 +103,7 @@ def prefer() -> Json:
     return {}
 
 
-@blueprint.post("/zones")
+@blueprint.post("/camera/zones")
 def set_zones() -> Json:
     """With null, the game's own zones come back."""
     zones, table = msgspec.json.decode(request.get_data(), type=Zones | None), live()
@@ -112,7 +112,7 @@ def set_zones() -> Json:
     return {}
 
 
-@blueprint.post("/practice")
+@blueprint.post("/camera/practice")
 def practise() -> Json:
     step, table = body(_Practice).step, live()
     with table.changing():
@@ -120,7 +120,7 @@ def practise() -> Json:
     return {}
 
 
-@blueprint.post("/teach")
+@blueprint.post("/camera/teach")
 def teach() -> Json:
     """The body gives each card's id and what it is."""
     named = {key: BACK if card == BACK else str(parse_card(card)) for key, card in body(dict[str, str]).items()}
@@ -130,7 +130,7 @@ def teach() -> Json:
     return {}
 
 
-@blueprint.post("/forget")
+@blueprint.post("/camera/forget")
 def forget() -> Json:
     table = live()
     with table.changing():

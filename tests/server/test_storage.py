@@ -161,7 +161,7 @@ def test_a_campaign_survives_export_and_import_with_its_undo_history(begin, fold
         lambda export: export["rows"][1].update(parent=2),
         lambda export: export["rows"][1].update(redo=1),
         lambda export: export["rows"][0].update(events=[]),
-        lambda export: export["rows"][1]["events"][1]["result"].update(outcome={}),
+        lambda export: export["rows"][1]["events"][0]["result"].update(outcome={}),
         lambda export: export["rows"][1]["events"][0].update(type="Exploded"),
     ],
 )

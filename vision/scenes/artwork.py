@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from rules.cards import Card, Rank, Suit
+from rules.errors import MalformedError
 from vision.geometry import Image
 from vision.labels import Language
 from vision.scenes.paint import fit, trim
@@ -24,7 +25,7 @@ def load_art(path: Path) -> Image:
 def load_picture(path: Path) -> Image:
     picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
     if picture is None:
-        raise ValueError(f"{path} is not a picture.")
+        raise MalformedError(f"{path} is not a picture.")
     return picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
 
 
@@ -68,7 +69,7 @@ class ArtDeck:
             if len(column) >= 2:
                 found.append(column[:2])
         if not found:
-            raise ValueError(f"The deck {self.name} has no rank over a suit in its top left corner.")
+            raise MalformedError(f"The deck {self.name} has no rank over a suit in its top left corner.")
         rank, suit_box = np.median(found, axis=0).astype(int).tolist()
         return tuple(rank), tuple(suit_box)
 

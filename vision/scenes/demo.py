@@ -83,6 +83,9 @@ def demo_frames(game: str, endless: bool = False) -> Iterator[tuple[float, Image
     """Each frame with its time in seconds."""
     film, frames = plain_film(), count()
     for _ in count() if endless else range(1):
-        for shots in (film.wait(1), *(_play_round(film, game, *map(parse_cards, hands)) for hands in ROUNDS[game])):
+        for shots in (
+            film.wait(1),
+            *(_play_round(film, game, *map(parse_cards, hands)) for hands in ROUNDS.get(game, ROUNDS["d20"])),
+        ):
             for shot in shots:
                 yield next(frames) / FRAMES_A_SECOND, shot

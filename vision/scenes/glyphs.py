@@ -9,6 +9,7 @@ from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
 from rules.cards import Suit
+from rules.errors import MalformedError
 from vision.geometry import Floats, Image
 from vision.scenes.paint import fit, trim
 
@@ -19,7 +20,10 @@ _SYMBOLS = dict(zip(Suit, "♠♥♦♣", strict=True))
 
 @lru_cache(maxsize=256)
 def _font(name: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.truetype(name, _SIZE) if name else ImageFont.load_default(_SIZE)
+    try:
+        return ImageFont.truetype(name, _SIZE) if name else ImageFont.load_default(_SIZE)
+    except OSError as error:
+        raise MalformedError(f"The font {name} is not installed, or cannot be read.") from error
 
 
 @lru_cache(maxsize=8192)

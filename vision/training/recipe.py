@@ -5,6 +5,8 @@ from typing import Annotated
 
 import msgspec
 
+from rules.errors import MalformedError
+
 Count = Annotated[int, msgspec.Meta(gt=0)]
 
 
@@ -28,4 +30,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def load_recipe(path: Path) -> Recipe:
-    return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Recipe)
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Recipe)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise MalformedError(f"{path} is not a recipe: {error}") from error

@@ -48,7 +48,7 @@ function meaning({ label, text, tone, chosen }) {
   return h("li", { "data-tone": tone, class: chosen && "chosen" }, h("span", label, chosen && " (counts)"), h("strong", text));
 }
 
-export function resultStage(result, { meanings = true } = {}) {
+export function resultStage(result, { meanings = true, announcement = "" } = {}) {
   return h(
     "section.stage.result",
     { key: result.id, "data-tone": result.tone, "aria-label": "Result" },
@@ -62,7 +62,7 @@ export function resultStage(result, { meanings = true } = {}) {
       result.headline && h("div.headline", mark(result.tone), result.headline),
       result.gauge && gauge(result.gauge),
       meanings && result.meanings?.length > 0 && h("ul.meanings", result.meanings.map(meaning)),
-      result.advice && h("div.prompt", result.advice),
+      [result.advice, announcement].map((text) => text && h("div.prompt", text)),
     ),
   );
 }
@@ -79,7 +79,7 @@ function taskStage({ task, announcement }) {
   );
 }
 
-export const stage = (view, options) => (view.stage === "result" ? resultStage(view.results.at(-1), options) : taskStage(view));
+export const stage = (view, options) => (view.stage === "result" ? resultStage(view.results.at(-1), { announcement: view.announcement, ...options }) : taskStage(view));
 
 export function warnings(view) {
   const doubt = view.doubts > 0 && "A card is in doubt. The GM is asked to check it.";

@@ -10,7 +10,7 @@ import { practise, teachingDialog } from "./teaching.js";
 
 let cameras = null;
 const use = (source, game) => call("/api/camera/source", { source, game });
-const prefer = (changes) => call("/api/camera/preferences", changes);
+const prefer = (changes) => call("/api/preferences", changes);
 const isBlind = (view) => ["no camera", "starting"].includes(view.reader.state);
 
 export async function findCameras() {

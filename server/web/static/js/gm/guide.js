@@ -50,6 +50,6 @@ export function guideDialog({ campaignOnly = false } = {}) {
     closeLabel: campaignOnly ? "Cancel" : "Skip the guide",
     wide: true,
     body: (view) => [h("h3", !campaignOnly && `${step + 1} of ${STEPS.length} · `, STEPS[step]), h("div.stack", { key: step }, bodies[step](view))],
-    onclose: () => (practise(""), call("/api/camera/preferences", { guided: true })),
+    onclose: () => (practise(""), call("/api/preferences", { guided: true })),
   };
 }

@@ -52,7 +52,7 @@ export function settingsDialog() {
   const body = (view) => {
     const save = async (fields) => (await send("configure", { settings: optionValues(view.options, fields) })) && close();
     return [
-      toggle("The TV page speaks each result", view.speak, (speak) => call("/api/camera/preferences", { speak })),
+      toggle("The TV page speaks each result", view.speak, (speak) => call("/api/preferences", { speak })),
       form("Table settings", save, [view.options.map((option) => optionControl(option, view.settings[option.key])), actions(submit("Save", { class: "primary" }))], { class: "stack", keep: true }),
     ];
   };

@@ -38,7 +38,7 @@ function typing(view, sides) {
     if (reply) document.querySelector("[data-key=t]").focus();
     return reply;
   };
-  const box = ([side, label], place) => input(side, `${label}: ${place ? "ks 7h" : "9d 8c"}`, { "aria-label": `${label} cards`, ...(!place && shortcut("t", "Type cards")) });
+  const box = ([side, label], place) => input(side, `${label}: ${place ? "ks" : "9d"} …`, { "aria-label": `${label} cards`, ...(!place && shortcut("t", "Type cards")) });
   return form("Type cards", play, [sides.map(box), submit("Play", { value: "play" }), showing && submit("Replace", { value: "replace" })]);
 }
 

@@ -1,0 +1,38 @@
+"""What people do on the pages."""
+
+from playwright.sync_api import expect
+
+
+def tap(page, name, **options):
+    scope = page.locator("dialog[open]") if page.locator("dialog[open]").count() else page
+    scope.get_by_role("button", name=name, **options).first.click()
+
+
+def choose(page, name):
+    chip = page.locator("main").get_by_role("button", name=name).and_(page.locator(".chip")).first
+    chip.click()
+    expect(chip).to_have_attribute("aria-pressed", "true")
+
+
+def enter(page, label, text):
+    box = page.get_by_role("textbox", name=label)
+    box.fill(text)
+    box.press("Enter")
+    expect(box).to_have_value("")
+
+
+def headline(page):
+    return expect(page.locator(".stage .headline"))
+
+
+def campaign(serve, game, *characters, virtual=False, camera="none"):
+    running = serve("--game", game, "--camera", camera)
+    running.ok("/api/campaigns", {"game": game, "characters": characters, "virtual": virtual})
+    return running
+
+
+def phone(visit, running, name):
+    page = visit(running, f"/play?code={running.ok('/api/phones')['code']}", "phone")
+    tap(page, name)
+    expect(page.get_by_role("heading", name=name)).to_be_visible()
+    return page

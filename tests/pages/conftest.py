@@ -1,0 +1,44 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+SIZES = {"tv": (1920, 1080), "laptop": (1366, 650), "phone": (390, 760)}
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        installed = [
+            os.environ.get("UPCARD_BROWSER"),
+            *map(shutil.which, ("chromium", "chromium-browser", "google-chrome")),
+        ]
+        found = next(filter(None, installed), playwright.chromium.executable_path)
+        if not Path(found).exists():
+            pytest.skip("needs Chromium: put it on PATH, set UPCARD_BROWSER, or run `playwright install chromium`")
+        yield playwright.chromium.launch(executable_path=found)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page on a device of its own. Any script error, and any request to another host, fails the test."""
+    contexts, faults = [], []
+
+    def visit(running, path, size="laptop", device=None):
+        if not device:
+            viewport = dict(zip(("width", "height"), SIZES[size], strict=True))
+            contexts.append(device := browser.new_context(viewport=viewport, reduced_motion="reduce"))
+        page = device.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: request.url.startswith(running.url) or faults.append(request.url))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(running.url + path)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert faults == []

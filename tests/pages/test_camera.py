@@ -1,0 +1,102 @@
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.running import Running
+from benchmarks.streaming import streaming_camera
+from server.lessons import STEPS
+from tests.helpers import table_picture
+from tests.pages.actions import campaign, headline, tap
+from tests.vision.test_recogniser import faces, laid
+
+
+@pytest.fixture
+def camera():
+    with streaming_camera(table_picture()) as camera:
+        yield camera
+
+
+def test_the_guide_sets_everything_up_and_it_is_remembered(serve, visit, camera):
+    running = serve()
+    gm = visit(running, "/gm")
+    gm.locator("dialog").get_by_role("button", name="Draconis").click()
+    gm.get_by_label("Characters, with commas").fill("Mira, Tom")
+    tap(gm, "Next")
+    gm.get_by_role("textbox", name="stream").fill(camera.url)
+    tap(gm, "Use the stream")
+    tap(gm, "Next")
+    tap(gm, "Tom")
+    for _ in range(2):
+        rotation = running.view("gm")["camera"]["rotate"]
+        tap(gm, "Rotate")
+        running.wait_for(lambda view, before=rotation: view["camera"]["rotate"] != before)
+        gm.wait_for_timeout(300)
+    tap(gm, "Next")
+    camera.show(table_picture("9d 4c", "ks"))
+    expect(gm.locator("dialog")).to_contain_text("you are ready")
+    tap(gm, "Start playing")
+    before = running.wait_for(lambda view: not view["guide"] and not view["practice"])
+    running.stop()
+    with Running(running.data) as again:
+        view = again.wait_for(lambda view: view["cards"])
+        assert (view["guide"], view["results"], view["zones"], len(view["zones"])) == (False, [], before["zones"], 3)
+        assert [card["side"] for card in view["cards"] if card["card"] == "KS"] == ["gm"]
+        assert [each["name"] for each in again.ok("/api/campaigns")["campaigns"]] == ["Draconis"]
+
+
+def test_the_guide_can_be_skipped(serve, visit):
+    running = serve()
+    gm = visit(running, "/gm")
+    gm.get_by_role("button", name="Skip the guide").click()
+    running.wait_for(lambda view: not view["guide"])
+    gm.get_by_role("button", name="Play the demo").click()
+    expect(gm.locator("img.live")).to_be_visible()
+
+
+def test_a_card_is_corrected_in_two_taps_and_zones_are_dragged(serve, visit, camera):
+    running = campaign(serve, "draconis", "Mira", camera=camera.url)
+    gm = visit(running, "/gm")
+    camera.show(table_picture("9d", "ks"))
+    expect(gm.locator(".reading")).to_have_count(2)
+    tap(gm, "Correct king of spades")
+    tap(gm, "2 of clubs")
+    expect(gm.locator(".now .line")).to_have_text("2 against 9")
+    assert running.view("gm")["taught"] == 1
+    expect(gm.locator("dialog")).to_be_hidden()
+    box = gm.locator(".picture").bounding_box()
+    gm.mouse.move(box["x"] + box["width"] * 0.2, box["y"] + box["height"] * 0.5)
+    gm.mouse.down()
+    gm.mouse.move(box["x"] + box["width"] * 0.2, box["y"] + box["height"] * 0.6, steps=3)
+    gm.mouse.up()
+    view = running.wait_for(lambda view: view["zones"]["gm"][2][1] != 0.5 and view["cards"])
+    assert view["zones"]["gm"][2][1] == view["zones"]["player"][0][1] == pytest.approx(0.6, abs=0.01)
+    assert [(result["line"], result["open"]) for result in view["results"]] == [("2 against 9", True)]
+
+
+def test_a_doubt_is_shown_as_a_close_up_and_the_verdict_waits_for_a_tap(serve, visit, camera):
+    running = campaign(serve, "d20", camera=camera.url)
+    gm = visit(running, "/gm")
+    (face,) = faces("7s")
+    face.picture[:75, :34, :3] = face.picture[-75:, -34:, :3] = 245
+    camera.show(laid([face]))
+    expect(gm.locator(".doubt img")).to_have_js_property("naturalWidth", 200)
+    assert running.view()["results"] == []
+    gm.locator(".doubt").get_by_role("button", name="7 of spades").click()
+    headline(gm).to_have_text("7")
+
+
+def test_teaching_a_deck_needs_no_restart_records_nothing_and_can_be_reset(serve, visit, camera):
+    running = campaign(serve, "solo", camera=camera.url)
+    gm = visit(running, "/gm")
+    tap(gm, "Camera", exact=True)
+    tap(gm, "Teach it my deck")
+    for step, codes in STEPS.items():
+        expect(gm.locator("dialog")).to_contain_text(f"Step {list(STEPS).index(step) + 1} of 6")
+        camera.show(laid(faces(" ".join(codes))) if len(codes) > 1 else table_picture(player=codes[0].lower()))
+        running.wait_for(lambda view, codes=codes: [card["card"] for card in view["cards"] if card["card"] == codes[0]])
+        expect(gm.locator(".proposal select").first).to_have_value(codes[0])
+        tap(gm, f"Confirm {len(codes)}")
+    view = running.wait_for(lambda view: not view["practice"])
+    assert (view["taught"], view["results"]) == (54, [])
+    tap(gm, "Camera", exact=True)
+    tap(gm, "Forget what was taught")
+    running.wait_for(lambda view: view["taught"] == 0)

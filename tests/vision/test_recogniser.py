@@ -1,0 +1,120 @@
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.held_out import TRIALS, held_out_library
+from rules.cards import parse_card, parse_cards
+from server.lessons import STEPS, propose
+from tests.helpers import lines, names, sprites, table_picture, upcard
+from vision.advice import troubles
+from vision.evaluation import Comparison
+from vision.labels import Language
+from vision.recogniser import Recogniser
+from vision.scenes import demo
+from vision.scenes.camera import Camera
+from vision.scenes.faces import Design, designed_face
+from vision.scenes.library import Library
+from vision.scenes.paint import fit
+from vision.scenes.table import Placed, draw_table
+
+
+def laid(faces, pitch=150, seed=0):
+    rng = Random(seed)
+    things = [
+        Placed(face, 190 + pitch * (n % 7), 220 + 260 * (n // 7), 115, rng.gauss(0, 0.06))
+        for n, face in enumerate(faces)
+    ]
+    return Camera().shoot(draw_table(demo.felt(), things)[0], rng)
+
+
+def faces(text, **design):
+    return [designed_face(replace(Design(), **design), card, 180, Library(), Random(1)) for card in parse_cards(text)]
+
+
+@pytest.mark.parametrize("four_corners", [False, True])
+@pytest.mark.parametrize("pitch", [400, 120, 60])
+def test_the_same_card_twice_is_two_cards(recogniser, four_corners, pitch):
+    assert names(recogniser.read(laid(faces("7h 7h", four_corners=four_corners), pitch))) == ["7H", "7H"]
+
+
+@pytest.mark.parametrize("language", list(Language))
+def test_foreign_letters(language):
+    recogniser = Recogniser(dutch=language == Language.DUTCH)
+    assert names(recogniser.read(laid(faces("ac jd kh qs", language=language)))) == ["AC", "JD", "KH", "QS"]
+
+
+def test_a_joker_is_one_joker_and_an_empty_table_is_empty(recogniser):
+    assert names(recogniser.read(table_picture(player="joker"))) == ["JOKER"]
+    assert recogniser.read(table_picture()).cards == ()
+
+
+@pytest.mark.parametrize("width", [300, 480])
+def test_a_close_up_is_one_card(recogniser, width):
+    picture = draw_table(demo.felt((540, 720)), [Placed(*sprites("6h"), 270, 360, width, 0.04)])[0]
+    assert names(recogniser.read(picture)) == ["6H"]
+
+
+def test_a_card_with_no_legible_index_is_asked_about(recogniser):
+    (face,) = faces("qs")
+    face.picture[:75, :36, :3] = face.picture[-75:, -36:, :3] = 245
+    (card,) = recogniser.read(laid([face])).faces
+    assert not card.sure
+
+
+def test_a_mirrored_picture_is_read_and_named(recogniser):
+    picture = cv2.flip(table_picture("2d 5c", "js 7h 10s"), 1)
+    reading = recogniser.read(picture)
+    assert (names(reading), troubles(picture, reading)) == (["10S", "2D", "5C", "7H", "JS"], ["mirrored"])
+    assert str(max(reading.faces, key=lambda card: card.patch.x).card) == "JS"
+
+
+def glaring(picture):
+    spot = cv2.blur(cv2.circle(np.zeros(picture.shape, np.float32), (640, 540), 130, (0.85,) * 3, -1), (41, 41))
+    return cv2.convertScaleAbs(picture * (1 - spot) + 255 * spot)
+
+
+@pytest.mark.parametrize(
+    "spoil, named",
+    [
+        (lambda picture: picture, []),
+        (lambda picture: picture // 5, ["dark"]),
+        (glaring, ["glare"]),
+        (lambda picture: fit(picture, 480, 270), ["small"]),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3.5), ["blurred"]),
+    ],
+)
+def test_the_trouble_is_named(recogniser, spoil, named):
+    picture = spoil(table_picture("9d 4c", "ks 10h 5s"))
+    assert troubles(picture, recogniser.read(picture)) == named
+
+
+def test_a_taught_deck_is_read_kept_and_forgotten(tmp_path):
+    recogniser, suit = Recogniser(), " ".join(STEPS["hearts"])
+    dutch = faces(suit, language=Language.DUTCH)
+    assert "QH" not in names(recogniser.read(laid(dutch)))
+    seen = {str(number): card for number, card in enumerate(recogniser.read(laid(dutch)).cards)}
+    lesson = [(crop, label) for key, label in propose(seen, STEPS["hearts"]).items() for crop in seen[key].crops]
+    (tmp_path / "taught.npz").write_bytes(recogniser.taught.with_examples(lesson).to_bytes())
+    taught = Recogniser(taught=tmp_path / "taught.npz")
+    assert names(taught.read(laid(dutch[::-1], seed=1))) == sorted(STEPS["hearts"])
+    assert names(taught.read(laid(faces("qs jd 7c 9d")))) == ["7C", "9D", "JD", "QS"]
+    taught.taught = taught.taught.emptied()
+    assert parse_card("qh") not in [card.card for card in taught.read(laid(dutch)).faces]
+
+
+def test_real_photos(shared):
+    (scores,) = lines(upcard("eval", shared / "data" / "eval", "--json"))
+    assert scores["table"]["whole_photo"] >= 0.97
+    assert scores["table"]["silently_wrong"] <= 0.01
+
+
+def test_backs_of_held_out_designs_are_counted(shared, recogniser):
+    library = held_out_library(shared / "data" / "art")
+    trials = [TRIALS["backs"](library, Random(f"test {number}")) for number in range(30)]
+    assert (
+        sum(Comparison.of(each.cards, each.face_down, recogniser.read(each.picture)).backs_right for each in trials)
+        >= 27
+    )

@@ -1,0 +1,101 @@
+import json
+import subprocess
+import sys
+from importlib.util import find_spec
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from rules.cards import STANDARD_DECK
+from tests.helpers import lines, table_picture, upcard
+from vision.geometry import cut, index_window
+from vision.labels import MARKS, SUITS
+from vision.photos import as_jpeg
+from vision.scenes import demo
+from vision.scenes.library import Library, load_library
+from vision.scenes.random_tables import random_table
+from vision.training.photos import labelled_photos, photo_examples
+
+TINY = "[[rounds]]\nscenes = 12\nfinder_steps = 3\nreader_steps = 3\n"
+
+
+@pytest.fixture
+def art(tmp_path):
+    for name, picture in [(f"decks/plain/{card}", demo.face(card).picture) for card in STANDARD_DECK] + [
+        ("decks/plain/BACK1", demo.back().picture),
+        ("backgrounds/felt/a", demo.felt()),
+        ("backgrounds/felt/b", demo.felt()),
+    ]:
+        path = tmp_path / "art" / f"{name}.png"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        cv2.imwrite(str(path), picture)
+    return tmp_path / "art"
+
+
+@pytest.fixture
+def photos(tmp_path):
+    for name, content in (
+        ("images/a.jpg", as_jpeg(table_picture("9d"))),
+        ("labels/a.txt", b"0 0.5 0.25 0.12 0.27\n"),
+        ("names.json", json.dumps(["9d"]).encode()),
+    ):
+        (tmp_path / "photos" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "photos" / name).write_bytes(content)
+    return tmp_path / "photos"
+
+
+def test_artwork_is_sorted_and_held_out_files_stay_out(art):
+    library = load_library([art], held_out=["felt/b.*"])
+    assert (
+        len(library.decks[0].glyphs),
+        library.decks[0].four_corners,
+        len(library.backs),
+        len(library.surfaces[0]),
+    ) == (52, False, 1, 1)
+    assert load_library([art], held_out=["plain/*"]).decks == []
+
+
+def test_a_scenes_labels_lie_on_its_indices(recogniser):
+    crops, marks = [], []
+    for seed in range(25):
+        picture, truth = random_table(384, Library(), Random(seed))
+        legible = [
+            (card, index) for card in truth for index in card.indices if index.legible and index.patch.height > 22
+        ]
+        crops += [cut(picture, index_window(index.patch)) for _, index in legible]
+        marks += [MARKS.index(card.mark) for card, _ in legible]
+    assert len(crops) > 50
+    assert np.mean(recogniser.reader.run(crops)[0][:, : len(MARKS)].argmax(axis=1) == marks) > 0.9
+
+
+def test_a_labelled_photo_gives_crops_of_its_card(photos, recogniser):
+    samples = [sample for example in photo_examples(*labelled_photos(photos), recogniser) for sample in example.samples]
+    assert {(MARKS[sample.mark], SUITS[sample.suit], sample.whole_card) for sample in samples} == {
+        ("9", "D", False),
+        ("9", "D", True),
+    }
+
+
+def test_playing_imports_no_training_library():
+    code = "import sys, server.cli, server.web.app\n"
+    code += "assert not {'torch', 'ultralytics', 'vision.training'} & set(sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
+def test_both_models_train_resume_export_and_run(tmp_path, art, photos):
+    recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
+    recipe.write_text(TINY)
+    finished = upcard("train", work, "--recipe", recipe)
+    assert (finished.returncode, "loss=" in finished.stderr) == (0, True), finished.stderr
+    first = (work / "round-1" / "reader.pt").read_bytes()
+    # As if it had been stopped between the finder's last step and its export.
+    (work / "round-1" / "finder.onnx").unlink()
+    recipe.write_text(f"{TINY}{TINY}back_scenes = 4\n")
+    finished = upcard("train", work, "--recipe", recipe, "--art", art, "--photos", photos)
+    assert finished.returncode == 0, finished.stderr
+    assert (work / "round-1" / "reader.pt").read_bytes() == first != (work / "round-2" / "reader.pt").read_bytes()
+    (line,) = lines(upcard("read", photos / "images" / "a.jpg", "--json", "--models", work))
+    assert "cards" in line
