@@ -18,6 +18,7 @@ from vision.scenes.demo import felt
 from vision.scenes.faces import art_face
 from vision.scenes.paint import fit
 from vision.scenes.table import Placed, draw_table
+from vision.teaching import Example
 
 
 def teach(recogniser: Recogniser, deck: ArtDeck, rng: Random, poor: bool) -> int:
@@ -38,7 +39,7 @@ def teach(recogniser: Recogniser, deck: ArtDeck, rng: Random, poor: bool) -> int
             centre = seen[key].patch.centre * SIZE[0] / picture.shape[1]
             truth = next((str(placed.sprite.card) for placed in laid if placed.patch.contains(centre)), None)
             changed += proposal != truth
-            examples += [(crop, truth) for crop in seen[key].crops if truth]
+            examples += [Example(crop, truth) for crop in seen[key].crops if truth]
         recogniser.taught = recogniser.taught.with_examples(examples)
     return changed
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from server.spread import BACK, Spot
+from server.spread import BACK, NO_CARD, Spot
 from server.storage.folder import Preferences, write_whole
 from vision.annotate import close_up
 from vision.feed import Feed, Status, Viewing
@@ -15,7 +15,7 @@ from vision.photos import as_jpeg
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
 from vision.sources import Source
-from vision.teaching import TaughtDeck
+from vision.teaching import Example, TaughtDeck
 from vision.watcher import Sighting, Watcher
 from vision.zones import Zones
 
@@ -104,13 +104,18 @@ class Camera:
             for card in sighting.cards
         ]
 
-    def teach(self, lessons: dict[str, str]) -> None:
-        """Learn what the cards with these ids are."""
+    def teach(self, lessons: dict[str, str], in_play: bool = False) -> None:
+        """Learn what the cards with these ids are.
+
+        In play, a GM also changes and removes cards that were read rightly. So a correction that goes against a sure
+        reading only raises a doubt, until it is made again.
+        """
+        seen = {key: self.evidence[key].seen for key in lessons if key in self.evidence}
         examples = [
-            (crop, card)
-            for key, card in lessons.items()
-            if key in self.evidence
-            for crop in self.evidence[key].seen.crops
+            Example(crop, lessons[key], firm=not (in_play and card.sure))
+            for key, card in seen.items()
+            for crop in card.crops
+            if not (card.sure and lessons[key] == NO_CARD)
         ]
         if examples:
             self._keep(self.recogniser.taught.with_examples(examples))

@@ -166,7 +166,7 @@ class LiveTable:
     def _learn_from(self, spot_id: str) -> None:
         if card := self.campaign.spread.fixes.get(spot_id):
             try:
-                self.camera.teach({spot_id: card})
+                self.camera.teach({spot_id: card}, in_play=True)
             except StorageError as error:
                 self.trouble = str(error)
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,13 +12,14 @@ import numpy as np
 from rules.cards import BY_CODE
 from vision.geometry import CROP_SIZE, Floats, Image, Patch, cut
 from vision.labels import BACK_MARK, JOKER_MARK, MARKS, NOTHING_MARK, SUITS, Kind
-from vision.reader import Clue, Reader
+from vision.reader import Clue, Reader, softmax
 from vision.reading import Crop
 
 FORMAT = 1
 MOST_PER_CARD = 15
 _ALIKE = 0.8
 _SHARPNESS = 40
+_MOST_WHEN_NOT_FIRM = 1.5
 _OTHER_MARKS = {"JOKER": JOKER_MARK, "back": BACK_MARK, "none": NOTHING_MARK}
 
 
@@ -26,16 +28,24 @@ class TeachingError(Exception):
 
 
 @dataclass(frozen=True)
-class TaughtDeck:
-    """Crops are what is stored, so that lessons outlive a change of models.
+class Example:
+    crop: Crop
+    label: str
+    """A card's code, "back", or "none" for something that is no card."""
+    firm: bool = True
+    """One that is not firm can only raise a doubt, so that a slip of the finger never makes a sure misreading."""
 
-    A label is a card's code, "back", or "none" for something that is no card.
-    """
+
+@dataclass(frozen=True)
+class TaughtDeck:
+    """Crops are what is stored, so that lessons outlive a change of models."""
 
     reader: Reader
-    examples: tuple[tuple[Crop, str], ...] = ()
+    examples: tuple[Example, ...] = ()
     features: Floats | None = None
     """For each example, a row for each of its views."""
+    readings: Floats | None = None
+    """What the reader itself makes of each example: the roots of its probabilities, for marks and then suits."""
 
     @classmethod
     def load(cls, reader: Reader, path: Path | None) -> "TaughtDeck":
@@ -46,7 +56,9 @@ class TaughtDeck:
                 if stored["format"] > FORMAT:
                     raise TeachingError(f"{path} is from a newer release of Upcard. Update Upcard to use it.")
                 crops = map(Crop, stored["whole_card"].tolist(), stored["pixels"])
-                return cls(reader).with_examples(list(zip(crops, stored["labels"].tolist(), strict=True)))
+                return cls(reader).with_examples(
+                    list(map(Example, crops, stored["labels"].tolist(), stored["firm"].tolist()))
+                )
         except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
             raise TeachingError(f"{path} is damaged ({error}). Move it away, and teach the deck again.") from error
 
@@ -55,63 +67,69 @@ class TaughtDeck:
         np.savez_compressed(
             file,
             format=FORMAT,
-            pixels=np.array([crop.pixels for crop, _ in self.examples], np.uint8),
-            whole_card=np.array([crop.whole_card for crop, _ in self.examples], bool),
-            labels=np.array([label for _, label in self.examples], str),
+            pixels=np.array([example.crop.pixels for example in self.examples], np.uint8),
+            whole_card=np.array([example.crop.whole_card for example in self.examples], bool),
+            labels=np.array([example.label for example in self.examples], str),
+            firm=np.array([example.firm for example in self.examples], bool),
         )
         return file.getvalue()
 
     @property
     def labels(self) -> set[str]:
-        return {label for _, label in self.examples}
+        return {example.label for example in self.examples}
 
     def emptied(self) -> "TaughtDeck":
         return TaughtDeck(self.reader)
 
-    def with_examples(self, new: Sequence[tuple[Crop, str]]) -> "TaughtDeck":
+    def with_examples(self, new: Sequence[Example]) -> "TaughtDeck":
         if not new:
             return self
-        features = _unit(self.reader.run([view for crop, _ in new for view in _views(crop)])[1])
-        features = features.reshape(len(new), -1, features.shape[-1])
-        examples = [*self.examples, *new]
-        if self.features is not None:
-            features = np.concatenate([self.features, features])
-        kept: list[int] = []
-        for number in reversed(range(len(examples))):
-            crop, label = examples[number]
+        scores, features = (
+            part.reshape(len(new), -1, part.shape[-1])
+            for part in self.reader.run([view for example in new for view in _views(example.crop)])
+        )
+        groups = [softmax(part).mean(axis=1) for part in np.split(scores, [len(MARKS)], axis=-1)]
+        examples, features, readings = [*self.examples, *new], _unit(features), np.sqrt(np.hstack(groups))
+        if self.features is not None and self.readings is not None:
+            features, readings = np.concatenate([self.features, features]), np.concatenate([self.readings, readings])
+        kept, crops, counts = list[int](), set[int](), Counter[str]()
+        for number, example in reversed(list(enumerate(examples))):
             # A crop that is taught again keeps only its newest label.
-            again = any(examples[other][0] is crop for other in kept)
-            if not again and sum(examples[other][1] == label for other in kept) < MOST_PER_CARD:
+            if id(example.crop) not in crops and counts[example.label] < MOST_PER_CARD:
                 kept.insert(0, number)
-        return TaughtDeck(self.reader, tuple(examples[number] for number in kept), features[kept])
+                counts[example.label] += 1
+            crops.add(id(example.crop))
+        return TaughtDeck(self.reader, tuple(examples[number] for number in kept), features[kept], readings[kept])
 
     def apply(self, clues: list[Clue]) -> list[Clue]:
-        if self.features is None or not clues:
+        if self.features is None or self.readings is None or not clues:
             return clues
         likeness = (self.features @ _unit(np.stack([clue.features for clue in clues])).T).max(axis=1).T
-        whole = np.array([crop.whole_card for crop, _ in self.examples])
-        return [
-            self._informed(clue, np.where(whole == (clue.find.kind != Kind.INDEX), row, 0))
-            for clue, row in zip(clues, likeness, strict=True)
-        ]
+        whole, firm = np.array([(example.crop.whole_card, example.firm) for example in self.examples]).T
+        informed = []
+        for clue, alike in zip(clues, likeness, strict=True):
+            # A lesson counts only where the reader sees what it saw then: the ace of spades says nothing of hearts.
+            marks, suits = np.split(self.readings, [len(MARKS)], axis=1)
+            agreement = marks @ np.sqrt(clue.marks) * (suits @ np.sqrt(clue.suits)) ** clue.lettered
+            weights = np.exp(_SHARPNESS * (alike - _ALIKE)) * agreement**3 * (whole == (clue.find.kind != Kind.INDEX))
+            informed.append(self._informed(clue, np.where(firm, weights, np.minimum(weights, _MOST_WHEN_NOT_FIRM))))
+        return informed
 
-    def _informed(self, clue: Clue, likeness: Floats) -> Clue:
-        """Each taught label gets a share by its best likeness. The reader's own word keeps the share of _ALIKE."""
+    def _informed(self, clue: Clue, weights: Floats) -> Clue:
+        """Each taught label gets the weight of its likest example, against the reader's own weight of 1."""
         best: dict[str, float] = {}
-        for number in np.flatnonzero(likeness > _ALIKE - 0.1):
-            label = self.examples[number][1]
-            best[label] = max(best.get(label, 0), float(likeness[number]))
-        marks, ranks, suits = clue.marks.copy(), clue.ranks * clue.lettered, clue.suits * clue.lettered
-        for label, alike in best.items():
-            weight = np.exp(_SHARPNESS * (alike - _ALIKE))
+        for number in np.flatnonzero(weights > 0.01):
+            label = self.examples[number].label
+            best[label] = max(best.get(label, 0), float(weights[number]))
+        lettered = clue.lettered + 1e-6
+        marks, ranks, suits = clue.marks.copy(), clue.ranks * lettered, clue.suits * lettered
+        for label, weight in best.items():
             if label in _OTHER_MARKS:
                 marks[_OTHER_MARKS[label] if clue.find.kind != Kind.INDEX else NOTHING_MARK] += weight
             elif (card := BY_CODE[label]).rank and card.suit:
                 marks[MARKS.index(card.rank.code)] += weight
                 ranks[card.rank - 1] += weight
                 suits[SUITS.index(card.suit)] += weight
-        if not best or not ranks.sum():
-            return clue
         return replace(clue, marks=marks / marks.sum(), ranks=ranks / ranks.sum(), suits=suits / suits.sum())
 
 

@@ -128,7 +128,7 @@ def view(state: State, table: Table, viewer: Viewer) -> Json:
     gm_shown = [] if hands.gm_virtual else hands.gm
     sides = [
         {"side": "player", "label": character.name if character else "Player", "cards": hands.player, "backs": 0},
-        {"side": GM, "label": "GM", "cards": gm_shown, "backs": (hands.difficulty or 0) - len(gm_shown)},
+        {"side": GM, "label": "GM", "cards": gm_shown, "backs": (difficulty or 0) - len(gm_shown)},
     ]
     for side, cards in zip(sides, (hands.player, gm_shown), strict=True):
         side["total"] = total([card for card in cards if card]) if cards and None not in cards else None

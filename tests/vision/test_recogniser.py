@@ -19,6 +19,7 @@ from vision.scenes.faces import Design, designed_face
 from vision.scenes.library import Library
 from vision.scenes.paint import fit
 from vision.scenes.table import Placed, draw_table
+from vision.teaching import Example
 
 
 def laid(faces, pitch=150, seed=0):
@@ -96,13 +97,21 @@ def test_a_taught_deck_is_read_kept_and_forgotten(tmp_path):
     dutch = faces(suit, language=Language.DUTCH)
     assert "QH" not in names(recogniser.read(laid(dutch)))
     seen = {str(number): card for number, card in enumerate(recogniser.read(laid(dutch)).cards)}
-    lesson = [(crop, label) for key, label in propose(seen, STEPS["hearts"]).items() for crop in seen[key].crops]
+    lesson = [Example(crop, label) for key, label in propose(seen, STEPS["hearts"]).items() for crop in seen[key].crops]
     (tmp_path / "taught.npz").write_bytes(recogniser.taught.with_examples(lesson).to_bytes())
     taught = Recogniser(taught=tmp_path / "taught.npz")
     assert names(taught.read(laid(dutch[::-1], seed=1))) == sorted(STEPS["hearts"])
     assert names(taught.read(laid(faces("qs jd 7c 9d")))) == ["7C", "9D", "JD", "QS"]
     taught.taught = taught.taught.emptied()
     assert parse_card("qh") not in [card.card for card in taught.read(laid(dutch)).faces]
+
+
+def test_one_correction_of_a_sure_card_only_raises_a_doubt():
+    recogniser = Recogniser()
+    (card,) = recogniser.read(table_picture(player="ks")).faces
+    recogniser.taught = recogniser.taught.with_examples([Example(crop, "2C", firm=False) for crop in card.crops])
+    king, other = recogniser.read(table_picture(player="ks kh", seed=1)).faces
+    assert (king.sure, str(other.card), other.sure) == (False, "KH", True)
 
 
 def test_real_photos(shared):

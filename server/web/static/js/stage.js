@@ -74,7 +74,7 @@ function taskStage({ task, announcement }) {
     "section.stage.task",
     { key: "task", "aria-label": "Task" },
     h("div.title", !(laid && task.title === task.sides[0].label) && task.title),
-    laid ? h("div.sides", { "--sides": task.sides.length }, task.sides.map(side)) : h("div.idle", { "aria-hidden": true }, ["back", "back", "AS"].map((code) => card(code))),
+    laid ? h("div.sides", { "--sides": task.sides.length }, task.sides.map(side)) : h("div.idle", { "aria-hidden": true }, ["back", "back", "back"].map((code) => card(code))),
     h("div.verdict", headline && h("div.headline", { class: !task.headline && "quiet" }, headline), h("div.prompt", task.prompt)),
   );
 }

@@ -15,7 +15,7 @@ function controls(view, character) {
   const oracle = ({ aim: name, chance }, place) => chip(name, task.aim === name, choose(name), { detail: `yes ${percent(chance)}`, class: "chip tall", ...shortcut(`${place + 5}`, `Oracle ${name}`) });
   return [
     row("Test", task.stats.map(stat)),
-    form("Question", () => aim("aim"), [input("question", "A question for the oracle, or what you attempt", { autocapitalize: "sentences", ...shortcut("q", "Type a question") }), submit("Ask")], { keep: true }),
+    form("Question", () => aim("aim"), [input("question", "A question, or what you try", { autocapitalize: "sentences", ...shortcut("q", "Type a question") }), submit("Ask")], { keep: true }),
     row("Oracle", task.oracle.map(oracle)),
     h("p.hint", `A d4 is likely and a d10 unlikely. A joker's chance is ${percent(task.joker)}.`),
     task.virtual && actions(primary("Draw", () => aim("draw"), shortcut("d", "Draw a card"))),
