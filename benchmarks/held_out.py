@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from rules.cards import JOKER, STANDARD_DECK, Card
-from vision.geometry import Image
+from vision.geometry import Image, Patch
 from vision.labels import Language
 from vision.scenes.artwork import ArtDeck
 from vision.scenes.camera import CHEAP_WEBCAM, Camera, uneven_light
@@ -25,6 +25,7 @@ from vision.training.recipe import load_recipe
 
 RECIPE = Path(__file__).parents[1] / "datasets" / "recipe.toml"
 SIZE = (1280, 720)
+_NOT_TABLE_TOPS = ("coco-open", "dice-on-table")
 art_option = click.option(
     "--art", required=True, type=click.Path(exists=True, path_type=Path), help="The artwork's folder."
 )
@@ -43,7 +44,9 @@ def _unseen(pictures: list[Image], trained: list[Image]) -> list[Image]:
 
 def held_out_library(art: Path) -> Library:
     patterns = load_recipe(RECIPE).held_out
+    table_tops = [folder for folder in sorted((art / "backgrounds").iterdir()) if folder.name not in _NOT_TABLE_TOPS]
     library, trained = load_library([art], held_out=patterns, testing=True), load_library([art], held_out=patterns)
+    library.surfaces = load_library(table_tops, held_out=patterns, testing=True).surfaces
     library.backs, library.jokers = _unseen(library.backs, trained.backs), _unseen(library.jokers, trained.jokers)
     return library
 
@@ -51,9 +54,17 @@ def held_out_library(art: Path) -> Library:
 @dataclass(frozen=True)
 class Trial:
     picture: Image
-    cards: list[Card]
-    face_down: int = 0
+    places: list[tuple[Card | None, Patch]]
+    """Each card, or None for a back, and where it lies."""
     dutch: bool = False
+
+    @property
+    def cards(self) -> list[Card]:
+        return [card for card, _ in self.places if card]
+
+    @property
+    def face_down(self) -> int:
+        return len(self.places) - len(self.cards)
 
 
 @dataclass(frozen=True)
@@ -108,8 +119,11 @@ def photograph(
         if rng.random() < setting.webcam
         else Camera((1.1, 1.1, 1.1)).shoot(picture, rng)
     )
-    cards = [each.card for each in truth if each.card]
-    return Trial(cv2.flip(picture, 1) if setting.mirrored else picture, cards, len(truth) - len(cards), dutch)
+    scale = picture.shape[1] / SIZE[0]
+    places = [
+        (each.card, replace(each.patch.scaled(scale), x=each.patch.x * scale, y=each.patch.y * scale)) for each in truth
+    ]
+    return Trial(cv2.flip(picture, 1) if setting.mirrored else picture, places, dutch)
 
 
 def _alone(sprites: Sequence[Sprite]) -> list[Cluster]:

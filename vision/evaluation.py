@@ -44,7 +44,9 @@ def load_labels(folder: Path) -> list[Label]:
             if text.strip():
                 line = msgspec.json.decode(text, type=_Line, strict=False)
                 cards = parse_cards(line.cards if isinstance(line.cards, str) else ", ".join(line.cards))
-                labels.append(Label(folder / line.file.replace("\\", "/"), cards, line.face_down, line.tier))
+                labels.append(
+                    Label(folder / line.file.replace("\\", "/"), cards, line.face_down, line.tier.strip().casefold())
+                )
     except ValueError as error:
         raise MalformedError(f"{where}: {error}") from error
     return labels

@@ -86,7 +86,7 @@ class Feed:
             try:
                 self._play()
                 failure = "The stream has stopped." if self.source.is_live else ""
-            except SourceError as error:
+            except (SourceError, cv2.error, OSError) as error:
                 failure = str(error)
             if not self._is_wanted() or not failure:
                 return
@@ -105,6 +105,8 @@ class Feed:
                 last, self._arrived_at = self._newest, time.monotonic()
                 if last is None or not np.array_equal(last.picture[::16, ::16], frame.picture[::16, ::16]):
                     self._changed_at = self._arrived_at
+                elif self.source.is_camera:
+                    continue
                 self._newest, self._failure = frame, ""
 
     def _fault(self) -> str:
@@ -120,14 +122,14 @@ class Feed:
         return ""
 
     def _recognise(self) -> None:
-        viewing, status, photo = self.viewing, None, None
+        viewing, status, seen = self.viewing, None, None
         while not self._stopping.wait(LOOK_EVERY):
             if viewing is not self.viewing:
-                viewing, status, photo = self.viewing, None, None
+                viewing, status, seen = self.viewing, None, None
             frame, fault = self._newest, self._fault()
-            if frame and not fault and frame is not photo:
-                photo = frame if frame.photo else None
-                fault = self._look(viewing, frame)
+            # A video's last picture stays, but a live frame that has stuck must never pass for a table at rest.
+            if frame and not fault and (frame is not seen or not (frame.photo or self.source.is_live)):
+                seen, fault = frame, self._look(viewing, frame)
             if status != (status := self._status(frame, fault)):
                 if status.state == "no camera":
                     viewing.watcher.read_again()
@@ -135,12 +137,9 @@ class Feed:
 
     def _look(self, viewing: Viewing, frame: Frame) -> str:
         """Returns a fault, if there was one."""
-        if self._is_frozen() and self.source.is_camera:
-            return ""
         try:
-            if sighting := viewing.watcher.see(
-                replace(frame, picture=viewing.upright(frame.picture), time=time.monotonic())
-            ):
+            upright = replace(frame, picture=viewing.upright(frame.picture), time=time.monotonic())
+            if sighting := viewing.watcher.see(upright):
                 viewing.on_sighting(sighting)
         except Exception:
             logging.getLogger("upcard").exception("A frame could not be read.")

@@ -8,11 +8,14 @@ import numpy as np
 
 from rules.cards import Rank
 from vision.finder import Find
-from vision.geometry import Floats, Image, card_window, cut, index_window, normalise_crops
+from vision.geometry import Floats, Image, Patch, card_window, cut, index_window, normalise_crops
 from vision.labels import LETTERS, MARKS, Kind, rank_of_letter
 from vision.runtime import open_session
 
 _BATCH = 64
+_NO_SECOND_LOOK = 0.85
+SURROUNDINGS_SIZE = (28, 42)
+"""The card itself is the middle 20×30 pixels."""
 _LETTER_TO_RANK = {
     dutch: np.array([[rank_of_letter(letter, dutch) == rank for rank in Rank] for letter in LETTERS], np.float32)
     for dutch in (False, True)
@@ -30,6 +33,8 @@ class Clue:
     """Like `suits`, these sum to 1: they assume that the crop shows an ordinary card."""
     suits: Floats
     features: Floats
+    surroundings: Image | None = None
+    """A whole card, small, with a wide margin of the table."""
 
     @property
     def lettered(self) -> float:
@@ -44,6 +49,17 @@ class Clue:
 def softmax(scores: Floats) -> Floats:
     odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def _is_doubtful(scores: Floats) -> Floats:
+    marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])
+    has_suit = marks.argmax(axis=1) < len(LETTERS)
+    return marks.max(axis=1) * np.where(has_suit, suits.max(axis=1), 1) < _NO_SECOND_LOOK
+
+
+def _other_views(window: Patch, kind: Kind) -> tuple[Patch, Patch]:
+    turn = 0 if kind == Kind.INDEX else np.pi
+    return window.scaled(0.94).turned(turn + 0.04), window.scaled(1.06).turned(turn - 0.04)
 
 
 class Reader:
@@ -62,8 +78,16 @@ class Reader:
     def read(self, picture: Image, finds: Sequence[Find], dutch: bool = False) -> list[Clue]:
         if not finds:
             return []
-        crops = [cut(picture, (index_window if find.kind == Kind.INDEX else card_window)(find.patch)) for find in finds]
+        windows = [(index_window if find.kind == Kind.INDEX else card_window)(find.patch) for find in finds]
+        crops = [cut(picture, window) for window in windows]
         scores, features = self.run(crops)
+        if doubtful := np.flatnonzero(_is_doubtful(scores)).tolist():
+            views = [cut(picture, view) for n in doubtful for view in _other_views(windows[n], finds[n].kind)]
+            scores[doubtful] = (scores[doubtful] + self.run(views)[0].reshape(len(doubtful), 2, -1).sum(axis=1)) / 3
         marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])
         ranks = softmax(scores[:, : len(LETTERS)]) @ _LETTER_TO_RANK[dutch]
-        return [Clue(*row) for row in zip(finds, crops, marks, ranks, suits, features, strict=True)]
+        around = [
+            None if find.kind == Kind.INDEX else cut(picture, find.patch.scaled(1.4), SURROUNDINGS_SIZE)
+            for find in finds
+        ]
+        return [Clue(*row) for row in zip(finds, crops, marks, ranks, suits, features, around, strict=True)]

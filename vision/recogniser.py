@@ -8,19 +8,20 @@ import cv2
 
 from vision.finder import Finder
 from vision.geometry import Image, Patch
-from vision.grouping import group
+from vision.grouping import Group, group
 from vision.labels import MIRRORED_MARK, NOTHING_MARK, Kind
 from vision.looking import look
 from vision.reader import Clue, Reader
 from vision.reading import Reading
 from vision.runtime import SHIPPED_MODELS
 from vision.teaching import TaughtDeck
-from vision.voting import plausible, vote
+from vision.voting import Voting
 
 
 class Recogniser:
     def __init__(self, models: Path = SHIPPED_MODELS, *, dutch: bool = False, taught: Path | None = None) -> None:
         self.finder, self.reader = Finder(models), Reader(models)
+        self.voting = Voting.load(models / "voting.json")
         self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
 
     def read(self, picture: Image) -> Reading:
@@ -37,10 +38,14 @@ class Recogniser:
         return self.taught.apply(self.reader.read(picture, look(self.finder, picture), self.dutch))
 
     def _decide(self, picture: Image, clues: list[Clue]) -> Reading:
-        indices = [clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.3]
-        wholes = [clue for clue in clues if clue.find.kind != Kind.INDEX and clue.marks[NOTHING_MARK] < 0.9]
-        cards = plausible([card for each in group(indices, wholes) if (card := vote(each))])
+        cards = self.voting.decide(groups_of(clues), (picture.shape[1], len(picture)))
         return Reading(picture.shape[1], len(picture), tuple(sorted(cards, key=lambda card: card.patch.x)))
+
+
+def groups_of(clues: list[Clue]) -> list[Group]:
+    indices = [clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.3]
+    wholes = [clue for clue in clues if clue.find.kind != Kind.INDEX]
+    return group(indices, [clue for clue in wholes if clue.marks[NOTHING_MARK] < 0.9 or clue.find.score > 0.45])
 
 
 def _mirrored_share(clues: list[Clue]) -> float:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 _dutch = click.option("--dutch", is_flag=True, help="Read V as a queen, not as a French jack.")
-_models = click.option("--models", type=_FOLDER, help="A folder with another finder.onnx and reader.onnx.")
+_models = click.option("--models", type=_FOLDER, help="A folder with other models, as `upcard train` leaves them.")
 _data = click.option("--data", type=_FOLDER, help="Use the deck that was taught in this data folder.")
 
 

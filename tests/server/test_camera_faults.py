@@ -85,6 +85,14 @@ def test_a_fault_is_named_records_nothing_and_mends_by_itself(folder, device, fa
     assert device.handles == 0
 
 
+def test_a_frame_that_freezes_in_mid_play_records_nothing(folder, device):
+    table = LiveTable(folder, "draconis", "0")
+    wait_for(table, lambda view: view["difficulty"] == 2)
+    device.fault, device.frames = "frozen", [table_picture("9d 8c", "ks")] * 3
+    assert wait_for(table, lambda view: "frozen" in view["camera"]["message"])["log"] == []
+    table.close()
+
+
 @pytest.mark.parametrize("fault", ["down", "silent"])
 def test_a_stream_that_drops_comes_back_and_its_open_result_stays_one(serve, fault):
     with streaming_camera(table_picture("9d", "ks")) as camera:

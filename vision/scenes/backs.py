@@ -42,8 +42,27 @@ def pattern(width: int, height: int, ground: Colour, figure: Colour, rng: Random
     return cv2.warpAffine(fit(tile, side, side), turn, (width, height), borderMode=cv2.BORDER_WRAP)
 
 
+def _picture_back(width: int, height: int, library: Library, rng: Random) -> Image:
+    """A painting or a photo from edge to edge."""
+    if library.scenic and rng.random() < 0.7:
+        sheet = random_part(rng.choice(library.scenic), width, height, rng)
+        return shift_hue(sheet, rng) if rng.random() < 0.4 else sheet
+    hue, saturation = rng.choice([0.08, rng.random()]), rng.uniform(0.18, 0.5)
+    shades = [[hsv(hue, saturation * rng.uniform(0.8, 1.3), rng.uniform(0.6, 1)) for _ in range(2)] for _ in range(3)]
+    sheet = fit(np.array(shades, np.uint8), width, height)
+    _draw_figure(
+        sheet[height // 10 : -height // 10, width // 12 : -width // 12],
+        any_colour(rng),
+        replace(library, jokers=[]),
+        rng,
+    )
+    return sheet
+
+
 def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
     height = round(width * rng.uniform(1.36, 1.58))
+    if rng.random() < 0.3:
+        return Sprite(with_corners(_picture_back(width, height, library, rng)), "back")
     if library.backs and rng.random() < 0.4:
         art = fit(rng.choice(library.backs), width, height)
         return Sprite(with_corners(shift_hue(art, rng) if rng.random() < 0.6 else art), "back")
@@ -59,12 +78,7 @@ def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
     style = rng.random()
     if style < 0.2 and library.surfaces:
         sheet = random_part(rng.choice(rng.choice(library.surfaces)), width, height, rng)
-    elif style < 0.28:
-        sheet = blank(width, height, hsv(rng.random(), rng.uniform(0.2, 0.8), rng.uniform(0.3, 0.95)))
-        _draw_figure(
-            sheet[height // 8 : -height // 8, width // 10 : -width // 10], figure, replace(library, jokers=[]), rng
-        )
-    elif style < 0.35:
+    elif style < 0.29:
         sheet = blank(width, height, ground if rng.random() < 0.7 else hsv(rng.random(), rng.uniform(0.4, 0.8), 0.95))
     elif style < 0.6:
         sheet = blank(width, height, ground)
@@ -81,7 +95,7 @@ def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
         cv2.rectangle(
             sheet, (inset, inset), (width - inset, height - inset), rng.choice([figure, ground]), rng.randint(1, 4)
         )
-    if rng.random() < 0.62:
+    if rng.random() < 0.55:
         edge = paper if rng.random() < 0.88 else any_colour(rng)
         sheet[:border] = sheet[-border:] = sheet[:, :border] = sheet[:, -border:] = edge
     return Sprite(with_corners(sheet), "back")

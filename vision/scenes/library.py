@@ -13,6 +13,7 @@ from vision.geometry import Image, shrink
 from vision.labels import printed_letter
 from vision.scenes.artwork import ArtDeck, load_art, load_picture
 from vision.scenes.glyphs import BUILT_IN_FONT, curve_suits, font_suits
+from vision.scenes.paint import fit
 
 _SUFFIXES = {".png", ".jpg", ".jpeg", ".webp"}
 
@@ -38,6 +39,13 @@ class Library:
                 if card.rank:
                     found[printed_letter(card.rank, deck.language)].append(rank_mask)
         return dict(found)
+
+    @cached_property
+    def scenic(self) -> list[Image]:
+        """The backgrounds that are pictures of something, and not just a texture."""
+        return [
+            picture for group in self.surfaces for picture in group if fit(picture, 8, 8).std(axis=(0, 1)).mean() > 22
+        ]
 
     @cached_property
     def suit_styles(self) -> list[dict[Suit, Image]]:

@@ -12,6 +12,7 @@ import cv2
 from tqdm import tqdm
 
 from vision.recogniser import Recogniser
+from vision.runtime import SHIPPED_MODELS
 from vision.scenes.library import Library, load_library
 from vision.training.photos import LabelledPhoto, labelled_photos, photo_examples
 from vision.training.recipe import Recipe, Round
@@ -63,7 +64,7 @@ def _run_all(jobs: Sequence[Callable[[], None]], workers: int, title: str | None
 
 
 def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: Sequence[Path] = ()) -> None:
-    """Leave finder.onnx and reader.onnx in `work`. Whatever is finished there already is kept."""
+    """Leave both models in `work`, with the shipped voting weights. Whatever is finished there already is kept."""
     photos = [photo for folder in photo_folders for photo in labelled_photos(folder)]
     # For the workers: glibc would hand each tensor's memory back to the system, which slows every step.
     os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**30), MALLOC_TRIM_THRESHOLD_=str(2**31), UPCARD_THREADS="1")
@@ -86,6 +87,7 @@ def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: S
             [partial(_fit, name, folder, earlier, plan) for name in MODELS if not (folder / f"{name}.onnx").exists()],
             len(MODELS),
         )
+        shutil.copy(SHIPPED_MODELS / "voting.json", folder)
         earlier = folder
-    for name in MODELS:
-        shutil.copy(folder / f"{name}.onnx", work)
+    for name in ("finder.onnx", "reader.onnx", "voting.json"):
+        shutil.copy(folder / name, work)
