@@ -28,7 +28,15 @@ from vision.voting import KINDS, Trust, Voting, card_odds
 
 Truth = list[tuple[Card | None, Floats, float]]
 """Each card (None for a back), its centre and its width."""
-_TABLES = {"backs": 300, "jokers": 150, "no cards": 120, "same card twice": 120, "overlapping": 80, "mirrored": 0}
+_TABLES = {
+    "backs": 300,
+    "jokers": 150,
+    "no cards": 120,
+    "same card twice": 120,
+    "overlapping": 80,
+    "mirrored": 0,
+    "backs, plainly laid": 0,
+}
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,7 @@ def judge(groups: list[Group], size: tuple[int, int], truth: Truth) -> Judged:
             / width
             / (1.2 if card == named and group.indices else 0.35)
             for key, (card, centre, width) in free.items()
-            if (card == named and group.indices) or 0.6 < group.patch.width / width < 1.5
+            if (card == named and group.indices) or abs(np.log(group.patch.width / width)) < (0.45 if card else 0.24)
         }
         if costs and costs[best := min(costs, key=lambda key: costs[key])] < 1:
             card = free.pop(best)[0]

@@ -140,15 +140,19 @@ def plain_table(deck: ArtDeck, library: Library, rng: Random, setting: Setting) 
     )
 
 
-def _backs(library: Library, rng: Random) -> Trial:
+def _backs(library: Library, rng: Random, plain: bool = False) -> Trial:
+    """With `plain`, they lie apart, under an ordinary camera, with no clutter."""
     back, deck = whole_picture(rng.choice(library.backs), "back"), rng.choice(library.decks)
     clusters = _alone(_faces(deck, rng.randint(0, 2), rng))
     for _ in range(rng.randint(1, 2)):
         count, pitch = rng.randint(1, 3), rng.choice([rng.uniform(0.72, 0.95), rng.uniform(1.05, 1.2)])
+        pitch = 1.15 if plain else pitch
         clusters.append(
             [(back, (n - (count - 1) / 2) * pitch, rng.gauss(0, 0.06), rng.gauss(0, 0.07)) for n in range(count)]
         )
-    return photograph(clusters, library, rng, Setting(), deck.language == Language.DUTCH)
+    return photograph(
+        clusters, library, rng, Setting(webcam=0, clutter=0) if plain else Setting(), deck.language == Language.DUTCH
+    )
 
 
 def _joker(library: Library, rng: Random) -> Trial:
@@ -188,6 +192,7 @@ def _of_decks(wanted: Callable[[ArtDeck], bool], **setting: float) -> Callable[[
 
 TRIALS: dict[str, Callable[[Library, Random], Trial]] = {
     "backs": _backs,
+    "backs, plainly laid": lambda library, rng: _backs(library, rng, plain=True),
     "jokers": _joker,
     "same card twice": _twice,
     "no cards": lambda library, rng: photograph([], library, rng, Setting(clutter=6)),

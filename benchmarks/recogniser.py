@@ -37,17 +37,18 @@ def print_calibration(grades: list[tuple[float, bool]]) -> None:
 @click.command()
 @art_option
 @click.option("--tables", default=200, help="Of each kind.")
+@click.option("--only", multiple=True, type=click.Choice(list(TRIALS)), help="Just these kinds.")
 @click.option("--seed", default="report", help="Thresholds were chosen on the seed 'tuning'.")
 @click.option("--photos", multiple=True, type=click.Path(exists=True, path_type=Path), help="Calibration on these too.")
 @click.option("--models", type=click.Path(path_type=Path), default=SHIPPED_MODELS)
-def main(art: Path, tables: int, seed: str, photos: tuple[Path, ...], models: Path) -> None:
+def main(art: Path, tables: int, only: tuple[str, ...], seed: str, photos: tuple[Path, ...], models: Path) -> None:
     library, recogniser = held_out_library(art), Recogniser(models)
     click.echo(f"{len(library.decks)} decks, {len(library.backs)} backs, {len(library.jokers)} jokers")
     grades: list[tuple[float, bool]] = []
-    for name, draw in TRIALS.items() if tables else ():
+    for name in (only or TRIALS) if tables else ():
         comparisons, counts = [], Counter[str]()
         for number in range(tables):
-            trial = draw(library, Random(f"{seed} {name} {number}"))
+            trial = TRIALS[name](library, Random(f"{seed} {name} {number}"))
             recogniser.dutch = trial.dutch
             reading = recogniser.read(trial.picture)
             comparisons.append(comparison := Comparison.of(trial.cards, trial.face_down, reading))

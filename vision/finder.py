@@ -27,6 +27,8 @@ class Find:
 
 def same_thing(find: Find, other: Find) -> bool:
     is_index, a, b = find.kind == Kind.INDEX, find.patch, other.patch
+    if find.kind == other.kind == Kind.BACK and abs(math.cos(a.angle - b.angle)) < 0.6:
+        return False  # One may be a stripe across the other. The vote decides between them.
     reach = 0.5 * max(a.height, b.height) if is_index else 0.3 * b.width
     return is_index == (other.kind == Kind.INDEX) and a.distance(b) < reach and 0.55 < a.height / b.height < 1.8
 

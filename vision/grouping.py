@@ -113,7 +113,7 @@ def _joining_cost(a: Group, b: Group) -> float:
     pair_costs = [_pair_cost(one, other) for one in a.indices for other in b.indices]
     if a.whole and b.whole:
         apart = a.patch.distance(b.patch) / min(a.patch.width, b.patch.width)
-        fits = _in_separate_corners(both, a.patch) or _in_separate_corners(both, b.patch)
+        fits = _in_separate_corners(both, max(a.whole, b.whole, key=lambda whole: whole.find.score).find.patch)
         return apart / 0.7 if fits else math.inf
     if outlined := a.whole or b.whole:
         card = outlined.find.patch

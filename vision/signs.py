@@ -130,6 +130,12 @@ def table_signs(
             nearest = sorted(yardsticks, key=lambda other: patches[other].distance(patch))[:3]
             mismatch = abs(math.log(patch.height / np.median([patches[other].height for other in nearest])))
             signs |= {"beside cards": 1, "odd size": min(3, 5 * max(0, mismatch - 0.1))}
+        if faces := [
+            other for other in others if groups[other].indices and groups[other].whole and strengths[other] > 1.2
+        ]:
+            nearest = sorted(faces, key=lambda other: patches[other].distance(patch))[:2]
+            mismatch = abs(math.log(patch.height / np.mean([patches[other].height for other in nearest])))
+            signs |= {"beside faces": 1, "odd size for the faces": min(3, 8 * max(0, mismatch - 0.1))}
         above = [
             other
             for other, each in enumerate(strengths)
@@ -142,6 +148,11 @@ def table_signs(
                 group.indices and groups[other].indices and agreement(group.indices[0], groups[other].indices[0]) > 0.5
                 for other in above
             )
+        if any(
+            each.height > 1.2 * patch.height and each.contains(patch.centre) and strengths[other] > 0.2
+            for other, each in enumerate(patches)
+        ):
+            signs["inside a larger one"] = 2
         if group.whole and not group.indices:
             plain = [
                 (other, whole)

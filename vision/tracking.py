@@ -12,6 +12,8 @@ from vision.reading import SeenCard
 
 _NUDGE = 0.8
 _SAME_LOOK = 0.9
+_UNTOUCHED = 0.97
+_PLAIN = 1.2
 _MOST_BURIED = 8
 
 
@@ -22,19 +24,26 @@ class Track:
     look: Floats
 
     def is_unchanged(self, picture: Image, likeness: float = _SAME_LOOK) -> bool:
-        return float(self.look @ _look(picture, self.seen.patch)) > likeness
+        return float((self.look * _look(picture, self.seen.patch)).sum(axis=1).min()) > likeness
 
 
 def _look(picture: Image, patch: Patch) -> Floats:
-    """A card's place as a unit vector that ignores the light."""
-    small = cv2.resize(cut(picture, patch.scaled(1.1)), (20, 28), interpolation=cv2.INTER_AREA)
-    levels = np.log(small.astype(np.float32) + 24)
-    detail = (levels - cv2.blur(levels, (7, 7))).ravel()
-    return detail / (np.linalg.norm(detail) + 1e-6)
+    """A card's outline and its middle, as two unit vectors that ignore the light. Any two cards share an outline."""
+    rows = []
+    for share in (1.1, 0.8):
+        small = cv2.resize(cut(picture, patch.scaled(share)), (20, 28), interpolation=cv2.INTER_AREA)
+        levels = np.log(small.astype(np.float32) + 24)
+        # The constant makes two plain middles alike, where their noise alone would not be.
+        rows.append(np.append(levels - cv2.blur(levels, (7, 7)), _PLAIN))
+    return np.array(rows) / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
 def _same_name(old: SeenCard, new: SeenCard) -> bool:
     return (old.face_down, old.card) == (new.face_down, new.card)
+
+
+def _near(card: SeenCard, others: Sequence[SeenCard]) -> int:
+    return sum(bool(other.card) and other.patch.distance(card.patch) < 3.2 * card.patch.width for other in others)
 
 
 class _Matching:
@@ -65,6 +74,10 @@ class _Matching:
         move = (new.patch.centre - track.seen.patch.centre) / track.seen.patch.width
         return float(min(np.linalg.norm(move), np.linalg.norm(move - self.shift)))
 
+    def was_bumped(self, track: Track, new: SeenCard) -> bool:
+        move = (new.patch.centre - track.seen.patch.centre) / track.seen.patch.width
+        return bool(np.linalg.norm(self.shift) > 0.05 and np.linalg.norm(move - self.shift) < 0.12)
+
     def pairs(self, reach: float, accept: Callable[[Track, SeenCard], bool]) -> Iterator[tuple[Track, SeenCard]]:
         near = [
             (self.moved(track, new), key, number) for key, track in self.old.items() for number, new in self.new.items()
@@ -90,6 +103,8 @@ class Tracker:
             return Track(track.id, replace(best, patch=new.patch, indices=new.indices), _look(picture, new.patch))
 
         def misread(track: Track, new: SeenCard) -> bool:
+            if track.seen.face_down and new.sure and new.indices:
+                return False
             if track.seen.sure and new.sure and not (track.seen.face_down or new.face_down):
                 return track.is_unchanged(picture, 0.995)
             return track.is_unchanged(picture) or (not new.sure and track.seen.card in new.guesses[:2])
@@ -108,18 +123,24 @@ class Tracker:
         fresh = [
             new for new in matching.new.values() if (new.sure and new.indices) or covered(new.patch.scaled(1.3)) < 0.15
         ]
+        stayed = [
+            new for track, new in same if track.is_unchanged(picture, _UNTOUCHED) or matching.was_bumped(track, new)
+        ]
+        gone = [track.seen for track in matching.old.values()]
         for track, new in same:
-            if self._may_be_its_twin(track, new, picture, matching, fresh):
-                kept.append(Track(next(self._ids), replace(new, sure=False), _look(picture, new.patch)))
+            # A card that moved while those around it were replaced may be the same card from another deck.
+            if new.card and not any(new is each for each in stayed) and _near(new, fresh) and _near(new, gone):
+                sure = new.sure and _near(new, gone) > _near(new, stayed)
+                kept.append(Track(next(self._ids), replace(new, sure=sure), _look(picture, new.patch)))
             else:
                 kept.append(follow(track, new))
         kept += [
             self._uncovered(new, picture) or Track(next(self._ids), new, _look(picture, new.patch)) for new in fresh
         ]
 
-        gone = self._buried + [track for track in matching.old.values() if track.seen.card]
+        hidden = self._buried + [track for track in matching.old.values() if track.seen.card]
         self._buried = [
-            track for track in gone if any(other.seen.patch.contains(track.seen.patch.centre, 1.3) for other in kept)
+            track for track in hidden if any(other.seen.patch.contains(track.seen.patch.centre, 1.3) for other in kept)
         ][-_MOST_BURIED:]
         self.tracks = sorted(kept, key=lambda track: track.id)
         return self.tracks
@@ -134,21 +155,10 @@ class Tracker:
         ]
         return self.tracks
 
-    @staticmethod
-    def _may_be_its_twin(
-        track: Track, new: SeenCard, picture: Image, matching: _Matching, fresh: list[SeenCard]
-    ) -> bool:
-        """A card that moved while those around it were replaced may be the same card from another deck."""
-
-        def nearby(others: Sequence[SeenCard]) -> bool:
-            return any(other.card and other.patch.distance(new.patch) < 3 * new.patch.width for other in others)
-
-        swapped = nearby(fresh) and nearby([other.seen for other in matching.old.values()])
-        return bool(new.card) and swapped and not track.is_unchanged(picture) and not matching.shift.any()
-
     def _uncovered(self, new: SeenCard, picture: Image) -> Track | None:
         """A card that shows again, just as it lay, when the one on top is lifted."""
         for number, track in enumerate(self._buried):
-            if _same_name(track.seen, new) and track.is_unchanged(picture):
+            in_place = track.seen.patch.distance(new.patch) < 0.1 * new.patch.width
+            if in_place and _same_name(track.seen, new) and track.is_unchanged(picture, _UNTOUCHED):
                 return self._buried.pop(number)
         return None

@@ -17,6 +17,7 @@ from vision.signs import table_signs
 KINDS = ("nothing", "face", "joker", "back")
 SURE = 0.9
 _WORTH_ASKING, _WORTH_A_GUESS = 0.4, 0.65
+_DOUBTFUL_BACK = 0.5
 _GUESSES = 4
 
 
@@ -53,7 +54,22 @@ class Voting(msgspec.Struct, frozen=True):
                 np.sum([np.array(weights[name]) * value for name, value in signs.items() if name in weights], axis=0)
             )
             cards.append(_seen(group, labels, kinds))
-        return [card for card in cards if card]
+        return _without_inner_backs([card for card in cards if card])
+
+
+def _without_inner_backs(cards: list[SeenCard]) -> list[SeenCard]:
+    """Part of a back's picture can look like a smaller back, and two finds can be the same back."""
+    kept = [card for card in cards if not card.face_down]
+    for card in sorted(
+        (card for card in cards if card.face_down), key=lambda card: -card.confidence * card.patch.height
+    ):
+        if not any(
+            other.face_down
+            and other.patch.contains(card.patch.centre, 0.95 if card.patch.height < 0.8 * other.patch.height else 0.65)
+            for other in kept
+        ):
+            kept.append(card)
+    return kept
 
 
 def card_odds(group: Group, trust: Trust) -> Floats:
@@ -74,7 +90,7 @@ def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     nothing, face, joker, back = kinds.tolist()
     crops = tuple(Crop(clue.find.kind != Kind.INDEX, clue.crop) for clue in (group.whole, *group.indices) if clue)
     if back > face + joker:
-        return SeenCard(group.patch, None, back, face_down=True, crops=crops) if nothing < 0.5 else None
+        return SeenCard(group.patch, None, back, face_down=True, crops=crops) if nothing < _DOUBTFUL_BACK else None
     if 1 - nothing < (_WORTH_ASKING if group.indices else _WORTH_A_GUESS):
         return None
     odds = np.append(labels * face, joker)
