@@ -49,7 +49,7 @@ def look(finder: Finder, picture: Image) -> list[Find]:
 
 
 def _looks_for_backs(finder: Finder, picture: Image, scale: float) -> list[Look]:
-    """A back has only its outline to go by, so it gets two more looks: with the contrast stretched, and turned round."""
+    """A back has only its outline to go by, so it gets two more looks: with more contrast, and turned round."""
     height, width = picture.shape[:2]
     size = max(1, round(width * scale)), max(1, round(height * scale))
     small = resize(picture, size)

@@ -62,7 +62,7 @@ def _correlation(first: Clue, second: Clue) -> float:
 
 
 def _outline_signs(surroundings: Image) -> dict[str, float]:
-    """A card differs from the table on all four sides. An outline printed on a mat, or the middle of a phone, does not."""
+    """A card differs from the table on all four sides. An outline on a mat, or the middle of a phone, does not."""
     levels = np.log(surroundings.astype(np.float32) + 24)
     sides = [levels[:, 6:22], levels[::-1, 6:22], levels[8:34].swapaxes(0, 1), levels[8:34, ::-1].swapaxes(0, 1)]
     steps = sorted(
