@@ -9,7 +9,7 @@ import numpy as np
 from rules.cards import JOKER, STANDARD_DECK
 from vision.geometry import Floats
 from vision.grouping import Group
-from vision.labels import Kind
+from vision.labels import JOKER_MARK, Kind
 from vision.reader import softmax
 from vision.reading import Crop, SeenCard
 from vision.signs import table_signs
@@ -93,6 +93,11 @@ def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops) if nothing < _DOUBTFUL_BACK else None
     if 1 - nothing < (_WORTH_ASKING if group.indices else _WORTH_A_GUESS):
         return None
+    if group.whole:
+        # Few ordinary cards lack an index, so the weights lean to the joker. The reader must not be against it.
+        as_joker = float(group.whole.marks[JOKER_MARK])
+        allowed = min(1, 4 * as_joker / (as_joker + group.whole.lettered + 1e-9))
+        face, joker = face + joker * (1 - allowed), joker * allowed
     odds = np.append(labels * face, joker)
     guesses = tuple((*STANDARD_DECK, JOKER)[number] for number in np.argsort(-odds)[:_GUESSES])
     confidence = float(odds.max())
