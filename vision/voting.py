@@ -96,7 +96,7 @@ def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     if group.whole:
         # Few ordinary cards lack an index, so the weights lean to the joker. The reader must not be against it.
         as_joker = float(group.whole.marks[JOKER_MARK])
-        allowed = min(1, 4 * as_joker / (as_joker + group.whole.lettered + 1e-9))
+        allowed = min(1, 40 * as_joker / (as_joker + group.whole.lettered + 1e-9))
         face, joker = face + joker * (1 - allowed), joker * allowed
     odds = np.append(labels * face, joker)
     guesses = tuple((*STANDARD_DECK, JOKER)[number] for number in np.argsort(-odds)[:_GUESSES])
