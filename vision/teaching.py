@@ -17,8 +17,8 @@ from vision.reading import Crop
 
 FORMAT = 1
 MOST_PER_CARD = 15
-_ALIKE = 0.8
-_SHARPNESS = 40
+_ALIKE = 0.925
+_SHARPNESS = 75
 _MOST_WHEN_NOT_FIRM = 1.5
 _OTHER_MARKS = {"JOKER": JOKER_MARK, "back": BACK_MARK, "none": NOTHING_MARK}
 
