@@ -97,7 +97,9 @@ def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
         # Few ordinary cards lack an index, so the weights lean to the joker. The reader must not be against it.
         as_joker = float(group.whole.marks[JOKER_MARK])
         allowed = min(1, 40 * as_joker / (as_joker + group.whole.lettered + 1e-9))
-        face, joker = face + joker * (1 - allowed), joker * allowed
+        # Against its word, the joker stays a guess only where the reader can name no card either.
+        doubted = joker * (1 - allowed) * max(0.2, float(labels.max()) ** 2)
+        face, joker = face + doubted, joker - doubted
     odds = np.append(labels * face, joker)
     guesses = tuple((*STANDARD_DECK, JOKER)[number] for number in np.argsort(-odds)[:_GUESSES])
     confidence = float(odds.max())
