@@ -19,7 +19,7 @@ from rules.state import Result
 from server.camera import Camera
 from server.campaign import Campaign
 from server.spread import BACK, NO_CARD
-from server.storage.folder import DataFolder
+from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.labels import Language
 from vision.scenes.clutter import random_surface
 from vision.scenes.faces import art_face
@@ -73,7 +73,7 @@ def play_evening(players: Players, habits: Sequence[Collection[str]], dutch: boo
     with tempfile.TemporaryDirectory() as path:
         folder = DataFolder(Path(path))
         campaign = Campaign(folder.create("Benchmark", "draconis", Begin()))
-        camera = Camera(Path(path) / "taught.npz", lambda *_: None, lambda *_: None)
+        camera = Camera(Path(path) / TAUGHT_FILE, lambda *_: None, lambda *_: None)
         camera.recogniser.dutch = dutch
         watcher, frames, owners = Watcher(camera.recogniser, ZONES), 0, dict[str, Outcome]()
         for each in habits:

@@ -14,7 +14,7 @@ from rules.state import GM, PLAYER, Json
 from server.camera import NO_CAMERA, Camera
 from server.campaign import Campaign
 from server.storage.errors import StorageError
-from server.storage.folder import DataFolder, Preferences
+from server.storage.folder import TAUGHT_FILE, DataFolder, Preferences
 from server.storage.journal import Journal
 from vision.feed import Status
 from vision.geometry import Image
@@ -45,7 +45,7 @@ class LiveTable:
         self._demo_zones: Zones | None = None
         if camera != DEMO:
             self._resume(game)
-        self.camera = Camera(folder.path / "taught.npz", self._on_sighting, self._on_status)
+        self.camera = Camera(folder.path / TAUGHT_FILE, self._on_sighting, self._on_status)
         with self.changing():
             self.use_camera(camera or self.preferences.camera or ("0" if game else NO_CAMERA))
 

@@ -16,7 +16,8 @@ from vision.signs import table_signs
 
 KINDS = ("nothing", "face", "joker", "back")
 SURE = 0.9
-_WORTH_ASKING, _WORTH_A_GUESS = 0.4, 0.65
+_WORTH_ASKING, _WORTH_ASKING_UNINDEXED = 0.4, 0.65
+_WORTH_NAMING, _WORTH_NAMING_UNINDEXED = 0.65, 0.5
 _DOUBTFUL_BACK = 0.5
 _GUESSES = 4
 
@@ -91,7 +92,7 @@ def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     crops = tuple(Crop(clue.find.kind != Kind.INDEX, clue.crop) for clue in (group.whole, *group.indices) if clue)
     if back > face + joker:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops) if nothing < _DOUBTFUL_BACK else None
-    if 1 - nothing < (_WORTH_ASKING if group.indices else _WORTH_A_GUESS):
+    if 1 - nothing < (_WORTH_ASKING if group.indices else _WORTH_ASKING_UNINDEXED):
         return None
     if group.whole:
         # Few ordinary cards lack an index, so the weights lean to the joker. The reader must not be against it.
@@ -105,7 +106,9 @@ def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     confidence = float(odds.max())
     # A card with no index may be read by its pips, but a person must confirm it.
     legible = bool(group.indices) or guesses[0] == JOKER
-    worth_a_guess = (face if group.indices and guesses[0] != JOKER else confidence + 0.15) > _WORTH_A_GUESS
+    worth_a_guess = (
+        face > _WORTH_NAMING if group.indices and guesses[0] != JOKER else confidence > _WORTH_NAMING_UNINDEXED
+    )
     indices = tuple(clue.find.patch for clue in group.indices)
     card = guesses[0] if worth_a_guess else None
     return SeenCard(group.patch, card, confidence, legible and confidence >= SURE, False, guesses, indices, crops)

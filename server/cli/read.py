@@ -11,26 +11,26 @@ from typing import TYPE_CHECKING
 import click
 
 from rules.state import Json
+from server.cli.options import FOLDER, json_option
 
 if TYPE_CHECKING:
     from vision.geometry import Image
     from vision.reading import Reading, SeenCard
     from vision.recogniser import Recogniser
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_as_json = click.option("--json", "as_json", is_flag=True, help="Print lines of JSON.")
 _dutch = click.option("--dutch", is_flag=True, help="Read V as a queen, not as a French jack.")
-_models = click.option("--models", type=_FOLDER, help="A folder with other models, as `upcard train` leaves them.")
-_data = click.option("--data", type=_FOLDER, help="Use the deck that was taught in this data folder.")
+_models = click.option("--models", type=FOLDER, help="A folder with other models, as `upcard train` leaves them.")
+_data = click.option("--data", type=FOLDER, help="Use the deck that was taught in this data folder.")
 
 
 def _recogniser(models: Path | None, dutch: bool, data: Path | None) -> Recogniser:
+    from server.storage.folder import TAUGHT_FILE
     from vision.recogniser import Recogniser
     from vision.runtime import SHIPPED_MODELS
     from vision.teaching import TeachingError
 
     try:
-        return Recogniser(models or SHIPPED_MODELS, dutch=dutch, taught=data and data / "taught.npz")
+        return Recogniser(models or SHIPPED_MODELS, dutch=dutch, taught=data and data / TAUGHT_FILE)
     except (OSError, TeachingError) as error:
         raise click.ClickException(str(error)) from error
 
@@ -63,7 +63,7 @@ def _save_drawing(folder: Path, photo: Path, picture: Image, taken: set[Path]) -
 
 @click.command()
 @click.argument("images", metavar="IMAGE...", nargs=-1, required=True)
-@_as_json
+@json_option
 @click.option(
     "--annotate",
     "drawings",
@@ -78,7 +78,7 @@ def read(
     images: tuple[str, ...], as_json: bool, drawings: Path | None, dutch: bool, models: Path | None, data: Path | None
 ) -> None:
     """Read the cards in photos."""
-    from vision.advice import troubles
+    from vision.advice import ADVICE, troubles
     from vision.annotate import annotate
     from vision.photos import PhotoError, load_photo
 
@@ -95,8 +95,13 @@ def read(
             continue
         reading = recogniser.read(picture)
         cards = [_card(card, reading) for card in reading.faces]
-        line = {"file": name, "cards": cards, "face_down": reading.face_down, "troubles": troubles(picture, reading)}
-        click.echo(json.dumps(line) if as_json else f"{name}: {_in_words(cards, reading.face_down)}")
+        found = troubles(picture, reading)
+        if as_json:
+            click.echo(json.dumps({"file": name, "cards": cards, "face_down": reading.face_down, "troubles": found}))
+        else:
+            click.echo(f"{name}: {_in_words(cards, reading.face_down)}")
+            for trouble in found:
+                click.echo(f"  {ADVICE[trouble]}", err=True)
         if drawings:
             _save_drawing(drawings, Path(name), annotate(picture, reading), taken)
     sys.exit(int(failed))
@@ -104,7 +109,7 @@ def read(
 
 @click.command()
 @click.argument("source")
-@_as_json
+@json_option
 @click.option(
     "--zones", "zones_file", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Zones, as JSON."
 )
@@ -137,8 +142,8 @@ def watch(
 
 
 @click.command("eval")
-@click.argument("folder", type=_FOLDER)
-@_as_json
+@click.argument("folder", type=FOLDER)
+@json_option
 @click.option(
     "--misses", metavar="DIR", type=click.Path(path_type=Path), help="Draw the misread photos, into this folder."
 )

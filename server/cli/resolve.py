@@ -13,8 +13,7 @@ from rules.options import defaults
 from rules.solo import scoring as solo
 from rules.state import Json
 from rules.text import one_of, plain_signs
-
-_as_json = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
+from server.cli.options import json_option
 
 
 def _report(outcome: Json, text: str, as_json: bool) -> None:
@@ -37,7 +36,7 @@ def resolve() -> None:
 @resolve.command("draconis")
 @click.option("--player", required=True, help='The cards played, such as "ks 7h". May be empty.')
 @click.option("--gm", required=True, help="The GM's cards.")
-@_as_json
+@json_option
 def resolve_draconis(player: str, gm: str, as_json: bool) -> None:
     """The player's total against the GM's."""
     outcome = draconis.score(typed_cards(player), typed_cards(gm), defaults(BAND_OPTIONS))
@@ -50,7 +49,7 @@ def resolve_draconis(player: str, gm: str, as_json: bool) -> None:
 @click.argument("card", nargs=-1, required=True)
 @click.option("--stat", metavar="DIE", help="Test against this die size.")
 @click.option("--oracle", metavar="DIE", help="Ask the oracle, against this die size.")
-@_as_json
+@json_option
 def resolve_solo(card: tuple[str, ...], stat: str | None, oracle: str | None, as_json: bool) -> None:
     """One card against a stat or the oracle. A joker may be followed by its second card."""
     if (stat is None) == (oracle is None):
@@ -70,7 +69,7 @@ def resolve_solo(card: tuple[str, ...], stat: str | None, oracle: str | None, as
 @click.option("--kind", type=click.Choice(d20.KINDS, case_sensitive=False), default="check", show_default=True)
 @click.option("--mode", type=click.Choice(d20.MODES, case_sensitive=False), default="normal", show_default=True)
 @click.option("--ace-as", type=click.Choice([1, 20]), default=20, show_default=True)
-@_as_json
+@json_option
 def resolve_d20(
     card: tuple[str, ...], modifier: int, target: int | None, kind: str, mode: str, ace_as: int, as_json: bool
 ) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+from server.cli.options import FOLDER
 
 
 @click.command()
@@ -17,11 +17,11 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     help="Fonts, rounds and what to hold out.",
 )
 @click.option(
-    "--art", multiple=True, type=_FOLDER, help="A folder of decks, backgrounds and distractors. May be repeated."
+    "--art", multiple=True, type=FOLDER, help="A folder of decks, backgrounds and distractors. May be repeated."
 )
-@click.option("--photos", multiple=True, type=_FOLDER, help="A folder of labelled photos. May be repeated.")
+@click.option("--photos", multiple=True, type=FOLDER, help="A folder of labelled photos. May be repeated.")
 def train(work: Path, recipe_file: Path | None, art: tuple[Path, ...], photos: tuple[Path, ...]) -> None:
-    """Train and export both models in the folder WORK. Run it again to resume."""
+    """Train and export the models in the folder WORK. Run it again to resume."""
     if not find_spec("ultralytics"):
         raise click.ClickException('Training needs the train extra. In a checkout, run: pip install ".[train]"')
     from vision.training import run

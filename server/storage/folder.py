@@ -24,6 +24,7 @@ from server.storage.rows import Row, encode_events
 from vision.zones import Zones
 
 PREFERENCES_FORMAT = 1
+TAUGHT_FILE = "taught.npz"
 MAX_CAMPAIGNS = 500
 
 
