@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import ClassVar
 
+from rules.commands import Correct
 from rules.decks import DISCARDS, STOCK, Deck
 from rules.errors import IllegalError, MalformedError
 from rules.game import JOKER_CODE, Command, Turn
@@ -113,8 +114,28 @@ class Draw(Aim):
             turn.note("event", "The deck ran out, and the discards were shuffled back.")
 
 
+@dataclass(frozen=True)
+class Pick(Command):
+    """Say afterwards what the latest draw was for."""
+
+    for_players: ClassVar[bool] = True
+    aim: str
+    character: str | None = None
+
+    def run(self, turn: Turn) -> None:
+        latest = turn.state.latest
+        if not latest or latest.inputs["aim"]:
+            raise IllegalError("No draw is waiting for a stat or an oracle die.")
+        if self.character and latest.character not in (None, self.character):
+            raise IllegalError("That draw is someone else's.")
+        if turn.state.open:
+            Aim(self.character, self.aim).run(turn)
+        else:
+            Correct(self.character, details={"aim": self.aim}, result=latest.id).run(turn)
+
+
 def clear_intent(turn: Turn) -> None:
     turn.set(**asdict(Intent(character=Intent.of(turn.state).character)))
 
 
-COMMANDS: dict[str, type[Command]] = {"aim": Aim, "draw": Draw}
+COMMANDS: dict[str, type[Command]] = {"aim": Aim, "draw": Draw, "pick": Pick}

@@ -1,5 +1,7 @@
 import pytest
 
+from rules.errors import IllegalError
+
 
 def draw(table, top, aim="Prowess"):
     table.stack("deck", top)
@@ -90,3 +92,18 @@ def test_a_joker_stays_pending_when_cleared_until_its_second_card_or_a_skip(begi
         (["JOKER"], None),
     ]
     assert table.state.decks["deck"].count == 53
+
+
+@pytest.mark.parametrize("under_the_camera", [True, False])
+def test_a_player_picks_the_stat_afterwards_but_only_once_and_for_their_own_draw(begin, under_the_camera):
+    table = begin("solo")
+    for name in ("Ash", "Bo"):
+        table.do("save_character", name=name)
+    ash, bo = table.who("Ash"), table.who("Bo")
+    table.sees(player="7D", owner=ash) if under_the_camera else table.command({"type": "cards", "player": "7d"}, ash)
+    with pytest.raises(IllegalError, match="someone else's"):
+        table.command({"type": "pick", "aim": "prowess"}, bo)
+    table.command({"type": "pick", "aim": "resilience"}, ash)
+    assert [(result.name, result.outcome["result"]) for result in table.results] == [("Ash", "failure")]
+    with pytest.raises(IllegalError, match="No draw is waiting"):
+        table.command({"type": "pick", "aim": "prowess"}, ash)

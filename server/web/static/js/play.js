@@ -32,7 +32,7 @@ function page(view) {
     h("header", h("h1", view.me.name), deckLevel({ ...deck, name: "Deck" })),
     h(
       "main",
-      stage(view),
+      stage(view, { meanings: false }),
       warnings(view),
       h("section.box.stack", { "aria-label": "Your choices" }, panel(view.game).player?.(view)),
       !deck.virtual &&

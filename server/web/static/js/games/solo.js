@@ -22,22 +22,25 @@ function controls(view, character) {
   ];
 }
 
+function afterwards(view, character) {
+  const latest = view.results.at(-1);
+  if (view.stage !== "result" || !latest.meanings.length || (character && (latest.character ?? character) !== character)) return null;
+  const pick = ({ aim, label, text, tone }) => button([label, h("strong", " ", text)], () => send("pick", { aim }), { class: "chip tall", "data-tone": tone });
+  return row("It was for", latest.meanings.map(pick));
+}
+
 export function gm(view) {
   const latest = view.results.at(-1);
-  const pick = ({ aim, label, text, tone }) => {
-    const choose = () => (latest.open ? send("aim", { aim }) : send("correct", { result: latest.id, details: { aim } }));
-    return button([label, h("strong", " ", text)], choose, { class: "chip tall", "data-tone": tone });
-  };
   const who = ({ id, name }) => chip(name, id === view.task.character, () => send("aim", { character: id }));
   return [
-    view.stage === "result" && latest.meanings.length > 0 && row("It was for", latest.meanings.map(pick)),
+    afterwards(view),
     latest?.open && latest.cards.at(-1) === "JOKER" && actions(button("Skip the second card", () => send("confirm"))),
     view.characters.length > 1 && row("Who", view.characters.map(who)),
     controls(view, view.task.character ?? undefined),
   ];
 }
 
-export const player = (view) => controls(view, view.me.id);
+export const player = (view) => [afterwards(view, view.me.id), controls(view, view.me.id)];
 
 export function correction(view, result, correct) {
   const aims = [["", "Not chosen"], ...[...view.task.stats, ...view.task.oracle].map(({ aim }) => [aim, aim])];
