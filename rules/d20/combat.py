@@ -1,6 +1,7 @@
 """Initiative, turns and rounds."""
 
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from rules.d20.play import Play, deck_of, refill
 from rules.d20.scoring import value
@@ -16,6 +17,15 @@ _SHOWN = "initiative"
 def _ranked(order: list[Json]) -> list[Json]:
     """Highest first. Ties keep their order, which the players may change."""
     return sorted(order, key=lambda entry: (entry["value"] is None, -(entry["value"] or 0)))
+
+
+def _told_apart(names: list[str], taken: set[str]) -> list[str]:
+    """A second wolf is "Wolf B". A number could be taken for its initiative."""
+    given: list[str] = []
+    for name in names:
+        choices = (name, *(f"{name} {letter}" for letter in ascii_uppercase[1:]))
+        given.append(next((each for each in choices if each not in taken and each not in given), name))
+    return given
 
 
 def set_initiative(turn: Turn, entry_id: str, initiative: int) -> None:
@@ -45,9 +55,10 @@ class StartCombat(Command):
             has_bonus = bool(name) and last[0] in "+-" and last[1:].isdecimal() and len(last) <= 3
             joining.append((clean_name(name if has_bonus else text), GM, int(last) if has_bonus else 0))
         within(len(play.order) + len(joining), 1, MAX_COMBATANTS, "The number of combatants")
+        names = _told_apart([name for name, _, _ in joining], {entry["name"] for entry in play.order})
         entries = [
             {"id": turn.new_id(), "name": name, "seat": seat, "value": self._initiative(turn, seat, dexterity)}
-            for name, seat, dexterity in joining
+            for name, (_, seat, dexterity) in zip(names, joining, strict=True)
         ]
         for deck_id, deck in turn.state.decks.items():
             turn.move(deck_id, deck.pile(_SHOWN))
@@ -102,7 +113,7 @@ class NextTurn(Command):
         # Whoever never showed a card goes last, so that later cards are rolls again.
         order = [entry | {"value": entry["value"] or 0} for entry in play.order]
         position = (_position(play, play.current) + 1) % len(order) if play.current else 0
-        turn.set(order=order, current=order[position]["id"], may_discard=[])
+        turn.set(order=order, current=order[position]["id"], turn_is_new=True, may_discard=[])
         if position == 0:
             turn.set(round=play.round + 1, swapped=[])
         for seat in (*turn.state.characters, GM):

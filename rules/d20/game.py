@@ -101,6 +101,8 @@ class D20(Game):
 
     def finish(self, turn: Turn, result: Result) -> None:
         play, seat = Play.of(turn.state), result.inputs["seat"]
+        if play.turn_is_new:
+            turn.set(turn_is_new=False)
         if result.kind == "initiative":
             combat.set_initiative(turn, result.inputs["entry"], result.outcome["total"])
         elif result.kind == "roll":

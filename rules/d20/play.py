@@ -34,6 +34,8 @@ class Play:
     order: list[Json] = field(default_factory=list)
     """The initiative list: each entry's id, name, seat and value."""
     current: str | None = None
+    turn_is_new: bool = False
+    """Nothing has been rolled since the turn began."""
     round: int = 0
     swapped: list[str] = field(default_factory=list)
     offer: Json | None = None

@@ -14,6 +14,10 @@ def _describe(roll: Json) -> str:
     return " ".join(filter(None, [roll["label"], roll["kind"], "" if edge == "normal" else f"with {edge}"]))
 
 
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def _against(roll: Json, viewer: Viewer) -> str:
     if roll["target"] is None or (roll["hidden"] and not viewer.is_gm):
         return ""
@@ -44,16 +48,23 @@ def _show_roll(result: Result, viewer: Viewer) -> Json:
         for ace_as in (20, 1):
             other = score(outcome["cards"], roll | {"ace_as": ace_as}, result.settings)
             # With a hidden target, the other outcome would narrow it down.
-            verdict = "" if hidden or other["success"] is None else f", {_verdict(other, False)[0].lower()}"
+            words, shade = ("", "neutral") if hidden or other["success"] is None else _verdict(other, False)
+            verdict = words and f", {words.lower()}"
             text = f"{other['total']}{verdict}; {'draw a card' if ace_as == 20 else 'discard any, then refill'}"
             aces.append(
-                {"ace_as": ace_as, "label": f"Ace as {ace_as}", "text": text, "chosen": ace_as == roll["ace_as"]}
+                {
+                    "ace_as": ace_as,
+                    "label": f"Ace as {ace_as}",
+                    "text": text,
+                    "tone": shade,
+                    "chosen": ace_as == roll["ace_as"],
+                }
             )
     return (
         outcome
         | (dict.fromkeys(("target", "margin", "degree")) if hidden else {})
         | {
-            "title": " · ".join(filter(None, [result.name, _describe(roll)])),
+            "title": f"{result.name} · {_describe(roll)}" if result.name else _sentence(_describe(roll)),
             "line": f"{added}{outcome['total']} {_against(roll, viewer)}".strip()
             if added or outcome["success"] is not None
             else "",
@@ -146,11 +157,7 @@ def view(state: State, table: Table, viewer: Viewer, settings: Json) -> Json:
     )
     waiting = next((entry for entry in play.order if entry["value"] is None), None)
     cards = [] if veiled else [lying.card for side in (GM, PLAYER) for lying in table.side(side)]
-    headline = (
-        f"{_describe(roll)[:1].upper()}{_describe(roll)[1:]} {_against(roll, viewer)}".strip()
-        if is_set and not veiled
-        else ""
-    )
+    headline = f"{_sentence(_describe(roll))} {_against(roll, viewer)}".strip() if is_set and not veiled else ""
     warnings = table.joker_warnings
     if any(state.decks[deck].virtual and table.side(side) for side, deck in ((GM, GM), (PLAYER, PLAYERS))):
         warnings.append("That deck is virtual, so real cards on its side are not counted.")
@@ -173,7 +180,7 @@ def view(state: State, table: Table, viewer: Viewer, settings: Json) -> Json:
         )
     }
     return {
-        "active": bool(cards or headline or waiting),
+        "active": bool(cards or headline or waiting or (play.acting and play.turn_is_new)),
         "title": "" if veiled else seat_name(state, seat),
         "headline": "Initiative" if waiting else headline,
         "prompt": f"{waiting['name']} draws a card"

@@ -264,3 +264,14 @@ def test_no_view_depends_on_a_secret_hand_or_a_secret_roll(dealt):
         table.do("roll", text="v12")
         views.append(table.task(Viewer(seats=frozenset([table.tom]))))
     assert views[0] == views[1]
+
+
+def test_monsters_of_one_name_are_told_apart_and_a_new_turn_takes_the_stage(begin):
+    table = begin("d20", initiative="dice")
+    table.do("start_combat", monsters="Wolf, Wolf +2")
+    table.do("start_combat", monsters="Wolf")
+    assert sorted(entry["name"] for entry in table.task()["order"]) == ["Wolf", "Wolf B", "Wolf C"]
+    table.do("next_turn")
+    assert (table.task()["active"], table.task()["title"]) == (True, table.task()["order"][0]["name"])
+    table.do("cards", gm="9d")
+    assert not table.task()["active"]

@@ -65,7 +65,11 @@ function realHand({ seat: character, hand: cards }) {
   const book = ({ cards: typed }, command) => send(command, { character, cards: typed });
   return [
     cards && hand(character, cards, 1),
-    form("Real hand", book, [input("cards", "Cards"), submit("Discard without rolling", { value: "discard" }), submit("Set as hand", { value: "hand" })]),
+    h(
+      "details",
+      h("summary", "Tell Upcard what is in this hand"),
+      form("Real hand", book, [input("cards", "Cards: ks 7h"), submit("Set as hand", { value: "hand" }), submit("Discard without rolling", { value: "discard" })]),
+    ),
   ];
 }
 
