@@ -117,7 +117,7 @@ class Campaign:
         def decide(turn: Turn, spread: Spread) -> None:
             if practice:
                 spread.see(spots, run)
-                spread.set_aside([spot.id for spot in spread.fresh if spot.is_face])
+                spread.set_aside([spot.id for spot in spread.fresh])
                 spread.laid = {}
             else:
                 referee.observe(turn, spread, spots, run)

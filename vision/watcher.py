@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -13,7 +13,8 @@ from vision.geometry import Image
 from vision.hands import Hands
 from vision.motion import Glimpse
 from vision.reading import Reading, SeenCard
-from vision.tracking import Track, Tracker
+from vision.recogniser import Recogniser
+from vision.tracking import BareTable, Track, Tracker
 from vision.zones import Zones, zone_at, zone_mask
 
 Activity = Literal["waiting", "hand in view", "reading", "settled", "black"]
@@ -24,10 +25,6 @@ _RESTLESS = 1.5
 _TRY_EVERY = 0.5
 _STIR = 10
 """How many small-frame pixels must change to count."""
-
-
-class Reads(Protocol):
-    def read(self, picture: Image) -> Reading: ...
 
 
 @dataclass(frozen=True)
@@ -62,10 +59,10 @@ class Sighting:
 
 
 class Watcher:
-    def __init__(self, recogniser: Reads, zones: Zones) -> None:
+    def __init__(self, recogniser: Recogniser, zones: Zones) -> None:
         self.activity: Activity = "waiting"
         self._recogniser, self._zones = recogniser, zones
-        self._tracker, self._hands = Tracker(), Hands()
+        self._tracker, self._hands, self._bare = Tracker(), Hands(), BareTable()
         self._shape: tuple[int, ...] = ()
         self._looked_at = self._still_since = self._try_at = -np.inf
         self._resting: deque[Image] = deque(maxlen=4)
@@ -80,16 +77,17 @@ class Watcher:
 
     def see(self, frame: Frame) -> Sighting | None:
         """A sighting whenever the table was read, even if nothing on it has changed."""
-        if not frame.photo and 0 <= frame.time - self._looked_at < LOOK_EVERY:
+        if frame.photo:
+            self._shape, reading = (), self._recogniser.read(frame.picture)
+            return self._sighting(frame, reading, self._tracker.cut_to(frame.picture, reading.cards))
+        if 0 <= frame.time - self._looked_at < LOOK_EVERY:
             return None
         self._looked_at = frame.time
         glimpse = Glimpse.of(frame.picture)
         if frame.picture.shape != self._shape:
-            self._shape, self._anchor, self._settled, self._hands = frame.picture.shape, None, None, Hands()
+            self._shape, self._anchor, self._settled = frame.picture.shape, None, None
+            self._hands, self._bare = Hands(), BareTable()
             self._watched = cv2.dilate(zone_mask(self._zones, *glimpse.detail.shape[::-1]), np.ones((9, 9), np.uint8))
-        if frame.photo:
-            reading = self._recogniser.read(frame.picture)
-            return self._sighting(frame, reading, self._tracker.cut_to(frame.picture, reading.cards))
         if glimpse.black:
             self.activity, self._anchor = "black", None
             return None
@@ -99,7 +97,9 @@ class Watcher:
             self._anchor, self._still_since, self.activity = glimpse, frame.time, "hand in view"
             self._resting.clear()
         self._resting.append(frame.picture)
-        if frame.time - self._still_since < _REST:
+        if (still_for := frame.time - self._still_since) < _REST:
+            # Said ahead of the reading itself, during which this thread can tell nobody.
+            self.activity = "reading" if still_for > _REST / 2 else self.activity
             return self._while_restless(frame, glimpse)
         self._try_at, self._tried = frame.time + _RESTLESS, None
         return self._at_rest(frame, glimpse)
@@ -116,7 +116,6 @@ class Watcher:
         picture = self._resting[0]
         for number, later in enumerate(list(self._resting)[1:], 2):
             picture = cv2.addWeighted(picture, 1 - 1 / number, later, 1 / number, 0)
-        self.activity = "reading"
         sighting = self._settle(replace(frame, picture=picture), glimpse, self._recogniser.read(picture))
         if not due and not all(card.seen.sure for card in sighting.cards):
             self._read_again_at = frame.time + _SECOND_LOOK_AFTER
@@ -135,10 +134,12 @@ class Watcher:
         return sighting
 
     def _settle(self, frame: Frame, glimpse: Glimpse, reading: Reading) -> Sighting:
-        cover = self._hands.cover(glimpse, reading.cards, frame.time)
-        tracks = self._tracker.update(frame.picture, reading.cards, lambda patch: glimpse.share_under(cover, patch))
+        cards = [card for card in reading.cards if not self._bare.shows(card, frame.picture)]
+        cover = self._hands.cover(glimpse, cards, frame.time)
+        tracks = self._tracker.update(frame.picture, cards, lambda patch: glimpse.share_under(cover, patch))
         self._read_again_at = self._hands.note(glimpse, cover, [track.seen for track in tracks])
         sighting, self._settled = self._sighting(frame, reading, tracks), glimpse
+        self._bare.note(frame.picture, tracks)
         if any(glimpse.share_under(cover, card.seen.patch) > 0.25 for card in sighting.cards):
             self.activity = self._rest_activity = "hand in view"
         return sighting

@@ -17,6 +17,7 @@ from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.film import FRAMES_A_SECOND
 from vision.scenes.library import Library
+from vision.tracking import BareTable
 from vision.watcher import Frame, Watcher, new_tables
 from vision.zones import stacked_zones
 
@@ -133,3 +134,22 @@ def test_untidy_tables_record_each_task_once_and_rightly(habits):
     players = Players(demo.felt(SIZE), demo.face, demo.back(), Library(), Random(str(habits)))
     outcomes = play_evening(players, [habits, habits])
     assert [(outcome.right, outcome.taps) for outcome in outcomes] == [(True, 0)] * 2
+
+
+def test_a_back_that_is_seen_where_the_bare_table_has_not_changed_is_part_of_the_table(recogniser):
+    printed, dealt = table_picture("back"), table_picture("back", "back ks")
+    bare = BareTable()
+    bare.note(printed, [])
+    assert {(card.face_down, card.patch.y < 360): bare.shows(card, dealt) for card in recogniser.read(dealt).cards} == {
+        (True, True): True,
+        (True, False): False,
+        (False, False): False,
+    }
+
+
+def test_the_page_is_told_of_a_reading_before_it_starts(recogniser):
+    table, watcher, states = table_picture("9d", "ks"), Watcher(recogniser, stacked_zones()), []
+    for number in range(8):
+        watcher.see(Frame(table, number / 10))
+        states.append(watcher.activity)
+    assert list(dict.fromkeys(states)) == ["hand in view", "reading", "settled"]
