@@ -115,7 +115,9 @@ def _proposals(state: State, difficulty: int | None) -> list[Json]:
     gm_deck = state.decks[GM]
     if not gm_deck.virtual and gm_deck.count < (difficulty or 1) and not state.open:
         text = (
-            f"By the books, the GM has {gm_deck.count} cards left. Deal them, shuffle the discards and deal the rest."
+            f"By the books, the GM's deck is down to {gm_deck.count}. Deal it, then shuffle the discards for the rest."
+            if gm_deck.count
+            else "By the books, the GM's deck is empty. Shuffle the discards."
         )
         proposals.append({"text": text, "label": "Reshuffled", "command": {"type": "reshuffle", "deck": GM}})
     return proposals

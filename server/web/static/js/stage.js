@@ -20,17 +20,29 @@ export function readerState({ state, paused }) {
   return h("span.reader", { "data-state": state }, paused ? "Paused for set-up" : READER_STATES[state]);
 }
 
-function side({ side: name, label, cards, backs = 0, total }) {
-  const all = [...cards, ...Array(backs).fill("back")];
-  const rows = all.length > 24 ? 3 : all.length > 5 ? 2 : 1;
-  const columns = Math.max(1, Math.ceil(all.length / rows));
+const shownCards = ({ cards, backs = 0 }) => [...cards, ...Array(backs).fill("back")];
+
+function grid(count) {
+  const rows = count > 24 ? 3 : count > 5 ? 2 : 1;
+  return { rows, columns: Math.max(1, Math.ceil(count / rows)) };
+}
+
+function side(each) {
+  const cards = shownCards(each).map((code, place) => card(code, { key: `${place} ${code}`, "--place": place }));
   return h(
     "div.side",
-    { key: name, "data-side": name, "--rows": rows, "--columns": columns },
-    label && h("div.side-name", label),
-    h("div.side-cards", all.map((code, place) => card(code, { key: `${place} ${code}`, "--place": place }))),
-    label && h("div.total", total ?? "\u00a0"),
+    { key: each.side, "data-side": each.side, "--columns": grid(cards.length).columns },
+    each.label && h("div.side-name", each.label),
+    h("div.side-cards", cards.length ? cards : h("div.vacant")),
+    each.label && h("div.total", each.total ?? "\u00a0"),
   );
+}
+
+/** The fullest side sets the size of every card. */
+function sides(list) {
+  const grids = list.map((each) => grid(shownCards(each).length));
+  const most = (key) => Math.max(1, ...grids.map((each) => each[key]));
+  return h("div.sides", { "--sides": list.length, "--most-rows": most("rows"), "--most-columns": most("columns") }, list.map(side));
 }
 
 function gauge({ margin, clear, wild }) {
@@ -40,7 +52,7 @@ function gauge({ margin, clear, wild }) {
   const bands = ["worst", "bad", "close-bad", "close-good", "good", "best"].map((tone, band) =>
     h("rect", { "data-tone": tone, x: x(edges[band]) + 1, y: 34, width: Math.max(0, x(edges[band + 1]) - x(edges[band]) - 2), height: 10, rx: 3 }),
   );
-  const needle = h("g.needle", { "--x": `${x(margin)}px` }, h("text", { y: 19 }, signed(margin)), h("path", { d: "M-7 24h14L0 36z" }));
+  const needle = h("g.needle", { "--x": `${x(margin)}px` }, h("text", { y: 19 }, margin && signed(margin)), h("path", { d: "M-7 24h14L0 36z" }));
   return h("svg.gauge", { viewBox: "0 0 600 46", role: "img", "aria-label": `Margin ${signed(margin)}` }, bands, needle);
 }
 
@@ -54,7 +66,7 @@ export function resultStage(result, { meanings = true, announcement = "" } = {})
     { key: result.id, "data-tone": result.tone, "aria-label": "Result" },
     h("div.title", result.title !== result.sides[0].label && result.title, result.secret && " · secret"),
     result.question && h("div.question", `“${result.question}”`),
-    h("div.sides", { "--sides": result.sides.length }, result.sides.filter((each) => each.label || each.cards.length).map(side)),
+    sides(result.sides.filter((each) => each.label || each.cards.length)),
     h(
       "div.verdict",
       { key: result.headline },
@@ -74,7 +86,7 @@ function taskStage({ task, announcement }) {
     "section.stage.task",
     { key: "task", "aria-label": "Task" },
     h("div.title", !(laid && task.title === task.sides[0].label) && task.title),
-    laid ? h("div.sides", { "--sides": task.sides.length }, task.sides.map(side)) : h("div.idle", { "aria-hidden": true }, ["back", "back", "back"].map((code) => card(code))),
+    laid ? sides(task.sides) : h("div.idle", { "aria-hidden": true }, ["back", "back", "back"].map((code) => card(code))),
     h("div.verdict", headline && h("div.headline", { class: !task.headline && "quiet" }, headline), h("div.prompt", task.prompt)),
   );
 }

@@ -5,10 +5,13 @@ import { panel } from "./panels.js";
 import { announce, deckLevel, mark, readerState, stage, warnings } from "./stage.js";
 
 const EARLIER_RESULTS = 3;
+const LONGEST_LINE = 15;
 
 function earlier(result) {
   const outcome = result.headline || result.sides[0].cards.map(cardText).join(" ");
-  return h("li", { key: result.id, "data-tone": result.tone }, h("span", [result.name, result.line].filter(Boolean).join(" · ")), h("strong", mark(result.tone), outcome));
+  const brief = result.line && result.line.length <= LONGEST_LINE;
+  const label = brief ? [result.name, result.line].filter(Boolean).join(" · ") : result.title;
+  return h("li", { key: result.id, "data-tone": result.tone }, h("span", label), h("strong", mark(result.tone), outcome));
 }
 
 function page(view) {

@@ -74,12 +74,12 @@ export function deckActions(view, deck) {
 export function player(view) {
   const { task, me } = view;
   const mine = task.character === me.id;
-  const chance = mine && chanceAt(task, task.chosen_difficulty);
+  const chance = mine && view.stage === "task" && chanceAt(task, task.chosen_difficulty);
   return [
     chance && h("p.odds", h("strong", chance), " to succeed, playing every card"),
     task.finals[me.id] && row("Final card", card(task.finals[me.id])),
     (mine || !task.character) && task.active ? choices(view, me.id) : h("p.hint", "No task is waiting for you."),
-    actions(button("Take a full rest", () => confirm("Rest, and shuffle your discards back in?") && send("rest"))),
+    !(mine && view.stage === "task") && actions(button("Take a full rest", () => confirm("Rest, and shuffle your discards back in?") && send("rest"))),
   ];
 }
 

@@ -21,8 +21,9 @@ export async function findCameras() {
 export function cameraChoice(view) {
   const option = ({ source, name, listed }) =>
     button([h("img", { src: `/api/camera/preview/${source}?${listed}`, alt: "" }), name], () => use(source), { key: source, class: "tile", "aria-pressed": view.camera.source === source });
+  const stream = view.camera.source.includes("://") && button([h("img.live", { alt: "" }), "The stream"], () => {}, { key: "stream", class: "tile", "aria-pressed": true });
   return [
-    cameras?.length ? h("div.tiles", cameras.map(option)) : h("p", cameras ? "No camera was found on this computer." : "Looking for cameras…"),
+    cameras?.length || stream ? h("div.tiles", cameras?.map(option), stream) : h("p", cameras ? "No camera was found on this computer." : "Looking for cameras…"),
     actions(
       button("Look again", findCameras),
       chip("No camera", view.camera.source === "none", () => use("none")),

@@ -20,12 +20,13 @@ export function guideDialog({ campaignOnly = false } = {}) {
     // Cards that are laid out to place the camera must not be recorded.
     if (step >= 2) practise("test");
     redraw();
+    document.querySelector("dialog :is(input[name=characters], .primary, .tile)")?.focus();
   };
   const create = async ({ name, characters }) => {
     const names = characters.split(/[,;\n]/).filter((each) => each.trim());
     if (await call("/api/campaigns", { game, name, characters: names, virtual })) (campaignOnly || virtual ? close : go)(2);
   };
-  const gameTile = ({ name, title, summary }) => button([h("strong", title), h("span", summary)], () => ((game = name), go(1)), { class: "tile" });
+  const gameTile = ({ name, title, summary }, place) => button([h("strong", title), h("span", summary)], () => ((game = name), go(1)), { class: "tile", autofocus: !place });
   const back = () => button("Back", () => go(step - 1));
   const bodies = [
     (view) => h("div.tiles", view.games.map(gameTile)),

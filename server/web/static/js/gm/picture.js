@@ -101,7 +101,9 @@ function zone(view, zones, name, editing) {
   );
 }
 
-function reading(spot) {
+function reading(seen, practice) {
+  // Cards that are laid out for a test count for nothing, but their names are what the GM wants to see.
+  const spot = practice && seen.status !== "removed" ? { ...seen, status: seen.sure ? "fresh" : "doubt" } : seen;
   const [x, y] = [0, 1].map((axis) => spot.outline.reduce((sum, point) => sum + point[axis] / 4, 0));
   const name = spot.card === "back" ? "back" : `${spot.card ? cardText(spot.card) : ""}${spot.sure ? "" : "?"}`;
   return h(
@@ -123,7 +125,7 @@ export function picture(view, { editing = false } = {}) {
       "svg",
       { viewBox: `0 0 ${WIDTH} ${height}`, role: "group", "aria-label": "Zones and readings" },
       Object.keys(zones).map((name) => zone(view, zones, name, editing)),
-      !editing && view.cards.filter(({ outline }) => outline).map(reading),
+      !editing && view.cards.filter(({ outline }) => outline).map((spot) => reading(spot, view.practice)),
     ),
   );
 }
