@@ -1,54 +1,19 @@
 """Gives each physical card an identity that survives a nudge, a bad reading and a resting hand."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 
-import cv2
 import numpy as np
 
-from vision.geometry import Floats, Image, Patch, cut
+from vision.geometry import Floats, Image, Patch
+from vision.piles import sort_out_piles
 from vision.reading import SeenCard
+from vision.track import Track, same_name
 
 _NUDGE = 0.8
-_SAME_LOOK = 0.9
-_AS_WHEN_BARE = 0.045
 _UNTOUCHED = 0.97
-_PLAIN = 1.2
-_MOST_BURIED = 8
-
-
-@dataclass(frozen=True)
-class Track:
-    id: int
-    seen: SeenCard
-    look: Floats
-
-    def is_unchanged(self, picture: Image, likeness: float = _SAME_LOOK) -> bool:
-        return float((self.look * _look(picture, self.seen.patch)).sum(axis=1).min()) > likeness
-
-
-def _look(picture: Image, patch: Patch) -> Floats:
-    """A card's outline and its middle, as two unit vectors that ignore the light. Any two cards share an outline."""
-    rows = []
-    for share in (1.1, 0.8):
-        small = cv2.resize(cut(picture, patch.scaled(share)), (20, 28), interpolation=cv2.INTER_AREA)
-        levels = np.log(small.astype(np.float32) + 24)
-        # The constant makes two plain middles alike, where their noise alone would not be.
-        rows.append(np.append(levels - cv2.blur(levels, (7, 7)), _PLAIN))
-    return np.array(rows) / np.linalg.norm(rows, axis=1, keepdims=True)
-
-
-def _middle(picture: Image, patch: Patch) -> Floats:
-    """The log colours inside a card's place, relative to the whole picture's, so that the exposure does not count."""
-    small = cv2.resize(cut(picture, patch.scaled(0.9)), (10, 14), interpolation=cv2.INTER_AREA)
-    return np.log((small + 24.0) / (np.median(picture[::24, ::24], axis=(0, 1)) + 24))
-
-
-def _same_name(old: SeenCard, new: SeenCard) -> bool:
-    if old.face_down and new.face_down:
-        return 0.8 < old.patch.width / new.patch.width < 1.25
-    return (old.face_down, old.card) == (new.face_down, new.card)
+_MOST_BURIED = 54
 
 
 def _near(card: SeenCard, others: Sequence[SeenCard]) -> int:
@@ -69,7 +34,7 @@ class _Matching:
                 (new.patch.centre - track.seen.patch.centre) / new.patch.width
                 for track in self.old.values()
                 for new in self.new.values()
-                if new.card and _same_name(track.seen, new)
+                if new.card and same_name(track.seen, new)
             ]
         ).reshape(-1, 2)
         if len(moves) >= 2:
@@ -96,41 +61,23 @@ class _Matching:
                 yield self.old.pop(key), self.new.pop(number)
 
 
-class BareTable:
-    """A tile or a printed frame can pass for a back, but it was there before any card was laid."""
-
-    def __init__(self) -> None:
-        self._picture: Image | None = None
-        self._occupied: list[Patch] = []
-        self._ids: set[int] = set()
-
-    def shows(self, card: SeenCard, picture: Image) -> bool:
-        if self._picture is None or card.indices or any(each.contains(card.patch.centre) for each in self._occupied):
-            return False
-        return float(np.abs(_middle(self._picture, card.patch) - _middle(picture, card.patch)).mean()) < _AS_WHEN_BARE
-
-    def note(self, picture: Image, tracks: Sequence[Track]) -> None:
-        """The first table counts as bare, and so does each that was swept, but for the piles that stay."""
-        ids = {track.id for track in tracks}
-        if self._picture is None or (ids < self._ids and all(track.seen.face_down for track in tracks)):
-            self._picture, self._occupied = picture, [track.seen.patch for track in tracks]
-        self._ids = ids
-
-
 class Tracker:
     def __init__(self) -> None:
         self.tracks: list[Track] = []
         self._buried: list[Track] = []
+        self._picture: Image | None = None
         self._ids = count(1)
 
     def update(self, picture: Image, cards: Sequence[SeenCard], covered: Callable[[Patch], float]) -> list[Track]:
         """`covered` gives the share of a place that is under a hand."""
-        matching = _Matching(self.tracks, cards)
-        kept: list[Track] = []
+        kept, cards = sort_out_piles(self._picture, picture, self.tracks + self._buried, cards)
+        in_piles, self._picture = {track.id for track in kept}, picture
+        self._buried = [track for track in self._buried if track.id not in in_piles]
+        matching = _Matching([track for track in self.tracks if track.id not in in_piles], cards)
 
         def follow(track: Track, new: SeenCard) -> Track:
-            best = track.seen if track.seen.sure and not (new.sure and _same_name(track.seen, new)) else new
-            return Track(track.id, replace(best, patch=new.patch, indices=new.indices), _look(picture, new.patch))
+            best = track.seen if track.seen.sure and not (new.sure and same_name(track.seen, new)) else new
+            return Track.of(track.id, replace(best, patch=new.patch, indices=new.indices), picture)
 
         def misread(track: Track, new: SeenCard) -> bool:
             if track.seen.face_down and new.sure and new.indices:
@@ -139,7 +86,7 @@ class Tracker:
                 return track.is_unchanged(picture, 0.995)
             return track.is_unchanged(picture) or (not new.sure and track.seen.card in new.guesses[:2])
 
-        same = list(matching.pairs(_NUDGE, lambda track, new: _same_name(track.seen, new)))
+        same = list(matching.pairs(_NUDGE, lambda track, new: same_name(track.seen, new)))
         kept += [follow(*pair) for pair in matching.pairs(0.4, misread)]
         for track in list(matching.old.values()):
             replaced = any(
@@ -148,7 +95,7 @@ class Tracker:
             )
             if not replaced and (track.is_unchanged(picture) or covered(track.seen.patch) > 0.25):
                 kept.append(matching.old.pop(track.id))
-        same += matching.pairs(np.inf, lambda track, new: bool(new.card) and _same_name(track.seen, new))
+        same += matching.pairs(np.inf, lambda track, new: bool(new.card) and same_name(track.seen, new))
 
         fresh = [
             new for new in matching.new.values() if (new.sure and new.indices) or covered(new.patch.scaled(1.3)) < 0.15
@@ -161,12 +108,10 @@ class Tracker:
             # A card that moved while those around it were replaced may be the same card from another deck.
             if new.card and not any(new is each for each in stayed) and _near(new, fresh) and _near(new, gone):
                 sure = new.sure and _near(new, gone) > _near(new, stayed)
-                kept.append(Track(next(self._ids), replace(new, sure=sure), _look(picture, new.patch)))
+                kept.append(Track.of(next(self._ids), replace(new, sure=sure), picture))
             else:
                 kept.append(follow(track, new))
-        kept += [
-            self._uncovered(new, picture) or Track(next(self._ids), new, _look(picture, new.patch)) for new in fresh
-        ]
+        kept += [self._uncovered(new, picture) or Track.of(next(self._ids), new, picture) for new in fresh]
 
         hidden = self._buried + [track for track in matching.old.values() if track.seen.card]
         self._buried = [
@@ -178,17 +123,15 @@ class Tracker:
     def cut_to(self, picture: Image, cards: Sequence[SeenCard]) -> list[Track]:
         """For a photo, which is read on its own merits. Only a card that lies as it did keeps its id."""
         matching = _Matching(self.tracks, cards)
-        same = matching.pairs(_NUDGE, lambda track, new: _same_name(track.seen, new))
+        same = matching.pairs(_NUDGE, lambda track, new: same_name(track.seen, new))
         named = [(track.id, new) for track, new in same] + [(next(self._ids), new) for new in matching.new.values()]
-        self.tracks = [
-            Track(key, new, _look(picture, new.patch)) for key, new in sorted(named, key=lambda pair: pair[0])
-        ]
+        self.tracks = [Track.of(key, new, picture) for key, new in sorted(named, key=lambda pair: pair[0])]
         return self.tracks
 
     def _uncovered(self, new: SeenCard, picture: Image) -> Track | None:
         """A card that shows again, just as it lay, when the one on top is lifted."""
         for number, track in enumerate(self._buried):
             in_place = track.seen.patch.distance(new.patch) < 0.1 * new.patch.width
-            if in_place and _same_name(track.seen, new) and track.is_unchanged(picture, _UNTOUCHED):
+            if in_place and same_name(track.seen, new) and track.is_unchanged(picture, _UNTOUCHED):
                 return self._buried.pop(number)
         return None

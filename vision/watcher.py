@@ -9,12 +9,14 @@ import cv2
 import numpy as np
 
 from vision.advice import troubles
+from vision.bare_table import BareTable
 from vision.geometry import Image
 from vision.hands import Hands
 from vision.motion import Glimpse
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
-from vision.tracking import BareTable, Track, Tracker
+from vision.track import Track
+from vision.tracking import Tracker
 from vision.zones import Zones, zone_at, zone_mask
 
 Activity = Literal["waiting", "hand in view", "reading", "settled", "black"]

@@ -8,16 +8,17 @@ import numpy as np
 import pytest
 
 from benchmarks.habits import HABITS, SIZE, Players
+from benchmarks.piles import play_pile
 from benchmarks.running import UPCARD
 from benchmarks.streaming import streaming_camera
 from benchmarks.tasks import play_evening
 from tests.helpers import lines, sprites, table_picture, upcard
+from vision.bare_table import BareTable
 from vision.photos import as_jpeg
 from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.film import FRAMES_A_SECOND
 from vision.scenes.library import Library
-from vision.tracking import BareTable
 from vision.watcher import Frame, Watcher, new_tables
 from vision.zones import stacked_zones
 
@@ -153,3 +154,10 @@ def test_the_page_is_told_of_a_reading_before_it_starts(recogniser):
         watcher.see(Frame(table, number / 10))
         states.append(watcher.activity)
     assert list(dict.fromkeys(states)) == ["hand in view", "reading", "settled"]
+
+
+@pytest.mark.parametrize("seed", [0, 1, 5])
+def test_each_card_turned_onto_an_untidy_pile_is_one_draw(seed):
+    verdicts = play_pile(demo.felt(SIZE), sprites("9d ks 4c joker 7h qc 2s"), Random(seed))
+    assert set(verdicts) <= {"right with no tap", "right after a tap"}
+    assert verdicts.count("right with no tap") >= 5

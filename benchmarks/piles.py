@@ -1,0 +1,87 @@
+"""Solo draws, each turned onto an untidy pile of the ones before: is each recorded once, and rightly?"""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import click
+
+from benchmarks.habits import CARD_WIDTH, SIZE, through_webcam
+from benchmarks.held_out import art_option, held_out_library, whole_picture
+from rules.cards import JOKER, STANDARD_DECK, Card
+from rules.commands import Begin
+from server.camera import Camera
+from server.campaign import Campaign
+from server.spread import NO_CARD
+from server.storage.folder import TAUGHT_FILE, DataFolder
+from vision.geometry import Image
+from vision.labels import Language
+from vision.scenes.clutter import random_surface
+from vision.scenes.faces import Sprite, art_face
+from vision.scenes.film import FRAMES_A_SECOND
+from vision.scenes.table import Placed, draw_table
+from vision.watcher import Frame, Watcher
+from vision.zones import stacked_zones
+
+DRAWS_A_PILE = 10
+
+
+def _drawn(campaign: Campaign) -> dict[str, str]:
+    results = filter(None, (*campaign.state.results, campaign.state.open))
+    return {result.id: result.outcome["cards"][0] for result in results}
+
+
+def play_pile(surface: Image, sprites: Sequence[Sprite], rng: Random, dutch: bool = False) -> list[str]:
+    """How each draw went."""
+    verdicts, pile, frames, untidy = [], list[Placed](), 0, rng.choice([0.05, 0.12, 0.25])
+    with tempfile.TemporaryDirectory() as path:
+        folder = DataFolder(Path(path))
+        campaign = Campaign(folder.create("Benchmark", "solo", Begin()))
+        campaign.command({"type": "configure", "settings": {"second_card": False}})
+        camera = Camera(Path(path) / TAUGHT_FILE, lambda *_: None, lambda *_: None)
+        camera.recogniser.dutch = dutch
+        watcher = Watcher(camera.recogniser, stacked_zones(["player"]))
+        for sprite in sprites:
+            x, y = (side / 2 + rng.gauss(0, untidy * CARD_WIDTH) for side in SIZE)
+            pile.append(Placed(sprite, x, y, CARD_WIDTH, rng.gauss(0, untidy)))
+            earlier = _drawn(campaign)
+            for picture in through_webcam(iter([draw_table(surface, pile)[0]] * FRAMES_A_SECOND), rng):
+                frames += 1
+                if sighting := watcher.see(Frame(picture, frames / FRAMES_A_SECOND)):
+                    campaign.see(camera.spots(sighting), "run")
+            doubts = [spot for spot in campaign.spread.fresh if not spot.sure]
+            for spot in doubts:
+                missing = _drawn(campaign).keys() == earlier.keys() and len(campaign.spread.fresh) == 1
+                campaign.command({"type": "fix", "id": spot.id, "card": str(sprite.card) if missing else NO_CARD})
+            new = [card for key, card in _drawn(campaign).items() if key not in earlier]
+            right = "right after a tap" if doubts else "right with no tap"
+            verdicts.append(right if new == [str(sprite.card)] else "recorded wrongly" if new else "lost")
+        campaign.journal.close()
+        folder.close()
+    return verdicts
+
+
+def shuffled(face: Callable[[Card], Sprite], joker: Sprite, rng: Random) -> list[Sprite]:
+    return [joker if card == JOKER else face(card) for card in rng.sample([*STANDARD_DECK, JOKER, JOKER], DRAWS_A_PILE)]
+
+
+@click.command()
+@art_option
+@click.option("--piles", default=20)
+@click.option("--seed", default="report")
+def main(art: Path, piles: int, seed: str) -> None:
+    library, counts = held_out_library(art), Counter[str]()
+    for number in range(piles):
+        rng, deck = Random(f"{seed} {number}"), library.decks[number % len(library.decks)]
+        sprites = shuffled(
+            partial(art_face, deck, width=120), whole_picture(rng.choice(library.jokers), "joker", JOKER), rng
+        )
+        counts.update(play_pile(random_surface(*SIZE, library, rng), sprites, rng, deck.language == Language.DUTCH))
+    click.echo(dict(counts))
+
+
+if __name__ == "__main__":
+    main()
