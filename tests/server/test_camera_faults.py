@@ -1,55 +1,18 @@
 """No camera is attached to a test machine, so a stand-in takes the driver's place. Streams are real."""
 
-import threading
-import time
-from random import Random
-
 import pytest
 
+from benchmarks.faults import FAULTS, stand_in_device
 from benchmarks.streaming import streaming_camera
 from server.table import LiveTable
 from server.views import gm_view
 from tests.helpers import table_picture
-from vision import sources
-from vision.scenes.camera import Camera
-
-
-class Device:
-    def __init__(self):
-        self.fault, self.handles, self.count = None, 0, 0
-        self.woken = threading.Event()
-        self.show(table_picture("back back"))
-
-    def show(self, picture):
-        self.frames = [Camera().shoot(picture, Random(seed)) for seed in range(3)]
-
-    def open(self, number):
-        self.handles += 1
-        return self
-
-    def release(self):
-        self.handles -= 1
-
-    def get(self, name):
-        return 0
-
-    def read(self):
-        time.sleep(0.03)
-        if self.fault == "hung":
-            self.woken.wait()
-        if self.fault in ("missing", "busy", "forbidden"):
-            return False, None
-        self.count += self.fault != "frozen"
-        return True, self.frames[self.count % 3] // (60 if self.fault == "black" else 1)
 
 
 @pytest.fixture
-def device(monkeypatch):
-    device = Device()
-    monkeypatch.setattr(sources, "open_camera", device.open)
-    monkeypatch.setattr(sources, "cameras", lambda: {} if device.fault == "missing" else {0: "Stand-in"})
-    monkeypatch.setattr(sources, "is_forbidden", lambda number: device.fault == "forbidden")
-    return device
+def device():
+    with stand_in_device(table_picture("back back")) as device:
+        yield device
 
 
 def wait_for(table, condition):
@@ -58,17 +21,7 @@ def wait_for(table, condition):
         return gm_view(table)
 
 
-@pytest.mark.parametrize(
-    "fault, named",
-    [
-        ("missing", "not found"),
-        ("busy", "is busy"),
-        ("forbidden", "not allowed"),
-        ("hung", "no pictures"),
-        ("frozen", "frozen"),
-        ("black", "black"),
-    ],
-)
+@pytest.mark.parametrize("fault, named", FAULTS.items())
 def test_a_fault_is_named_records_nothing_and_mends_by_itself(folder, device, fault, named):
     table = LiveTable(folder, "draconis", "0")
     wait_for(table, lambda view: view["difficulty"] == 2)
