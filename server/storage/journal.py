@@ -245,9 +245,7 @@ class Journal:
             self.database.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items() - self.facts.items())
             state = state or self.state_at(row.head)
             if snapshot or row.id % _SNAPSHOT_EVERY == 0:
-                self.database.execute(
-                    "REPLACE INTO snapshots VALUES (?, ?)", (row.head, msgspec.json.encode(state).decode())
-                )
+                self._store_snapshot(row.head, state)
         self.last, self.state = row, state
         self.facts |= facts
         self._remember(row.head, state)
@@ -255,6 +253,7 @@ class Journal:
     def keep_snapshot(self) -> None:
         """Spares the next opening a long replay."""
         with _explained(self.path), self.database:
-            self.database.execute(
-                "REPLACE INTO snapshots VALUES (?, ?)", (self.last.head, msgspec.json.encode(self.state).decode())
-            )
+            self._store_snapshot(self.last.head, self.state)
+
+    def _store_snapshot(self, head: int, state: State) -> None:
+        self.database.execute("REPLACE INTO snapshots VALUES (?, ?)", (head, msgspec.json.encode(state).decode()))

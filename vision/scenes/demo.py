@@ -1,6 +1,7 @@
 """The demo's table: a few scripted rounds of each game, drawn without any artwork."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 from random import Random
 
@@ -21,16 +22,22 @@ SIZE = (1280, 720)
 CARD_WIDTH = 124
 _LIBRARY = Library()
 
-# Each round is the GM's cards and the player's.
-ROUNDS = {
-    "draconis": [
-        ("9D 4C 6S", "KS 7H 4D"),
-        ("QH 8C", "5S 3H AC"),
-        ("2D 5C 7S", "JH 10S 9C"),
-        ("KC 10D 8H 3S", "6H 2C 8D"),
-    ],
-    "solo": [("", "5H"), ("", "QS"), ("", "JOKER"), ("", "9D"), ("", "3C")],
-    "d20": [("", "KH"), ("8C", ""), ("", "2D"), ("", "AS"), ("10H", "")],
+
+@dataclass(frozen=True)
+class Script:
+    rounds: Sequence[tuple[str, str]]
+    """Each is the GM's cards and the player's."""
+    gm_lays_face_down: bool = False
+    player_row: float = 0.75
+
+
+_ONE_CARD_AT_A_TIME = Script([("", "KH"), ("8C", ""), ("", "2D"), ("", "AS"), ("10H", "")])
+_SCRIPTS = {
+    "draconis": Script(
+        [("9D 4C 6S", "KS 7H 4D"), ("QH 8C", "5S 3H AC"), ("2D 5C 7S", "JH 10S 9C"), ("KC 10D 8H 3S", "6H 2C 8D")],
+        gm_lays_face_down=True,
+    ),
+    "solo": Script([("", "5H"), ("", "QS"), ("", "JOKER"), ("", "9D"), ("", "3C")], player_row=0.5),
 }
 
 
@@ -62,14 +69,14 @@ def plain_film() -> Film:
     return Film(felt(), CARD_WIDTH, random_hand(_LIBRARY, rng, ARM), rng)
 
 
-def _play_round(film: Film, game: str, gm: tuple[Card, ...], player: tuple[Card, ...]) -> Shots:
-    hidden = game == "draconis"
+def _play_round(film: Film, script: Script, gm: tuple[Card, ...], player: tuple[Card, ...]) -> Shots:
+    hidden = script.gm_lays_face_down
     if gm:
         places = zip(gm, row(len(gm), 0.25), strict=True)
         yield from film.deal({f"gm {card}": (back() if hidden else face(card), x, y) for card, (x, y) in places})
         yield from film.wait(2)
     if player:
-        places = zip(player, row(len(player), 0.5 if game == "solo" else 0.75), strict=True)
+        places = zip(player, row(len(player), script.player_row), strict=True)
         yield from film.deal({str(card): (face(card), x, y) for card, (x, y) in places})
         yield from film.wait(1.5)
     if hidden:
@@ -81,11 +88,11 @@ def _play_round(film: Film, game: str, gm: tuple[Card, ...], player: tuple[Card,
 
 def demo_frames(game: str, endless: bool = False) -> Iterator[tuple[float, Image]]:
     """Each frame with its time in seconds."""
-    film, frames = plain_film(), count()
+    film, frames, script = plain_film(), count(), _SCRIPTS.get(game, _ONE_CARD_AT_A_TIME)
     for _ in count() if endless else range(1):
         for shots in (
             film.wait(1),
-            *(_play_round(film, game, *map(parse_cards, hands)) for hands in ROUNDS.get(game, ROUNDS["d20"])),
+            *(_play_round(film, script, *map(parse_cards, hands)) for hands in script.rounds),
         ):
             for shot in shots:
                 yield next(frames) / FRAMES_A_SECOND, shot
