@@ -24,8 +24,8 @@ def follow(turn: Turn, spread: Spread) -> None:
         catch_up(turn, spread)
         shown = turn.state.open
         if shown and not spread.result:
-            # Undo or redo brought it back without its cards. It stands until the next are played.
-            if not any(spot.is_face for spot in spread.fresh):
+            # Undo or redo brought it back without its cards. It stands until the next are laid.
+            if not spread.fresh:
                 return
             turn.close()
             continue

@@ -144,3 +144,13 @@ def test_cards_typed_during_a_camera_fault_are_not_counted_again_when_it_returns
     table.do("cards", gm="9d 8c", player="ks")
     table.sees(gm="9D 8C", player="KS")
     assert (totals(table), table.state.notes) == ([(10, 17)], ())
+
+
+def test_a_result_that_redo_brings_back_gives_way_to_the_next_difficulty(begin):
+    table = begin("draconis")
+    table.sees("9D", "KS")
+    table.do("undo")
+    table.do("redo")
+    table.sees()
+    table.sees("back back.2")
+    assert (table.state.open, len(table.results), table.task()["difficulty"]) == (None, 1, 2)
