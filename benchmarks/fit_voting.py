@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.held_out import TRIALS, art_option, held_out_library
 from rules.cards import BY_CODE, JOKER, STANDARD_DECK, Card
-from vision.geometry import Floats, Image
+from vision.geometry import Floats, Image, resize
 from vision.grouping import Group
 from vision.photos import load_photo
 from vision.reader import softmax
@@ -29,11 +29,14 @@ from vision.voting import KINDS, Trust, Voting, card_odds
 Truth = list[tuple[Card | None, Floats, float]]
 """Each card (None for a back), its centre and its width."""
 _TABLES = {
-    "backs": 300,
+    "backs": 400,
     "jokers": 150,
+    "no index": 100,
     "no cards": 120,
     "same card twice": 120,
     "overlapping": 80,
+    "far away": 150,
+    "overexposed": 100,
     "mirrored": 0,
     "backs, plainly laid": 0,
 }
@@ -63,6 +66,10 @@ def pictures(art: Path, photos: Path) -> Iterator[tuple[Image, Truth, bool]]:
         boxes = [(BY_CODE[name], box * (picture.shape[1::-1] * 2)) for name, box in photo.boxes]
         truth: Truth = [(card, box[:2], 0.85 * min(box[2:])) for card, box in boxes]
         yield CHEAP_WEBCAM.shoot(picture, Random(number)) if number % 2 else picture, truth, False
+        # Real cards from further away are where confidence is most at risk.
+        zoom = Random(number).uniform(50, 75) / max((width for _, _, width in truth), default=100)
+        small = resize(picture, (round(picture.shape[1] * zoom), round(len(picture) * zoom)))
+        yield CHEAP_WEBCAM.shoot(small, Random(number)), [(card, at * zoom, w * zoom) for card, at, w in truth], False
 
 
 def judge(groups: list[Group], size: tuple[int, int], truth: Truth) -> Judged:

@@ -42,11 +42,13 @@ def _unseen(pictures: list[Image], trained: list[Image]) -> list[Image]:
     return [picture for picture in pictures if np.abs(known @ _outline(picture)).max() < 0.85]
 
 
-def held_out_library(art: Path) -> Library:
+def held_out_library(art: Path, backs: Path | None = None) -> Library:
+    """`backs` is a folder of other designs to use."""
     patterns = load_recipe(RECIPE).held_out
     table_tops = [folder for folder in sorted((art / "backgrounds").iterdir()) if folder.name not in _NOT_TABLE_TOPS]
     library, trained = load_library([art], held_out=patterns, testing=True), load_library([art], held_out=patterns)
     library.surfaces = load_library(table_tops, held_out=patterns, testing=True).surfaces
+    library.backs = load_library([backs]).backs if backs else library.backs
     library.backs, library.jokers = _unseen(library.backs, trained.backs), _unseen(library.jokers, trained.jokers)
     return library
 
@@ -78,6 +80,8 @@ class Setting:
     sleeves: bool = False
     mirrored: bool = False
     webcam: float = 0.5
+    card_size: float = 1
+    exposure: float = 1.1
 
 
 Cluster = list[tuple[Sprite, float, float, float]]
@@ -92,7 +96,7 @@ def photograph(
     clusters: Sequence[Cluster], library: Library, rng: Random, setting: Setting, dutch: bool = False
 ) -> Trial:
     """Each cluster, and each piece of clutter, gets a cell of its own."""
-    width = rng.uniform(85, 125)
+    width = rng.uniform(85, 125) * setting.card_size
     columns = 3 if any(len(cluster) > 1 for cluster in clusters) else 5
     cells = [((column + 0.5) / columns, y) for column in range(columns) for y in (0.27, 0.73)]
     cells = [(SIZE[0] * (0.05 + 0.9 * x), SIZE[1] * y) for x, y in rng.sample(cells, len(cells))]
@@ -117,7 +121,7 @@ def photograph(
     picture = (
         CHEAP_WEBCAM.shoot(fit(picture, 960, 540), rng)
         if rng.random() < setting.webcam
-        else Camera((1.1, 1.1, 1.1)).shoot(picture, rng)
+        else Camera((setting.exposure,) * 3).shoot(picture, rng)
     )
     scale = picture.shape[1] / SIZE[0]
     places = [
@@ -159,6 +163,20 @@ def _joker(library: Library, rng: Random) -> Trial:
     return photograph(_alone([whole_picture(rng.choice(library.jokers), "joker", JOKER)]), library, rng, Setting())
 
 
+def _no_index(library: Library, rng: Random) -> Trial:
+    """One card's corners are washed out."""
+    deck = rng.choice(library.decks)
+    worn, *others = _faces(deck, rng.randint(1, 4), rng)
+    picture = worn.picture.copy()
+    for ends in worn.indices:
+        (x, top), (_, bottom) = np.sort(ends * picture.shape[1::-1], axis=0)
+        reach = 0.36 * (bottom - top)
+        corner = picture[max(0, round(top - 3)) : round(bottom + 3), max(0, round(x - reach)) : round(x + reach), :3]
+        corner[:] = np.percentile(corner, 80, axis=(0, 1))
+    sprites = [replace(worn, picture=picture, indices=[]), *others]
+    return photograph(_alone(sprites), library, rng, Setting(), deck.language == Language.DUTCH)
+
+
 def _twice(library: Library, rng: Random) -> Trial:
     four_corners = rng.random() < 0.5
     deck = rng.choice([deck for deck in library.decks if deck.four_corners == four_corners])
@@ -194,6 +212,7 @@ TRIALS: dict[str, Callable[[Library, Random], Trial]] = {
     "backs": _backs,
     "backs, plainly laid": lambda library, rng: _backs(library, rng, plain=True),
     "jokers": _joker,
+    "no index": _no_index,
     "same card twice": _twice,
     "no cards": lambda library, rng: photograph([], library, rng, Setting(clutter=6)),
     "German": _of_decks(lambda deck: deck.language == Language.GERMAN),
@@ -207,4 +226,6 @@ TRIALS: dict[str, Callable[[Library, Random], Trial]] = {
     "shadows": _of_decks(bool, shadows=1),
     "tilted 25° to 50°": _of_decks(bool, tilt=0.87),
     "mirrored": _of_decks(bool, mirrored=True),
+    "far away": _of_decks(bool, card_size=0.68, tilt=0.7, webcam=1),
+    "overexposed": _of_decks(bool, exposure=2.1, glare=0.5, tilt=0.7, webcam=0),
 }

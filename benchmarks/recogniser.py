@@ -40,9 +40,12 @@ def print_calibration(grades: list[tuple[float, bool]]) -> None:
 @click.option("--only", multiple=True, type=click.Choice(list(TRIALS)), help="Just these kinds.")
 @click.option("--seed", default="report", help="Thresholds were chosen on the seed 'tuning'.")
 @click.option("--photos", multiple=True, type=click.Path(exists=True, path_type=Path), help="Calibration on these too.")
+@click.option("--backs", type=click.Path(exists=True, path_type=Path), help="A folder of other back designs.")
 @click.option("--models", type=click.Path(path_type=Path), default=SHIPPED_MODELS)
-def main(art: Path, tables: int, only: tuple[str, ...], seed: str, photos: tuple[Path, ...], models: Path) -> None:
-    library, recogniser = held_out_library(art), Recogniser(models)
+def main(
+    art: Path, tables: int, only: tuple[str, ...], seed: str, photos: tuple[Path, ...], backs: Path | None, models: Path
+) -> None:
+    library, recogniser = held_out_library(art, backs), Recogniser(models)
     click.echo(f"{len(library.decks)} decks, {len(library.backs)} backs, {len(library.jokers)} jokers")
     grades: list[tuple[float, bool]] = []
     for name in (only or TRIALS) if tables else ():

@@ -1,7 +1,9 @@
 """What watching costs: the processor on a still 1080p table, and memory over an hour of play."""
 
 import tempfile
+import threading
 import time
+from collections import deque
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -11,13 +13,9 @@ import cv2
 import psutil
 
 from benchmarks.running import Running
-from server.storage.folder import DataFolder
-from server.table import LiveTable
-from server.views import gm_view, tv_view
 from vision.scenes.camera import Camera
 from vision.scenes.demo import demo_frames
 from vision.scenes.paint import fit
-from vision.watcher import Frame, Watcher
 
 _RATE = 30
 
@@ -51,23 +49,15 @@ def still_table(folder: Path) -> None:
 
 
 def long_play(folder: Path, minutes: int) -> None:
-    """The demo at 1080p through the table, the journal and the views, as fast as it will go."""
-    table = LiveTable(DataFolder(folder / "long"), "draconis", "none")
-    watcher, process = Watcher(table.camera.recogniser, table.zones), psutil.Process()
-    last, large, reported = None, None, -1
-    for at, picture in demo_frames("draconis", endless=True):
-        if picture is not last:
-            last, large = picture, fit(picture, 1920, 1080)
-        assert large is not None
-        if sighting := watcher.see(Frame(large, at)):
-            table.campaign.see(table.camera.spots(sighting), table.camera.run)
-            gm_view(table), tv_view(table)
-        if (minute := int(at // 60)) > reported and minute % 10 == 0:
-            reported = minute
-            click.echo(f"minute {minute}: {process.memory_info().rss / 1e6:.0f} MB, {table.campaign.revision} rows")
-            if minute >= minutes:
-                break
-    table.close()
+    """The demo in real time, with a GM's page following its stream and asking for its picture."""
+    with Running(folder / "long", "--camera", "demo") as upcard:
+        process, started = psutil.Process(upcard.process.pid), time.monotonic()
+        threading.Thread(target=deque, args=(upcard.stream("gm"), 0), daemon=True).start()
+        for minute in range(0, minutes + 1, 10):
+            while time.monotonic() - started < max(60 * minute, 30):
+                upcard.request("/api/camera/picture")
+                time.sleep(1)
+            click.echo(f"minute {minute}: {process.memory_info().rss / 1e6:.0f} MB, {upcard.view()['revision']} rows")
 
 
 @click.command()

@@ -23,6 +23,11 @@ class Find:
     score: float
     patch: Patch
     card_centre: Floats
+    back_share: float = 0.0
+    """For a whole card: from 0 for surely a face to 1 for surely a back."""
+    by_finder: float = 0.0
+    by_outliner: float | None = None
+    """Each model's own score, once they are joined in `score`. None if the outliner saw it at the wrong size."""
 
 
 def same_thing(find: Find, other: Find) -> bool:
@@ -43,8 +48,8 @@ def distinct(finds: Iterable[Find]) -> list[Find]:
 
 
 class Finder:
-    def __init__(self, models: Path) -> None:
-        self._session = open_session(models / "finder.onnx")
+    def __init__(self, weights: Path) -> None:
+        self._session = open_session(weights)
 
     def find(self, picture: Image, scale: float) -> list[Find]:
         """Look at the picture at `scale` times its size. Places are in its own pixels."""
@@ -87,6 +92,5 @@ def _decode(found: Floats, zoom: Floats) -> Iterable[Find]:
         else:
             angle = math.atan2(axis[1] - centre[1], axis[0] - centre[0]) / 2
             kind = Kind.FACE if row[5] >= row[6] else Kind.BACK
-            yield Find(
-                kind, float(scores[best]), Patch(float(centre[0]), float(centre[1]), width, height, angle), centre
-            )
+            patch = Patch(float(centre[0]), float(centre[1]), width, height, angle)
+            yield Find(kind, float(scores[best]), patch, centre, float(row[6] / (row[5] + row[6])))

@@ -63,8 +63,8 @@ def _other_views(window: Patch, kind: Kind) -> tuple[Patch, Patch]:
 
 
 class Reader:
-    def __init__(self, models: Path) -> None:
-        self._session = open_session(models / "reader.onnx")
+    def __init__(self, weights: Path) -> None:
+        self._session = open_session(weights)
 
     def run(self, crops: Sequence[Image]) -> tuple[Floats, Floats]:
         """Each crop's scores and features."""

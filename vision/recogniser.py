@@ -11,6 +11,7 @@ from vision.geometry import Image, Patch
 from vision.grouping import Group, group
 from vision.labels import MIRRORED_MARK, NOTHING_MARK, Kind
 from vision.looking import look
+from vision.outliner import Outliner
 from vision.reader import Clue, Reader
 from vision.reading import Reading
 from vision.runtime import SHIPPED_MODELS
@@ -20,22 +21,22 @@ from vision.voting import Voting
 
 class Recogniser:
     def __init__(self, models: Path = SHIPPED_MODELS, *, dutch: bool = False, taught: Path | None = None) -> None:
-        self.finder, self.reader = Finder(models), Reader(models)
+        self.finder, self.outliner = Finder(models / "finder.onnx"), Outliner(models / "outliner.onnx")
+        self.reader = Reader(models / "reader.onnx")
         self.voting = Voting.load(models / "voting.json")
         self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
 
     def read(self, picture: Image) -> Reading:
         """Read a BGR picture. A mirrored one is noticed and read too."""
         clues = self.clues(picture)
-        indices = [clue for clue in clues if clue.find.kind == Kind.INDEX]
-        if sum(clue.marks[MIRRORED_MARK] for clue in indices) > max(0.5, 0.25 * sum(clue.lettered for clue in indices)):
+        if (share := _mirrored_share(clues)) > 0.2:
             flipped = self.clues(cv2.flip(picture, 1))
-            if _mirrored_share(flipped) < 0.5 * _mirrored_share(clues):
+            if _mirrored_share(flipped) < 0.5 * share:
                 return _flip(self._decide(picture, flipped))
         return self._decide(picture, clues)
 
     def clues(self, picture: Image) -> list[Clue]:
-        return self.taught.apply(self.reader.read(picture, look(self.finder, picture), self.dutch))
+        return self.taught.apply(self.reader.read(picture, look(self.finder, self.outliner, picture), self.dutch))
 
     def _decide(self, picture: Image, clues: list[Clue]) -> Reading:
         cards = self.voting.decide(groups_of(clues), (picture.shape[1], len(picture)))
@@ -51,7 +52,8 @@ def groups_of(clues: list[Clue]) -> list[Group]:
 def _mirrored_share(clues: list[Clue]) -> float:
     indices = [clue for clue in clues if clue.find.kind == Kind.INDEX]
     mirrored = sum(clue.marks[MIRRORED_MARK] for clue in indices)
-    return float(mirrored / (mirrored + sum(clue.lettered for clue in indices) + 1e-6))
+    # One doubtful index among few is no sign.
+    return float(mirrored / (mirrored + max(2, sum(clue.lettered for clue in indices))))
 
 
 def _flip(reading: Reading) -> Reading:

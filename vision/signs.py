@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.geometry import Floats, Image, Patch
 from vision.grouping import Group, agreement
-from vision.labels import BACK_MARK, JOKER_MARK, NOTHING_MARK, Kind
+from vision.labels import BACK_MARK, JOKER_MARK, NOTHING_MARK
 from vision.reader import Clue
 
 _GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), np.linspace(-0.4, 0.4, 5)), axis=-1).reshape(-1, 2)
@@ -92,7 +92,8 @@ def _own_signs(group: Group, label_confidence: float) -> dict[str, float]:
         signs |= {
             "outlined": 1,
             "outline score": _logit(whole.find.score),
-            "found as back": whole.find.kind == Kind.BACK,
+            "finder's score": _logit(max(0.08, whole.find.by_finder)),
+            "found as back": _logit(whole.find.back_share) / 3,
             "read as lettered": _logit(whole.lettered) / 3,
             "read as joker": _logit(whole.marks[JOKER_MARK]) / 3,
             "read as back": _logit(whole.marks[BACK_MARK]) / 3,
@@ -101,6 +102,8 @@ def _own_signs(group: Group, label_confidence: float) -> dict[str, float]:
                 3, 10 * max(0, abs(math.log(whole.find.patch.height / whole.find.patch.width / 1.45)) - 0.08)
             ),
         }
+    if whole and whole.find.by_outliner is not None:
+        signs |= {"in the outliner's range": 1, "outliner's score": _logit(max(0.08, whole.find.by_outliner))}
     if whole and whole.surroundings is not None and not group.indices:
         signs |= _outline_signs(whole.surroundings)
     if group.indices:

@@ -13,6 +13,7 @@ from tests.helpers import lines, table_picture, upcard
 from vision.geometry import cut, index_window
 from vision.labels import MARKS, SUITS
 from vision.photos import as_jpeg
+from vision.runtime import SHIPPED_MODELS
 from vision.scenes import demo
 from vision.scenes.library import Library, load_library
 from vision.scenes.random_tables import random_table
@@ -85,7 +86,7 @@ def test_playing_imports_no_training_library():
 
 
 @pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
-def test_both_models_train_resume_export_and_run(tmp_path, art, photos):
+def test_the_models_train_resume_export_and_run(tmp_path, art, photos):
     recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
     recipe.write_text(TINY)
     finished = upcard("train", work, "--recipe", recipe)
@@ -93,9 +94,11 @@ def test_both_models_train_resume_export_and_run(tmp_path, art, photos):
     first = (work / "round-1" / "reader.pt").read_bytes()
     # As if it had been stopped between the finder's last step and its export.
     (work / "round-1" / "finder.onnx").unlink()
-    recipe.write_text(f"{TINY}{TINY}back_scenes = 4\n")
+    recipe.write_text(f"{TINY}{TINY}back_scenes = 4\nearlier_scenes_too = true\noutliner_steps = 3\n")
     finished = upcard("train", work, "--recipe", recipe, "--art", art, "--photos", photos)
     assert finished.returncode == 0, finished.stderr
     assert (work / "round-1" / "reader.pt").read_bytes() == first != (work / "round-2" / "reader.pt").read_bytes()
+    outliners = [(work / name / "outliner.onnx").read_bytes() for name in ("round-1", ".")]
+    assert outliners[0] == (SHIPPED_MODELS / "outliner.onnx").read_bytes() != outliners[1]
     (line,) = lines(upcard("read", photos / "images" / "a.jpg", "--json", "--models", work))
     assert "cards" in line

@@ -32,6 +32,8 @@ _WORDS = "STR DEX 10 +2 AC 15 HP 8 Level 3 Quest d6 Notes 7 King A 4 Gold 25 The
 def random_surface(width: int, height: int, library: Library, rng: Random) -> Image:
     """A table top, and sometimes its edge with whatever lies beyond."""
     sheet = _material(width, height, library, rng)
+    if rng.random() < 0.1:
+        _lay_tiles(sheet, rng)
     if rng.random() < 0.3:
         corner = Patch(
             rng.uniform(0, width), rng.uniform(0, height), width * rng.uniform(0.7, 2), height * 1.5, rng.uniform(0, 7)
@@ -39,6 +41,18 @@ def random_surface(width: int, height: int, library: Library, rng: Random) -> Im
         outline, beyond = corner.corners().astype(np.int32), np.full((height, width), 255, np.uint8)
         blend(sheet, _material(width, height, library, rng), cv2.fillConvexPoly(beyond, outline, 0, cv2.LINE_AA))
     return sheet
+
+
+def _lay_tiles(sheet: Image, rng: Random) -> None:
+    """Parquet, tiles or a game board: rectangles of about a card's size that are part of the table."""
+    height, width = sheet.shape[:2]
+    side, count = rng.uniform(30, 130), rng.choice([2, 8])
+    shades = np.array([[rng.uniform(0.6, 1.4) for _ in range(count)] for _ in range(count)], np.float32)
+    shades = shades if count > 2 else np.array([shades[0], shades[0, ::-1]])
+    tiles = fit(np.kron(shades, np.ones((24, 24), np.float32)), count * side, count * side * rng.uniform(1, 1.6))
+    turn = cv2.getRotationMatrix2D((rng.uniform(0, width), 0), rng.choice([0, rng.uniform(0, 180)]), 1)
+    light = cv2.warpAffine(tiles, turn, (width, height), borderMode=cv2.BORDER_WRAP)
+    sheet[:] = cv2.convertScaleAbs(sheet * light[..., None])
 
 
 def _material(width: int, height: int, library: Library, rng: Random) -> Image:

@@ -58,12 +58,12 @@ def _random_deck(width: int, library: Library, rng: Random, mostly_backs: bool) 
 def _random_group(x: float, y: float, width: float, rng: Random, mostly_backs: bool) -> list[Spot]:
     """One card, a row, an overlapping spread, a fan or a pile."""
     angle = rng.uniform(0, math.tau) if rng.random() < 0.6 else rng.randrange(4) * math.pi / 2 + rng.gauss(0, 0.06)
-    shares = [18, 22, 46, 4, 4, 3, 3] if mostly_backs else [30, 26, 18, 8, 5, 9, 4]
+    shares = [40, 18, 36, 1, 1, 1, 3] if mostly_backs else [30, 26, 18, 8, 5, 9, 4]
     style = rng.choices(["single", "row", "overlap", "spread", "column", "fan", "pile"], shares)[0]
     across, down, turn, untidy = {
         "single": (0, 0, 0, 0),
         "row": (rng.uniform(1.0, 1.3), 0, 0, rng.choice([0.015, 0.06])),
-        "overlap": (rng.uniform(0.55, 0.95), 0, 0, rng.choice([0.04, 0.2])),
+        "overlap": (rng.uniform(0.55, 0.95), 0, 0, rng.choice([0.04, 0.1, 0.2])),
         "spread": (rng.uniform(0.22, 0.5), 0, 0, 0.03),
         "column": (0, rng.uniform(0.35, 0.8), 0, 0.04),
         "fan": (rng.uniform(0.12, 0.4), 0.04, rng.uniform(0.12, 0.35), 0.02),
@@ -83,7 +83,7 @@ def _random_group(x: float, y: float, width: float, rng: Random, mostly_backs: b
 def random_table(side: int, library: Library, rng: Random, mostly_backs: bool = False) -> tuple[Image, list[TrueCard]]:
     """With `mostly_backs`: backs, jokers and what is mistaken for them, at the sizes at which they are looked for."""
     low, high = rng.choices(
-        [(22, 42), (42, 72), (72, 125), (125, 250)], [35, 42, 23, 0] if mostly_backs else [13, 40, 35, 12]
+        [(22, 42), (42, 72), (72, 125), (125, 250)], [0, 75, 25, 0] if mostly_backs else [13, 40, 35, 12]
     )[0]
     width = rng.uniform(low, high)
     things = []
@@ -95,7 +95,7 @@ def random_table(side: int, library: Library, rng: Random, mostly_backs: bool = 
     wanted = (
         0
         if rng.random() < 0.1
-        else min(18, (side / width) ** 2 * rng.uniform(0.18, 0.42) * (0.7 if mostly_backs else 1) + 1)
+        else min(18, (side / width) ** 2 * rng.uniform(0.18, 0.42) * (0.8 if mostly_backs else 1) + 1)
     )
     taken: list[Spot] = []
     for _ in range(30):

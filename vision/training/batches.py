@@ -1,4 +1,4 @@
-"""Batches for both models. Ultralytics' own loaders mirror, crop and erase, which destroys indices."""
+"""Batches for the models. Ultralytics' own loaders mirror, crop and erase, which destroys indices."""
 
 import math
 from collections.abc import Sequence
@@ -8,12 +8,14 @@ import cv2
 import numpy as np
 import torch
 
-from vision.geometry import CROP_SIZE, Floats, Image, Patch, cut, normalise_crops
+from vision.geometry import CROP_SIZE, Floats, Image, Patch, cut, normalise_crops, resize
 from vision.labels import MARKS, MIRRORED_MARK, Kind
+from vision.outliner import CARD_WIDTH, stretch_contrast
 from vision.training.samples import NO_SUIT, SMALLEST_INDEX, STORED_SIZE
 
 Batch = dict[str, torch.Tensor]
 FINDER_SIDE = 256
+OUTLINER_SIDE = 192
 FINDER_BATCH = 16
 READER_BATCH = 64
 _LOPSIDED = {MARKS.index(letter) for letter in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K", "B", "D", "R")}
@@ -25,41 +27,89 @@ def _recolour(picture: Image, rng: Random) -> Image:
     return cv2.transform(picture, mix * [[rng.uniform(0.92, 1.08)] for _ in range(3)] * rng.uniform(0.8, 1.2))
 
 
-def _finder_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Floats]:
-    """A random part of the scene, zoomed and turned by quarters, and its labels."""
+def _decoded(jpeg: Image) -> Image:
     scene = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
     assert scene is not None
-    side = round(FINDER_SIDE * rng.uniform(0.72, 1.25))
+    return scene
+
+
+def _view(scene: Image, labels: Floats, size: int, side: int, mirrored: bool, rng: Random) -> tuple[Image, Floats]:
+    """A random square of `side` pixels, scaled to `size` and turned by quarters, and all the scene's labels in it."""
     x, y = rng.randint(0, scene.shape[1] - side), rng.randint(0, len(scene) - side)
-    picture = cv2.resize(scene[y : y + side, x : x + side], (FINDER_SIDE, FINDER_SIDE))
+    picture = resize(scene[y : y + side, x : x + side], (size, size))
     labels = labels.copy()
     places = [1, 2, 6, 7]
     labels[:, places] += 0.5 - np.array([x, y, x, y])
-    labels[:, [*places, 3, 4]] *= FINDER_SIDE / side
+    labels[:, [*places, 3, 4]] *= size / side
     for _ in range(rng.randrange(4)):
         picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
-        labels[:, places] = labels[:, [2, 1, 7, 6]] * (-1, 1, -1, 1) + (FINDER_SIDE, 0, FINDER_SIDE, 0)
+        labels[:, places] = labels[:, [2, 1, 7, 6]] * (-1, 1, -1, 1) + (size, 0, size, 0)
         labels[:, 5] += math.pi / 2
-    if rng.random() < 0.08:
+    if mirrored:
         picture = cv2.flip(picture, 1)
-        labels[:, [1, 6]] = FINDER_SIDE - labels[:, [1, 6]]
+        labels[:, [1, 6]] = size - labels[:, [1, 6]]
         labels[:, 5] = math.pi - labels[:, 5]
-    inside = (np.abs(labels[:, 1:3] - FINDER_SIDE / 2) < FINDER_SIDE / 2).all(axis=1)
-    return _recolour(picture, rng), labels[inside & (labels[:, 4] >= SMALLEST_INDEX)]
+    return picture, labels
+
+
+def _finder_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Floats]:
+    side = round(FINDER_SIDE * rng.uniform(0.72, 1.25))
+    picture, labels = _view(_decoded(jpeg), labels, FINDER_SIDE, side, rng.random() < 0.08, rng)
+    return _recolour(picture, rng), labels
+
+
+def _outliner_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Floats]:
+    scene, cards = _decoded(jpeg), labels[labels[:, 0] != Kind.INDEX]
+    width = float(np.median(cards[:, 3])) if len(cards) else rng.uniform(25, 100)
+    side = min(len(scene), round(OUTLINER_SIDE * width / CARD_WIDTH * rng.triangular(0.68, 1.36, 1)))
+    picture, cards = _view(scene, cards, OUTLINER_SIDE, side, rng.random() < 0.5, rng)
+    if rng.random() < 0.3:
+        picture = np.ascontiguousarray(picture[..., rng.sample(range(3), 3)])
+    return _recolour(stretch_contrast(picture) if rng.random() < 0.7 else picture, rng), cards
+
+
+def _outline_map(cards: Floats) -> Floats:
+    """Where a card's edge shows, and where a back does, at a quarter of the size."""
+    drawn = np.zeros((OUTLINER_SIDE, OUTLINER_SIDE, 2), np.uint8)
+    for kind, *patch in cards[:, :6].tolist():
+        corners = Patch(*patch).corners().astype(np.int32)
+        cv2.fillConvexPoly(drawn, corners, (0, 255 * (kind == Kind.BACK)))
+        cv2.polylines(drawn, [corners], True, (255, 255 * (kind == Kind.BACK)), 3)
+    return cv2.resize(drawn, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) / np.float32(255)
+
+
+def suits_outliner(labels: Floats) -> bool:
+    """Whether a scene's cards can be brought to the outliner's size without blur or a margin."""
+    widths = labels[labels[:, 0] != Kind.INDEX, 3]
+    return not len(widths) or 0.75 < float(np.median(widths)) / CARD_WIDTH < 2.6
 
 
 def finder_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
-    views = [_finder_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)]
+    return _pose_batch([_finder_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)])
+
+
+def outliner_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
+    views = [_outliner_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)]
+    outlines = torch.from_numpy(np.stack([_outline_map(cards) for _, cards in views])).permute(0, 3, 1, 2)
+    return _pose_batch(views) | {"outlines": outlines}
+
+
+def _pose_batch(views: Sequence[tuple[Image, Floats]]) -> Batch:
+    side = len(views[0][0])
+    views = [
+        (picture, rows[(np.abs(rows[:, 1:3] - side / 2) < side / 2).all(axis=1) & (rows[:, 4] >= SMALLEST_INDEX)])
+        for picture, rows in views
+    ]
     labels = np.concatenate([labels for _, labels in views])
     is_index = labels[:, 0] == Kind.INDEX
     centre, half, angle = labels[:, 1:3], labels[:, 4:5] / 2, labels[:, 5]
     down = np.column_stack([np.cos(angle), np.sin(angle)]) * half
     # A card looks the same turned by half, so its axis is taught at twice its angle.
     axis = np.column_stack([np.cos(2 * angle), np.sin(2 * angle)]) * half
-    points = np.stack([centre - down, centre + down, labels[:, 6:8], centre + axis], axis=1) / FINDER_SIDE
+    points = np.stack([centre - down, centre + down, labels[:, 6:8], centre + axis], axis=1) / side
     shown = np.stack([is_index, is_index, is_index, ~is_index], axis=1)[..., None]
     # Boxes hold a thing's own width and height, unturned. An index's is square.
-    boxes = np.column_stack([centre, np.where(is_index, labels[:, 4], labels[:, 3]), labels[:, 4]]) / FINDER_SIDE
+    boxes = np.column_stack([centre, np.where(is_index, labels[:, 4], labels[:, 3]), labels[:, 4]]) / side
     return {
         "img": torch.from_numpy(np.stack([picture for picture, _ in views])).permute(0, 3, 1, 2) / 255,
         "batch_idx": torch.tensor([number for number, (_, rows) in enumerate(views) for _ in rows]).float(),

@@ -9,9 +9,10 @@ from random import Random
 import cv2
 import torch
 from tqdm import tqdm
+from ultralytics.utils.torch_utils import intersect_dicts
 
 from vision.training import networks
-from vision.training.batches import finder_batch, reader_batch
+from vision.training.batches import finder_batch, outliner_batch, reader_batch, suits_outliner
 from vision.training.shards import read_crops, read_scenes
 
 _SECONDS_BETWEEN_SAVES = 60
@@ -21,13 +22,13 @@ _WARM_UP_STEPS = 150
 def fit(
     name: str,
     folder: Path,
-    earlier: Path | None,
+    start: Path | None,
     shards: Sequence[Path],
     steps: int,
     learning_rate: float,
     threads: int,
 ) -> None:
-    """Write `name`.pt and `name`.onnx into `folder`, starting from the weights in `earlier`."""
+    """Write `name`.pt and `name`.onnx into `folder`, starting from the checkpoint `start`."""
     torch.set_num_threads(threads)
     cv2.setNumThreads(1)
     # Weights that decay towards zero would otherwise slow a CPU down many times over.
@@ -46,12 +47,15 @@ def fit(
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["step"]
-    elif earlier:
-        model.load_state_dict(torch.load(earlier / checkpoint.name, map_location=device)["model"])
+    elif start:
+        # The outliner's first start is the finder, of which only the backbone fits.
+        earlier = torch.load(start, map_location=device)["model"]
+        model.load_state_dict(intersect_dicts(earlier, model.state_dict()), strict=False)
 
-    examples, make_batch = (
-        (read_scenes(shards), finder_batch) if name == "finder" else (read_crops(shards), reader_batch)
-    )
+    examples = read_crops(shards) if name == "reader" else read_scenes(shards)
+    if name == "outliner":
+        examples = [scene for scene in examples if suits_outliner(scene[1])] or examples
+    make_batch = {"finder": finder_batch, "reader": reader_batch, "outliner": outliner_batch}[name]
     progress = tqdm(
         range(done, steps),
         f"{folder.name} {name} on {device}",

@@ -1,4 +1,4 @@
-"""The two Ultralytics models, their losses and their export."""
+"""The Ultralytics models, their losses and their export."""
 
 import copy
 from contextlib import chdir
@@ -30,9 +30,13 @@ def _keypoint_loss(found: torch.Tensor, true: torch.Tensor, shown: torch.Tensor,
 
 def build(name: str, device: torch.device) -> BaseModel:
     definition = str(files("models") / f"{name}.yaml")
-    model = (PoseModel if name == "finder" else ClassificationModel)(definition, verbose=False)
+    model = (ClassificationModel if name == "reader" else PoseModel)(definition, verbose=False)
+    if name == "outliner":
+        # For training only. Drawing the cards' edges gives it something to learn at every pixel.
+        features = model.model[-1].cv2[0][0].conv.in_channels
+        model.outlines = torch.nn.Sequential(torch.nn.Conv2d(features, 2 * 4 * 4, 1), torch.nn.PixelShuffle(4))
     model = model.to(device, memory_format=torch.channels_last)
-    if name == "finder":
+    if isinstance(model, PoseModel):
         model.args = get_cfg(overrides={"box": 4.0, "cls": 2.0, "dfl": 1.5, "pose": 4.0, "kobj": 0.0})
         model.criterion = model.init_criterion()
         model.criterion.keypoint_loss = _keypoint_loss
@@ -41,7 +45,12 @@ def build(name: str, device: torch.device) -> BaseModel:
 
 def loss(model: BaseModel, batch: Batch) -> torch.Tensor:
     if isinstance(model, PoseModel):
-        return model.loss(batch)[0].sum() / len(batch["img"])
+        found = model(batch["img"])
+        total = model.loss(batch, found)[0].sum() / len(batch["img"])
+        if "outlines" in batch:
+            drawn = model.outlines(found["feats"][0])
+            total += 6 * functional.binary_cross_entropy_with_logits(drawn, batch["outlines"])
+        return total
     scores = model(batch["img"])
     marks = functional.cross_entropy(scores[:, : len(MARKS)], batch["marks"], label_smoothing=0.002)
     suits = functional.cross_entropy(

@@ -7,17 +7,27 @@ import msgspec
 
 from rules.errors import MalformedError
 
-Count = Annotated[int, msgspec.Meta(gt=0)]
+Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """New scenes, and both models trained on from the round before."""
+    """New scenes, and the models trained on from the round before. A model with no steps stays as it was."""
 
     scenes: Count = 10000
-    back_scenes: Annotated[int, msgspec.Meta(ge=0)] = 0
+    back_scenes: Count = 0
+    earlier_scenes_too: bool = False
     finder_steps: Count = 5500
     reader_steps: Count = 12000
+    outliner_steps: Count = 0
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.004
+
+    def __post_init__(self) -> None:
+        if not self.scenes + self.back_scenes:
+            raise ValueError("A round needs scenes")
+
+    @property
+    def steps(self) -> dict[str, int]:
+        return {"finder": self.finder_steps, "reader": self.reader_steps, "outliner": self.outliner_steps}
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,6 +36,9 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rounds: Annotated[tuple[Round, ...], msgspec.Meta(min_length=1)] = (
         Round(),
         Round(back_scenes=4000, learning_rate=0.0025),
+        Round(
+            scenes=0, back_scenes=12000, earlier_scenes_too=True, finder_steps=0, reader_steps=0, outliner_steps=10000
+        ),
     )
 
 

@@ -8,8 +8,9 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.finder import Finder
 from vision.geometry import Floats, Image
+from vision.outliner import CARD_WIDTH
+from vision.recogniser import Recogniser
 from vision.scenes.library import Library
 from vision.scenes.random_tables import random_table
 from vision.training.samples import (
@@ -34,12 +35,15 @@ class Example:
     samples: Sequence[Sample]
 
 
-def drawn_example(library: Library, seed: str, finder: Finder | None, mostly_backs: bool) -> Example:
+def drawn_example(library: Library, seed: str, cutter: Recogniser | None, mostly_backs: bool) -> Example:
     rng = Random(seed)
     picture, truth = random_table(SCENE_SIDE, library, rng, mostly_backs)
-    finds = finder.find(picture, rng.choice([0.75, 1, 1, 1.25])) if finder else []
+    finds = cutter.finder.find(picture, rng.choice([0.75, 1, 1, 1.25])) if cutter else []
+    if cutter and mostly_backs:
+        width = truth[0].patch.width if truth else rng.uniform(40, 110)
+        finds = cutter.outliner.find(picture, CARD_WIDTH / width * rng.uniform(0.8, 1.2)) + finds
     samples = [as_found(sample, finds) if rng.random() < 0.6 else sample for sample in true_samples(truth, rng)]
-    rejects = [sample for sample in random_rejects(truth, rng) if not finder or rng.random() < 0.6]
+    rejects = [sample for sample in random_rejects(truth, rng) if not cutter or rng.random() < 0.6]
     return Example(picture, finder_labels(truth), [*samples, *rejects, *false_alarms(truth, finds)])
 
 
