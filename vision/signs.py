@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from rules.cards import Rank
 from vision.geometry import Floats, Image, Patch
 from vision.grouping import Group, agreement
 from vision.labels import BACK_MARK, JOKER_MARK, NOTHING_MARK
@@ -13,6 +14,7 @@ from vision.reader import Clue
 
 _GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), np.linspace(-0.4, 0.4, 5)), axis=-1).reshape(-1, 2)
 _STRONG = 0.55
+_JACK = list(Rank).index(Rank.JACK)
 
 
 def _logit(probability: float) -> float:
@@ -112,6 +114,9 @@ def _own_signs(group: Group, label_confidence: float) -> dict[str, float]:
             "index score": _logit(best.find.score),
             "index read": _logit(best.lettered) / 3,
             "second index": len(group.indices) > 1,
+            # The corner of a joker can pass for a jack's index, but hardly for another.
+            "index read as a jack": _logit(best.ranks[_JACK]) / 3,
+            "index legible": _logit(best.lettered * best.cards.max()) / 3,
         }
     return signs
 

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from rules.cards import JOKER, STANDARD_DECK
-from vision.geometry import Floats
+from vision.geometry import Floats, Patch
 from vision.grouping import Group
 from vision.labels import JOKER_MARK, Kind
 from vision.reader import softmax
@@ -59,18 +59,20 @@ class Voting(msgspec.Struct, frozen=True):
 
 
 def _without_inner_backs(cards: list[SeenCard]) -> list[SeenCard]:
-    """Part of a back's picture can look like a smaller back, and two finds can be the same back."""
+    """Part of a back's picture can look like a smaller back, and two finds can be the same card."""
     kept = [card for card in cards if not card.face_down]
     for card in sorted(
         (card for card in cards if card.face_down), key=lambda card: -card.confidence * card.patch.height
     ):
-        if not any(
-            other.face_down
-            and other.patch.contains(card.patch.centre, 0.95 if card.patch.height < 0.8 * other.patch.height else 0.65)
-            for other in kept
-        ):
+        if not any(_is_part_of(card.patch, other) for other in kept):
             kept.append(card)
     return kept
+
+
+def _is_part_of(back: Patch, card: SeenCard) -> bool:
+    if not card.face_down:
+        return card.sure and card.patch.distance(back) < 0.3 * card.patch.width
+    return card.patch.contains(back.centre, 0.95 if back.height < 0.8 * card.patch.height else 0.65)
 
 
 def card_odds(group: Group, trust: Trust) -> Floats:

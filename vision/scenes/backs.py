@@ -28,9 +28,9 @@ from vision.scenes.paint import (
 )
 
 
-def pattern(width: int, height: int, ground: Colour, figure: Colour, rng: Random) -> Image:
+def pattern(width: int, height: int, ground: Colour, figure: Colour, rng: Random, largest: int | None = None) -> Image:
     """A repeating ornament, as on card backs and table cloths."""
-    side = rng.randint(4, max(5, width // 5))
+    side = rng.randint(4, max(5, largest or width // 5))
     tile = blank(32, 32, ground)
     if rng.random() < 0.5:
         scribble(tile, [figure, figure, ground], rng.randint(2, 9), rng)
@@ -147,7 +147,10 @@ def _ornament_back(width: int, height: int, library: Library, rng: Random) -> Im
         sheet[:, width - width // 2 :] = sheet[:, : width // 2][:, ::-1]
         sheet[height - height // 2 :] = sheet[: height // 2][::-1]
     else:
-        sheet = pattern(width, height, ground, figure, rng)
+        # Drawn large and shrunk, an ornament gets the fine lines of an engraving.
+        fineness = rng.choice([1, 1, 2])
+        sheet = pattern(width * fineness, height * fineness, ground, figure, rng, width // 5)
+        sheet = fit(sheet, width, height)
     if rng.random() < 0.35:
         _add_medallions(sheet, ground, figure, library, rng)
     border = round(width * rng.uniform(0.035, 0.1))
@@ -157,7 +160,7 @@ def _ornament_back(width: int, height: int, library: Library, rng: Random) -> Im
             sheet, (inset, inset), (width - inset, height - inset), rng.choice([figure, ground]), rng.randint(1, 4)
         )
     if rng.random() < 0.55:
-        edge = paper if rng.random() < 0.88 else any_colour(rng)
+        edge = rng.choices([paper, any_colour(rng), hsv(rng.random(), 0.4, rng.uniform(0.03, 0.25))], [76, 12, 12])[0]
         sheet[:border] = sheet[-border:] = sheet[:, :border] = sheet[:, -border:] = edge
     return sheet
 

@@ -44,6 +44,8 @@ CHEAP_WEBCAM = Camera(lamp=(0.42, 0.55, 0.65), blur=0.8, noise=4, quality=60)
 def random_camera(rng: Random) -> Camera:
     poor = rng.random() < 0.45
     gain = rng.uniform(0.32, 0.95) if poor else rng.uniform(0.75, 1.3)
+    if not poor and rng.random() < 0.2:
+        gain = rng.uniform(1.3, 2.1)  # A camera that exposes for a dark table bleaches the cards.
     warmth, tint = rng.gauss(0.1, 0.13) if poor else rng.gauss(0.02, 0.08), rng.gauss(0, 0.04)
     return Camera(
         lamp=(gain * (1 - warmth), gain * (1 + tint), gain * (1 + warmth)),

@@ -83,7 +83,7 @@ def _random_group(x: float, y: float, width: float, rng: Random, mostly_backs: b
 def random_table(side: int, library: Library, rng: Random, mostly_backs: bool = False) -> tuple[Image, list[TrueCard]]:
     """With `mostly_backs`: backs, jokers and what is mistaken for them, at the sizes at which they are looked for."""
     low, high = rng.choices(
-        [(22, 42), (42, 72), (72, 125), (125, 250)], [0, 75, 25, 0] if mostly_backs else [13, 40, 35, 12]
+        [(22, 42), (42, 72), (72, 125), (125, 250)], [0, 55, 45, 0] if mostly_backs else [13, 40, 35, 12]
     )[0]
     width = rng.uniform(low, high)
     things = []

@@ -64,6 +64,10 @@ def _outliner_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Flo
     side = min(len(scene), round(OUTLINER_SIDE * width / CARD_WIDTH * rng.triangular(0.68, 1.36, 1)))
     picture, cards = _view(scene, cards, OUTLINER_SIDE, side, rng.random() < 0.5, rng)
     if rng.random() < 0.3:
+        # A large photo, once shrunk, is crisper than any drawn scene.
+        crispness = rng.uniform(0.4, 1.6)
+        picture = cv2.addWeighted(picture, 1 + crispness, cv2.GaussianBlur(picture, (0, 0), 0.9), -crispness, 0)
+    if rng.random() < 0.3:
         picture = np.ascontiguousarray(picture[..., rng.sample(range(3), 3)])
     return _recolour(stretch_contrast(picture) if rng.random() < 0.7 else picture, rng), cards
 
