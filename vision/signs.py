@@ -85,6 +85,24 @@ def _outline_signs(surroundings: Image) -> dict[str, float]:
         "unlike the table": unlike,
         "patterned": middle.std(axis=0).mean(),
     }
+    return _on_a_log_scale(measures)
+
+
+def _print_signs(crop: Image) -> dict[str, float]:
+    """Most backs have a fine pattern inside a border, and look the same upside down."""
+    levels = np.log(crop.astype(np.float32) + 24)
+    middle = levels[12:-12, 9:-9]
+    border = np.concatenate([levels[5, 9:-9], levels[-6, 9:-9], levels[12:-12, 4], levels[12:-12, -5]])
+    coarse = cv2.resize(levels[7:-7, 5:-5], (5, 7), interpolation=cv2.INTER_AREA)
+    measures = {
+        "finely patterned": 3 * np.abs(middle - cv2.blur(middle, (3, 3))).mean(),
+        "bordered": np.abs(np.median(border, axis=0) - np.median(middle, axis=(0, 1))).max(),
+        "one way up": np.abs(coarse - coarse[::-1, ::-1]).mean(),
+    }
+    return _on_a_log_scale(measures)
+
+
+def _on_a_log_scale(measures: dict[str, float]) -> dict[str, float]:
     return {name: math.log(min(value, 0.5) + 0.02) + 2 for name, value in measures.items()}
 
 
@@ -107,7 +125,7 @@ def _own_signs(group: Group, label_confidence: float) -> dict[str, float]:
     if whole and whole.find.by_outliner is not None:
         signs |= {"in the outliner's range": 1, "outliner's score": _logit(max(0.08, whole.find.by_outliner))}
     if whole and whole.surroundings is not None and not group.indices:
-        signs |= _outline_signs(whole.surroundings)
+        signs |= _outline_signs(whole.surroundings) | _print_signs(whole.crop)
     if group.indices:
         best = max(group.indices, key=lambda clue: clue.find.score * clue.lettered)
         signs |= {

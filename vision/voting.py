@@ -34,11 +34,18 @@ class Trust(msgspec.Struct, frozen=True):
     whole_floor: float = 0.01
 
 
+Weights = dict[str, list[float]]
+
+
 class Voting(msgspec.Struct, frozen=True):
     trust: Trust
-    indexed: dict[str, list[float]]
+    indexed: Weights
     """For groups with an index: each sign's weight for each of KINDS."""
-    unindexed: dict[str, list[float]]
+    unindexed: Weights
+    hidden: Weights = {}
+    """Without an index no one sign settles it, so a hidden layer weighs them together: each sign's weight per unit."""
+    hidden_votes: list[list[float]] = []
+    """Each hidden unit's weight for each of KINDS."""
 
     @classmethod
     def load(cls, path: Path) -> "Voting":
@@ -50,12 +57,16 @@ class Voting(msgspec.Struct, frozen=True):
         for group, labels, signs in zip(
             groups, odds, table_signs(groups, [each.max() for each in odds], size), strict=True
         ):
-            weights = self.indexed if group.indices else self.unindexed
-            kinds = softmax(
-                np.sum([np.array(weights[name]) * value for name, value in signs.items() if name in weights], axis=0)
-            )
-            cards.append(_seen(group, labels, kinds))
+            votes = _weighed(signs, self.indexed if group.indices else self.unindexed)
+            if self.hidden and not group.indices:
+                votes += np.maximum(_weighed(signs, self.hidden), 0) @ np.array(self.hidden_votes)
+            cards.append(_seen(group, labels, softmax(votes)))
         return _without_inner_backs([card for card in cards if card])
+
+
+def _weighed(signs: dict[str, float], weights: Weights) -> Floats:
+    names = [name for name in signs if name in weights]
+    return np.array([signs[name] for name in names], float) @ np.array([weights[name] for name in names])
 
 
 def _without_inner_backs(cards: list[SeenCard]) -> list[SeenCard]:
