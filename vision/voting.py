@@ -53,15 +53,19 @@ class Voting(msgspec.Struct, frozen=True):
 
     def decide(self, groups: Sequence[Group], size: tuple[int, int]) -> list[SeenCard]:
         odds = [card_odds(group, self.trust) for group in groups]
-        cards = []
-        for group, labels, signs in zip(
-            groups, odds, table_signs(groups, [each.max() for each in odds], size), strict=True
-        ):
-            votes = _weighed(signs, self.indexed if group.indices else self.unindexed)
-            if self.hidden and not group.indices:
-                votes += np.maximum(_weighed(signs, self.hidden), 0) @ np.array(self.hidden_votes)
-            cards.append(_seen(group, labels, softmax(votes)))
+        table = table_signs(groups, [each.max() for each in odds], size)
+        cards = [
+            _seen(group, labels, self.kinds(signs, indexed=bool(group.indices)))
+            for group, labels, signs in zip(groups, odds, table, strict=True)
+        ]
         return _without_inner_backs([card for card in cards if card])
+
+    def kinds(self, signs: dict[str, float], *, indexed: bool) -> Floats:
+        """A probability for each of KINDS."""
+        votes = _weighed(signs, self.indexed if indexed else self.unindexed)
+        if self.hidden and not indexed:
+            votes += np.maximum(_weighed(signs, self.hidden), 0) @ np.array(self.hidden_votes)
+        return softmax(votes)
 
 
 def _weighed(signs: dict[str, float], weights: Weights) -> Floats:
