@@ -39,7 +39,7 @@ function choices(view, character) {
 
 function chanceAt(task, difficulty) {
   const odds = task.odds.find((each) => each.difficulty === difficulty);
-  return odds && `${task.estimate ? "≈" : ""}${percent(odds.chance)}`;
+  return odds && percent(odds.chance).replace(/^(?=\d)/, task.estimate ? "≈" : "");
 }
 
 export function gm(view) {
