@@ -44,9 +44,11 @@ def teach(recogniser: Recogniser, deck: ArtDeck, rng: Random, poor: bool) -> int
     return changed
 
 
-def share_right(recogniser: Recogniser, trials: Sequence[Trial]) -> float:
+def score(recogniser: Recogniser, trials: Sequence[Trial]) -> tuple[float, int]:
+    """The share of cards that are right, and how many tables are silently wrong."""
     comparisons = [Comparison.of(trial.cards, None, recogniser.read(trial.picture)) for trial in trials]
-    return 1 - sum(len(each.missed) for each in comparisons) / sum(each.expected for each in comparisons)
+    missed = sum(len(each.missed) for each in comparisons) / sum(each.expected for each in comparisons)
+    return round(1 - missed, 4), sum(not (each.whole or each.asked) for each in comparisons)
 
 
 @click.command()
@@ -62,9 +64,9 @@ def main(art: Path, tables: int, seed: str) -> None:
         for deck in library.decks
     }
 
-    def measure() -> dict[str, float]:
+    def measure() -> dict[str, tuple[float, int]]:
         # The Dutch setting stays off, so that a deck that is read badly is among them.
-        return {name: round(share_right(recogniser, each), 4) for name, each in trials.items()}
+        return {name: score(recogniser, each) for name, each in trials.items()}
 
     before = measure()
     click.echo(f"untaught: {before}")

@@ -1,6 +1,7 @@
 """A deck that the group has taught. Its crops are recognised by their likeness in the reader's features."""
 
 import io
+import math
 import zipfile
 from collections import Counter
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ FORMAT = 1
 MOST_PER_CARD = 15
 _ALIKE = 0.925
 _SHARPNESS = 75
+_SAME_PICTURE, _MOST_FROM_THE_PICTURE = 0.95, 0.04
 _MOST_WHEN_NOT_FIRM = 1.5
 _OTHER_MARKS = {"JOKER": JOKER_MARK, "back": BACK_MARK, "none": NOTHING_MARK}
 
@@ -107,13 +109,32 @@ class TaughtDeck:
         likeness = (self.features @ _unit(np.stack([clue.features for clue in clues])).T).max(axis=1).T
         whole, firm = np.array([(example.crop.whole_card, example.firm) for example in self.examples]).T
         informed = []
-        for clue, alike in zip(clues, likeness, strict=True):
+        for clue, alike in zip(clues, likeness + self._from_the_picture(clues, likeness), strict=True):
             # A lesson counts only where the reader sees what it saw then: the ace of spades says nothing of hearts.
             marks, suits = np.split(self.readings, [len(MARKS)], axis=1)
             agreement = marks @ np.sqrt(clue.marks) * (suits @ np.sqrt(clue.suits)) ** clue.lettered
             weights = np.exp(_SHARPNESS * (alike - _ALIKE)) * agreement**3 * (whole == (clue.find.kind != Kind.INDEX))
             informed.append(self._informed(clue, np.where(firm, weights, np.minimum(weights, _MOST_WHEN_NOT_FIRM))))
         return informed
+
+    def _from_the_picture(self, clues: list[Clue], likeness: Floats) -> Floats:
+        """A Dutch V and a French V look alike, so an index is more or less like a lesson as its whole card is."""
+        finds, shifts = [clue.find for clue in clues], np.zeros_like(likeness)
+        for find, alike in zip(finds, likeness.tolist(), strict=True):
+            if find.kind != Kind.FACE or find.score < 0.5:
+                continue
+            pictures: dict[str, float] = {}
+            for example, each in zip(self.examples, alike, strict=True):
+                if example.crop.whole_card:
+                    pictures[example.label] = max(each, pictures.get(example.label, 0))
+            margins = [pictures.get(example.label, _SAME_PICTURE) - _SAME_PICTURE for example in self.examples]
+            away = np.array([math.dist(other.card_centre, find.card_centre) for other in finds]) / find.patch.width
+            own = (away < 0.3) & [other.kind == Kind.INDEX for other in finds]
+            beside = (away >= 0.3) & (away < 1.05) & [other.score > 0.4 for other in finds]
+            # A card that may be partly covered is unlike its own picture too, which is then no sign.
+            uncovered = own.sum() > 1 and not beside.any()
+            shifts[own] = np.clip(margins, -_MOST_FROM_THE_PICTURE * uncovered, _MOST_FROM_THE_PICTURE)
+        return shifts
 
     def _informed(self, clue: Clue, weights: Floats) -> Clue:
         """Each taught label gets the weight of its likest example, against the reader's own weight of 1."""
