@@ -9,7 +9,7 @@ from vision.reading import Reading
 SMALLEST_CARD = 60
 ADVICE = {
     "dark": "It is too dark. Add a lamp, to one side of the camera.",
-    "glare": "Glare is washing out a card. Move the lamp to one side, or take off glossy sleeves.",
+    "glare": "Glare can wash out a card. Dim the lamp or move it to one side, or take off glossy sleeves.",
     "small": "The cards are too small in the picture. Bring the camera closer.",
     "blurred": "The picture is out of focus. Refocus the camera, or raise it a little.",
     "mirrored": "The picture is mirrored. It is read all the same, but quicker with Mirror switched in the set-up.",
@@ -26,6 +26,14 @@ def _softness(picture: Image, reading: Reading) -> float:
     return float(np.median(widths)) if widths else 0
 
 
+def _white_could_hide_a_card(picture: Image, reading: Reading) -> bool:
+    """A card in a patch of pure white leaves no trace, so only the patch can be named."""
+    width = np.median([card.patch.width for card in reading.cards]) if reading.cards else 0.1 * picture.shape[1]
+    step = max(1, round(width / 16))
+    white = (picture[::step, ::step].min(axis=2) >= 250).astype(np.uint8)
+    return bool(cv2.erode(white, np.ones((13, 13), np.uint8), borderValue=0).any())
+
+
 def troubles(picture: Image, reading: Reading) -> list[str]:
     """Keys of ADVICE."""
     faces = reading.faces
@@ -38,7 +46,8 @@ def troubles(picture: Image, reading: Reading) -> list[str]:
     )
     if brightest < 75:
         found.append("dark")
-    if any(np.percentile(grey, 2) > 0.68 * np.median(grey) > 140 for grey in greys):
+    washed_out = any(np.percentile(grey, 2) > 0.68 * np.median(grey) > 140 for grey in greys)
+    if washed_out or _white_could_hide_a_card(picture, reading):
         found.append("glare")
     if reading.cards and np.median([card.patch.width for card in reading.cards]) < SMALLEST_CARD:
         found.append("small")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.held_out import TRIALS, held_out_library
+from benchmarks.teaching import teach
 from rules.cards import parse_card, parse_cards
 from server.lessons import STEPS, propose
 from tests.helpers import lines, names, sprites, table_picture, upcard
@@ -15,7 +16,7 @@ from vision.labels import Language
 from vision.recogniser import Recogniser
 from vision.scenes import demo
 from vision.scenes.camera import Camera
-from vision.scenes.faces import Design, designed_face
+from vision.scenes.faces import Design, art_face, designed_face
 from vision.scenes.library import Library
 from vision.scenes.paint import fit
 from vision.scenes.table import Placed, draw_table
@@ -83,6 +84,7 @@ def glaring(picture):
         (lambda picture: picture, []),
         (lambda picture: picture // 5, ["dark"]),
         (glaring, ["glare"]),
+        (lambda picture: cv2.circle(picture, (150, 360), 120, (255, 255, 255), -1), ["glare"]),
         (lambda picture: fit(picture, 480, 270), ["small"]),
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3.5), ["blurred"]),
     ],
@@ -106,6 +108,15 @@ def test_a_taught_deck_is_read_kept_and_forgotten(tmp_path):
     assert parse_card("qh") not in [card.card for card in taught.read(laid(dutch)).faces]
 
 
+def test_a_lesson_on_the_dutch_queen_leaves_the_french_jack_a_jack(shared):
+    library, recogniser = held_out_library(shared / "data" / "art"), Recogniser()
+    decks = {deck.language: deck for deck in library.decks}
+    teach(recogniser, decks[Language.DUTCH], Random(0), poor=False)
+    for language, cards in ((Language.DUTCH, "qc qd qh qs"), (Language.FRENCH, "jc jd jh js")):
+        picture = laid([art_face(decks[language], card, 180) for card in parse_cards(cards)])
+        assert names(recogniser.read(picture)) == cards.upper().split()
+
+
 def test_one_correction_of_a_sure_card_only_raises_a_doubt():
     recogniser = Recogniser()
     (card,) = recogniser.read(table_picture(player="ks")).faces
@@ -125,5 +136,5 @@ def test_backs_of_held_out_designs_are_counted(shared, recogniser):
     trials = [TRIALS["backs, plainly laid"](library, Random(f"test {number}")) for number in range(30)]
     assert (
         sum(Comparison.of(each.cards, each.face_down, recogniser.read(each.picture)).backs_right for each in trials)
-        >= 25
+        >= 27
     )
