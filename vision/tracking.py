@@ -12,6 +12,7 @@ from vision.reading import SeenCard
 from vision.track import Track, same_name
 
 _NUDGE = 0.8
+_IN_PLACE = 0.025
 _UNTOUCHED = 0.97
 _MOST_BURIED = 54
 
@@ -28,7 +29,7 @@ class _Matching:
         self.shift = self._bump()
 
     def _bump(self) -> Floats:
-        """How far the camera has moved, if most cards have moved alike."""
+        """How far the camera has moved, if all cards have moved and most of them alike."""
         moves = np.array(
             [
                 (new.patch.centre - track.seen.patch.centre) / new.patch.width
@@ -37,7 +38,7 @@ class _Matching:
                 if new.card and same_name(track.seen, new)
             ]
         ).reshape(-1, 2)
-        if len(moves) >= 2:
+        if len(moves) >= 2 and np.linalg.norm(moves, axis=1).min() > _IN_PLACE:
             move = np.median(moves, axis=0)
             if (np.linalg.norm(moves - move, axis=1) < 0.35).sum() >= max(2, 0.7 * len(moves)):
                 return move
@@ -65,6 +66,7 @@ class Tracker:
     def __init__(self) -> None:
         self.tracks: list[Track] = []
         self._buried: list[Track] = []
+        self._moved_in_a_sweep: set[int] = set()
         self._picture: Image | None = None
         self._ids = count(1)
 
@@ -106,8 +108,11 @@ class Tracker:
         gone = [track.seen for track in matching.old.values()]
         for track, new in same:
             # A card that moved while those around it were replaced may be the same card from another deck.
-            if new.card and not any(new is each for each in stayed) and _near(new, fresh) and _near(new, gone):
-                sure = new.sure and _near(new, gone) > _near(new, stayed)
+            moved = bool(new.card) and not any(new is each for each in stayed)
+            mostly_gone = moved and _near(new, gone) > _near(new, stayed)
+            self._moved_in_a_sweep |= {track.id} if mostly_gone else set()
+            if _near(new, fresh) and ((moved and _near(new, gone)) or track.id in self._moved_in_a_sweep):
+                sure = new.sure and mostly_gone
                 kept.append(Track.of(next(self._ids), replace(new, sure=sure), picture))
             else:
                 kept.append(follow(track, new))
@@ -118,6 +123,7 @@ class Tracker:
             track for track in hidden if any(other.seen.patch.contains(track.seen.patch.centre, 1.3) for other in kept)
         ][-_MOST_BURIED:]
         self.tracks = sorted(kept, key=lambda track: track.id)
+        self._moved_in_a_sweep &= {track.id for track in kept}
         return self.tracks
 
     def cut_to(self, picture: Image, cards: Sequence[SeenCard]) -> list[Track]:

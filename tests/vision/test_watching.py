@@ -19,6 +19,8 @@ from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.film import FRAMES_A_SECOND
 from vision.scenes.library import Library
+from vision.scenes.table import Placed, draw_table
+from vision.tracking import Tracker
 from vision.watcher import Frame, Watcher, new_tables
 from vision.zones import stacked_zones
 
@@ -135,6 +137,38 @@ def test_untidy_tables_record_each_task_once_and_rightly(habits):
     players = Players(demo.felt(SIZE), demo.face, demo.back(), Library(), Random(str(habits)))
     outcomes = play_evening(players, [habits, habits])
     assert [(outcome.right, outcome.taps) for outcome in outcomes] == [(True, 0)] * 2
+
+
+def tracked(recogniser, *tables):
+    """The id and the sureness of each card, after each table. A table maps cards to their places."""
+    tracker, found = Tracker(), []
+    for table in tables:
+        things = [Placed(sprites(card)[0], *at, demo.CARD_WIDTH, 0) for card, at in table.items()]
+        picture = Camera().shoot(draw_table(demo.felt(), things)[0], Random(0))
+        tracks = tracker.update(picture, recogniser.read(picture).cards, lambda _: 0)
+        found.append({str(track.seen.card): (track.id, track.seen.sure) for track in tracks})
+    return found
+
+
+def test_a_card_that_is_dealt_again_almost_where_it_lay_is_new_and_no_bump(recogniser):
+    pile = {"js": (120, 200)}
+    before, after = tracked(
+        recogniser,
+        pile | {"5d": (480, 520), "10c": (640, 520), "9d": (800, 520)},
+        pile | {"3s": (480, 520), "10c": (640, 536), "2d": (800, 520)},
+    )
+    assert (after["JS"] == before["JS"], after["10C"][0] == before["10C"][0], after["10C"][1]) == (True, False, True)
+
+
+def test_a_card_that_moved_in_a_sweep_is_asked_about_once_another_joins_it(recogniser):
+    before, swept, joined = tracked(
+        recogniser,
+        {"ks": (400, 520), "qh": (560, 520), "3s": (720, 520)},
+        {"qh": (630, 520)},
+        {"qh": (630, 520), "4c": (790, 520)},
+    )
+    assert swept["QH"] == before["QH"]
+    assert (joined["QH"][0] == before["QH"][0], joined["QH"][1]) == (False, False)
 
 
 def test_a_back_that_is_seen_where_the_bare_table_has_not_changed_is_part_of_the_table(recogniser):
