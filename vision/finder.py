@@ -13,6 +13,7 @@ from vision.labels import Kind
 from vision.runtime import open_session
 
 _STRIDE = 32
+_PADDING = 0.3
 _LOWEST_SCORE = 0.15
 _MOST_FINDS = 300
 
@@ -31,7 +32,10 @@ class Find:
 
 
 def same_thing(find: Find, other: Find) -> bool:
-    is_index, a, b = find.kind == Kind.INDEX, find.patch, other.patch
+    a, b = find.patch, other.patch
+    if abs(a.x - b.x) + abs(a.y - b.y) > 1.5 * b.height + 0.5 * b.width:
+        return False  # Most pairs end here, which saves the rest.
+    is_index = find.kind == Kind.INDEX
     if find.kind == other.kind == Kind.BACK and abs(math.cos(a.angle - b.angle)) < 0.6:
         return False  # One may be a stripe across the other. The vote decides between them.
     reach = 0.5 * max(a.height, b.height) if is_index else 0.3 * b.width
@@ -55,42 +59,44 @@ class Finder:
         """Look at the picture at `scale` times its size. Places are in its own pixels."""
         height, width = picture.shape[:2]
         size = max(1, round(width * scale)), max(1, round(height * scale))
-        tensor = np.full((1, 3, size[1] + -size[1] % _STRIDE, size[0] + -size[0] % _STRIDE), 0.3, np.float32)
+        tensor = np.empty((1, 3, size[1] + -size[1] % _STRIDE, size[0] + -size[0] % _STRIDE), np.float32)
+        tensor[..., size[1] :, :] = tensor[..., size[0] :] = _PADDING
         for plane, channel in zip(tensor[0], cv2.split(resize(picture, size)), strict=True):
             np.multiply(channel, np.float32(1 / 255), out=plane[: size[1], : size[0]])
         found = self._session.run(None, {"pictures": tensor})[0][0]
-        zoom = np.array([width / size[0], height / size[1]])
-        return distinct(_decode(found, zoom))
+        zoom = width / size[0], height / size[1]
+        return distinct(_decode(score, kind, row, zoom) for score, kind, row in _clusters(found))
 
 
-def _decode(found: Floats, zoom: Floats) -> Iterable[Find]:
+def _clusters(found: Floats) -> Iterable[tuple[float, int, list[float]]]:
     """Each anchor's row is a box, three scores and four keypoints. Neighbours that agree are averaged."""
     rows = found[:, found[4:7].max(axis=0) > _LOWEST_SCORE].T.astype(np.float64)
     rows = rows[np.argsort(-rows[:, 4:7].max(axis=1))]
-    scores, is_index = rows[:, 4:7].max(axis=1), rows[:, 4:7].argmax(axis=1) == Kind.INDEX
+    scores, kinds = rows[:, 4:7].max(axis=1), rows[:, 4:7].argmax(axis=1)
+    is_index = kinds == Kind.INDEX
     directions = np.where(is_index[:, None], rows[:, 10:12] - rows[:, 7:9], rows[:, 16:18] - rows[:, :2])
-    free = np.ones(len(rows), bool)
+    reaches = np.maximum(1, rows[:, 2] * np.where(is_index, 0.3, 0.18))
+    places, free = rows[:, 0] + 1j * rows[:, 1], np.arange(len(rows))
     for _ in range(_MOST_FINDS):
-        if not free.any():
+        if not len(free):
             return
-        best = int(free.argmax())
-        reach = max(1, rows[best, 2] * (0.3 if is_index[best] else 0.18))
-        near = free & (is_index == is_index[best]) & (np.hypot(*(rows[:, :2] - rows[best, :2]).T) < reach)
-        free &= ~near
+        best = free[0]
+        is_near = (is_index[free] == is_index[best]) & (abs(places[free] - places[best]) < reaches[best])
+        near, free = free[is_near], free[~is_near]
         weights = scores[near] ** 2 * (directions[near] @ directions[best] >= 0)
-        row = weights @ rows[near] / weights.sum()
-        centre, top, bottom, card_centre, axis = (row[at : at + 2] * zoom - 0.5 for at in (0, 7, 10, 13, 16))
-        width, height = np.maximum(row[2:4] * zoom, 1).tolist()
-        if is_index[best]:
-            angle = Patch.between(top, bottom).angle
-            # A doubtful direction pulls the keypoints together, while the box keeps its size.
-            height = max(math.dist(top, bottom), 0.95 * height)
-            x, y = ((top + bottom) / 2 + centre) / 2
-            yield Find(
-                Kind.INDEX, float(scores[best]), Patch(float(x), float(y), height / 2, height, angle), card_centre
-            )
-        else:
-            angle = math.atan2(axis[1] - centre[1], axis[0] - centre[0]) / 2
-            kind = Kind.FACE if row[5] >= row[6] else Kind.BACK
-            patch = Patch(float(centre[0]), float(centre[1]), width, height, angle)
-            yield Find(kind, float(scores[best]), patch, centre, float(row[6] / (row[5] + row[6])))
+        yield float(scores[best]), int(kinds[best]), (weights @ rows[near] / weights.sum()).tolist()
+
+
+def _decode(score: float, kind: int, row: list[float], zoom: tuple[float, float]) -> Find:
+    (x, y), top, bottom, card_centre, axis = (
+        (row[at] * zoom[0] - 0.5, row[at + 1] * zoom[1] - 0.5) for at in (0, 7, 10, 13, 16)
+    )
+    width, height = max(row[2] * zoom[0], 1), max(row[3] * zoom[1], 1)
+    if kind == Kind.INDEX:
+        angle = math.atan2(bottom[1] - top[1], bottom[0] - top[0])
+        # A doubtful direction pulls the keypoints together, while the box keeps its size.
+        height = max(math.dist(top, bottom), 0.95 * height)
+        x, y = (2 * x + top[0] + bottom[0]) / 4, (2 * y + top[1] + bottom[1]) / 4
+        return Find(Kind.INDEX, score, Patch(x, y, height / 2, height, angle), np.array(card_centre))
+    patch = Patch(x, y, width, height, math.atan2(axis[1] - y, axis[0] - x) / 2)
+    return Find(Kind.FACE if row[5] >= row[6] else Kind.BACK, score, patch, patch.centre, row[6] / (row[5] + row[6]))

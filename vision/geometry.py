@@ -83,11 +83,15 @@ def cut(picture: Image, window: Patch, size: tuple[int, int] = CROP_SIZE) -> Ima
     # Warping samples single points, so a large window is cut larger and then averaged down.
     oversample = min(4, max(1, round(window.height / size[1] + 0.2)))
     width, height = size[0] * oversample, size[1] * oversample
-    across, down = window.right * window.width / width, window.down * window.height / height
-    origin = window.centre - across * (width - 1) / 2 - down * (height - 1) / 2
+    cos, sin = math.cos(window.angle), math.sin(window.angle)
+    across, down = window.width / width, window.height / height
+    rows = [
+        (right, lower, middle - right * (width - 1) / 2 - lower * (height - 1) / 2)
+        for right, lower, middle in ((sin * across, cos * down, window.x), (-cos * across, sin * down, window.y))
+    ]
     crop = cv2.warpAffine(
         picture,
-        np.column_stack([across, down, origin]),
+        np.array(rows),
         (width, height),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,

@@ -123,6 +123,6 @@ def _blend(finds: Sequence[Find], weights: Sequence[float]) -> Find:
         for find in finds
         if (p := find.patch)
     ]
-    x, y, width, height, cos, sin, back_share = np.average(rows, axis=0, weights=weights).tolist()
+    x, y, width, height, cos, sin, back_share = (np.dot(weights, rows) / sum(weights)).tolist()
     patch = Patch(x, y, width, height, math.atan2(sin, cos) / 2)
     return Find(Kind.BACK if back_share > 0.5 else Kind.FACE, finds[0].score, patch, patch.centre, back_share)
