@@ -10,7 +10,7 @@ import click
 from benchmarks.held_out import SIZE, Setting, Trial, art_option, held_out_library, plain_table
 from rules.cards import BY_CODE
 from server import lessons
-from vision.evaluation import Comparison
+from vision.evaluation import Comparison, figures
 from vision.recogniser import Recogniser
 from vision.scenes.artwork import ArtDeck
 from vision.scenes.camera import CHEAP_WEBCAM, Camera
@@ -44,11 +44,9 @@ def teach(recogniser: Recogniser, deck: ArtDeck, rng: Random, poor: bool) -> int
     return changed
 
 
-def score(recogniser: Recogniser, trials: Sequence[Trial]) -> tuple[float, int]:
-    """The share of cards that are right, and how many tables are silently wrong."""
-    comparisons = [Comparison.of(trial.cards, None, recogniser.read(trial.picture)) for trial in trials]
-    missed = sum(len(each.missed) for each in comparisons) / sum(each.expected for each in comparisons)
-    return round(1 - missed, 4), sum(not (each.whole or each.asked) for each in comparisons)
+def score(recogniser: Recogniser, trials: Sequence[Trial]) -> dict[str, float | None]:
+    shares = figures([Comparison.of(trial.cards, None, recogniser.read(trial.picture)) for trial in trials])
+    return {name: shares[name] for name in ("cards_found", "silently_wrong")}
 
 
 @click.command()
@@ -64,13 +62,13 @@ def main(art: Path, tables: int, seed: str) -> None:
         for deck in library.decks
     }
 
-    def measure() -> dict[str, tuple[float, int]]:
+    def measure() -> dict[str, dict[str, float | None]]:
         # The Dutch setting stays off, so that a deck that is read badly is among them.
         return {name: score(recogniser, each) for name, each in trials.items()}
 
     before = measure()
     click.echo(f"untaught: {before}")
-    for deck in sorted(library.decks, key=lambda deck: before[deck.name])[:2]:
+    for deck in sorted(library.decks, key=lambda deck: before[deck.name]["cards_found"] or 0)[:2]:
         recogniser.taught, started = recogniser.taught.emptied(), time.perf_counter()
         changed = teach(recogniser, deck, Random(seed), poor=True)
         click.echo(
