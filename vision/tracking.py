@@ -110,7 +110,8 @@ class Tracker:
             # A card that moved while those around it were replaced may be the same card from another deck.
             moved = bool(new.card) and not any(new is each for each in stayed)
             mostly_gone = moved and _near(new, gone) > _near(new, stayed)
-            self._moved_in_a_sweep |= {track.id} if mostly_gone else set()
+            if mostly_gone:
+                self._moved_in_a_sweep.add(track.id)
             if _near(new, fresh) and ((moved and _near(new, gone)) or track.id in self._moved_in_a_sweep):
                 sure = new.sure and mostly_gone
                 kept.append(Track.of(next(self._ids), replace(new, sure=sure), picture))
