@@ -73,6 +73,9 @@ def test_draconis_with_typed_cards_a_photo_and_corrections(serve, visit):
     gm.get_by_role("textbox", name="Player's cards").fill("ks kd")
     tap(gm, "Correct", exact=True)
     expect(tv.locator(".line")).to_have_text("20 against 18")
+    # The TV can be ahead of the GM's page, where shortcuts are off until the dialog has closed.
+    expect(gm.locator("dialog[open]")).to_have_count(0)
+    expect(gm.locator("main")).to_contain_text("20 against 18")
     gm.keyboard.press("u")
     expect(tv.locator(".line")).to_have_text("5 against 18")
     gm.get_by_role("textbox", name="GM cards").fill("9x")
