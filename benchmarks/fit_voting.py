@@ -15,6 +15,7 @@ from benchmarks.held_out import TRIALS, art_option, held_out_library
 from rules.cards import BY_CODE, JOKER, STANDARD_DECK, Card
 from vision.geometry import Floats, Image, resize
 from vision.grouping import Group
+from vision.labels import KINDS
 from vision.photos import load_photo
 from vision.reader import softmax
 from vision.recogniser import Recogniser, groups_of
@@ -24,13 +25,12 @@ from vision.scenes.random_tables import random_table
 from vision.signs import strength, table_signs
 from vision.training.photos import labelled_photos
 from vision.training.samples import is_findable
-from vision.voting import KINDS, Trust, Voting, Weights, card_odds
+from vision.voting import Trust, Voting, Weights, card_odds
 
 Truth = list[tuple[Card | None, Floats, float]]
 """Each card (None for a back), its centre and its width."""
 Rows = Sequence[tuple[dict[str, float], str]]
 """Each group's signs, and what it truly is."""
-_HIDDEN_UNITS = 24
 _TABLES = {
     "backs": 1100,
     "jokers": 250,
@@ -119,48 +119,18 @@ def fit_trust(tables: Sequence[Judged]) -> Trust:
     return best
 
 
-def _as_arrays(rows: Rows) -> tuple[list[str], Floats, Floats]:
-    names = sorted({name for signs, _ in rows for name in signs})
-    values = np.array([[signs.get(name, 0) for name in names] for signs, _ in rows], float)
-    return names, values, np.array([[kind == each for each in KINDS] for _, kind in rows], float)
-
-
-def _named(names: list[str], weights: Floats) -> Weights:
-    return dict(zip(names, weights.round(3).tolist(), strict=True))
-
-
 def fit_weights(rows: Rows) -> Weights:
     """Softmax regression, held back a little so that no rare sign gets a wild weight."""
-    names, values, wanted = _as_arrays(rows)
+    names = sorted({name for signs, _ in rows for name in signs})
+    values = np.array([[signs.get(name, 0) for name in names] for signs, _ in rows], float)
+    wanted = np.array([[kind == each for each in KINDS] for _, kind in rows], float)
     curvature = np.linalg.inv(values.T @ values / 4 + np.eye(len(names)))
     weights = velocity = np.zeros((len(names), len(KINDS)))
     for _ in range(1500):
         slope = values.T @ (softmax(values @ weights) - wanted) + weights
         velocity = 0.9 * velocity - curvature @ slope
         weights = weights + velocity
-    return _named(names, weights)
-
-
-def fit_with_hidden_layer(rows: Rows) -> tuple[Weights, Weights, list[list[float]]]:
-    """The same, with a hidden layer beside it that is held back much more. The steps are RMSprop's, with momentum."""
-    names, values, wanted = _as_arrays(rows)
-    rng, steps = np.random.default_rng(0), 3000
-    shapes = [(len(names), len(KINDS)), (len(names), _HIDDEN_UNITS), (_HIDDEN_UNITS, len(KINDS))]
-    direct, hidden, votes = layers = [rng.normal(0, 0.1, shape) for shape in shapes]
-    means, squares = ([np.zeros(shape) for shape in shapes] for _ in range(2))
-    for step in range(steps):
-        units = np.maximum(values @ hidden, 0)
-        error = softmax(values @ direct + units @ votes) - wanted
-        slopes = [
-            values.T @ error + direct,
-            values.T @ (error @ votes.T * (units > 0)) + 8 * hidden,
-            units.T @ error + 8 * votes,
-        ]
-        for layer, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            layer -= 0.02 * (1 - step / steps) * mean / (np.sqrt(square) + 1e-6)
-    return _named(names, direct), _named(names, hidden), votes.round(3).tolist()
+    return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 
 def fit(tables: Sequence[Judged]) -> Voting:
@@ -170,7 +140,7 @@ def fit(tables: Sequence[Judged]) -> Voting:
         signs = table_signs(table.groups, [card_odds(group, trust).max() for group in table.groups], table.size)
         for group, each, (kind, _) in zip(table.groups, signs, table.answers, strict=True):
             rows[bool(group.indices)].append((each, kind))
-    return Voting(trust, fit_weights(rows[True]), *fit_with_hidden_layer(rows[False]))
+    return Voting(trust, fit_weights(rows[True]), fit_weights(rows[False]))
 
 
 def save(voting: Voting, models: Path) -> None:

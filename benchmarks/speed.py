@@ -10,7 +10,7 @@ import numpy as np
 from vision.photos import load_photo, photos_in
 from vision.recogniser import Recogniser
 from vision.runtime import open_session
-from vision.training.networks import export_stock_yolo
+from vision.training.export import export_stock_yolo
 
 
 @click.command()

@@ -13,7 +13,7 @@ from vision.labels import Kind
 from vision.runtime import open_session
 
 _STRIDE = 32
-_PADDING = 0.3
+_PADDING = (77, 77, 77)
 _LOWEST_SCORE = 0.15
 _MOST_FINDS = 300
 
@@ -59,11 +59,9 @@ class Finder:
         """Look at the picture at `scale` times its size. Places are in its own pixels."""
         height, width = picture.shape[:2]
         size = max(1, round(width * scale)), max(1, round(height * scale))
-        tensor = np.empty((1, 3, size[1] + -size[1] % _STRIDE, size[0] + -size[0] % _STRIDE), np.float32)
-        tensor[..., size[1] :, :] = tensor[..., size[0] :] = _PADDING
-        for plane, channel in zip(tensor[0], cv2.split(resize(picture, size)), strict=True):
-            np.multiply(channel, np.float32(1 / 255), out=plane[: size[1], : size[0]])
-        found = self._session.run(None, {"pictures": tensor})[0][0]
+        margins = 0, -size[1] % _STRIDE, 0, -size[0] % _STRIDE
+        padded = cv2.copyMakeBorder(resize(picture, size), *margins, cv2.BORDER_CONSTANT, value=_PADDING)
+        found = self._session.run(None, {"pictures": padded[None]})[0][0]
         zoom = width / size[0], height / size[1]
         return distinct(_decode(score, kind, row, zoom) for score, kind, row in _clusters(found))
 

@@ -9,13 +9,11 @@ import numpy as np
 from rules.cards import Rank
 from vision.finder import Find
 from vision.geometry import Floats, Image, Patch, card_window, cut, index_window, normalise_crops
-from vision.labels import LETTERS, MARKS, Kind, rank_of_letter
+from vision.labels import LETTERS, MARKS, NOTHING_MARK, Kind, rank_of_letter
 from vision.runtime import open_session
 
 _BATCH = 64
 _NO_SECOND_LOOK = 0.85
-SURROUNDINGS_SIZE = (28, 42)
-"""The card itself is the middle 20×30 pixels."""
 _LETTER_TO_RANK = {
     dutch: np.array([[rank_of_letter(letter, dutch) == rank for rank in Rank] for letter in LETTERS], np.float32)
     for dutch in (False, True)
@@ -33,8 +31,12 @@ class Clue:
     """Like `suits`, these sum to 1: they assume that the crop shows an ordinary card."""
     suits: Floats
     features: Floats
-    surroundings: Image | None = None
-    """A whole card, small, with a wide margin of the table."""
+    kinds: Floats | None = None
+    """The inspector's probability for each of KINDS, if it looked."""
+
+    @property
+    def may_be_a_card(self) -> bool:
+        return self.find.kind != Kind.INDEX and bool(self.marks[NOTHING_MARK] < 0.9 or self.find.score > 0.45)
 
     @property
     def lettered(self) -> float:
@@ -86,8 +88,4 @@ class Reader:
             scores[doubtful] = (scores[doubtful] + self.run(views)[0].reshape(len(doubtful), 2, -1).sum(axis=1)) / 3
         marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])
         ranks = softmax(scores[:, : len(LETTERS)]) @ _LETTER_TO_RANK[dutch]
-        around = [
-            None if find.kind == Kind.INDEX else cut(picture, find.patch.scaled(1.4), SURROUNDINGS_SIZE)
-            for find in finds
-        ]
-        return [Clue(*row) for row in zip(finds, crops, marks, ranks, suits, features, around, strict=True)]
+        return [Clue(*row) for row in zip(finds, crops, marks, ranks, suits, features, strict=True)]

@@ -9,7 +9,8 @@ import cv2
 from vision.finder import Finder
 from vision.geometry import Image, Patch
 from vision.grouping import Group, group
-from vision.labels import MIRRORED_MARK, NOTHING_MARK, Kind
+from vision.inspector import Inspector
+from vision.labels import MIRRORED_MARK, Kind
 from vision.looking import look
 from vision.outliner import Outliner
 from vision.reader import Clue, Reader
@@ -22,7 +23,7 @@ from vision.voting import Voting
 class Recogniser:
     def __init__(self, models: Path = SHIPPED_MODELS, *, dutch: bool = False, taught: Path | None = None) -> None:
         self.finder, self.outliner = Finder(models / "finder.onnx"), Outliner(models / "outliner.onnx")
-        self.reader = Reader(models / "reader.onnx")
+        self.reader, self.inspector = Reader(models / "reader.onnx"), Inspector(models / "inspector.onnx")
         self.voting = Voting.load(models / "voting.json")
         self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
 
@@ -36,7 +37,8 @@ class Recogniser:
         return self._decide(picture, clues)
 
     def clues(self, picture: Image) -> list[Clue]:
-        return self.taught.apply(self.reader.read(picture, look(self.finder, self.outliner, picture), self.dutch))
+        clues = self.reader.read(picture, look(self.finder, self.outliner, picture), self.dutch)
+        return self.taught.apply(self.inspector.inspect(picture, clues))
 
     def _decide(self, picture: Image, clues: list[Clue]) -> Reading:
         cards = self.voting.decide(groups_of(clues), (picture.shape[1], len(picture)))
@@ -45,8 +47,7 @@ class Recogniser:
 
 def groups_of(clues: list[Clue]) -> list[Group]:
     indices = [clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.3]
-    wholes = [clue for clue in clues if clue.find.kind != Kind.INDEX]
-    return group(indices, [clue for clue in wholes if clue.marks[NOTHING_MARK] < 0.9 or clue.find.score > 0.45])
+    return group(indices, [clue for clue in clues if clue.may_be_a_card])
 
 
 def _mirrored_share(clues: list[Clue]) -> float:

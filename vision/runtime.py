@@ -8,7 +8,7 @@ from typing import Any
 import onnxruntime
 
 SHIPPED_MODELS = Path(str(files("models")))
-MODEL_FILES = ("finder.onnx", "outliner.onnx", "reader.onnx", "voting.json")
+MODEL_FILES = ("finder.onnx", "outliner.onnx", "reader.onnx", "inspector.onnx", "voting.json")
 
 
 def open_session(path: Path, fixed_size: bool = False) -> Any:

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from rules.cards import Rank
-from vision.geometry import Floats, Image, Patch
+from vision.geometry import Floats, Patch
 from vision.grouping import Group, agreement
-from vision.labels import BACK_MARK, JOKER_MARK, NOTHING_MARK
+from vision.labels import BACK_MARK, JOKER_MARK, KINDS, NOTHING_MARK
 from vision.reader import Clue
 
 _GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), np.linspace(-0.4, 0.4, 5)), axis=-1).reshape(-1, 2)
@@ -63,49 +63,6 @@ def _correlation(first: Clue, second: Clue) -> float:
     )
 
 
-def _outline_signs(surroundings: Image) -> dict[str, float]:
-    """A card differs from the table on all four sides. An outline on a mat, or the middle of a phone, does not."""
-    levels = np.log(surroundings.astype(np.float32) + 24)
-    sides = [levels[:, 6:22], levels[::-1, 6:22], levels[8:34].swapaxes(0, 1), levels[8:34, ::-1].swapaxes(0, 1)]
-    steps = sorted(
-        float(
-            np.median(
-                np.abs(side[edge + 1 : edge + 3].mean(axis=0) - side[edge - 4 : edge - 2].mean(axis=0)).max(axis=1)
-            )
-        )
-        for side, edge in zip(sides, (6, 6, 4, 4), strict=True)
-    )
-    middle = levels[10:32, 7:21].reshape(-1, 3)
-    table = np.concatenate([side[:2].reshape(-1, 3) for side in sides])
-    unlike = np.abs(np.median(middle, axis=0) - np.median(table, axis=0)).max()
-    measures = {
-        "faintest edge": steps[0],
-        "second edge": steps[1],
-        "third edge": steps[2],
-        "unlike the table": unlike,
-        "patterned": middle.std(axis=0).mean(),
-    }
-    return _on_a_log_scale(measures)
-
-
-def _print_signs(crop: Image) -> dict[str, float]:
-    """Most backs have a fine pattern inside a border, and look the same upside down."""
-    levels = np.log(crop.astype(np.float32) + 24)
-    middle = levels[12:-12, 9:-9]
-    border = np.concatenate([levels[5, 9:-9], levels[-6, 9:-9], levels[12:-12, 4], levels[12:-12, -5]])
-    coarse = cv2.resize(levels[7:-7, 5:-5], (5, 7), interpolation=cv2.INTER_AREA)
-    measures = {
-        "finely patterned": 3 * np.abs(middle - cv2.blur(middle, (3, 3))).mean(),
-        "bordered": np.abs(np.median(border, axis=0) - np.median(middle, axis=(0, 1))).max(),
-        "one way up": np.abs(coarse - coarse[::-1, ::-1]).mean(),
-    }
-    return _on_a_log_scale(measures)
-
-
-def _on_a_log_scale(measures: dict[str, float]) -> dict[str, float]:
-    return {name: math.log(min(value, 0.5) + 0.02) + 2 for name, value in measures.items()}
-
-
 def _own_signs(group: Group, label_confidence: float) -> dict[str, float]:
     signs = {"bias": 1.0, "label": _logit(label_confidence) / 3}
     if whole := group.whole:
@@ -124,8 +81,10 @@ def _own_signs(group: Group, label_confidence: float) -> dict[str, float]:
         }
     if whole and whole.find.by_outliner is not None:
         signs |= {"in the outliner's range": 1, "outliner's score": _logit(max(0.08, whole.find.by_outliner))}
-    if whole and whole.surroundings is not None and not group.indices:
-        signs |= _outline_signs(whole.surroundings) | _print_signs(whole.crop)
+    if whole and whole.kinds is not None:
+        signs |= {"inspected": 1} | {
+            f"inspected as {kind}": _logit(p) / 3 for kind, p in zip(KINDS, whole.kinds, strict=True)
+        }
     if group.indices:
         best = max(group.indices, key=lambda clue: clue.find.score * clue.lettered)
         signs |= {

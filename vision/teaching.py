@@ -12,7 +12,7 @@ import numpy as np
 
 from rules.cards import BY_CODE
 from vision.geometry import CROP_SIZE, Floats, Image, Patch, cut
-from vision.labels import BACK_MARK, JOKER_MARK, MARKS, NOTHING_MARK, SUITS, Kind
+from vision.labels import BACK_MARK, JOKER_MARK, MARKS, NOTHING_MARK, SUITS, Kind, kind_of_mark
 from vision.reader import Clue, Reader, softmax
 from vision.reading import Crop
 
@@ -23,6 +23,7 @@ _SHARPNESS = 75
 _SAME_PICTURE, _MOST_FROM_THE_PICTURE = 0.95, 0.04
 _MOST_WHEN_NOT_FIRM = 1.5
 _OTHER_MARKS = {"JOKER": JOKER_MARK, "back": BACK_MARK, "none": NOTHING_MARK}
+_KIND_OF_MARK = [kind_of_mark(mark) for mark in range(len(MARKS))]
 
 
 class TeachingError(Exception):
@@ -151,7 +152,12 @@ class TaughtDeck:
                 marks[MARKS.index(card.rank.code)] += weight
                 ranks[card.rank - 1] += weight
                 suits[SUITS.index(card.suit)] += weight
-        return replace(clue, marks=marks / marks.sum(), ranks=ranks / ranks.sum(), suits=suits / suits.sum())
+        informed = replace(clue, marks=marks / marks.sum(), ranks=ranks / ranks.sum(), suits=suits / suits.sum())
+        if clue.kinds is None:
+            return informed
+        # A lesson outweighs the inspector as it does the reader.
+        kinds = clue.kinds + np.bincount(_KIND_OF_MARK, marks - clue.marks)
+        return replace(informed, kinds=kinds / kinds.sum())
 
 
 def _unit(features: Floats) -> Floats:

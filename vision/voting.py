@@ -14,7 +14,6 @@ from vision.reader import softmax
 from vision.reading import Crop, SeenCard
 from vision.signs import table_signs
 
-KINDS = ("nothing", "face", "joker", "back")
 SURE = 0.9
 _WORTH_ASKING, _WORTH_ASKING_UNINDEXED = 0.4, 0.65
 _WORTH_NAMING, _WORTH_NAMING_UNINDEXED = 0.65, 0.5
@@ -42,10 +41,6 @@ class Voting(msgspec.Struct, frozen=True):
     indexed: Weights
     """For groups with an index: each sign's weight for each of KINDS."""
     unindexed: Weights
-    hidden: Weights = {}
-    """Without an index no one sign settles it, so a hidden layer weighs them together: each sign's weight per unit."""
-    hidden_votes: list[list[float]] = []
-    """Each hidden unit's weight for each of KINDS."""
 
     @classmethod
     def load(cls, path: Path) -> "Voting":
@@ -62,15 +57,9 @@ class Voting(msgspec.Struct, frozen=True):
 
     def kinds(self, signs: dict[str, float], *, indexed: bool) -> Floats:
         """A probability for each of KINDS."""
-        votes = _weighed(signs, self.indexed if indexed else self.unindexed)
-        if self.hidden and not indexed:
-            votes += np.maximum(_weighed(signs, self.hidden), 0) @ np.array(self.hidden_votes)
-        return softmax(votes)
-
-
-def _weighed(signs: dict[str, float], weights: Weights) -> Floats:
-    names = [name for name in signs if name in weights]
-    return np.array([signs[name] for name in names], float) @ np.array([weights[name] for name in names])
+        weights = self.indexed if indexed else self.unindexed
+        names = [name for name in signs if name in weights]
+        return softmax(np.array([signs[name] for name in names], float) @ np.array([weights[name] for name in names]))
 
 
 def _without_inner_backs(cards: list[SeenCard]) -> list[SeenCard]:

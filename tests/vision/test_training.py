@@ -1,7 +1,9 @@
 import json
+import math
 import subprocess
 import sys
 from importlib.util import find_spec
+from itertools import product
 from random import Random
 
 import cv2
@@ -13,13 +15,17 @@ from tests.helpers import lines, table_picture, upcard
 from vision.geometry import cut, index_window
 from vision.labels import MARKS, SUITS
 from vision.photos import as_jpeg
-from vision.runtime import SHIPPED_MODELS
+from vision.recogniser import Recogniser
+from vision.runtime import SHIPPED_MODELS, open_session
 from vision.scenes import demo
 from vision.scenes.library import Library, load_library
-from vision.scenes.random_tables import random_table
+from vision.scenes.random_tables import lookalike_table, random_table
 from vision.training.photos import labelled_photos, photo_examples
+from vision.training.samples import miscuts
+from vision.training.shards import lookalike_example, read_wholes, write_shard
 
 TINY = "[[rounds]]\nscenes = 12\nfinder_steps = 3\nreader_steps = 3\n"
+needs_the_train_extra = pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
 
 
 @pytest.fixture
@@ -79,13 +85,46 @@ def test_a_labelled_photo_gives_crops_of_its_card(photos, recogniser):
     }
 
 
+def test_lookalikes_and_miscut_backs_are_rejects_and_no_reject_is_a_card(tmp_path):
+    examples = [lookalike_example(Library(), str(seed), None) for seed in range(15)]
+    write_shard(tmp_path / "shard.npz", examples)
+    wholes = read_wholes([tmp_path / "shard.npz"])
+    assert [(patch, mark) for _, patch, mark in wholes] == [
+        (sample.patch, sample.mark) for example in examples for sample in example.samples
+    ]
+    assert {"nothing", "back"} < {MARKS[mark] for _, _, mark in wholes}
+    for seed in range(15):
+        backs = [each for each in lookalike_table(384, Library(), Random(seed))[1] if each.mark == "back"]
+        for miscut, back in product(miscuts(backs, Random(seed)), backs):
+            crosswise = abs(math.cos(miscut.patch.angle - back.patch.angle)) < 0.71
+            assert crosswise or miscut.patch.distance(back.patch) > 0.3 * back.patch.width
+
+
+@needs_the_train_extra
+@pytest.mark.parametrize("height, width", [(32, 64), (96, 32)])
+def test_a_quantised_model_gives_from_bytes_what_it_gave_from_planes(tmp_path, height, width):
+    import onnx
+    import torch
+
+    from vision.training.quantise import quantise
+
+    torch.manual_seed(0)
+    layers = torch.nn.Sequential(torch.nn.Conv2d(3, 24, 6, 4, 1), torch.nn.ReLU(), torch.nn.Conv2d(24, 8, 1))
+    pixels = np.random.default_rng(0).integers(0, 256, (8, height, width, 3), np.uint8)
+    planes, path = torch.from_numpy(pixels).permute(0, 3, 1, 2) / 255, tmp_path / "model.onnx"
+    torch.onnx.export(layers, (planes[:1],), path, input_names=["pictures"], opset_version=17, dynamo=False)
+    quantise(onnx.load(path), planes.numpy(), path, takes_pixels=True)
+    (found,) = open_session(path).run(None, {"pictures": pixels[:1]})
+    assert found == pytest.approx(layers(planes[:1]).detach().numpy(), abs=0.02)
+
+
 def test_playing_imports_no_training_library():
     code = "import sys, server.cli, server.web.app\n"
     code += "assert not {'torch', 'ultralytics', 'vision.training'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-@pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
+@needs_the_train_extra
 def test_the_models_train_resume_export_and_run(tmp_path, art, photos):
     recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
     recipe.write_text(TINY)
@@ -102,3 +141,20 @@ def test_the_models_train_resume_export_and_run(tmp_path, art, photos):
     assert outliners[0] == (SHIPPED_MODELS / "outliner.onnx").read_bytes() != outliners[1]
     (line,) = lines(upcard("read", photos / "images" / "a.jpg", "--json", "--models", work))
     assert "cards" in line
+
+
+@needs_the_train_extra
+def test_the_inspector_trains_on_from_a_pretrained_network(tmp_path):
+    from vision.training.networks import pretrained_weights
+
+    try:
+        pretrained_weights()
+    except OSError:
+        pytest.skip("needs the Hugging Face Hub")
+    recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
+    recipe.write_text(f"{TINY.replace('= 3', '= 0')}lookalike_scenes = 4\ninspector_steps = 3\n")
+    finished = upcard("train", work, "--recipe", recipe)
+    assert finished.returncode == 0, finished.stderr
+    assert (work / "inspector.onnx").read_bytes() != (SHIPPED_MODELS / "inspector.onnx").read_bytes()
+    clues = Recogniser(work).clues(table_picture("back"))
+    assert [clue.kinds.sum() for clue in clues if clue.kinds is not None][:1] == [pytest.approx(1)]

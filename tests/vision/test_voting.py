@@ -3,10 +3,11 @@ from random import Random
 
 import pytest
 
-from benchmarks.fit_voting import fit_with_hidden_layer, save
+from benchmarks.fit_voting import fit_weights, save
 from tests.helpers import table_picture
 from vision.geometry import Patch
-from vision.voting import KINDS, Trust, Voting, _without_inner_backs
+from vision.labels import KINDS
+from vision.voting import Trust, Voting, _without_inner_backs
 
 
 @pytest.mark.parametrize("offset, backs", [(0.1, 0), (0.75, 1)])
@@ -18,16 +19,16 @@ def test_a_back_may_lie_beside_a_sure_face_but_not_in_its_place(recogniser, offs
     assert sum(card.face_down for card in _without_inner_backs([face, back])) == backs
 
 
-def test_the_hidden_layer_learns_signs_that_count_only_together(tmp_path):
+def test_fitted_weights_are_saved_and_follow_the_sign_that_matters(tmp_path):
     rng = Random(0)
-    signs = [{"bias": 1, "a": rng.choice([-2, 2]), "b": rng.choice([-2, 2])} for _ in range(600)]
-    rows = [(each, "back" if each["a"] == each["b"] else "nothing") for each in signs]
-    save(Voting(Trust(), {}, *fit_with_hidden_layer(rows)), tmp_path)
+    signs = [{"bias": 1, "telling": rng.choice([-2, 2]), "idle": rng.choice([-2, 2])} for _ in range(200)]
+    rows = [(each, "back" if each["telling"] > 0 else "nothing") for each in signs]
+    save(Voting(Trust(), {}, fit_weights(rows)), tmp_path)
     voting = Voting.load(tmp_path / "voting.json")
     assert all(voting.kinds(each, indexed=False)[KINDS.index(kind)] > 0.8 for each, kind in rows)
 
 
-def test_weights_with_no_hidden_layer_still_vote(tmp_path):
+def test_a_sign_with_no_weight_is_ignored(tmp_path):
     path = tmp_path / "voting.json"
     path.write_text('{"trust": {}, "indexed": {}, "unindexed": {"bias": [0, 0, 0, 9]}}')
     assert KINDS[Voting.load(path).kinds({"bias": 1, "a newer sign": 5}, indexed=False).argmax()] == "back"

@@ -43,6 +43,15 @@ def random_surface(width: int, height: int, library: Library, rng: Random) -> Im
     return sheet
 
 
+def tiled_surface(width: int, height: int, library: Library, rng: Random) -> Image:
+    """A table top that is full of rectangles."""
+    if rng.random() < 0.3:
+        return pattern(width, height, any_colour(rng), any_colour(rng), rng, width // 2)
+    sheet = _material(width, height, library, rng)
+    _lay_tiles(sheet, rng)
+    return sheet
+
+
 def _lay_tiles(sheet: Image, rng: Random) -> None:
     """Parquet, tiles or a game board: rectangles of about a card's size that are part of the table."""
     height, width = sheet.shape[:2]
@@ -193,6 +202,14 @@ def random_clutter(library: Library, rng: Random) -> tuple[Sprite, float]:
         [_book, _book, _phone, _phone, _coaster, _coaster, _note, _note, _die, _keyboard, _marking, _marking]
     )(library, rng)
     return Sprite(picture), width
+
+
+def random_lookalike(library: Library, rng: Random) -> Sprite:
+    """An object of about a card's shape."""
+    pages = [picture for group in library.clutter for picture in group if picture.shape[2] == 3]
+    if pages and rng.random() < 0.1:
+        return Sprite(with_corners(rng.choice(pages), 0))
+    return Sprite(rng.choices([_book, _phone, _note, _marking, _coaster], [30, 25, 12, 28, 5])[0](library, rng)[0])
 
 
 HAND_LENGTH = 2.8

@@ -2,15 +2,25 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
 from random import Random
 
 import cv2
+import numpy as np
 
 from rules.cards import STANDARD_DECK, Rank
 from vision.geometry import Image
 from vision.scenes.backs import random_back, random_joker
 from vision.scenes.camera import random_camera, uneven_light
-from vision.scenes.clutter import HAND_LENGTH, random_clutter, random_hand, random_surface
+from vision.scenes.clutter import (
+    HAND_LENGTH,
+    random_clutter,
+    random_hand,
+    random_lookalike,
+    random_surface,
+    tiled_surface,
+)
 from vision.scenes.faces import Sprite, art_face, designed_face, random_design
 from vision.scenes.library import Library
 from vision.scenes.paint import any_colour, blank, with_corners
@@ -32,6 +42,18 @@ def sleeved(sprite: Sprite, rng: Random) -> Sprite:
     return Sprite(with_corners(sheet, 0), sprite.mark, sprite.card, indices)
 
 
+def _worn(sprite: Sprite, rng: Random) -> Sprite:
+    """A face whose indices are bleached, smudged or under something. It is still neither a joker nor a back."""
+    picture, style, colour = sprite.picture.copy(), rng.random(), any_colour(rng)
+    for ends in sprite.indices:
+        (x, top), (_, bottom) = np.sort(ends * picture.shape[1::-1], axis=0)
+        reach = rng.uniform(0.25, 0.5) * (bottom - top)
+        corner = picture[max(0, round(top - 2)) : round(bottom + 2), max(0, round(x - reach)) : round(x + reach), :3]
+        paper = np.percentile(corner, 85, axis=(0, 1))
+        corner[:] = paper if style < 0.6 else cv2.GaussianBlur(corner, (0, 0), reach) if style < 0.85 else colour
+    return replace(sprite, picture=picture, indices=[])
+
+
 def _random_deck(width: int, library: Library, rng: Random, mostly_backs: bool) -> Callable[[], Sprite]:
     """A function that deals the next card of one random deck."""
     design = random_design(rng)
@@ -50,6 +72,7 @@ def _random_deck(width: int, library: Library, rng: Random, mostly_backs: bool) 
             sprite = (
                 art_face(art, card, width, design.aspect) if art else designed_face(design, card, width, library, rng)
             )
+            sprite = _worn(sprite, rng) if mostly_backs and rng.random() < 0.6 else sprite
         return sprite if sleeves is None else sleeved(sprite, Random(sleeves))
 
     return deal
@@ -117,4 +140,29 @@ def random_table(side: int, library: Library, rng: Random, mostly_backs: bool = 
     tilt = rng.choice([0.15, 0.5, 0.7, 1.0]) * rng.random() ** 0.6
     view = tilted_view(side, side, tilt, rng.uniform(0, math.tau))
     picture, truth = draw_table(random_surface(side, side, library, rng), things, view, rng.uniform(0.1, 0.6))
+    return random_camera(rng).shoot(uneven_light(picture, rng), rng), truth
+
+
+def lookalike_table(side: int, library: Library, rng: Random) -> tuple[Image, list[TrueCard]]:
+    """Cards beside what passes for one when its size is not known. Those have the mark "nothing"."""
+    things = []
+    for column, row in product(range(3), repeat=2):
+        x, y, width, angle = (
+            (column + 0.55) * side / 3.1,
+            (row + 0.55) * side / 3.1,
+            rng.uniform(48, 80),
+            rng.uniform(0, 7),
+        )
+        if (style := rng.random()) < 0.45:
+            things.append(Placed(replace(random_lookalike(library, rng), mark="nothing"), x, y, width, angle))
+        elif style < 0.9:
+            deal = _random_deck(round(width * 1.5), library, rng, mostly_backs=True)
+            count, pitch = rng.choice([1, 1, 2, 2, 3]), width * rng.uniform(0.65, 1.2)
+            for along in np.linspace(-1, 1, count) * (count - 1) * pitch / 2:
+                place = x + along * math.cos(angle) + rng.gauss(0, 3), y + along * math.sin(angle) + rng.gauss(0, 3)
+                things.append(Placed(deal(), *place, width, angle + rng.gauss(0, 0.06)))
+    things.sort(key=lambda thing: thing.sprite.mark != "nothing")
+    surface = (tiled_surface if rng.random() < 0.35 else random_surface)(side, side, library, rng)
+    view = tilted_view(side, side, 0.6 * rng.random(), rng.uniform(0, math.tau))
+    picture, truth = draw_table(surface, things, view, rng.uniform(0.1, 0.6))
     return random_camera(rng).shoot(uneven_light(picture, rng), rng), truth

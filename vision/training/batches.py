@@ -1,7 +1,9 @@
 """Batches for the models. Ultralytics' own loaders mirror, crop and erase, which destroys indices."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
 from random import Random
 
 import cv2
@@ -9,15 +11,18 @@ import numpy as np
 import torch
 
 from vision.geometry import CROP_SIZE, Floats, Image, Patch, cut, normalise_crops, resize
-from vision.labels import MARKS, MIRRORED_MARK, Kind
+from vision.inspector import VIEW_MARGIN, VIEW_SIZE
+from vision.labels import JOKER_MARK, MARKS, MIRRORED_MARK, Kind, kind_of_mark
 from vision.outliner import CARD_WIDTH, stretch_contrast
 from vision.training.samples import NO_SUIT, SMALLEST_INDEX, STORED_SIZE
+from vision.training.shards import read_crops, read_scenes, read_wholes
 
 Batch = dict[str, torch.Tensor]
 FINDER_SIDE = 256
 OUTLINER_SIDE = 192
 FINDER_BATCH = 16
 READER_BATCH = 64
+INSPECTOR_BATCH = 48
 _LOPSIDED = {MARKS.index(letter) for letter in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K", "B", "D", "R")}
 
 
@@ -147,3 +152,44 @@ def reader_batch(crops: Sequence[tuple[Image, Image]], rng: Random) -> Batch:
         "marks": torch.tensor(marks),
         "suits": torch.tensor(suits),
     }
+
+
+def _inspector_view(jpeg: Image, found: Patch, rng: Random) -> Image:
+    error = rng.choice([0.01, 0.02, 0.04])
+    zoom = VIEW_MARGIN * math.exp(rng.gauss(0, error * 1.3))
+    window = Patch(
+        found.x + rng.gauss(0, error * found.width),
+        found.y + rng.gauss(0, error * found.width),
+        found.width * zoom * math.exp(rng.gauss(0, error)),
+        found.height * zoom,
+        found.angle + rng.gauss(0, error) + rng.choice([0, math.pi]),
+    )
+    view = cut(_decoded(jpeg), window, VIEW_SIZE)
+    if rng.random() < 0.25:
+        crispness = rng.uniform(0.4, 1.4)
+        view = cv2.addWeighted(view, 1 + crispness, cv2.GaussianBlur(view, (0, 0), 0.9), -crispness, 0)
+    if rng.random() < 0.2:
+        view = np.ascontiguousarray(view[..., rng.sample(range(3), 3)])
+    return _recolour(cv2.flip(view, 1) if rng.random() < 0.5 else view, rng)
+
+
+def inspector_batch(wholes: Sequence[tuple[Image, Patch, int]], rng: Random) -> Batch:
+    chosen = rng.choices(wholes, k=INSPECTOR_BATCH)
+    views = np.stack([_inspector_view(jpeg, found, rng) for jpeg, found, _ in chosen])
+    return {
+        "img": torch.from_numpy(normalise_crops(views)).contiguous(memory_format=torch.channels_last),
+        "kinds": torch.tensor([kind_of_mark(mark) for _, _, mark in chosen]),
+    }
+
+
+def batch_maker(name: str, shards: Sequence[Path]) -> Callable[[Random], Batch]:
+    if name == "reader":
+        return partial(reader_batch, read_crops(shards))
+    if name == "inspector":
+        wholes = read_wholes(shards)
+        # The scenes are mostly of backs, so faces and jokers count twice.
+        return partial(inspector_batch, wholes + [whole for whole in wholes if whole[2] <= JOKER_MARK])
+    scenes = read_scenes(shards)
+    if name == "outliner":
+        return partial(outliner_batch, [scene for scene in scenes if suits_outliner(scene[1])] or scenes)
+    return partial(finder_batch, scenes)

@@ -12,11 +12,12 @@ from tqdm import tqdm
 from ultralytics.utils.torch_utils import intersect_dicts
 
 from vision.training import networks
-from vision.training.batches import finder_batch, outliner_batch, reader_batch, suits_outliner
-from vision.training.shards import read_crops, read_scenes
+from vision.training.batches import batch_maker
+from vision.training.export import export
 
 _SECONDS_BETWEEN_SAVES = 60
 _WARM_UP_STEPS = 150
+_BATCHES_FOR_RANGES = 8
 
 
 def fit(
@@ -52,10 +53,7 @@ def fit(
         earlier = torch.load(start, map_location=device)["model"]
         model.load_state_dict(intersect_dicts(earlier, model.state_dict()), strict=False)
 
-    examples = read_crops(shards) if name == "reader" else read_scenes(shards)
-    if name == "outliner":
-        examples = [scene for scene in examples if suits_outliner(scene[1])] or examples
-    make_batch = {"finder": finder_batch, "reader": reader_batch, "outliner": outliner_batch}[name]
+    make_batch = batch_maker(name, shards)
     progress = tqdm(
         range(done, steps),
         f"{folder.name} {name} on {device}",
@@ -68,7 +66,7 @@ def fit(
     for step in progress:
         for group in optimiser.param_groups:
             group["lr"] = learning_rate * min((step + 1) / _WARM_UP_STEPS, 1.005 - step / steps)
-        batch = make_batch(examples, Random(f"{folder.name} {step}"))
+        batch = make_batch(Random(f"{folder.name} {step}"))
         loss = networks.loss(model, {key: value.to(device) for key, value in batch.items()})
         optimiser.zero_grad()
         loss.backward()
@@ -82,4 +80,4 @@ def fit(
             unfinished.replace(checkpoint)
             saved_at = time.monotonic()
     with warnings.catch_warnings(action="ignore"):
-        networks.export(model, folder / f"{name}.onnx")
+        export(model, [make_batch(Random(seed)) for seed in range(_BATCHES_FOR_RANGES)], folder / f"{name}.onnx")

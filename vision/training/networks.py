@@ -1,21 +1,18 @@
-"""The Ultralytics models, their losses and their export."""
+"""The models and their losses."""
 
-import copy
-from contextlib import chdir
 from importlib.resources import files
-from pathlib import Path
 
-import onnx
-import onnxslim
 import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
 from torch.nn import functional
-from ultralytics import YOLO
+from torchvision.models import resnet18
 from ultralytics.cfg import get_cfg
-from ultralytics.nn.tasks import BaseModel, ClassificationModel, PoseModel
+from ultralytics.nn.modules import Conv
+from ultralytics.nn.tasks import ClassificationModel, PoseModel
 
-from vision.geometry import CROP_SIZE
-from vision.labels import MARKS
-from vision.training.batches import FINDER_SIDE, Batch
+from vision.labels import KINDS, MARKS
+from vision.training.batches import Batch
 from vision.training.samples import NO_SUIT
 
 # For top, bottom, the card's centre and the card's axis.
@@ -28,7 +25,28 @@ def _keypoint_loss(found: torch.Tensor, true: torch.Tensor, shown: torch.Tensor,
     return (distance * shown * _KEYPOINT_WEIGHTS.to(found.device)).sum(1).mean()
 
 
-def build(name: str, device: torch.device) -> BaseModel:
+def pretrained_weights() -> dict[str, torch.Tensor]:
+    return load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"))
+
+
+def _inspector() -> torch.nn.Module:
+    """The first half of a ResNet-18 that has seen ImageNet, which carries over to designs that no scene has."""
+    resnet = resnet18()
+    resnet.load_state_dict(pretrained_weights())
+    for weights in resnet.parameters():
+        if weights.ndim == 4:
+            # These are so large that a step would hardly move them. Batch normalisation undoes the scaling.
+            weights.data *= 0.15
+    stem = resnet.conv1.requires_grad_(False), resnet.bn1.requires_grad_(False), resnet.relu, resnet.maxpool
+    # No pooling, because where the edges lie in the view is half of the evidence.
+    head = Conv(256, 48, act=torch.nn.ReLU()), Conv(48, 96, (6, 4), p=0, act=torch.nn.ReLU())
+    body = resnet.layer1, resnet.layer2, resnet.layer3[0]
+    return torch.nn.Sequential(*stem, *body, *head, torch.nn.Flatten(), torch.nn.Linear(96, len(KINDS)))
+
+
+def build(name: str, device: torch.device) -> torch.nn.Module:
+    if name == "inspector":
+        return _inspector().to(device, memory_format=torch.channels_last)
     definition = str(files("models") / f"{name}.yaml")
     model = (ClassificationModel if name == "reader" else PoseModel)(definition, verbose=False)
     if name == "outliner":
@@ -43,7 +61,7 @@ def build(name: str, device: torch.device) -> BaseModel:
     return model
 
 
-def loss(model: BaseModel, batch: Batch) -> torch.Tensor:
+def loss(model: torch.nn.Module, batch: Batch) -> torch.Tensor:
     if isinstance(model, PoseModel):
         found = model(batch["img"])
         total = model.loss(batch, found)[0].sum() / len(batch["img"])
@@ -52,53 +70,10 @@ def loss(model: BaseModel, batch: Batch) -> torch.Tensor:
             total += 6 * functional.binary_cross_entropy_with_logits(drawn, batch["outlines"])
         return total
     scores = model(batch["img"])
+    if "kinds" in batch:
+        return functional.cross_entropy(scores, batch["kinds"], label_smoothing=0.004)
     marks = functional.cross_entropy(scores[:, : len(MARKS)], batch["marks"], label_smoothing=0.002)
     suits = functional.cross_entropy(
         scores[:, len(MARKS) :], batch["suits"], ignore_index=NO_SUIT, label_smoothing=0.002
     )
     return marks + suits
-
-
-class _ReaderOutputs(torch.nn.Module):  # type: ignore[misc]
-    """Log odds in place of the stock softmax, and the last layer's features, by which a taught deck is known."""
-
-    def __init__(self, model: BaseModel) -> None:
-        super().__init__()
-        self.body, self.head = model.model[:-1], model.model[-1]
-
-    def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        features = self.head.conv(self.body(crops)).mean((2, 3))
-        return self.head.linear(features), features
-
-
-def export(model: BaseModel, path: Path) -> None:
-    model = copy.deepcopy(model).to("cpu", memory_format=torch.contiguous_format).eval().fuse(verbose=False)
-    network: torch.nn.Module
-    if isinstance(model, PoseModel):
-        head = model.model[-1]
-        head.export, head.dynamic, head.format = True, True, "onnx"
-        network, example = model, torch.zeros(1, 3, FINDER_SIDE, FINDER_SIDE)
-        axes = {"pictures": {2: "height", 3: "width"}, "found": {2: "anchors"}}
-    else:
-        network, example = _ReaderOutputs(model).eval(), torch.zeros(2, 3, *CROP_SIZE[::-1])
-        axes = {name: {0: "crops"} for name in ("pictures", "scores", "features")}
-    unfinished = path.with_suffix(".part")
-    names = list(axes)
-    torch.onnx.export(
-        network,
-        (example,),
-        unfinished,
-        input_names=names[:1],
-        output_names=names[1:],
-        dynamic_axes=axes,
-        opset_version=17,
-        dynamo=False,
-    )
-    onnx.save(onnxslim.slim(onnx.load(unfinished, format="protobuf")), unfinished, format="protobuf")
-    unfinished.replace(path)
-
-
-def export_stock_yolo(folder: Path) -> Path:
-    """Untrained YOLO26n at 1280×736, the yardstick for speed."""
-    with chdir(folder):
-        return Path(YOLO("yolo26n.yaml").export(format="onnx", imgsz=(736, 1280), simplify=True)).resolve()

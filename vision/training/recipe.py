@@ -15,19 +15,21 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     scenes: Count = 10000
     back_scenes: Count = 0
+    lookalike_scenes: Count = 0
     earlier_scenes_too: bool = False
     finder_steps: Count = 5500
     reader_steps: Count = 12000
     outliner_steps: Count = 0
+    inspector_steps: Count = 0
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.004
 
     def __post_init__(self) -> None:
-        if not self.scenes + self.back_scenes:
+        if not self.scenes + self.back_scenes + self.lookalike_scenes:
             raise ValueError("A round needs scenes")
 
     @property
     def steps(self) -> dict[str, int]:
-        return {"finder": self.finder_steps, "reader": self.reader_steps, "outliner": self.outliner_steps}
+        return {name: getattr(self, f"{name}_steps") for name in ("finder", "reader", "outliner", "inspector")}
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,6 +40,15 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         Round(back_scenes=4000, learning_rate=0.0025),
         Round(
             scenes=0, back_scenes=12000, earlier_scenes_too=True, finder_steps=0, reader_steps=0, outliner_steps=10000
+        ),
+        Round(
+            scenes=3000,
+            back_scenes=14000,
+            lookalike_scenes=12000,
+            finder_steps=0,
+            reader_steps=0,
+            inspector_steps=6000,
+            learning_rate=0.0009,
         ),
     )
 

@@ -16,7 +16,7 @@ from vision.runtime import MODEL_FILES, SHIPPED_MODELS
 from vision.scenes.library import Library, load_library
 from vision.training.photos import LabelledPhoto, labelled_photos, photo_examples
 from vision.training.recipe import Recipe, Round
-from vision.training.shards import SCENES_PER_SHARD, drawn_example, write_shard
+from vision.training.shards import SCENES_PER_SHARD, drawn_example, lookalike_example, write_shard
 
 
 @cache
@@ -35,7 +35,10 @@ def _draw_shard(
 ) -> None:
     library, recogniser = _library(art, recipe), Recogniser(cutter) if cutter else None
     seeds = [f"{path.parent.name} {path.stem} {number}" for number in range(scenes)]
-    examples = [drawn_example(library, seed, recogniser, path.name.startswith("backs")) for seed in seeds]
+    if path.name.startswith("lookalikes"):
+        examples = [lookalike_example(library, seed, recogniser) for seed in seeds]
+    else:
+        examples = [drawn_example(library, seed, recogniser, path.name.startswith("backs")) for seed in seeds]
     if recogniser:
         examples += [example for photo in photos for example in photo_examples(photo, recogniser)]
     write_shard(path, examples)
@@ -73,10 +76,14 @@ def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: S
         folder.mkdir(parents=True, exist_ok=True)
         shards = [
             (folder / f"{kind}-{start:06}.npz", min(SCENES_PER_SHARD, count - start))
-            for kind, count in (("scenes", plan.scenes), ("backs", plan.back_scenes))
+            for kind, count in (
+                ("scenes", plan.scenes),
+                ("backs", plan.back_scenes),
+                ("lookalikes", plan.lookalike_scenes),
+            )
             for start in range(0, count, SCENES_PER_SHARD)
         ]
-        cutter = earlier[-1] if earlier and plan.reader_steps else None
+        cutter = earlier[-1] if earlier and plan.reader_steps + plan.inspector_steps else None
         drawing = [
             partial(_draw_shard, path, scenes, tuple(art), recipe, cutter, photos[shard :: len(shards)])
             for shard, (path, scenes) in enumerate(shards)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -112,6 +113,34 @@ def random_rejects(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
         elif card.indices and rng.random() < 0.07:
             tries.append(Sample(rng.choice(card.indices).patch.turned(rng.choice([1, 2, 2, 3]) * math.pi / 2), False))
     return (sample for sample in tries if not _is_near_something(sample.patch, sample.whole_card, truth))
+
+
+def miscuts(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
+    """What has a card's shape among backs: half of one, two side by side, or the seam between them."""
+    backs = [card.patch for card in truth if card.mark == "back"]
+    tries = []
+    for back in backs:
+        width = back.height * rng.uniform(0.45, 0.62)
+        x, y = back.centre + back.down * rng.choice([-1, 1, 1, -1, 0]) * (back.height - width) / 2
+        tries.append(Patch(x, y, width, max(back.width, 1.35 * width), back.angle + math.pi / 2))
+    for first, second in pairwise(backs):
+        if (apart := first.distance(second)) < 1.25 * first.width:
+            x, y = (first.centre + second.centre) / 2
+            tries.append(replace(first, x=x, y=y))
+            tries.append(
+                Patch(x, y, first.height, max(first.width + apart, 1.3 * first.height), first.angle + math.pi / 2)
+            )
+    return (
+        Sample(patch, True) for patch in tries if rng.random() < 0.35 and not _is_near_something(patch, True, truth)
+    )
+
+
+def as_card(patch: Patch, rng: Random) -> Sample:
+    """A lookalike as it would be found: along its length, and with more of a card's proportions than it has."""
+    if patch.width > patch.height:
+        patch = Patch(patch.x, patch.y, patch.height, patch.width, patch.angle + math.pi / 2)
+    stretch = (1.45 * patch.width / patch.height) ** rng.uniform(0, 0.5)
+    return Sample(replace(patch, width=patch.width / stretch, height=patch.height * stretch), True)
 
 
 def as_found(sample: Sample, finds: Sequence[Find]) -> Sample:

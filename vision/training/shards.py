@@ -1,25 +1,28 @@
 """Draws a round's scenes once, into files that training then reads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 import cv2
 import numpy as np
 
-from vision.geometry import Floats, Image
+from vision.geometry import Floats, Image, Patch
 from vision.outliner import CARD_WIDTH
 from vision.recogniser import Recogniser
 from vision.scenes.library import Library
-from vision.scenes.random_tables import random_table
+from vision.scenes.random_tables import lookalike_table, random_table
 from vision.training.samples import (
     SCENE_SIDE,
     STORED_SIZE,
     Sample,
+    as_card,
     as_found,
     false_alarms,
     finder_labels,
+    miscuts,
     random_rejects,
     true_samples,
 )
@@ -47,10 +50,28 @@ def drawn_example(library: Library, seed: str, cutter: Recogniser | None, mostly
     return Example(picture, finder_labels(truth), [*samples, *rejects, *false_alarms(truth, finds)])
 
 
+def lookalike_example(library: Library, seed: str, cutter: Recogniser | None) -> Example:
+    rng = Random(seed)
+    picture, things = lookalike_table(SCENE_SIDE, library, rng)
+    truth = [thing for thing in things if thing.mark != "nothing"]
+    finds = cutter.outliner.find(picture, rng.uniform(0.5, 1)) if cutter else []
+    cards = [as_found(sample, finds) for sample in true_samples(truth, rng) if sample.whole_card]
+    lookalikes = [as_card(thing.patch, rng) for thing in things if thing.mark == "nothing" and thing.visible > 0.6]
+    # The finds come best first, and a tiled table would give dozens.
+    rejects = [*lookalikes, *miscuts(truth, rng), *islice(false_alarms(truth, finds), 5)]
+    return Example(picture, finder_labels(truth), cards + rejects)
+
+
 def write_shard(path: Path, examples: Sequence[Example]) -> None:
     scenes = [(example.picture, example.labels) for example in examples if example.labels is not None]
     jpegs = [cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 94])[1] for picture, _ in scenes]
     crops = [sample.crop(example.picture) for example in examples for sample in example.samples]
+    wholes = [
+        (number, *astuple(sample.patch), sample.mark)
+        for number, example in enumerate(example for example in examples if example.labels is not None)
+        for sample in example.samples
+        if sample.whole_card
+    ]
     unfinished = path.with_suffix(".part")
     with unfinished.open("wb") as file:
         np.savez(
@@ -61,6 +82,7 @@ def write_shard(path: Path, examples: Sequence[Example]) -> None:
             label_ends=np.cumsum([len(labels) for _, labels in scenes]),
             crops=np.array(crops, np.uint8).reshape(-1, *STORED_SIZE[::-1], 3),
             crop_rows=np.array([sample.row for example in examples for sample in example.samples]).reshape(-1, 4),
+            wholes=np.array(wholes).reshape(-1, 7),
         )
     unfinished.replace(path)
 
@@ -82,3 +104,14 @@ def read_crops(paths: Sequence[Path]) -> list[tuple[Image, Image]]:
         with np.load(path) as shard:
             crops += zip(shard["crops"], shard["crop_rows"], strict=True)
     return crops
+
+
+def read_wholes(paths: Sequence[Path]) -> list[tuple[Image, Patch, int]]:
+    """Each whole card and each false alarm of one: its scene as a JPEG, its place and its mark."""
+    wholes: list[tuple[Image, Patch, int]] = []
+    for path in paths:
+        scenes = read_scenes([path])
+        with np.load(path) as shard:
+            rows = shard.get("wholes", np.empty(0)).tolist()
+        wholes += [(scenes[int(number)][0], Patch(*patch), int(mark)) for number, *patch, mark in rows]
+    return wholes
