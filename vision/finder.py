@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.geometry import Floats, Image, Patch, resize
+from vision.geometry import Floats, Patch, Pyramid
 from vision.labels import Kind
 from vision.runtime import open_session
 
@@ -55,14 +55,13 @@ class Finder:
     def __init__(self, weights: Path) -> None:
         self._session = open_session(weights)
 
-    def find(self, picture: Image, scale: float) -> list[Find]:
+    def find(self, picture: Pyramid, scale: float) -> list[Find]:
         """Look at the picture at `scale` times its size. Places are in its own pixels."""
-        height, width = picture.shape[:2]
-        size = max(1, round(width * scale)), max(1, round(height * scale))
+        size = picture.size_at(scale)
         margins = 0, -size[1] % _STRIDE, 0, -size[0] % _STRIDE
-        padded = cv2.copyMakeBorder(resize(picture, size), *margins, cv2.BORDER_CONSTANT, value=_PADDING)
+        padded = cv2.copyMakeBorder(picture.at(size), *margins, cv2.BORDER_CONSTANT, value=_PADDING)
         found = self._session.run(None, {"pictures": padded[None]})[0][0]
-        zoom = width / size[0], height / size[1]
+        zoom = picture.width / size[0], picture.height / size[1]
         return distinct(_decode(score, kind, row, zoom) for score, kind, row in _clusters(found))
 
 

@@ -115,8 +115,24 @@ def shrink(picture: Image, long_side: int) -> Image:
 
 
 def resize(picture: Image, size: tuple[int, int]) -> Image:
-    """Scale without aliasing. Exact halving and a linear step are far quicker than one area step."""
-    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
-        height, width = picture.shape[0] // 2, picture.shape[1] // 2
-        picture = cv2.resize(picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+    return Pyramid(picture).at(size)
+
+
+class Pyramid:
+    """A picture at any size, without aliasing. Exact halving and a linear step are far quicker than one area step."""
+
+    def __init__(self, picture: Image) -> None:
+        self.height, self.width = picture.shape[:2]
+        self._halves = [picture]
+
+    def size_at(self, scale: float) -> tuple[int, int]:
+        return max(1, round(self.width * scale)), max(1, round(self.height * scale))
+
+    def at(self, size: tuple[int, int]) -> Image:
+        level = 0
+        while (width := self.width >> level + 1) >= size[0] and (height := self.height >> level + 1) >= size[1]:
+            level += 1
+            if level == len(self._halves):
+                even = self._halves[-1][: 2 * height, : 2 * width]
+                self._halves.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        return cv2.resize(self._halves[level], size, interpolation=cv2.INTER_LINEAR)

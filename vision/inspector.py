@@ -26,7 +26,9 @@ class Inspector:
         """The same clues, with `kinds` for the likeliest of those in doubt."""
         indices = [clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.9]
         doubtful = [number for number, clue in enumerate(clues) if clue.may_be_a_card and not _vouched(clue, indices)]
-        doubtful = sorted(doubtful, key=lambda number: -clues[number].find.score)[:_MOST_INSPECTED]
+        # On a tiled table there are too many. A card that is face up must not be crowded out.
+        doubtful.sort(key=lambda number: -clues[number].find.score - clues[number].lettered)
+        del doubtful[_MOST_INSPECTED:]
         inspected = list(clues)
         if doubtful:
             views = [cut(picture, clues[number].find.patch.scaled(VIEW_MARGIN), VIEW_SIZE) for number in doubtful]

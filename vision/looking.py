@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from vision.finder import Find, Finder, distinct, same_thing
-from vision.geometry import Image, Patch
+from vision.geometry import Image, Patch, Pyramid
 from vision.labels import Kind
 from vision.outliner import WIDTHS_SEEN, Outliner
 
@@ -23,8 +23,8 @@ Look = tuple[float, list[Find]]
 
 def look(finder: Finder, outliner: Outliner, picture: Image) -> list[Find]:
     """An overview finds the cards and their size. Further looks, each at its best size, add indices and outlines."""
-    overview = _OVERVIEW_SIDE / max(picture.shape[:2])
-    first = finder.find(picture, overview)
+    overview, pyramid = _OVERVIEW_SIDE / max(picture.shape[:2]), Pyramid(picture)
+    first = finder.find(pyramid, overview)
     widths = [
         find.patch.height * _INDICES_TO_A_WIDTH if find.kind == Kind.INDEX else find.patch.width
         for find in first
@@ -34,7 +34,7 @@ def look(finder: Finder, outliner: Outliner, picture: Image) -> list[Find]:
     scale = min(largest, _WIDTH_FOR_INDICES / float(np.percentile(widths, 30))) if widths else largest
     if 0.72 < scale / overview < 1.35:
         scale = overview * (0.72 if scale < overview else 1.35)
-    looks = [(overview, first), (scale, finder.find(picture, scale))]
+    looks = [(overview, first), (scale, finder.find(pyramid, scale))]
     indices = [
         find
         for zoom, finds in looks
@@ -42,10 +42,10 @@ def look(finder: Finder, outliner: Outliner, picture: Image) -> list[Find]:
         if find.kind == Kind.INDEX and (zoom >= scale or find.patch.height * zoom > 18)
     ]
     wholes = _agreed(looks, _FINDER_WIDTHS_SEEN)
-    return distinct(indices) + _joined(wholes, _outliner_looks(outliner, picture, wholes, overview))
+    return distinct(indices) + _joined(wholes, _outliner_looks(outliner, pyramid, wholes, overview))
 
 
-def _outliner_looks(outliner: Outliner, picture: Image, wholes: Sequence[Find], overview: float) -> list[Look]:
+def _outliner_looks(outliner: Outliner, picture: Pyramid, wholes: Sequence[Find], overview: float) -> list[Look]:
     def at(scale: float, turned: bool = False) -> Look:
         scale = min(scale, _LARGEST_OUTLINER_SIDE / _OVERVIEW_SIDE * overview)
         return scale, outliner.find(picture, scale, turned)
@@ -62,10 +62,10 @@ def _outliner_looks(outliner: Outliner, picture: Image, wholes: Sequence[Find], 
     backs = [find for find in (*best[1], *wholes) if find.back_share > 0.2 and find.score > 0.25]
     if not backs:
         return [best]
-    # A back has only its outline to go by, so it gets further opinions.
+    # A back has only its outline to go by, so it gets a second opinion.
     scale = best[0] if faces else _WIDTH_FOR_OUTLINES / backs[0].patch.width
     first = best if abs(math.log(scale / best[0])) < 0.17 else at(scale)
-    return [first, at(1.12 * scale, turned=True), at(0.9 * scale, turned=True)]
+    return [first, at(0.92 * scale, turned=True)]
 
 
 def _knows(looks: Sequence[Look], find: Find, widths: tuple[float, float]) -> list[list[Find]]:

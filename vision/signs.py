@@ -25,6 +25,8 @@ def _logit(probability: float) -> float:
 def strength(group: Group) -> float:
     """A first rough measure of how real a group is, from 0 to about 2. The strong are yardsticks for the rest."""
     outlined = group.whole.find.score * (1 - group.whole.marks[NOTHING_MARK]) if group.whole else 0
+    if group.whole and group.whole.kinds is not None:
+        outlined *= 1 - group.whole.kinds[KINDS.index("nothing")]
     return float(
         outlined + max((clue.find.score * clue.lettered * clue.ranks.max() for clue in group.indices), default=0)
     )

@@ -52,7 +52,11 @@ def export(model: torch.nn.Module, batches: Iterable[Batch], path: Path) -> None
         dynamo=False,
     )
     slimmed = onnxslim.slim(onnx.load_from_string(exported.getvalue()))
-    quantise(slimmed, pictures.numpy(), unfinished, takes_pixels=isinstance(model, PoseModel))
+    if isinstance(model, ClassificationModel):
+        # Rounding makes the reader misread a few more cards, and saves little time.
+        onnx.save(slimmed, unfinished, format="protobuf")
+    else:
+        quantise(slimmed, pictures.numpy(), unfinished, takes_pixels=isinstance(model, PoseModel))
     unfinished.replace(path)
 
 

@@ -9,7 +9,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.geometry import Floats, Image, Patch
+from vision.geometry import Floats, Image, Patch, Pyramid
 from vision.outliner import CARD_WIDTH
 from vision.recogniser import Recogniser
 from vision.scenes.library import Library
@@ -41,10 +41,10 @@ class Example:
 def drawn_example(library: Library, seed: str, cutter: Recogniser | None, mostly_backs: bool) -> Example:
     rng = Random(seed)
     picture, truth = random_table(SCENE_SIDE, library, rng, mostly_backs)
-    finds = cutter.finder.find(picture, rng.choice([0.75, 1, 1, 1.25])) if cutter else []
+    finds = cutter.finder.find(Pyramid(picture), rng.choice([0.75, 1, 1, 1.25])) if cutter else []
     if cutter and mostly_backs:
         width = truth[0].patch.width if truth else rng.uniform(40, 110)
-        finds = cutter.outliner.find(picture, CARD_WIDTH / width * rng.uniform(0.8, 1.2)) + finds
+        finds = cutter.outliner.find(Pyramid(picture), CARD_WIDTH / width * rng.uniform(0.8, 1.2)) + finds
     samples = [as_found(sample, finds) if rng.random() < 0.6 else sample for sample in true_samples(truth, rng)]
     rejects = [sample for sample in random_rejects(truth, rng) if not cutter or rng.random() < 0.6]
     return Example(picture, finder_labels(truth), [*samples, *rejects, *false_alarms(truth, finds)])
@@ -54,7 +54,7 @@ def lookalike_example(library: Library, seed: str, cutter: Recogniser | None) ->
     rng = Random(seed)
     picture, things = lookalike_table(SCENE_SIDE, library, rng)
     truth = [thing for thing in things if thing.mark != "nothing"]
-    finds = cutter.outliner.find(picture, rng.uniform(0.5, 1)) if cutter else []
+    finds = cutter.outliner.find(Pyramid(picture), rng.uniform(0.5, 1)) if cutter else []
     cards = [as_found(sample, finds) for sample in true_samples(truth, rng) if sample.whole_card]
     lookalikes = [as_card(thing.patch, rng) for thing in things if thing.mark == "nothing" and thing.visible > 0.6]
     # The finds come best first, and a tiled table would give dozens.
