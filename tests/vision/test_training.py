@@ -1,5 +1,6 @@
 import json
 import math
+import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 
 from rules.cards import STANDARD_DECK
+from rules.errors import RulesError
 from tests.helpers import lines, table_picture, upcard
 from vision.geometry import cut, index_window
 from vision.labels import MARKS, SUITS
@@ -145,11 +147,11 @@ def test_the_models_train_resume_export_and_run(tmp_path, art, photos):
 
 @needs_the_train_extra
 def test_the_inspector_trains_on_from_a_pretrained_network(tmp_path):
-    from vision.training.networks import pretrained_weights
+    from vision.training.pretrained import resnet_file
 
     try:
-        pretrained_weights()
-    except OSError:
+        resnet_file()
+    except RulesError:
         pytest.skip("needs the Hugging Face Hub")
     recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
     recipe.write_text(f"{TINY.replace('= 3', '= 0')}lookalike_scenes = 4\ninspector_steps = 3\n")
@@ -158,3 +160,13 @@ def test_the_inspector_trains_on_from_a_pretrained_network(tmp_path):
     assert (work / "inspector.onnx").read_bytes() != (SHIPPED_MODELS / "inspector.onnx").read_bytes()
     clues = Recogniser(work).clues(table_picture("back"))
     assert [clue.kinds.sum() for clue in clues if clue.kinds is not None][:1] == [pytest.approx(1)]
+
+
+@needs_the_train_extra
+def test_training_says_at_once_that_the_pretrained_network_is_out_of_reach(tmp_path):
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
+    finished = upcard("train", tmp_path / "work", env=offline)
+    assert finished.returncode == 1
+    assert "Hugging Face Hub" in finished.stderr
+    assert "Traceback" not in finished.stderr
+    assert not (tmp_path / "work").exists()

@@ -3,7 +3,6 @@
 from importlib.resources import files
 
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch.nn import functional
 from torchvision.models import resnet18
@@ -13,6 +12,7 @@ from ultralytics.nn.tasks import ClassificationModel, PoseModel
 
 from vision.labels import KINDS, MARKS
 from vision.training.batches import Batch
+from vision.training.pretrained import resnet_file
 from vision.training.samples import NO_SUIT
 
 # For top, bottom, the card's centre and the card's axis.
@@ -25,14 +25,10 @@ def _keypoint_loss(found: torch.Tensor, true: torch.Tensor, shown: torch.Tensor,
     return (distance * shown * _KEYPOINT_WEIGHTS.to(found.device)).sum(1).mean()
 
 
-def pretrained_weights() -> dict[str, torch.Tensor]:
-    return load_file(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors"))
-
-
 def _inspector() -> torch.nn.Module:
     """The first half of a ResNet-18 that has seen ImageNet, which carries over to designs that no scene has."""
     resnet = resnet18()
-    resnet.load_state_dict(pretrained_weights())
+    resnet.load_state_dict(load_file(resnet_file()))
     for weights in resnet.parameters():
         if weights.ndim == 4:
             # These are so large that a step would hardly move them. Batch normalisation undoes the scaling.

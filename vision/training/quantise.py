@@ -7,6 +7,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
+from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 
 from vision.geometry import Floats
 
@@ -23,6 +24,7 @@ class _Calibration(CalibrationDataReader):  # type: ignore[misc]
 
 def quantise(model: onnx.ModelProto, pictures: Iterable[Floats], path: Path, *, takes_pixels: bool) -> None:
     """`pictures` are typical inputs. With `takes_pixels`, the model saved takes a picture's own bytes instead."""
+    add_pre_process_metadata(model)  # It is slimmed already, so the advice to prepare it would mislead.
     quantize_static(
         model,
         path,

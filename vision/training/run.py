@@ -15,6 +15,7 @@ from vision.recogniser import Recogniser
 from vision.runtime import MODEL_FILES, SHIPPED_MODELS
 from vision.scenes.library import Library, load_library
 from vision.training.photos import LabelledPhoto, labelled_photos, photo_examples
+from vision.training.pretrained import resnet_file
 from vision.training.recipe import Recipe, Round
 from vision.training.shards import SCENES_PER_SHARD, drawn_example, lookalike_example, write_shard
 
@@ -68,6 +69,8 @@ def _run_all(jobs: Sequence[Callable[[], None]], workers: int, title: str | None
 def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: Sequence[Path] = ()) -> None:
     """Leave the models in `work`, with the shipped voting weights. Whatever is finished there already is kept."""
     photos = [photo for folder in photo_folders for photo in labelled_photos(folder)]
+    if any(plan.inspector_steps for plan in recipe.rounds):
+        resnet_file()  # Better to fail now than after hours of the other models.
     # For the workers: glibc would hand each tensor's memory back to the system, which slows every step.
     os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**30), MALLOC_TRIM_THRESHOLD_=str(2**31), UPCARD_THREADS="1")
     earlier: list[Path] = []
