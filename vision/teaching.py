@@ -153,11 +153,14 @@ class TaughtDeck:
                 ranks[card.rank - 1] += weight
                 suits[SUITS.index(card.suit)] += weight
         informed = replace(clue, marks=marks / marks.sum(), ranks=ranks / ranks.sum(), suits=suits / suits.sum())
-        if clue.kinds is None:
+        if clue.find.kind == Kind.INDEX:
             return informed
-        # A lesson outweighs the inspector as it does the reader.
-        kinds = clue.kinds + np.bincount(_KIND_OF_MARK, marks - clue.marks)
-        return replace(informed, kinds=kinds / kinds.sum())
+        # A lesson outweighs the other models as it does the reader.
+        _, face, joker, back = taught = np.bincount(_KIND_OF_MARK, marks - clue.marks)
+        find = replace(clue.find, back_share=float((clue.find.back_share + back) / (1 + face + joker + back)))
+        return replace(
+            informed, find=find, kinds=None if clue.kinds is None else (clue.kinds + taught) / (1 + taught.sum())
+        )
 
 
 def _unit(features: Floats) -> Floats:
