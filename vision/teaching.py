@@ -20,7 +20,7 @@ FORMAT = 1
 MOST_PER_CARD = 15
 _ALIKE = 0.925
 _SHARPNESS = 75
-_SAME_PICTURE, _MOST_FROM_THE_PICTURE = 0.95, 0.04
+_SAME_PICTURE, _PICTURE_SAY, _MOST_FROM_THE_PICTURE = 0.95, 2, 0.04
 _MOST_WHEN_NOT_FIRM = 1.5
 _OTHER_MARKS = {"JOKER": JOKER_MARK, "back": BACK_MARK, "none": NOTHING_MARK}
 _KIND_OF_MARK = [kind_of_mark(mark) for mark in range(len(MARKS))]
@@ -128,7 +128,8 @@ class TaughtDeck:
             for example, each in zip(self.examples, alike, strict=True):
                 if example.crop.whole_card:
                     pictures[example.label] = max(each, pictures.get(example.label, 0))
-            margins = [pictures.get(example.label, _SAME_PICTURE) - _SAME_PICTURE for example in self.examples]
+            likenesses = np.array([pictures.get(example.label, _SAME_PICTURE) for example in self.examples])
+            margins = _PICTURE_SAY * (likenesses - _SAME_PICTURE)
             away = np.array([math.dist(other.card_centre, find.card_centre) for other in finds]) / find.patch.width
             own = (away < 0.3) & [other.kind == Kind.INDEX for other in finds]
             beside = (away >= 0.3) & (away < 1.05) & [other.score > 0.4 for other in finds]
