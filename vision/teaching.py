@@ -110,11 +110,13 @@ class TaughtDeck:
         likeness = (self.features @ _unit(np.stack([clue.features for clue in clues])).T).max(axis=1).T
         whole, firm = np.array([(example.crop.whole_card, example.firm) for example in self.examples]).T
         marks, suits = np.split(self.readings, [len(MARKS)], axis=1)
+        # Courts resemble one another across decks, so a face's picture counts only where it is the same one.
+        needed = np.where(whole & [each.label not in _OTHER_MARKS for each in self.examples], _SAME_PICTURE, _ALIKE)
         informed = []
         for clue, alike in zip(clues, likeness + self._from_the_picture(clues, likeness), strict=True):
             # A lesson counts only where the reader sees what it saw then: the ace of spades says nothing of hearts.
             agreement = marks @ np.sqrt(clue.marks) * (suits @ np.sqrt(clue.suits)) ** clue.lettered
-            weights = np.exp(_SHARPNESS * (alike - _ALIKE)) * agreement**3 * (whole == (clue.find.kind != Kind.INDEX))
+            weights = np.exp(_SHARPNESS * (alike - needed)) * agreement**3 * (whole == (clue.find.kind != Kind.INDEX))
             informed.append(self._informed(clue, np.where(firm, weights, np.minimum(weights, _MOST_WHEN_NOT_FIRM))))
         return informed
 
