@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from vision.geometry import Patch
+from vision.labels import BACK_MARK
 from vision.reader import Clue
 
 _USUAL_ASPECT = 1.45
@@ -17,6 +18,8 @@ _USUAL_ASPECT = 1.45
 class Group:
     whole: Clue | None = None
     indices: list[Clue] = field(default_factory=list)
+    pictured: bool = False
+    """It may be part of a back's picture, or a real card that lies on a book."""
 
     @property
     def patch(self) -> Patch:
@@ -97,7 +100,22 @@ def group(indices: Sequence[Clue], wholes: Sequence[Clue]) -> list[Group]:
                 fits_in = cost < 0.22 or agreement(index, wholes[home]) > 0.15
             if fits_in:
                 mates.append(loose.pop(number))
-    return _join_parts(groups + [Group(None, [index]) for index in loose.values()])
+    backs = [whole.find.patch for whole in wholes if _is_clearly_a_back(whole)]
+    alone = [index for index in loose.values() if not any(_is_pictured_on(back, index) for back in backs)]
+    groups = _join_parts(groups + [Group(None, [index]) for index in alone])
+    for each in groups:
+        each.pictured = any(_is_pictured_on(back, index) for back in backs for index in each.indices)
+    return groups
+
+
+def _is_clearly_a_back(whole: Clue) -> bool:
+    return whole.find.score > 0.4 and whole.find.back_share > 0.8 and bool(whole.marks[BACK_MARK] > 0.9)
+
+
+def _is_pictured_on(back: Patch, index: Clue) -> bool:
+    """Some backs picture playing cards."""
+    patch = index.find.patch
+    return patch.height > 0.1 * back.height and back.contains(patch.centre) and back.contains(index.find.card_centre)
 
 
 def _mirrors_one_of(index: Clue, mates: Sequence[Clue], card: Patch) -> bool:

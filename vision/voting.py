@@ -18,6 +18,8 @@ SURE = 0.9
 _WORTH_ASKING, _WORTH_ASKING_UNINDEXED = 0.4, 0.65
 _WORTH_NAMING, _WORTH_NAMING_UNINDEXED = 0.65, 0.5
 _DOUBTFUL_BACK = 0.5
+_COST_OF_A_MISSED_FACE = 50
+"""In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
 _GUESSES = 4
 
 
@@ -96,7 +98,7 @@ def card_odds(group: Group, trust: Trust) -> Floats:
 def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     nothing, face, joker, back = kinds.tolist()
     crops = tuple(Crop(clue.find.kind != Kind.INDEX, clue.crop) for clue in (group.whole, *group.indices) if clue)
-    if back > face + joker:
+    if back > _COST_OF_A_MISSED_FACE * face + joker:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops) if nothing < _DOUBTFUL_BACK else None
     if 1 - nothing < (_WORTH_ASKING if group.indices else _WORTH_ASKING_UNINDEXED):
         return None
@@ -110,11 +112,12 @@ def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     odds = np.append(labels * face, joker)
     guesses = tuple((*STANDARD_DECK, JOKER)[number] for number in np.argsort(-odds)[:_GUESSES])
     confidence = float(odds.max())
-    # A card with no index may be read by its pips, but a person must confirm it.
-    legible = bool(group.indices) or guesses[0] == JOKER
+    # A card with no index may be read by its pips, but a person must confirm it. An ornate ace resembles a joker.
+    legible = bool(group.indices or (guesses[0] == JOKER and group.whole and group.whole.marks[JOKER_MARK] > 0.5))
     worth_a_guess = (
         face > _WORTH_NAMING if group.indices and guesses[0] != JOKER else confidence > _WORTH_NAMING_UNINDEXED
     )
     indices = tuple(clue.find.patch for clue in group.indices)
     card = guesses[0] if worth_a_guess else None
-    return SeenCard(group.patch, card, confidence, legible and confidence >= SURE, False, guesses, indices, crops)
+    sure = legible and not group.pictured and confidence >= SURE
+    return SeenCard(group.patch, card, confidence, sure, False, guesses, indices, crops)

@@ -1,13 +1,47 @@
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 
 from benchmarks.fit_voting import fit_weights, save
 from tests.helpers import table_picture
 from vision.geometry import Patch
-from vision.labels import KINDS
-from vision.voting import Trust, Voting, _without_inner_backs
+from vision.labels import BACK_MARK, JOKER_MARK, KINDS
+from vision.recogniser import groups_of
+from vision.voting import Trust, Voting, _seen, _without_inner_backs
+
+
+def only_group(recogniser, laid):
+    (group,) = groups_of(recogniser.clues(table_picture(player=laid)))
+    return group
+
+
+@pytest.mark.parametrize(
+    "offset, scale, outlined, sure",
+    [(0, 1.6, True, [False]), (0, 1.6, False, []), (0.75, 1, True, [True]), (0, 5, True, [True])],
+)
+def test_a_card_inside_a_back_may_be_its_picture(recogniser, offset, scale, outlined, sure):
+    face, back = only_group(recogniser, "as"), only_group(recogniser, "back").whole
+    place = replace(face.patch.scaled(scale), x=face.patch.x + offset * face.patch.width)
+    clues = [*face.indices, replace(back, find=replace(back.find, patch=place)), *[face.whole] * outlined]
+    cards = recogniser.voting.decide(groups_of(clues), (1280, 720))
+    assert [card.sure for card in cards if not card.face_down] == sure
+
+
+@pytest.mark.parametrize("face, face_down", [(0.001, True), (0.05, False)])
+def test_a_back_that_may_be_a_face_is_asked_about(recogniser, face, face_down):
+    card = _seen(only_group(recogniser, "back"), np.full(52, 1 / 52), np.array([0, face, 0, 1 - face]))
+    assert (card.face_down, card.sure) == (face_down, face_down)
+
+
+@pytest.mark.parametrize("as_joker, sure", [(0.9, True), (0.3, False)])
+def test_a_joker_with_no_index_is_sure_only_if_the_reader_agrees(recogniser, as_joker, sure):
+    group = only_group(recogniser, "joker")
+    marks = np.zeros_like(group.whole.marks)
+    marks[[JOKER_MARK, BACK_MARK]] = as_joker, 1 - as_joker
+    card = _seen(replace(group, whole=replace(group.whole, marks=marks)), np.full(52, 1 / 52), np.array([0, 0, 1, 0]))
+    assert (str(card.card), card.sure) == ("JOKER", sure)
 
 
 @pytest.mark.parametrize("offset, backs", [(0.1, 0), (0.75, 1)])
