@@ -34,7 +34,7 @@ Rows = Sequence[tuple[dict[str, float], str]]
 _TABLES = {
     "backs": 1100,
     "jokers": 250,
-    "no index": 100,
+    "no index": 800,
     "no cards": 320,
     "same card twice": 120,
     "overlapping": 80,

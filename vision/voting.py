@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from rules.cards import JOKER, STANDARD_DECK
+from rules.cards import JOKER, STANDARD_DECK, Card
 from vision.geometry import Floats, Patch
 from vision.grouping import Group
-from vision.labels import JOKER_MARK, Kind
+from vision.labels import JOKER_MARK, KINDS, Kind
 from vision.reader import softmax
 from vision.reading import Crop, SeenCard
 from vision.signs import table_signs
@@ -20,6 +20,7 @@ _WORTH_NAMING, _WORTH_NAMING_UNINDEXED = 0.65, 0.5
 _DOUBTFUL_BACK = 0.5
 _COST_OF_A_MISSED_FACE = 50
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
+_FAINT_INDEX, _CLEAR_JOKER = 0.2, 0.7
 _GUESSES = 4
 
 
@@ -95,6 +96,17 @@ def card_odds(group: Group, trust: Trust) -> Floats:
     return np.outer(softmax(suits), softmax(ranks)).ravel()
 
 
+def _is_legible(group: Group, card: Card) -> bool:
+    """A card with no index may be read by its pips, but a person must confirm it."""
+    if any(clue.find.score * clue.lettered > _FAINT_INDEX for clue in group.indices):
+        return True
+    if card != JOKER or not group.whole:
+        return False
+    # A court or an ornate ace with no index resembles a joker, so both models must see one.
+    inspected = 1 if group.whole.kinds is None else group.whole.kinds[KINDS.index("joker")]
+    return bool(min(group.whole.marks[JOKER_MARK], inspected) > _CLEAR_JOKER)
+
+
 def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     nothing, face, joker, back = kinds.tolist()
     crops = tuple(Crop(clue.find.kind != Kind.INDEX, clue.crop) for clue in (group.whole, *group.indices) if clue)
@@ -112,12 +124,10 @@ def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     odds = np.append(labels * face, joker)
     guesses = tuple((*STANDARD_DECK, JOKER)[number] for number in np.argsort(-odds)[:_GUESSES])
     confidence = float(odds.max())
-    # A card with no index may be read by its pips, but a person must confirm it. An ornate ace resembles a joker.
-    legible = bool(group.indices or (guesses[0] == JOKER and group.whole and group.whole.marks[JOKER_MARK] > 0.5))
     worth_a_guess = (
         face > _WORTH_NAMING if group.indices and guesses[0] != JOKER else confidence > _WORTH_NAMING_UNINDEXED
     )
     indices = tuple(clue.find.patch for clue in group.indices)
     card = guesses[0] if worth_a_guess else None
-    sure = legible and not group.pictured and confidence >= SURE
+    sure = confidence >= SURE and _is_legible(group, guesses[0]) and not group.pictured
     return SeenCard(group.patch, card, confidence, sure, False, guesses, indices, crops)

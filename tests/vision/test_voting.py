@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 
 from benchmarks.fit_voting import fit_weights, save
+from rules.cards import BY_CODE
 from tests.helpers import table_picture
 from vision.geometry import Patch
+from vision.grouping import Group
 from vision.labels import BACK_MARK, JOKER_MARK, KINDS
 from vision.recogniser import groups_of
-from vision.voting import Trust, Voting, _seen, _without_inner_backs
+from vision.voting import Trust, Voting, _seen, _without_inner_backs, card_odds
 
 
 def only_group(recogniser, laid):
@@ -35,13 +37,22 @@ def test_a_back_that_may_be_a_face_is_asked_about(recogniser, face, face_down):
     assert (card.face_down, card.sure) == (face_down, face_down)
 
 
-@pytest.mark.parametrize("as_joker, sure", [(0.9, True), (0.3, False)])
-def test_a_joker_with_no_index_is_sure_only_if_the_reader_agrees(recogniser, as_joker, sure):
-    group = only_group(recogniser, "joker")
-    marks = np.zeros_like(group.whole.marks)
-    marks[[JOKER_MARK, BACK_MARK]] = as_joker, 1 - as_joker
-    card = _seen(replace(group, whole=replace(group.whole, marks=marks)), np.full(52, 1 / 52), np.array([0, 0, 1, 0]))
+@pytest.mark.parametrize("read, inspected, sure", [(0.9, 0.9, True), (0.6, 0.9, False), (0.9, 0.6, False)])
+def test_a_joker_with_no_index_is_sure_only_if_both_models_agree(recogniser, read, inspected, sure):
+    whole = only_group(recogniser, "joker").whole
+    marks = np.zeros_like(whole.marks)
+    marks[[JOKER_MARK, BACK_MARK]] = read, 1 - read
+    group = Group(replace(whole, marks=marks, kinds=np.array([0, 1 - inspected, inspected, 0])))
+    card = _seen(group, np.full(52, 1 / 52), np.array([0, 0, 1, 0]))
     assert (str(card.card), card.sure) == ("JOKER", sure)
+
+
+@pytest.mark.parametrize("score, sure", [(0.9, True), (0.15, False)])
+def test_a_faint_index_never_makes_a_card_sure(recogniser, score, sure):
+    group = only_group(recogniser, "ks")
+    group.indices = [replace(clue, find=replace(clue.find, score=score)) for clue in group.indices]
+    card = _seen(group, card_odds(group, Trust()), np.array([0, 1, 0, 0]))
+    assert (card.card, card.sure) == (BY_CODE["KS"], sure)
 
 
 @pytest.mark.parametrize("offset, backs", [(0.1, 0), (0.75, 1)])
