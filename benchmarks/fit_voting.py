@@ -32,7 +32,7 @@ Truth = list[tuple[Card | None, Floats, float]]
 Rows = Sequence[tuple[dict[str, float], str]]
 """Each group's signs, and what it truly is."""
 _TABLES = {
-    "backs": 1100,
+    "backs": 3000,
     "jokers": 250,
     "no index": 800,
     "no cards": 320,

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from rules.cards import Rank
-from vision.geometry import Floats, Patch
+from vision.geometry import Floats, Image, Patch
 from vision.grouping import Group, agreement
 from vision.labels import BACK_MARK, JOKER_MARK, KINDS, NOTHING_MARK
 from vision.reader import Clue
@@ -63,6 +63,15 @@ def _correlation(first: Clue, second: Clue) -> float:
         )
         ** 2
     )
+
+
+def is_like_an_ace(crop: Image) -> bool:
+    """Whether a whole card is bare, pale paper with one mark in the middle."""
+    inside, middle = crop[7:-7, 5:-5], crop[24:-24, 16:-16]
+    paper = np.median(inside, axis=(0, 1))
+    if paper.min() < 0.5 * paper.max() or middle.min(axis=2).mean() > 0.8 * paper.min():
+        return False
+    return bool((np.abs(inside - paper).max(axis=2) < 0.12 * paper.max()).mean() > 0.75)
 
 
 def _own_signs(group: Group, label_confidence: float) -> dict[str, float]:

@@ -12,7 +12,7 @@ from vision.grouping import Group
 from vision.labels import JOKER_MARK, KINDS, Kind
 from vision.reader import softmax
 from vision.reading import Crop, SeenCard
-from vision.signs import table_signs
+from vision.signs import is_like_an_ace, table_signs
 
 SURE = 0.9
 _WORTH_ASKING, _WORTH_ASKING_UNINDEXED = 0.4, 0.65
@@ -20,6 +20,8 @@ _WORTH_NAMING, _WORTH_NAMING_UNINDEXED = 0.65, 0.5
 _DOUBTFUL_BACK = 0.5
 _COST_OF_A_MISSED_FACE = 50
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
+_ODDS_OF_AN_ACE = 20
+"""The models take a plain card with a badge for a back, but it is far more often an ace with no index."""
 _FAINT_INDEX, _CLEAR_JOKER = 0.2, 0.7
 _GUESSES = 4
 
@@ -110,7 +112,8 @@ def _is_legible(group: Group, card: Card) -> bool:
 def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
     nothing, face, joker, back = kinds.tolist()
     crops = tuple(Crop(clue.find.kind != Kind.INDEX, clue.crop) for clue in (group.whole, *group.indices) if clue)
-    if back > _COST_OF_A_MISSED_FACE * face + joker:
+    ace = _ODDS_OF_AN_ACE if group.whole and is_like_an_ace(group.whole.crop) else 1
+    if back > _COST_OF_A_MISSED_FACE * ace * face + joker:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops) if nothing < _DOUBTFUL_BACK else None
     if 1 - nothing < (_WORTH_ASKING if group.indices else _WORTH_ASKING_UNINDEXED):
         return None

@@ -37,6 +37,24 @@ def test_a_back_that_may_be_a_face_is_asked_about(recogniser, face, face_down):
     assert (card.face_down, card.sure) == (face_down, face_down)
 
 
+@pytest.mark.parametrize(
+    "paper, face, face_down",
+    [
+        ((240, 240, 240), 0.005, False),
+        ((80, 110, 125), 0.005, False),
+        ((30, 30, 200), 0.005, True),
+        ((240, 240, 240), 1e-4, True),
+    ],
+    ids=["white", "in warm light", "red", "surely a back"],
+)
+def test_a_badge_on_bare_paper_may_be_an_ace(recogniser, paper, face, face_down):
+    whole = only_group(recogniser, "back").whole
+    crop = np.full_like(whole.crop, paper)
+    crop[22:-22, 14:-14] = 10
+    card = _seen(Group(replace(whole, crop=crop)), np.full(52, 1 / 52), np.array([0, face, 0, 1 - face]))
+    assert (card.face_down, card.sure) == (face_down, face_down)
+
+
 @pytest.mark.parametrize("read, inspected, sure", [(0.9, 0.9, True), (0.6, 0.9, False), (0.9, 0.6, False)])
 def test_a_joker_with_no_index_is_sure_only_if_both_models_agree(recogniser, read, inspected, sure):
     whole = only_group(recogniser, "joker").whole
