@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.geometry import Image, cut, normalise_crops
-from vision.labels import Kind
+from vision.labels import JOKER_MARK, Kind
 from vision.reader import Clue, softmax
 from vision.runtime import open_session
 
@@ -27,7 +27,7 @@ class Inspector:
         indices = [clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.9]
         doubtful = [number for number, clue in enumerate(clues) if clue.may_be_a_card and not _vouched(clue, indices)]
         # On a tiled table there are too many. A card that is face up must not be crowded out.
-        doubtful.sort(key=lambda number: -clues[number].find.score - clues[number].lettered)
+        doubtful.sort(key=lambda number: -clues[number].find.score - _face_up(clues[number]))
         del doubtful[_MOST_INSPECTED:]
         inspected = list(clues)
         if doubtful:
@@ -36,6 +36,10 @@ class Inspector:
             for number, kinds in zip(doubtful, softmax(scores), strict=True):
                 inspected[number] = replace(clues[number], kinds=kinds)
         return inspected
+
+
+def _face_up(whole: Clue) -> float:
+    return whole.lettered + float(whole.marks[JOKER_MARK])
 
 
 def _vouched(whole: Clue, indices: Sequence[Clue]) -> bool:

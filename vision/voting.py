@@ -15,7 +15,7 @@ from vision.reading import Crop, SeenCard
 from vision.signs import is_like_an_ace, table_signs
 
 SURE = 0.9
-_WORTH_ASKING, _WORTH_ASKING_UNINDEXED = 0.4, 0.65
+_WORTH_ASKING, _WORTH_ASKING_UNINDEXED, _WORTH_ASKING_ALONE = 0.4, 0.65, 0.2
 _WORTH_NAMING, _WORTH_NAMING_UNINDEXED = 0.65, 0.5
 _DOUBTFUL_BACK = 0.5
 _COST_OF_A_MISSED_FACE = 50
@@ -54,11 +54,17 @@ class Voting(msgspec.Struct, frozen=True):
     def decide(self, groups: Sequence[Group], size: tuple[int, int]) -> list[SeenCard]:
         odds = [card_odds(group, self.trust) for group in groups]
         table = table_signs(groups, [each.max() for each in odds], size)
-        cards = [
-            _seen(group, labels, self.kinds(signs, indexed=bool(group.indices)))
+        votes = [
+            (group, labels, self.kinds(signs, indexed=bool(group.indices)))
             for group, labels, signs in zip(groups, odds, table, strict=True)
         ]
-        return _without_inner_backs([card for card in cards if card])
+        cards = _without_inner_backs([card for vote in votes if (card := _seen(*vote))])
+        # A weak outline on another card is part of it. By itself it may be a card with no index, which is worth a tap.
+        for group, labels, kinds in sorted(votes, key=lambda vote: vote[2][KINDS.index("nothing")]):
+            alone = not group.indices and not any(card.patch.contains(group.patch.centre) for card in cards)
+            if alone and (card := _seen(group, labels, kinds, alone=True)) and not card.face_down:
+                cards.append(card)
+        return cards
 
     def kinds(self, signs: dict[str, float], *, indexed: bool) -> Floats:
         """A probability for each of KINDS."""
@@ -109,13 +115,14 @@ def _is_legible(group: Group, card: Card) -> bool:
     return bool(min(group.whole.marks[JOKER_MARK], inspected) > _CLEAR_JOKER)
 
 
-def _seen(group: Group, labels: Floats, kinds: Floats) -> SeenCard | None:
+def _seen(group: Group, labels: Floats, kinds: Floats, *, alone: bool = False) -> SeenCard | None:
     nothing, face, joker, back = kinds.tolist()
     crops = tuple(Crop(clue.find.kind != Kind.INDEX, clue.crop) for clue in (group.whole, *group.indices) if clue)
     ace = _ODDS_OF_AN_ACE if group.whole and is_like_an_ace(group.whole.crop) else 1
     if back > _COST_OF_A_MISSED_FACE * ace * face + joker:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops) if nothing < _DOUBTFUL_BACK else None
-    if 1 - nothing < (_WORTH_ASKING if group.indices else _WORTH_ASKING_UNINDEXED):
+    likely = 1 - nothing >= (_WORTH_ASKING if group.indices else _WORTH_ASKING_UNINDEXED)
+    if not likely and not (alone and face + joker > _WORTH_ASKING_ALONE):
         return None
     if group.whole:
         # Few ordinary cards lack an index, so the weights lean to the joker. The reader must not be against it.

@@ -73,6 +73,15 @@ def test_a_faint_index_never_makes_a_card_sure(recogniser, score, sure):
     assert (card.card, card.sure) == (BY_CODE["KS"], sure)
 
 
+@pytest.mark.parametrize("offsets, sure", [([0.2], [True]), ([2], [True, False]), ([2, 2.2], [True, False])])
+def test_a_weak_outline_is_asked_about_once_unless_it_lies_on_a_card(recogniser, offsets, sure):
+    face = only_group(recogniser, "ks")
+    places = [replace(face.patch, x=face.patch.x + offset * face.patch.width) for offset in offsets]
+    outlines = [Group(replace(face.whole, find=replace(face.whole.find, patch=place))) for place in places]
+    voting = Voting(Trust(), {"bias": [0, 9, 0, 0]}, {"bias": np.log([0.7, 0.28, 0.01, 0.01]).tolist()})
+    assert [card.sure for card in voting.decide([face, *outlines], (1280, 720))] == sure
+
+
 @pytest.mark.parametrize("offset, backs", [(0.1, 0), (0.75, 1)])
 def test_a_back_may_lie_beside_a_sure_face_but_not_in_its_place(recogniser, offset, backs):
     (face,) = recogniser.read(table_picture(player="ks")).cards
