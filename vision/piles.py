@@ -9,10 +9,9 @@ import cv2
 from rules.cards import JOKER
 from vision.geometry import Image, Patch, cut
 from vision.reading import SeenCard
-from vision.track import Track, look_of, same_name
+from vision.track import ANOTHER_MIDDLE, Track, look_of, same_name
 
 _UNCHANGED_INDEX = 0.85
-_ANOTHER_MIDDLE = 0.45
 _SAME_CORNER = 0.35
 """In index heights."""
 
@@ -83,7 +82,7 @@ def _unread_top(old: Sequence[_Face], others: Sequence[SeenCard], before: Image,
     for face in old:
         patch = face.seen.patch
         explained = any(patch.contains(card.patch.centre, 2.2) for card in (*others, *uncovered))
-        if face.stale and not explained and look_of(before, patch)[1] @ look_of(now, patch)[1] < _ANOTHER_MIDDLE:
+        if face.stale and not explained and look_of(before, patch)[1] @ look_of(now, patch)[1] < ANOTHER_MIDDLE:
             return [SeenCard(patch, None, 0.0, False, guesses=(JOKER,))]
     return []
 

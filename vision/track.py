@@ -9,6 +9,7 @@ from vision.geometry import Floats, Image, Patch, cut
 from vision.reading import SeenCard
 
 _SAME_LOOK = 0.9
+ANOTHER_MIDDLE = 0.45
 _PLAIN = 1.2
 
 
@@ -26,6 +27,10 @@ class Track:
 
     def is_unchanged(self, picture: Image, likeness: float = _SAME_LOOK) -> bool:
         return float((self.look * look_of(picture, self.seen.patch)).sum(axis=1).min()) > likeness
+
+    def may_lie_at(self, picture: Image, patch: Patch) -> bool:
+        """Whether the middle of the card there is anything like this one's, either way up."""
+        return any(self.look[1] @ look_of(picture, patch.turned(turn))[1] > ANOTHER_MIDDLE for turn in (0, np.pi))
 
 
 def look_of(picture: Image, patch: Patch) -> Floats:

@@ -86,7 +86,9 @@ class Tracker:
                 return False
             if track.seen.sure and new.sure and not (track.seen.face_down or new.face_down):
                 return track.is_unchanged(picture, 0.995)
-            return track.is_unchanged(picture) or (not new.sure and track.seen.card in new.guesses[:2])
+            # A new card on a pile can be guessed to be the old one, whose corner still shows.
+            guessed = not new.sure and track.seen.card in new.guesses[:2]
+            return track.is_unchanged(picture) or (guessed and track.may_lie_at(picture, new.patch))
 
         same = list(matching.pairs(_NUDGE, lambda track, new: same_name(track.seen, new)))
         kept += [follow(*pair) for pair in matching.pairs(0.4, misread)]

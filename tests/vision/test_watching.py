@@ -1,6 +1,7 @@
 import json
 import subprocess
 import time
+from dataclasses import replace
 from random import Random
 
 import cv2
@@ -195,3 +196,13 @@ def test_each_card_turned_onto_an_untidy_pile_is_one_draw(seed):
     verdicts = play_pile(demo.felt(SIZE), sprites("9d ks 4c joker 7h qc 2s"), Random(seed))
     assert set(verdicts) <= {"right with no tap", "right after a tap"}
     assert verdicts.count("right with no tap") >= 5
+
+
+@pytest.mark.parametrize("lying, same_card", [("4c", True), ("joker", False)])
+def test_a_doubtful_card_guessed_to_be_the_last_one_must_look_like_it(recogniser, lying, same_card):
+    before, now, tracker = table_picture(player="4c"), np.roll(table_picture(player=lying), 12, axis=1), Tracker()
+    (old,) = tracker.update(before, recogniser.read(before).cards, lambda _: 0)
+    (seen,) = recogniser.read(now).cards
+    doubt = replace(seen, card=None, sure=False, guesses=(old.seen.card,))
+    (new,) = tracker.update(now, [doubt], lambda _: 0)
+    assert (new.id == old.id, new.seen.sure) == (same_card, same_card)
