@@ -21,6 +21,7 @@ MOST_PER_CARD = 15
 _ALIKE = 0.925
 _SHARPNESS = 75
 _SAME_PICTURE, _PICTURE_SAY, _MOST_FROM_THE_PICTURE = 0.95, 2, 0.04
+_FAMILIAR_INDEX = 0.85
 _MOST_WHEN_NOT_FIRM = 1.5
 _OTHER_MARKS = {"JOKER": JOKER_MARK, "back": BACK_MARK, "none": NOTHING_MARK}
 _KIND_OF_MARK = [kind_of_mark(mark) for mark in range(len(MARKS))]
@@ -123,7 +124,8 @@ class TaughtDeck:
     def _from_the_picture(self, clues: list[Clue], likeness: Floats) -> Floats:
         """A Dutch V and a French V look alike, so an index is more or less like a lesson as its whole card is."""
         finds, shifts = [clue.find for clue in clues], np.zeros_like(likeness)
-        for find, alike in zip(finds, likeness.tolist(), strict=True):
+        faces = [example.label not in _OTHER_MARKS for example in self.examples]
+        for number, (find, alike) in enumerate(zip(finds, likeness.tolist(), strict=True)):
             if find.kind != Kind.FACE or find.score < 0.5:
                 continue
             pictures: dict[str, float] = {}
@@ -138,6 +140,9 @@ class TaughtDeck:
             # A card that may be partly covered is unlike its own picture too, which is then no sign.
             uncovered = own.sum() > 1 and not beside.any()
             shifts[own] = np.clip(margins, -_MOST_FROM_THE_PICTURE * uncovered, _MOST_FROM_THE_PICTURE)
+            if own.any():
+                # The plain aces of any two decks look alike, but their indices tell the decks apart.
+                shifts[number, faces] = min(0, likeness[own].max() - _FAMILIAR_INDEX)
         return shifts
 
     def _informed(self, clue: Clue, weights: Floats) -> Clue:

@@ -7,13 +7,13 @@ import pytest
 
 from benchmarks.held_out import TRIALS, held_out_library
 from benchmarks.teaching import teach
-from rules.cards import parse_card, parse_cards
+from rules.cards import STANDARD_DECK, parse_card, parse_cards
 from server.lessons import STEPS, propose
 from tests.helpers import lines, names, sprites, table_picture, upcard
 from vision.advice import troubles
 from vision.evaluation import Comparison
 from vision.labels import Language
-from vision.recogniser import Recogniser
+from vision.recogniser import Recogniser, groups_of
 from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.faces import Design, art_face, designed_face
@@ -123,6 +123,16 @@ def test_one_correction_of_a_sure_card_only_raises_a_doubt():
     recogniser.taught = recogniser.taught.with_examples([Example(crop, "2C", firm=False) for crop in card.crops])
     king, other = recogniser.read(table_picture(player="ks kh", seed=1)).faces
     assert (king.sure, str(other.card), other.sure) == (False, "KH", True)
+
+
+@pytest.mark.parametrize("its_indices, read", [(True, "AC"), (False, "AS")])
+def test_a_taught_picture_counts_only_with_familiar_indices(its_indices, read):
+    recogniser = Recogniser()
+    ace, eight = recogniser.read(table_picture(player="as 8d")).faces
+    lesson = [Example(crop, "AC") for crop in ace.crops if crop.whole_card or its_indices]
+    recogniser.taught = recogniser.taught.with_examples(lesson + [Example(crop, "8D") for crop in eight.crops])
+    (group,) = groups_of(recogniser.clues(table_picture(player="as", seed=1)))
+    assert str(STANDARD_DECK[group.whole.cards.argmax()]) == read
 
 
 def test_real_photos(shared):
