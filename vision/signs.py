@@ -13,6 +13,8 @@ from vision.labels import BACK_MARK, JOKER_MARK, KINDS, NOTHING_MARK
 from vision.reader import Clue
 
 _GRID = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 5), np.linspace(-0.4, 0.4, 5)), axis=-1).reshape(-1, 2)
+_INSIDE = np.s_[7:-7, 5:-5]
+"""The part of a whole card's crop that is clear of its edges."""
 _STRONG = 0.55
 _JACK = list(Rank).index(Rank.JACK)
 
@@ -44,8 +46,7 @@ def _inside(points: Floats, patch: Patch) -> Floats:
 def _picture_likeness(first: Clue, second: Clue) -> float:
     """Backs of one deck look alike, one way up or the other."""
     a, b = (
-        np.log(cv2.resize(clue.crop[7:-7, 5:-5], (5, 7), interpolation=cv2.INTER_AREA) + 16.0)
-        for clue in (first, second)
+        np.log(cv2.resize(clue.crop[_INSIDE], (5, 7), interpolation=cv2.INTER_AREA) + 16.0) for clue in (first, second)
     )
     differences = [a - b, a - b[::-1, ::-1]]
     return math.exp(-min(np.abs(each - 0.7 * each.mean()).mean() for each in differences) / 0.08)
@@ -67,7 +68,7 @@ def _correlation(first: Clue, second: Clue) -> float:
 
 def is_like_an_ace(crop: Image) -> bool:
     """Whether a whole card is bare, pale paper with one mark in the middle."""
-    inside, middle = crop[7:-7, 5:-5], crop[24:-24, 16:-16]
+    inside, middle = crop[_INSIDE], crop[24:-24, 16:-16]
     paper = np.median(inside, axis=(0, 1))
     if paper.min() < 0.5 * paper.max() or middle.min(axis=2).mean() > 0.8 * paper.min():
         return False

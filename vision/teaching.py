@@ -112,19 +112,19 @@ class TaughtDeck:
         whole, firm = np.array([(example.crop.whole_card, example.firm) for example in self.examples]).T
         marks, suits = np.split(self.readings, [len(MARKS)], axis=1)
         # Courts resemble one another across decks, so a face's picture counts only where it is the same one.
-        needed = np.where(whole & [each.label not in _OTHER_MARKS for each in self.examples], _SAME_PICTURE, _ALIKE)
+        faces = [example.label not in _OTHER_MARKS for example in self.examples]
+        needed = np.where(whole & faces, _SAME_PICTURE, _ALIKE)
         informed = []
-        for clue, alike in zip(clues, likeness + self._from_the_picture(clues, likeness), strict=True):
+        for clue, alike in zip(clues, likeness + self._from_the_picture(clues, likeness, faces), strict=True):
             # A lesson counts only where the reader sees what it saw then: the ace of spades says nothing of hearts.
             agreement = marks @ np.sqrt(clue.marks) * (suits @ np.sqrt(clue.suits)) ** clue.lettered
             weights = np.exp(_SHARPNESS * (alike - needed)) * agreement**3 * (whole == (clue.find.kind != Kind.INDEX))
             informed.append(self._informed(clue, np.where(firm, weights, np.minimum(weights, _MOST_WHEN_NOT_FIRM))))
         return informed
 
-    def _from_the_picture(self, clues: list[Clue], likeness: Floats) -> Floats:
+    def _from_the_picture(self, clues: list[Clue], likeness: Floats, faces: list[bool]) -> Floats:
         """A Dutch V and a French V look alike, so an index is more or less like a lesson as its whole card is."""
         finds, shifts = [clue.find for clue in clues], np.zeros_like(likeness)
-        faces = [example.label not in _OTHER_MARKS for example in self.examples]
         for number, (find, alike) in enumerate(zip(finds, likeness.tolist(), strict=True)):
             if find.kind != Kind.FACE or find.score < 0.5:
                 continue

@@ -115,11 +115,17 @@ def _is_legible(group: Group, card: Card) -> bool:
     return bool(min(group.whole.marks[JOKER_MARK], inspected) > _CLEAR_JOKER)
 
 
+def _is_a_back(group: Group, face: float, joker: float, back: float) -> bool:
+    if back <= _COST_OF_A_MISSED_FACE * face + joker:
+        return False
+    even_if_like_an_ace = back > _COST_OF_A_MISSED_FACE * _ODDS_OF_AN_ACE * face + joker
+    return even_if_like_an_ace or not (group.whole and is_like_an_ace(group.whole.crop))
+
+
 def _seen(group: Group, labels: Floats, kinds: Floats, *, alone: bool = False) -> SeenCard | None:
     nothing, face, joker, back = kinds.tolist()
     crops = tuple(Crop(clue.find.kind != Kind.INDEX, clue.crop) for clue in (group.whole, *group.indices) if clue)
-    ace = _ODDS_OF_AN_ACE if group.whole and is_like_an_ace(group.whole.crop) else 1
-    if back > _COST_OF_A_MISSED_FACE * ace * face + joker:
+    if _is_a_back(group, face, joker, back):
         return SeenCard(group.patch, None, back, face_down=True, crops=crops) if nothing < _DOUBTFUL_BACK else None
     likely = 1 - nothing >= (_WORTH_ASKING if group.indices else _WORTH_ASKING_UNINDEXED)
     if not likely and not (alone and face + joker > _WORTH_ASKING_ALONE):
