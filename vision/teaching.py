@@ -2,7 +2,6 @@
 
 import io
 import math
-import zipfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -38,6 +37,8 @@ class Example:
     """A card's code, "back", or "none" for something that is no card."""
     firm: bool = True
     """One that is not firm can only raise a doubt, so that a slip of the finger never makes a sure misreading."""
+    lesson: int = 0
+    """Examples that were taught together share this number. `with_examples` gives it to those that have none."""
 
 
 @dataclass(frozen=True)
@@ -56,15 +57,12 @@ class TaughtDeck:
         if not path or not path.exists():
             return cls(reader)
         try:
-            with np.load(path) as stored:
-                if stored["format"] > FORMAT:
-                    raise TeachingError(f"{path} is from a newer release of Upcard. Update Upcard to use it.")
-                crops = map(Crop, stored["whole_card"].tolist(), stored["pixels"])
-                return cls(reader).with_examples(
-                    list(map(Example, crops, stored["labels"].tolist(), stored["firm"].tolist()))
-                )
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+            examples = _stored_examples(path)
+        except TeachingError:
+            raise
+        except Exception as error:  # Damage surfaces as any error of zipfile, zlib or NumPy's header parser.
             raise TeachingError(f"{path} is damaged ({error}). Move it away, and teach the deck again.") from error
+        return cls(reader).with_examples(examples)
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
@@ -75,6 +73,7 @@ class TaughtDeck:
             whole_card=np.array([example.crop.whole_card for example in self.examples], bool),
             labels=np.array([example.label for example in self.examples], str),
             firm=np.array([example.firm for example in self.examples], bool),
+            lessons=np.array([example.lesson for example in self.examples], np.int64),
         )
         return file.getvalue()
 
@@ -82,12 +81,29 @@ class TaughtDeck:
     def labels(self) -> set[str]:
         return {example.label for example in self.examples}
 
+    @property
+    def lessons(self) -> dict[int, list[str]]:
+        """Each lesson's number and its labels, oldest first."""
+        lessons: dict[int, list[str]] = {}
+        for lesson, label in dict.fromkeys((example.lesson, example.label) for example in self.examples):
+            lessons.setdefault(lesson, []).append(label)
+        return lessons
+
     def emptied(self) -> "TaughtDeck":
         return TaughtDeck(self.reader)
+
+    def without_lesson(self, lesson: int) -> "TaughtDeck":
+        kept = [number for number, example in enumerate(self.examples) if example.lesson != lesson]
+        if not kept or self.features is None or self.readings is None:
+            return self.emptied()
+        examples = tuple(self.examples[number] for number in kept)
+        return TaughtDeck(self.reader, examples, self.features[kept], self.readings[kept])
 
     def with_examples(self, new: Sequence[Example]) -> "TaughtDeck":
         if not new:
             return self
+        lesson = max(self.lessons, default=0) + 1
+        new = [replace(example, lesson=example.lesson or lesson) for example in new]
         scores, features = (
             part.reshape(len(new), -1, part.shape[-1])
             for part in self.reader.run([view for example in new for view in _views(example.crop)])
@@ -169,6 +185,21 @@ class TaughtDeck:
         return replace(
             informed, find=find, kinds=None if clue.kinds is None else (clue.kinds + taught) / (1 + taught.sum())
         )
+
+
+def _stored_examples(path: Path) -> list[Example]:
+    with path.open("rb") as file, np.load(file) as stored:
+        if stored["format"] > FORMAT:
+            raise TeachingError(f"{path} is from a newer release of Upcard. Update Upcard to use it.")
+        pixels, labels = stored["pixels"], stored["labels"].tolist()
+        if labels and (pixels.dtype != np.uint8 or pixels.ndim != 4 or pixels.shape[3] != 3):
+            raise ValueError("its pictures are not colour pictures")
+        if unknown := set(labels) - BY_CODE.keys() - _OTHER_MARKS.keys():
+            raise ValueError(f"{min(unknown)!r} is no card")
+        # The first release did not number its lessons. There, all examples of one card make a lesson.
+        lessons = stored["lessons"].tolist() if "lessons" in stored else [labels.index(label) + 1 for label in labels]
+        columns = zip(stored["whole_card"].tolist(), pixels, labels, stored["firm"].tolist(), lessons, strict=True)
+        return [Example(Crop(whole, crop), label, firm, lesson) for whole, crop, label, firm, lesson in columns]
 
 
 def _unit(features: Floats) -> Floats:
