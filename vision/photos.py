@@ -1,13 +1,16 @@
 """Opens photos as people save them."""
 
 import io
+import itertools
+import math
 import re
 from pathlib import Path
+from typing import BinaryIO, cast
 
 import cv2
 import numpy as np
+from PIL import ExifTags, ImageOps, UnidentifiedImageError
 from PIL import Image as Pillow
-from PIL import ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from vision.geometry import Image, shrink
@@ -16,6 +19,7 @@ MAX_PIXELS = 120_000_000
 WORKING_SIDE = 2560
 PHOTO_SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "HEIF", "GIF")
+_TILE = 1024
 _BEHIND_TRANSPARENCY = (70, 70, 70, 255)
 
 register_heif_opener()
@@ -43,15 +47,15 @@ def load_photo(source: Path | bytes) -> Image:
             raise PhotoError("The file is empty.")
         try:
             with Pillow.open(file, formats=_FORMATS) as photo:
-                return _pixels(photo)
+                return _pixels(photo, file)
         except UnidentifiedImageError as error:
             message = "The file is not a picture (JPEG, PNG, WebP, BMP, TIFF, HEIC, AVIF or GIF), or it is cut off."
             raise PhotoError(message) from error
-        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error) as error:
             raise PhotoError(f"The picture is cut off or damaged: {str(error).strip()}") from error
 
 
-def _pixels(photo: Pillow.Image) -> Image:
+def _pixels(photo: Pillow.Image, file: BinaryIO) -> Image:
     width, height = photo.size
     if width * height > MAX_PIXELS:
         raise PhotoError(
@@ -59,17 +63,44 @@ def _pixels(photo: Pillow.Image) -> Image:
         )
     reduction = max(1, max(width, height) // 1920)
     photo.draft("RGB", (max(1, width // reduction), max(1, height // reduction)))
-    ImageOps.exif_transpose(photo, in_place=True)
-    if photo.mode[0] in "IF":
-        # Pillow's own conversion would clip deep greys to white.
-        grey = np.asarray(photo).astype(np.float32)
-        photo = Pillow.fromarray(
-            cv2.convertScaleAbs(grey, alpha=255 / (65535 if "16" in photo.mode else grey.max() or 1))
-        )
-    if photo.has_transparency_data:
-        photo = Pillow.alpha_composite(Pillow.new("RGBA", photo.size, _BEHIND_TRANSPARENCY), photo.convert("RGBA"))
-    pixels = (photo if photo.mode == "RGB" else photo.convert("RGB")).tobytes("raw", "BGR")
-    return shrink(np.frombuffer(pixels, np.uint8).reshape(photo.height, photo.width, 3), WORKING_SIDE)
+    flat = _flat(_decoded(photo, file))
+    ImageOps.exif_transpose(flat, in_place=True)
+    pixels = flat.tobytes("raw", "BGR")
+    return shrink(np.frombuffer(pixels, np.uint8).reshape(flat.height, flat.width, 3), WORKING_SIDE)
+
+
+def _decoded(photo: Pillow.Image, file: BinaryIO) -> Pillow.Image:
+    if photo.format != "WEBP":
+        photo.load()
+        return photo
+    # Pillow holds four copies of a WebP picture while it decodes, and OpenCV one or two.
+    file.seek(0)
+    if (pixels := cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)) is None:
+        raise ValueError("its pixels cannot be decoded")
+    pixels = shrink(pixels, WORKING_SIDE)
+    decoded = Pillow.fromarray(cv2.cvtColor(pixels, cv2.COLOR_BGRA2RGBA if pixels.shape[2] == 4 else cv2.COLOR_BGR2RGB))
+    decoded.info = photo.info
+    return decoded
+
+
+def _flat(photo: Pillow.Image) -> Pillow.Image:
+    """As plain RGB, under twice the working size. Tile by tile, since each copy of a vast picture takes 480 MB."""
+    factor = max(1, max(photo.size) // WORKING_SIDE)
+    if factor == 1 and photo.mode == "RGB" and not photo.has_transparency_data:
+        return photo
+    # Pillow's own conversion would clip deep greys to white.
+    white = photo.mode[0] in "IF" and (65535 if "16" in photo.mode else cast(float, photo.getextrema()[1]) or 1)
+    flat = Pillow.new("RGB", (math.ceil(photo.width / factor), math.ceil(photo.height / factor)))
+    flat.getexif()[ExifTags.Base.Orientation] = photo.getexif().get(ExifTags.Base.Orientation, 1)
+    side = factor * math.ceil(_TILE / factor)
+    for left, top in itertools.product(range(0, photo.width, side), range(0, photo.height, side)):
+        tile = photo.crop((left, top, min(left + side, photo.width), min(top + side, photo.height)))
+        if white:
+            tile = Pillow.fromarray(cv2.convertScaleAbs(np.asarray(tile).astype(np.float32), alpha=255 / white))
+        if tile.has_transparency_data:
+            tile = Pillow.alpha_composite(Pillow.new("RGBA", tile.size, _BEHIND_TRANSPARENCY), tile.convert("RGBA"))
+        flat.paste(tile.convert("RGB").reduce(factor), (left // factor, top // factor))
+    return flat
 
 
 def as_jpeg(picture: Image, long_side: int = WORKING_SIDE) -> bytes:

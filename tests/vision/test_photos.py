@@ -1,6 +1,9 @@
 import io
+import re
 import struct
+import sys
 import zlib
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -105,6 +108,24 @@ def test_a_spoiled_header_gives_a_picture_or_a_reason(kind, place, junk):
         assert load_photo(bytes(content)).shape[2] == 3
     except PhotoError as error:
         assert "picture" in str(error)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
+def test_a_transparent_png_at_the_limit_takes_under_a_gigabyte(serve):
+    exif, file = Image.Exif(), io.BytesIO()
+    exif[0x0112] = 6
+    Image.new("RGBA", (10_900, 10_900), (9, 90, 200, 100)).save(file, "PNG", compress_level=1, exif=exif.tobytes())
+    running = serve("--game", "draconis")
+    assert "No card was found" in running.request("/api/photo", file.getvalue()).json["error"]
+    status = Path(f"/proc/{running.process.pid}/status").read_text()
+    assert int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) * 1024 < 10**9
+
+
+def test_a_vast_transparent_photo_that_lies_on_its_side_reads_the_same(recogniser, picture):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    vast = cv2.resize(picture, (5333, 3001))
+    assert_reads_right(recogniser, saved(vast, "PNG", "RGBA", UNDOING[6], exif=exif.tobytes(), compress_level=1))
 
 
 def vast_png():
