@@ -1,31 +1,34 @@
-"""The table in play: the campaign, the camera and the pages that follow them, behind one lock."""
+"""The table in play: joins the campaign, the camera and the pages that follow them, behind one lock."""
 
 import secrets
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from rules.commands import Begin
 from rules.errors import IllegalError, MalformedError
-from rules.games import GAMES
 from rules.state import GM, PLAYER, Json
-from server.camera import NO_CAMERA, Camera
+from server import zoning
+from server.camera import DEMO, NO_CAMERA, Camera, Evidence
 from server.campaign import Campaign
+from server.shelf import Shelf
 from server.storage.errors import StorageError
 from server.storage.folder import TAUGHT_FILE, DataFolder, Preferences
 from server.storage.journal import Journal
+from server.teacher import Teacher
 from vision.feed import Status
 from vision.geometry import Image
 from vision.watcher import Sighting
-from vision.zones import Zones, stacked_zones, zone_at
+from vision.zones import Zones, zone_at
 
-DEMO = "demo"
+__all__ = ["DEMO", "LiveTable"]
 
 
 class LiveTable:
-    """Hold `lock` to read it, and use `changing()` to change it."""
+    """Hold `lock` to read it, and use `changing()` to change it.
+
+    `command`, `lay_photo`, `teach` and `forget` may run a model. They take the lock themselves, for the rest alone.
+    """
 
     def __init__(self, folder: DataFolder, game: str | None = None, camera: str | None = None) -> None:
         self.folder = folder
@@ -36,16 +39,14 @@ class LiveTable:
         """Why the camera's last change could not be stored."""
         self.practice = ""
         """"test", or a step of teaching. While it is set, cards count for nothing."""
+        self.taught_ids: set[str] = set()
+        """The cards that lay there at the last lesson, which the next step must not offer again."""
         self.phones = folder.preferences.phones
         self.guide = not (game or folder.preferences.guided or camera == DEMO)
-        self._demo_folder = tempfile.TemporaryDirectory(prefix="upcard-demo-")
-        self._demo: Campaign | None = None
-        self._campaign: Campaign | None = None
-        self._demo_game = game
-        self._demo_zones: Zones | None = None
-        if camera != DEMO:
-            self._resume(game)
         self.camera = Camera(folder.path / TAUGHT_FILE, self._on_sighting, self._on_status)
+        self._teacher = Teacher(self.camera.recogniser, folder.path / TAUGHT_FILE)
+        self._shelf = Shelf(folder, game)
+        self._demo_zones: Zones | None = None
         with self.changing():
             self.use_camera(camera or self.preferences.camera or ("0" if game else NO_CAMERA))
 
@@ -55,9 +56,7 @@ class LiveTable:
 
     @property
     def campaign(self) -> Campaign:
-        campaign = self._demo or self._campaign
-        assert campaign
-        return campaign
+        return self._shelf.campaign
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -73,9 +72,7 @@ class LiveTable:
         if feed:
             feed.join()
         with self.lock:
-            for campaign in filter(None, (self._demo, self._campaign)):
-                campaign.journal.close()
-            self._demo_folder.cleanup()
+            self._shelf.close()
             self.folder.close()
 
     def journal_copy(self) -> Journal:
@@ -83,92 +80,94 @@ class LiveTable:
         with self.lock:
             return Journal(self.campaign.journal.path, check=False)
 
-    def _resume(self, game: str | None) -> None:
-        """The last campaign, or with `game` the last of that game."""
-        known = sorted(self.folder.campaigns(), key=lambda campaign: campaign["id"] != self.preferences.campaign)
-        if known and known[0]["id"] == self.preferences.campaign and "problem" in known[0]:
-            raise StorageError(known[0]["problem"])
-        last = next((campaign for campaign in known if campaign["game"] and game in (None, campaign["game"])), None)
-        game = game or next(iter(GAMES))
-        journal = self.folder.open(last["id"]) if last else self.folder.create(GAMES[game].title, game, Begin())
-        self._campaign = Campaign(journal)
-        self.folder.prefer(campaign=self._campaign.id)
-
     def open(self, journal: Journal) -> None:
         """Play another campaign."""
-        campaign, earlier = Campaign(journal), self._campaign
-        self.folder.prefer(campaign=campaign.id)
-        self._campaign = campaign
-        if earlier:
-            earlier.journal.close()
-        self.use_camera(self.preferences.camera or NO_CAMERA if self.camera.name == DEMO else self.camera.name)
+        self._shelf.open(journal)
+        self._watch_new_campaign()
 
-    def create(self, name: str, game: str, begin: Begin) -> None:
-        """A campaign in which nothing was ever done gives way to the new one."""
-        earlier = self._campaign
-        unused = earlier and earlier.revision == 1 and not earlier.state.characters and self.guide
-        self.open(self.folder.create(name, game, begin))
+    def create(self, name: str, game: str, begin: Begin, again: bool = False) -> None:
+        """While the guide is open, an empty campaign gives way. With `again`, so does any that was never played."""
+        earlier = self._shelf.real
+        unused = self.guide and earlier and earlier.revision == 1 and (again or not earlier.state.characters)
+        self._shelf.open(self.folder.create(name, game, begin))
         if earlier and unused:
             earlier.journal.path.unlink()
+        self._watch_new_campaign()
+
+    def remove(self, campaign_id: str) -> None:
+        """`folder.restore` brings it back. If it is in play, another takes its place."""
+        if self._shelf.real and self._shelf.real.id == campaign_id:
+            self._shelf.leave()
+            self._watch_new_campaign()
+        self.folder.remove(campaign_id)
+
+    def _watch_new_campaign(self) -> None:
+        self.use_camera(self.preferences.camera or NO_CAMERA if self.camera.name == DEMO else self.camera.name)
 
     def use_camera(self, name: str, demo_game: str | None = None) -> None:
-        """The demo plays in a campaign of its own, which is thrown away."""
-        if self._demo:
-            self.camera.stop()
-            self._demo.journal.close()
-            self._demo = None
+        was_demo = self._shelf.demo
         if name == DEMO:
-            game = demo_game or self._demo_game or (self._campaign.game.name if self._campaign else next(iter(GAMES)))
-            folder = DataFolder(Path(self._demo_folder.name))
-            self._demo = Campaign(folder.create("Demo", game, Begin(("Mira",))))
-            folder.close()
-        elif not self._campaign:
-            self._resume(self._demo_game)
-        self.campaign.spread.go_blind()
-        self.camera.use(name, self.campaign.game.name, self.zones, self.preferences)
+            self._shelf.start_demo(demo_game)
+        else:
+            self._shelf.play_for_real()
+        if was_demo:
+            self.camera.stop()
+        self._watch(name)
 
     def refresh_camera(self) -> None:
         """Take up changed zones or preferences."""
+        self._watch(self.camera.name)
+
+    def _watch(self, name: str) -> None:
         self.campaign.spread.go_blind()
-        self.camera.use(self.camera.name, self.campaign.game.name, self.zones, self.preferences)
+        self.camera.use(name, self.campaign.game.name, self.zones, self.preferences)
 
     @property
     def default_zones(self) -> Zones:
-        return stacked_zones(list(self.campaign.game.sides))
+        return zoning.default_zones(self.campaign)
 
     @property
     def zones(self) -> Zones:
-        stored = self._demo_zones if self._demo else self.preferences.zones.get(self.campaign.game.name)
-        return {name: outline for name, outline in (stored or {}).items() if self._is_zone(name)} or self.default_zones
-
-    def _is_zone(self, name: str) -> bool:
-        owned = (f"{PLAYER}:{character}" for character in self.campaign.state.characters)
-        return name in (*self.campaign.game.sides, *owned)
+        stored = self._demo_zones if self._shelf.demo else self.preferences.zones.get(self.campaign.game.name)
+        return zoning.zones_in_force(self.campaign, stored)
 
     def set_zones(self, zones: Zones) -> None:
-        if unknown := [name for name in zones if not self._is_zone(name)]:
-            raise MalformedError(f'"{unknown[0][:40]}" is neither a side of this game nor a character\'s zone.')
-        ordered = dict(sorted(zones.items(), key=lambda zone: ":" in zone[0]))
-        if self._demo:
-            self._demo_zones = ordered
+        zones = zoning.checked_zones(self.campaign, zones)
+        if self._shelf.demo:
+            self._demo_zones = zones
         else:
-            self.folder.prefer(zones=self.preferences.zones | {self.campaign.game.name: ordered})
+            self.folder.prefer(zones=self.preferences.zones | {self.campaign.game.name: zones})
         self.refresh_camera()
 
     def command(self, payload: Json, player: str | None = None) -> bool:
         with self.changing():
             applied = self.campaign.command(payload, player)
             self.trouble = ""
-            if applied and payload["type"] == "fix" and not self._demo:
-                self._learn_from(payload["id"])
-            return applied
-
-    def _learn_from(self, spot_id: str) -> None:
-        if card := self.campaign.spread.fixes.get(spot_id):
+            teaches = applied and payload["type"] == "fix" and not self._shelf.demo
+            card = self.campaign.spread.fixes.get(payload["id"]) if teaches else None
+        if card:
             try:
-                self.camera.teach({spot_id: card}, in_play=True)
+                self.teach({payload["id"]: card}, in_play=True)
             except StorageError as error:
-                self.trouble = str(error)
+                with self.changing():
+                    self.trouble = str(error)
+        return applied
+
+    def teach(self, names: dict[str, str], in_play: bool = False) -> None:
+        """Learn what the cards with these ids are."""
+        with self.lock:
+            evidence, lying = self.camera.evidence, {card.spot.id for card in self.camera.in_view}
+            named = [(evidence[key].seen, name) for key, name in names.items() if key in evidence]
+        self._teacher.teach(named, in_play)
+        with self.changing():
+            self.taught_ids = lying if self.practice and not in_play else self.taught_ids
+            self.camera.read_again()
+
+    def forget(self, lesson: int | None = None) -> None:
+        self._teacher.forget(lesson)
+        with self.changing():
+            self.taught_ids = set()
+            self.camera.read_again()
 
     def lay_photo(self, picture: Image, owner: str | None, side: str | None, request: str | None) -> int:
         """Returns the number of cards. Without a side, the top half is the GM's."""
@@ -179,18 +178,13 @@ class LiveTable:
             if side and side not in self.campaign.game.sides:
                 raise MalformedError(f"This game has no side called {side[:20]!r}.")
             side = f"{PLAYER}:{owner}" if owner else side
-            spots = [
-                self.camera.spot(
-                    secrets.token_hex(6),
-                    side or zone_at(self.default_zones, reading.place(card)) or GM,
-                    card,
-                    picture,
-                    reading,
-                )
-                for card in reading.cards
+            zones = [side or zone_at(self.default_zones, reading.place(card)) or GM for card in reading.cards]
+            cards = [
+                Evidence.of(secrets.token_hex(6), zone, card, picture, reading)
+                for zone, card in zip(zones, reading.cards, strict=True)
             ]
-            self.campaign.lay(spots, owner, request)
-        return len(spots)
+            self.campaign.lay(self.camera.keep(cards), owner, request)
+        return len(cards)
 
     def _on_sighting(self, sighting: Sighting, run: str) -> None:
         with self.changing():
@@ -198,9 +192,14 @@ class LiveTable:
                 return
             try:
                 self.campaign.see(self.camera.spots(sighting), run, practice=bool(self.practice))
-                if self._demo and (result := self._demo.state.latest) and result.repeats and not result.answer:
+                if (
+                    (demo := self._shelf.demo)
+                    and (result := demo.state.latest)
+                    and result.repeats
+                    and not result.answer
+                ):
                     # The demo plays the same cards round after round.
-                    self._demo.command({"type": "answer_repeat", "result": result.id, "answer": "reshuffled"})
+                    demo.command({"type": "answer_repeat", "result": result.id, "answer": "reshuffled"})
                 self.trouble = ""
             except StorageError as error:
                 self.trouble = str(error)

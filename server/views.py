@@ -7,11 +7,12 @@ from rules.game import Viewer
 from rules.games import GAMES
 from rules.options import Option
 from rules.state import GM, Json
-from server import lessons
+from server import setup_view
+from server.camera import DEMO
 from server.campaign import Campaign
 from server.log import show_note, show_result
 from server.spread import BACK, NO_CARD
-from server.table import DEMO, LiveTable
+from server.table import LiveTable
 from vision.advice import ADVICE
 
 _LOW_DECK = 10
@@ -139,17 +140,8 @@ def _repeat(campaign: Campaign, decks: list[Json]) -> Json | None:
     return {"result": result.id, "cards": cards, "text": f"By the books, already discarded: {', '.join(parts)}."}
 
 
-def _lesson(table: LiveTable) -> Json | None:
-    if table.practice not in lessons.STEPS:
-        return None
-    evidence, expected = table.camera.evidence, lessons.STEPS[table.practice]
-    cards = {spot.id: evidence[spot.id].seen for spot in table.campaign.spread.present if spot.id in evidence}
-    proposed = lessons.propose(cards, expected)
-    return {"expected": expected, "cards": [{"id": key, "card": card} for key, card in proposed.items()]}
-
-
 def gm_view(table: LiveTable) -> Json:
-    campaign, camera, preferences = table.campaign, table.camera, table.preferences
+    campaign, preferences = table.campaign, table.preferences
     state, game = campaign.state, campaign.game
     view = _shared(table, Viewer(is_gm=True, seats=frozenset({GM, *state.characters} - preferences.seats.keys())))
     entries = {entry["id"]: entry for entry in (*view["results"], *map(show_note, state.notes))}
@@ -173,18 +165,5 @@ def gm_view(table: LiveTable) -> Json:
         "repeat": _repeat(campaign, view["decks"]),
         "trouble": table.trouble,
         "cards": _cards(table),
-        "zones": table.zones,
-        "practice": table.practice,
-        "lesson": _lesson(table),
-        "lesson_steps": list(lessons.STEPS),
-        "taught": len(camera.recogniser.taught.labels),
-        "camera": {
-            "source": camera.name,
-            "usual": preferences.camera or "none",
-            "message": camera.status.message,
-            "rotate": preferences.rotate,
-            "mirror": preferences.mirror,
-            "dutch": preferences.dutch,
-        },
-        "phones": table.phones,
+        **setup_view.gm_keys(table),
     }

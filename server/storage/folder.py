@@ -1,9 +1,11 @@
 """The user's data folder: its lock, its campaigns and its preferences."""
 
+import glob
 import os
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from random import SystemRandom
 from typing import Literal
@@ -26,6 +28,7 @@ from vision.zones import Zones
 PREFERENCES_FORMAT = 1
 TAUGHT_FILE = "taught.npz"
 MAX_CAMPAIGNS = 500
+_SECRETS = {"secret", "join_code"}
 
 
 def _join_code() -> str:
@@ -52,6 +55,16 @@ class Preferences(msgspec.Struct, frozen=True):
     """Each joined character's id, and the token of their phone."""
 
 
+def _rename(path: Path, target: Path) -> None:
+    """On Windows, a virus scanner holds a new file open for a moment, during which it cannot be renamed or replaced."""
+    for pause in (0.02, 0.05, 0.1, 0.2, 0.4, 0.8):
+        with suppress(PermissionError):
+            path.replace(target)
+            return
+        time.sleep(pause)
+    path.replace(target)
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """The file is either replaced whole or left as it was."""
     unfinished = path.with_name(path.name + ".part")
@@ -60,7 +73,7 @@ def write_whole(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        unfinished.replace(path)
+        _rename(unfinished, path)
     except OSError as error:
         raise StorageError(f"{path} cannot be written: {error.strerror}. It was left as it is.") from error
 
@@ -68,6 +81,7 @@ def write_whole(path: Path, content: bytes) -> None:
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path, self._campaigns = path, path / "campaigns"
+        self._removed = self._campaigns / "removed"
         try:
             self._campaigns.mkdir(parents=True, exist_ok=True)
             self._lock = filelock.FileLock(path / "upcard.lock", thread_local=False)
@@ -85,42 +99,51 @@ class DataFolder:
 
     def _load_preferences(self) -> Preferences:
         path = self.path / "preferences.json"
-        if not path.exists():
-            return Preferences()
         try:
-            stored = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Json)
+            stored = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=Json) if path.exists() else {}
             if msgspec.convert(stored.get("format", 0), int) > PREFERENCES_FORMAT:
                 raise StorageError(f"{path} is from a newer release of Upcard. Update Upcard to use it.")
-            return msgspec.convert(stored, Preferences)
+            # An empty secret would match a visitor who gives none, so it counts as missing.
+            given = {key: value for key, value in stored.items() if key not in _SECRETS or str(value or "").strip()}
+            preferences = msgspec.convert(given, Preferences)
         except (msgspec.DecodeError, UnicodeError) as error:
             raise StorageError(
                 f"{path} is damaged ({error}). Move it away to set the camera up anew; campaigns are not in it."
             ) from error
+        if not given.keys() >= _SECRETS:
+            self._save(preferences)
+        return preferences
+
+    def _save(self, preferences: Preferences) -> None:
+        write_whole(self.path / "preferences.json", msgspec.json.format(msgspec.json.encode(preferences)))
 
     def prefer(self, **changes: object) -> None:
         preferences = msgspec.structs.replace(self.preferences, **changes)
         if preferences != self.preferences:
-            write_whole(self.path / "preferences.json", msgspec.json.format(msgspec.json.encode(preferences)))
+            self._save(preferences)
             self.preferences = preferences
 
     def campaigns(self) -> list[Json]:
         """The last played first. One that cannot be opened has a "problem"."""
-        found = []
-        for path in sorted(self._campaigns.glob("*.sqlite"), key=lambda path: -path.stat().st_mtime):
-            try:
-                facts = journal.read_facts(path)
-                found.append(
-                    {"id": path.stem, "name": facts["name"], "game": facts["game"], "played": path.stat().st_mtime}
-                )
-            except StorageError as error:
-                found.append({"id": path.stem, "name": path.name, "game": None, "problem": str(error)})
-        return found
+        return _listing(self._campaigns)
+
+    def removed_campaigns(self) -> list[Json]:
+        return _listing(self._removed)
+
+    def remove(self, campaign_id: str) -> None:
+        """The file is only moved aside, so `restore` brings it back whole. It must not be open."""
+        _move(_file(self._campaigns, campaign_id), self._removed)
+
+    def restore(self, campaign_id: str) -> None:
+        self._check_room()
+        _move(_file(self._removed, campaign_id), self._campaigns)
+
+    def _check_room(self) -> None:
+        if len(_files(self._campaigns)) >= MAX_CAMPAIGNS:
+            raise IllegalError(f"A data folder is limited to {MAX_CAMPAIGNS} campaigns.")
 
     def open(self, campaign_id: str) -> Journal:
-        # Only names that are already there are opened, so that an id can never be a path.
-        path = next((path for path in self._campaigns.glob("*.sqlite") if path.stem == campaign_id), None)
-        if not path:
-            raise IllegalError("There is no such campaign.")
+        path = _file(self._campaigns, campaign_id)
         if (game := journal.read_facts(path)["game"]) not in GAMES:
             raise StorageError(
                 f'{path} is for the game "{game}", from a newer release of Upcard. Update Upcard to open it.'
@@ -135,14 +158,51 @@ class DataFolder:
 
     def add(self, name: str, game: str, rows: Sequence[Row], check: Callable[[Path], None] = lambda _: None) -> Journal:
         """A new campaign file. It gets its name only once it is whole and has passed `check`."""
-        if len(list(self._campaigns.glob("*.sqlite"))) >= MAX_CAMPAIGNS:
-            raise IllegalError(f"A data folder is limited to {MAX_CAMPAIGNS} campaigns.")
+        self._check_room()
         path = self._campaigns / f"{time.strftime('%Y-%m-%d')}-{game}-{secrets.token_hex(4)}.sqlite"
         unfinished = path.with_suffix(".part")
         try:
             journal.create(unfinished, {"name": clean_name(name, "A campaign's name"), "game": game}, rows)
             check(unfinished)
-            unfinished.rename(path)
+            _rename(unfinished, path)
         finally:
             unfinished.unlink(missing_ok=True)
         return Journal(path)
+
+
+def _files(folder: Path) -> list[Path]:
+    return list(folder.glob("*.sqlite"))
+
+
+def _file(folder: Path, campaign_id: str) -> Path:
+    # Only names that are already there are found, so that an id can never be a path.
+    if not (path := next((path for path in _files(folder) if path.stem == campaign_id), None)):
+        raise IllegalError("There is no such campaign.")
+    return path
+
+
+def _listing(folder: Path) -> list[Json]:
+    return sorted(map(_summary, _files(folder)), key=lambda campaign: -campaign.get("played", 0))
+
+
+def _summary(path: Path) -> Json:
+    try:
+        played, facts = path.stat().st_mtime, journal.read_facts(path)
+        return {"id": path.stem, "name": facts["name"], "game": facts["game"], "played": played}
+    except OSError as error:
+        problem = f"{path} cannot be opened: {error.strerror}. If it is a link, bring back what it leads to."
+    except StorageError as error:
+        problem = str(error)
+    return {"id": path.stem, "name": path.name, "game": None, "problem": problem}
+
+
+def _move(path: Path, folder: Path) -> None:
+    if os.path.lexists(target := folder / path.name):
+        raise IllegalError(f"{target} is already there. Rename or delete one of the two files.")
+    try:
+        folder.mkdir(exist_ok=True)
+        # After a crash, SQLite needs the second file beside the first to mend it.
+        for file in (path, *path.parent.glob(f"{glob.escape(path.name)}-journal")):
+            _rename(file, folder / file.name)
+    except OSError as error:
+        raise StorageError(f"{path} cannot be moved: {error.strerror}. It was left as it is.") from error

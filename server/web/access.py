@@ -25,7 +25,7 @@ _A_YEAR = 365 * 24 * 3600
 
 
 def matches(given: str, secret: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+    return bool(secret) and hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 @dataclass(frozen=True)

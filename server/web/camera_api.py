@@ -14,9 +14,8 @@ from rules.games import GAMES
 from rules.state import Json
 from rules.text import one_of
 from server import lessons
-from server.camera import NO_CAMERA
+from server.camera import DEMO, NO_CAMERA
 from server.spread import BACK
-from server.table import DEMO
 from server.web.access import require_gm
 from server.web.context import body, live
 from vision.photos import as_jpeg
@@ -44,6 +43,10 @@ class _Preferences(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tru
 
 class _Practice(msgspec.Struct, forbid_unknown_fields=True):
     step: str
+
+
+class _Lesson(msgspec.Struct, forbid_unknown_fields=True):
+    lesson: int | None = None
 
 
 def _jpeg(content: bytes | None) -> Response:
@@ -117,6 +120,8 @@ def practise() -> Json:
     step, table = body(_Practice).step, live()
     with table.changing():
         table.practice = step and one_of(step, ("test", *lessons.STEPS), "a step")
+        if not table.practice:
+            table.taught_ids = set()
     return {}
 
 
@@ -124,15 +129,12 @@ def practise() -> Json:
 def teach() -> Json:
     """The body gives each card's id and what it is."""
     named = {key: BACK if card == BACK else str(parse_card(card)) for key, card in body(dict[str, str]).items()}
-    table = live()
-    with table.changing():
-        table.camera.teach(named)
+    live().teach(named)
     return {}
 
 
 @blueprint.post("/camera/forget")
 def forget() -> Json:
-    table = live()
-    with table.changing():
-        table.camera.forget()
+    """One lesson, or with none named all of them."""
+    live().forget(body(_Lesson).lesson if request.get_data() else None)
     return {}

@@ -60,7 +60,7 @@ def test_a_card_is_corrected_in_two_taps_and_zones_are_dragged(serve, visit, cam
     tap(gm, "Correct king of spades")
     tap(gm, "2 of clubs")
     expect(gm.locator(".now .line")).to_have_text("2 against 9")
-    assert running.view("gm")["taught"] == 1
+    running.wait_for(lambda view: view["taught"] == 1)
     expect(gm.locator("dialog")).to_be_hidden()
     box = gm.locator(".picture").bounding_box()
     gm.mouse.move(box["x"] + box["width"] * 0.2, box["y"] + box["height"] * 0.5)
@@ -84,6 +84,11 @@ def test_a_doubt_is_shown_as_a_close_up_and_the_verdict_waits_for_a_tap(serve, v
     headline(gm).to_have_text("7")
 
 
+def sweep(running, camera):
+    camera.show(table_picture())
+    running.wait_for(lambda view: not view["cards"])
+
+
 def test_teaching_a_deck_needs_no_restart_records_nothing_and_can_be_reset(serve, visit, camera):
     running = campaign(serve, "solo", camera=camera.url)
     gm = visit(running, "/gm")
@@ -95,8 +100,33 @@ def test_teaching_a_deck_needs_no_restart_records_nothing_and_can_be_reset(serve
         running.wait_for(lambda view, codes=codes: [card["card"] for card in view["cards"] if card["card"] == codes[0]])
         expect(gm.locator(".proposal select").first).to_have_value(codes[0])
         tap(gm, f"Confirm {len(codes)}")
+        sweep(running, camera)
     view = running.wait_for(lambda view: not view["practice"])
     assert (view["taught"], view["results"]) == (54, [])
     tap(gm, "Camera", exact=True)
-    tap(gm, "Forget what was taught")
+    tap(gm, "What was taught")
+    tap(gm, "Forget A♥")
+    running.wait_for(lambda view: view["taught"] == 41)
+    tap(gm, "Forget all of it")
     running.wait_for(lambda view: view["taught"] == 0)
+
+
+def test_teaching_waits_for_new_cards_and_warns_when_sure_readings_contradict_the_names(serve, visit, camera):
+    running = campaign(serve, "solo", camera=camera.url)
+    gm = visit(running, "/gm")
+    tap(gm, "Camera", exact=True)
+    tap(gm, "Teach it my deck")
+    first, second, third = list(STEPS.values())[:3]
+    camera.show(laid(faces(" ".join(first))))
+    tap(gm, "Confirm 13")
+    expect(gm.locator("dialog")).to_contain_text("Take away the 13 cards of the last lesson")
+    expect(gm.get_by_role("button", name="Confirm 0")).to_be_disabled()
+    sweep(running, camera)
+    camera.show(laid(faces(" ".join(third))))
+    expect(gm.locator("dialog .notice")).to_contain_text("13 of these cards")
+    expect(gm.locator(".proposal select").first).to_have_value(second[0])
+    expect(gm.get_by_role("button", name="Confirm 13")).to_be_disabled()
+    assert running.view("gm")["taught"] == 13
+    gm.get_by_label("The names are right").check()
+    tap(gm, "Confirm 13")
+    running.wait_for(lambda view: view["taught"] == 26)

@@ -6,7 +6,7 @@ import { h, redraw } from "../dom.js";
 import { call } from "../live.js";
 import { open } from "./dialog.js";
 import { picture, zoneLabel } from "./picture.js";
-import { practise, teachingDialog } from "./teaching.js";
+import { lessonsDialog, practise, teachingDialog } from "./teaching.js";
 
 let cameras = null;
 const use = (source, game) => call("/api/camera/source", { source, game });
@@ -83,7 +83,7 @@ export function cameraDialog() {
     actions(
       button("Test it", () => (open(testDialog()), practise("test")), { disabled: isBlind(view) }),
       button("Teach it my deck", () => open(teachingDialog(view)), { disabled: isBlind(view) }),
-      view.taught > 0 && button(`Forget what was taught (${view.taught} cards)`, () => confirm("Forget everything that was taught?") && call("/api/camera/forget", {})),
+      view.taught > 0 && button(`What was taught (${view.taught} cards)`, () => open(lessonsDialog())),
       toggle("Dutch deck (V is a queen)", view.camera.dutch, (dutch) => prefer({ dutch })),
     ),
     row("Demo", view.games.map(({ name, title }) => chip(title, view.demo && view.game === name, () => use("demo", name)))),

@@ -1,0 +1,76 @@
+"""Which campaign is in play: resuming, switching, starting and removing campaigns, and the demo's own."""
+
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from rules.commands import Begin
+from rules.games import GAMES
+from server.campaign import Campaign
+from server.storage.errors import StorageError
+from server.storage.folder import DataFolder
+from server.storage.journal import Journal
+
+
+class Shelf:
+    """Not safe for threads: the table's lock guards it."""
+
+    def __init__(self, folder: DataFolder, game: str | None) -> None:
+        """`game` is the one asked for on the command line."""
+        self._folder, self._game = folder, game
+        self._demo_folder = tempfile.TemporaryDirectory(prefix="upcard-demo-")
+        self.demo: Campaign | None = None
+        self.real: Campaign | None = None
+        """None until it is needed, so that watching the demo leaves no campaign behind."""
+
+    @property
+    def campaign(self) -> Campaign:
+        campaign = self.demo or self.real
+        assert campaign
+        return campaign
+
+    def close(self) -> None:
+        for campaign in filter(None, (self.demo, self.real)):
+            campaign.journal.close()
+        self._demo_folder.cleanup()
+
+    def start_demo(self, game: str | None) -> None:
+        """The demo plays in a campaign that is thrown away."""
+        game = game or self._game or (self.real.game.name if self.real else next(iter(GAMES)))
+        with closing(DataFolder(Path(self._demo_folder.name))) as folder:
+            demo = Campaign(folder.create("Demo", game, Begin(("Mira",))))
+        self._replace_demo(demo)
+
+    def play_for_real(self) -> None:
+        """End any demo. With no campaign open yet, resume the last."""
+        if not self.real:
+            last = self._folder.preferences.campaign
+            known = sorted(self._folder.campaigns(), key=lambda campaign: campaign["id"] != last)
+            if known and known[0]["id"] == last and "problem" in known[0]:
+                raise StorageError(known[0]["problem"])
+            fitting = [each["id"] for each in known if each["game"] and self._game in (None, each["game"])]
+            self._open_first(fitting, self._game or next(iter(GAMES)))
+        self._replace_demo(None)
+
+    def _replace_demo(self, demo: Campaign | None) -> None:
+        if self.demo:
+            self.demo.journal.close()
+            self.demo.journal.path.unlink()
+        self.demo = demo
+
+    def _open_first(self, ids: list[str], game: str) -> None:
+        """With no ids, a new campaign of this game."""
+        self.open(self._folder.open(ids[0]) if ids else self._folder.create(GAMES[game].title, game, Begin()))
+
+    def open(self, journal: Journal) -> None:
+        campaign, earlier = Campaign(journal), self.real
+        self._folder.prefer(campaign=campaign.id)
+        self.real = campaign
+        if earlier:
+            earlier.journal.close()
+
+    def leave(self) -> None:
+        """Open the last played of the other campaigns, or a new one."""
+        assert self.real
+        others = [each["id"] for each in self._folder.campaigns() if each["game"] in GAMES]
+        self._open_first([key for key in others if key != self.real.id], self.real.game.name)

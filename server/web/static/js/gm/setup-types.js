@@ -1,0 +1,21 @@
+// @ts-check
+// The types of the keys that server/setup_view.py adds to the GM's view. Nothing here runs.
+
+/**
+ * @typedef {object} Proposal
+ * @property {string} id
+ * @property {string | null} card The name that its place in the row suggests.
+ * @property {string | null} read What it is surely read as.
+ */
+
+/** @typedef {{ expected: string[], cards: Proposal[], left_over: number }} Lesson */
+
+/**
+ * @typedef {object} SetupView
+ * @property {string} practice
+ * @property {Lesson | null} lesson
+ * @property {string[]} lesson_steps
+ * @property {{ lesson: number, cards: string[] }[]} lessons
+ */
+
+export {};
