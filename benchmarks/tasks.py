@@ -61,7 +61,7 @@ def _tap(campaign: Campaign, players: Players) -> int:
     waits = (
         not campaign.state.open
         and not doubts
-        and campaign.game.read(campaign.state, campaign.spread.table()).result is None
+        and campaign.game.interpret(campaign.state, campaign.spread.table()).result is None
     )
     if waits:
         campaign.command({"type": "resolve_now"})

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from typing import TYPE_CHECKING, Literal
 
 from rules.errors import MalformedError
 
@@ -56,6 +57,13 @@ class Card:
 JOKER = Card(None, None)
 STANDARD_DECK = tuple(Card(rank, suit) for suit in Suit for rank in Rank)
 BY_CODE = {str(card): card for card in (*STANDARD_DECK, JOKER)}
+JOKER_CODE = str(JOKER)
+
+# A card as it is stored, such as "10H". At run time the type lists every code, so that decoding a file checks them.
+if TYPE_CHECKING:
+    Code = str
+else:
+    Code = Literal[tuple(BY_CODE)]
 
 _RANKS = {rank.code: rank for rank in Rank} | {rank.name: rank for rank in Rank} | {"T": Rank.TEN}
 _SUITS = {

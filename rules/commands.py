@@ -5,11 +5,12 @@ from typing import Literal
 
 from rules.decks import SPENT_PILES
 from rules.errors import IllegalError, MalformedError
-from rules.events import CharacterRemoved, CharacterSaved, Configured, Corrected, DeckMarked, Opened
-from rules.game import Changes, Command, Turn
+from rules.events import CharacterRemoved, CharacterSaved, Configured, Corrected, DeckMarked, NoteEdited, Opened
+from rules.game import Changes, Command
 from rules.options import checked, defaults
-from rules.state import Character, Json, Result
+from rules.state import Character, DeckDebit, Json, Note, Result
 from rules.text import clean_name, clean_text, within
+from rules.transaction import Step, Transaction
 
 MAX_CHARACTERS = 10
 
@@ -20,24 +21,25 @@ class Begin(Command):
 
     characters: tuple[str, ...] = ()
     virtual: bool = False
+    settings: Json = field(default_factory=dict)
 
-    def run(self, turn: Turn) -> None:
-        turn.emit(Configured(defaults(turn.game.options)))
-        for deck_id in turn.game.shared_decks:
-            turn.make_deck(deck_id, self.virtual)
+    def run(self, tx: Transaction) -> None:
+        Configure(defaults(tx.game.options) | self.settings).run(tx)
+        for deck_id in tx.game.shared_decks:
+            tx.make_deck(deck_id, self.virtual)
         for name in self.characters:
-            SaveCharacter(name, virtual=self.virtual).run(turn)
-        turn.game.arrange(turn)
+            SaveCharacter(name, virtual=self.virtual).run(tx)
+        tx.game.arrange(tx)
 
 
 @dataclass(frozen=True)
 class Configure(Command):
     settings: Json
 
-    def run(self, turn: Turn) -> None:
-        settings = checked(turn.game.options, self.settings)
-        turn.game.check_settings(turn.settings | settings)
-        turn.emit(Configured(settings))
+    def run(self, tx: Transaction) -> None:
+        settings = checked(tx.game.options, self.settings)
+        tx.game.check_settings(tx.settings | settings)
+        tx.emit(Configured(settings))
 
 
 @dataclass(frozen=True)
@@ -47,28 +49,30 @@ class SaveCharacter(Command):
     sheet: Json = field(default_factory=dict)
     virtual: bool = False
 
-    def run(self, turn: Turn) -> None:
-        name, others = clean_name(self.name), [other for other in turn.state.characters.values() if other.id != self.id]
+    def run(self, tx: Transaction) -> None:
+        name, others = clean_name(self.name), [other for other in tx.state.characters.values() if other.id != self.id]
         if name.casefold() in (other.name.casefold() for other in others):
             raise IllegalError(f'There is already a character called "{name}".')
         if len(others) >= MAX_CHARACTERS:
             raise IllegalError(f"A campaign is limited to {MAX_CHARACTERS} characters.")
-        sheet = defaults(turn.game.sheet) | (turn.state.character(self.id).sheet if self.id else {})
-        character = Character(self.id or turn.new_id(), name, sheet | checked(turn.game.sheet, self.sheet))
-        turn.emit(CharacterSaved(character))
-        if turn.game.deck_each and not self.id:
-            turn.make_deck(character.id, self.virtual)
-        turn.game.arrange(turn)
+        sheet = defaults(tx.game.sheet) | (tx.state.character(self.id).sheet if self.id else {})
+        character = Character(self.id or tx.new_id(), name, sheet | checked(tx.game.sheet, self.sheet))
+        tx.emit(CharacterSaved(character))
+        if tx.game.deck_each and not self.id:
+            tx.make_deck(character.id, self.virtual)
+        tx.game.arrange(tx)
+        if not self.id:
+            tx.game.welcome(tx, character)
 
 
 @dataclass(frozen=True)
 class RemoveCharacter(Command):
     id: str
 
-    def run(self, turn: Turn) -> None:
-        turn.close()
-        turn.emit(CharacterRemoved(turn.state.character(self.id).id))
-        turn.game.arrange(turn)
+    def run(self, tx: Transaction) -> None:
+        tx.step(Step.CONFIRM)
+        tx.emit(CharacterRemoved(tx.state.character(self.id).id))
+        tx.game.arrange(tx)
 
 
 @dataclass(frozen=True)
@@ -78,20 +82,21 @@ class NewDeck(Command):
     deck: str
     virtual: bool
 
-    def run(self, turn: Turn) -> None:
-        turn.state.deck(self.deck)
-        turn.close()
-        turn.make_deck(self.deck, self.virtual)
-        turn.game.arrange(turn)
+    def run(self, tx: Transaction) -> None:
+        tx.state.deck(self.deck)
+        tx.step(Step.CONFIRM)
+        tx.make_deck(self.deck, self.virtual)
+        tx.game.arrange(tx)
 
 
 @dataclass(frozen=True)
 class Reshuffle(Command):
     deck: str
 
-    def run(self, turn: Turn) -> None:
-        turn.close()
-        turn.shuffle(self.deck)
+    def run(self, tx: Transaction) -> None:
+        tx.step(Step.MOVE_ON)
+        tx.shuffle(self.deck)
+        tx.note("event", f"Reshuffled: {tx.game.deck_name(tx.state, self.deck)}.")
 
 
 @dataclass(frozen=True)
@@ -99,12 +104,12 @@ class SetCount(Command):
     deck: str
     count: int
 
-    def run(self, turn: Turn) -> None:
-        deck = turn.state.deck(self.deck)
+    def run(self, tx: Transaction) -> None:
+        deck = tx.state.deck(self.deck)
         if deck.virtual:
             raise IllegalError("Upcard counts a virtual deck itself.")
-        turn.close()
-        turn.emit(DeckMarked(self.deck, count=within(self.count, 0, deck.size, "A deck's count")))
+        tx.step(Step.MOVE_ON)
+        tx.emit(DeckMarked(self.deck, count=within(self.count, 0, deck.size, "A deck's count")))
 
 
 @dataclass(frozen=True)
@@ -113,33 +118,66 @@ class Resume(Command):
 
     shuffled: bool
 
-    def run(self, turn: Turn) -> None:
-        turn.close()
-        for deck_id, deck in turn.state.decks.items():
+    def run(self, tx: Transaction) -> None:
+        tx.step(Step.MOVE_ON)
+        for deck_id, deck in tx.state.decks.items():
             if self.shuffled and not deck.virtual:
-                turn.shuffle(deck_id, [*SPENT_PILES, *(name for name in deck.piles if name.startswith("hand"))])
-        turn.note("event", "The decks were shuffled." if self.shuffled else "The decks are as they were left.")
+                tx.shuffle(deck_id, [*SPENT_PILES, *(name for name in deck.piles if name.startswith("hand"))])
+        tx.note("event", "The decks were shuffled." if self.shuffled else "The decks are as they were left.")
+
+
+def _note_text(text: str) -> str:
+    if not (text := clean_text(text, "A note")):
+        raise MalformedError("The note is empty.")
+    return text
+
+
+def _written_note(tx: Transaction, note_id: str) -> Note:
+    note = tx.find_entry(note_id)
+    if not isinstance(note, Note) or note.kind != "note" or not note.text:
+        raise IllegalError("There is no such note in the log.")
+    return note
 
 
 @dataclass(frozen=True)
 class WriteNote(Command):
     text: str
 
-    def run(self, turn: Turn) -> None:
-        if not (text := clean_text(self.text, "A note")):
-            raise MalformedError("The note is empty.")
-        turn.note("note", text)
+    def run(self, tx: Transaction) -> None:
+        tx.note("note", _note_text(self.text))
+
+
+@dataclass(frozen=True)
+class EditNote(Command):
+    id: str
+    text: str
+
+    def run(self, tx: Transaction) -> None:
+        tx.emit(NoteEdited(replace(_written_note(tx, self.id), text=_note_text(self.text))))
+
+
+@dataclass(frozen=True)
+class RemoveNote(Command):
+    id: str
+
+    def run(self, tx: Transaction) -> None:
+        tx.emit(NoteEdited(replace(_written_note(tx, self.id), text="")))
 
 
 @dataclass(frozen=True)
 class Confirm(Command):
-    def run(self, turn: Turn) -> None:
-        turn.close()
+    def run(self, tx: Transaction) -> None:
+        tx.step(Step.CONFIRM)
 
 
-def _closed_result(turn: Turn, result_id: str) -> Result:
-    recent = next((result for result in turn.state.results if result.id == result_id), None)
-    if result := recent or turn.find_result(result_id):
+def closed_result(tx: Transaction, result_id: str) -> Result | None:
+    recent = next((result for result in tx.state.results if result.id == result_id), None)
+    found = recent or tx.find_entry(result_id)
+    return found if isinstance(found, Result) else None
+
+
+def _closed_result(tx: Transaction, result_id: str) -> Result:
+    if result := closed_result(tx, result_id):
         return result
     raise IllegalError("That result is no longer in the log.")
 
@@ -148,18 +186,25 @@ def _closed_result(turn: Turn, result_id: str) -> Result:
 class Correct(Changes, Command):
     result: str = ""
 
-    def run(self, turn: Turn) -> None:
-        if turn.state.open and turn.state.open.id == self.result:
-            turn.close()
-        old = _closed_result(turn, self.result)
-        new = turn.game.revise(turn.state, old, self)
-        charged = {(charge.deck, card) for charge in new.charges for card in charge.cards}
+    def run(self, tx: Transaction) -> None:
+        if tx.state.open and tx.state.open.id == self.result:
+            tx.step(Step.CONFIRM)
+        old = _closed_result(tx, self.result)
+        new = replace(tx.game.revise(tx.state, old, self), id=old.id, pending=False)
+        # The books already hold the result's own cards, so those are repeats only if they were before.
+        own = {(debit.deck, card) for debit in old.charges for card in debit.cards}
+        earlier = {(debit.deck, card) for debit in old.repeats for card in debit.cards}
+        twice = {(debit.deck, card) for debit in new.charges for card in debit.cards if debit.cards.count(card) > 1}
+        booked = {(debit.deck, card) for debit in tx.repeats(new.charges) for card in debit.cards}
+        again = earlier | twice | (booked - own)
         repeats = tuple(
-            replace(repeat, cards=cards)
-            for repeat in old.repeats
-            if (cards := tuple(card for card in repeat.cards if (repeat.deck, card) in charged))
+            DeckDebit(debit.deck, cards)
+            for debit in new.charges
+            if (cards := tuple(card for card in dict.fromkeys(debit.cards) if (debit.deck, card) in again))
         )
-        turn.emit(Corrected(replace(new, id=old.id, pending=False, repeats=repeats, answer=old.answer)))
+        answer = "" if old.answer == "anyway" and again != earlier else old.answer
+        tx.emit(Corrected(replace(new, repeats=repeats, answer=answer)))
+        tx.game.revised(tx, old, new)
 
 
 @dataclass(frozen=True)
@@ -169,11 +214,11 @@ class AnswerRepeat(Command):
     result: str
     answer: Literal["reshuffled", "anyway"]
 
-    def run(self, turn: Turn) -> None:
-        if turn.state.open and turn.state.open.id == self.result:
-            turn.emit(Opened(replace(turn.state.open, answer=self.answer)))
+    def run(self, tx: Transaction) -> None:
+        if tx.state.open and tx.state.open.id == self.result:
+            tx.emit(Opened(replace(tx.state.open, answer=self.answer)))
         else:
-            turn.emit(Corrected(replace(_closed_result(turn, self.result), answer=self.answer)))
+            tx.emit(Corrected(replace(_closed_result(tx, self.result), answer=self.answer)))
 
 
 COMMANDS: dict[str, type[Command]] = {
@@ -185,6 +230,8 @@ COMMANDS: dict[str, type[Command]] = {
     "set_count": SetCount,
     "resume": Resume,
     "note": WriteNote,
+    "edit_note": EditNote,
+    "remove_note": RemoveNote,
     "confirm": Confirm,
     "correct": Correct,
     "answer_repeat": AnswerRepeat,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from rules.cards import JOKER, STANDARD_DECK, codes
+from rules.cards import JOKER, STANDARD_DECK, Code, codes
 
 STOCK = "stock"
 DISCARDS = "discards"
@@ -23,7 +23,7 @@ class Deck:
     """
 
     virtual: bool
-    piles: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    piles: dict[str, tuple[Code, ...]] = field(default_factory=dict)
     adjustment: int = 0
     """How far a real deck's count is from its number of unseen cards."""
     estimate: bool = False

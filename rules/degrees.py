@@ -1,10 +1,12 @@
 """Degrees of success, which Draconis and d20 share."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING, Literal
 
 from rules.errors import IllegalError
 from rules.options import Option
 from rules.state import Json
+from rules.views import Gauge
 
 BAND_OPTIONS = (
     Option("clear_margin", "Margin for a plain success or failure", 3, low=1, high=40),
@@ -26,6 +28,12 @@ class Degree(StrEnum):
         return ("worst", "bad", "close-bad", "close-good", "good", "best")[list(Degree).index(self)]
 
 
+if TYPE_CHECKING:
+    DegreeName = str
+else:
+    DegreeName = Literal[tuple(degree.value for degree in Degree)]
+
+
 def degree_of(margin: int, settings: Json) -> Degree:
     steps = (abs(margin) >= settings["clear_margin"]) + (abs(margin) >= settings["wild_margin"])
     return list(Degree)[3 + steps if margin >= 0 else 2 - steps]
@@ -36,5 +44,5 @@ def check_bands(settings: Json) -> None:
         raise IllegalError("The margin for a wild success must be larger than that for a plain one.")
 
 
-def gauge(margin: int, settings: Json) -> Json:
-    return {"margin": margin, "clear": settings["clear_margin"], "wild": settings["wild_margin"]}
+def gauge(margin: int, settings: Json) -> Gauge:
+    return Gauge(margin, settings["clear_margin"], settings["wild_margin"])

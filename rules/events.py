@@ -7,8 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from rules.cards import Code
 from rules.decks import SPENT_PILES, STOCK, Deck
-from rules.state import Character, Charge, Json, Note, Result, State
+from rules.state import Character, DeckDebit, Json, Note, Result, State
 
 RECENT = 20
 
@@ -22,6 +23,14 @@ def _change_deck(state: State, deck_id: str, change: Callable[[Deck], Deck]) -> 
     if deck_id not in state.decks:
         return state
     return replace(state, decks=state.decks | {deck_id: change(state.decks[deck_id])})
+
+
+def _listed(state: State, entry_id: str) -> tuple[str, ...]:
+    return state.order if entry_id in state.order else (*state.order, entry_id)[-RECENT:]
+
+
+def _unlisted(state: State, entry_id: str) -> tuple[str, ...]:
+    return tuple(key for key in state.order if key != entry_id)
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,7 @@ class CharacterRemoved(Event):
 class DeckMade(Event):
     deck: str
     virtual: bool
-    order: tuple[str, ...]
+    order: tuple[Code, ...]
 
     def apply(self, state: State) -> State:
         return replace(state, decks=state.decks | {self.deck: Deck(self.virtual, {STOCK: self.order})})
@@ -73,7 +82,7 @@ class DeckMade(Event):
 @dataclass(frozen=True)
 class Moved(Event):
     deck: str
-    cards: tuple[str, ...]
+    cards: tuple[Code, ...]
     to: str
 
     def apply(self, state: State) -> State:
@@ -84,7 +93,7 @@ class Moved(Event):
 class Shuffled(Event):
     deck: str
     gather: tuple[str, ...]
-    order: tuple[str, ...]
+    order: tuple[Code, ...]
 
     def apply(self, state: State) -> State:
         return _change_deck(state, self.deck, lambda deck: deck.shuffled(self.gather, self.order))
@@ -115,7 +124,19 @@ class Noted(Event):
     note: Note
 
     def apply(self, state: State) -> State:
-        return replace(state, notes=(*state.notes, self.note)[-RECENT:], order=(*state.order, self.note.id)[-RECENT:])
+        return replace(state, notes=(*state.notes, self.note)[-RECENT:], order=_listed(state, self.note.id))
+
+
+@dataclass(frozen=True)
+class NoteEdited(Event):
+    """Stands in for the note with the same id. One with no text is removed."""
+
+    note: Note
+
+    def apply(self, state: State) -> State:
+        notes = (self.note if old.id == self.note.id else old for old in state.notes)
+        order = state.order if self.note.text else _unlisted(state, self.note.id)
+        return replace(state, notes=tuple(note for note in notes if note.text), order=order)
 
 
 @dataclass(frozen=True)
@@ -125,7 +146,9 @@ class Opened(Event):
     result: Result | None
 
     def apply(self, state: State) -> State:
-        return replace(state, open=self.result)
+        if self.result:
+            return replace(state, open=self.result, order=_listed(state, self.result.id))
+        return replace(state, open=None, order=_unlisted(state, state.open.id if state.open else ""))
 
 
 @dataclass(frozen=True)
@@ -140,11 +163,11 @@ class Closed(Event):
         for charge in self.result.charges:
             if charge.deck in decks and not decks[charge.deck].virtual:
                 decks[charge.deck] = _charged(decks[charge.deck], charge)
-        results, order = (*state.results, self.result)[-RECENT:], (*state.order, self.result.id)[-RECENT:]
+        results, order = (*state.results, self.result)[-RECENT:], _listed(state, self.result.id)
         return replace(state, decks=decks, open=None, results=results, order=order)
 
 
-def _charged(deck: Deck, charge: Charge) -> Deck:
+def _charged(deck: Deck, charge: DeckDebit) -> Deck:
     moved = deck.moved(charge.cards, charge.to)
     # A card that was discarded already still stands for one that left the deck.
     repeats = len(charge.cards) - (len(moved.spent) - len(deck.spent)) if charge.to in SPENT_PILES else 0
@@ -165,6 +188,6 @@ EVENTS: dict[str, type[Event]] = {
     event.__name__: event
     for event in (
         Configured, PlayChanged, CharacterSaved, CharacterRemoved, DeckMade, Moved, Shuffled, DeckMarked, Noted,
-        Opened, Closed, Corrected,
+        NoteEdited, Opened, Closed, Corrected,
     )
 }  # fmt: skip

@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.errors import MalformedError
 from rules.state import Json
-from rules.text import parse_named_numbers, within
+from rules.text import MAX_NAMED_NUMBERS, clean_name, parse_named_numbers, within
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,17 @@ class Option:
     choices: tuple[tuple[Any, str], ...] = ()
     low: int = 0
     high: int = 0
+    ask_before_dealing: bool = False
+    """The guide asks for it before a virtual deck is dealt, since afterwards would be too late."""
 
     def check(self, value: object) -> Any:
         if isinstance(self.default, dict):
             if isinstance(value, str):
                 return parse_named_numbers(value, self.low, self.high)
+            if isinstance(value, dict) and all(type(number) is int for number in value.values()):
+                named = {clean_name(name): within(number, self.low, self.high, name) for name, number in value.items()}
+                within(len(named), 0, MAX_NAMED_NUMBERS, "The length of a list")
+                return named
         elif type(value) is type(self.default):
             if isinstance(value, bool) or value in dict(self.choices):
                 return value

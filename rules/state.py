@@ -1,8 +1,10 @@
 """A campaign at one moment. These records are stored, so their fields are part of the file format."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from rules.cards import Code
 from rules.decks import DISCARDS, Deck
 from rules.errors import IllegalError
 
@@ -21,11 +23,11 @@ class Character:
 
 
 @dataclass(frozen=True)
-class Charge:
+class DeckDebit:
     """What a result takes from a real deck."""
 
     deck: str
-    cards: tuple[str, ...]
+    cards: tuple[Code, ...]
     to: str = DISCARDS
     kept_back: bool = False
 
@@ -35,14 +37,15 @@ class Result:
     kind: str
     character: str | None
     name: str
-    inputs: Json
-    outcome: Json
+    inputs: Mapping[str, Any]
+    outcome: Mapping[str, Any]
+    """These two have the types that the game lists for this `kind`, in `Game.result_types`."""
     settings: Json
-    charges: tuple[Charge, ...] = ()
+    charges: tuple[DeckDebit, ...] = ()
     pending: bool = False
     """It waits for another card, so clearing the table does not close it."""
     id: str = ""
-    repeats: tuple[Charge, ...] = ()
+    repeats: tuple[DeckDebit, ...] = ()
     """Its cards that the books already called discarded."""
     answer: str = ""
     """What the GM said to the repeats: "reshuffled" or "anyway"."""
@@ -68,7 +71,7 @@ class State:
     """The latest closed results, oldest first."""
     notes: tuple[Note, ...] = ()
     order: tuple[str, ...] = ()
-    """Ids of the latest results and notes together, oldest first."""
+    """Ids of the latest results and notes together, in the order in which they were first shown."""
 
     def character(self, character_id: str) -> Character:
         if character_id not in self.characters:

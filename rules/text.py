@@ -58,3 +58,16 @@ def parse_named_numbers(text: str, low: int, high: int) -> dict[str, int]:
     if len(found) > MAX_NAMED_NUMBERS:
         raise MalformedError(f"A list is limited to {MAX_NAMED_NUMBERS} entries.")
     return found
+
+
+def signed(number: int) -> str:
+    return f"{'−' if number < 0 else '+'}{abs(number)}"
+
+
+def percent(share: float) -> str:
+    """Never rounded to impossible or certain."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def joined(separator: str, *parts: str | None) -> str:
+    return separator.join(filter(None, parts))

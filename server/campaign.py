@@ -1,6 +1,5 @@
 """A campaign in play: the one writer, which decides a command and commits it."""
 
-import copy
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -8,41 +7,44 @@ from random import Random, SystemRandom
 
 import msgspec
 
-from rules.commands import COMMANDS, Confirm
-from rules.errors import MalformedError
-from rules.events import Closed, Corrected, Opened
-from rules.game import Command, Turn
-from rules.games import GAMES
-from rules.state import Json, State
-from server import referee
-from server.referee import TABLE_COMMANDS, TableCommand
+from rules.commands import COMMANDS
+from rules.errors import IllegalError, MalformedError
+from rules.events import Closed, Corrected, Event, Opened
+from rules.game import Command, Game
+from rules.games import game_of
+from rules.state import GM, PLAYER, Json, Result, State
+from rules.transaction import Transaction
+from rules.views import TaskView, Viewer
+from server.log import show_result
+from server.referee import TABLE_COMMANDS, Referee, TableCommand, resume
 from server.spread import Spot, Spread
+from server.storage.cards import load_spread, spread_facts
 from server.storage.errors import StorageError
 from server.storage.journal import Journal
-
-EVENING_GAP = 4 * 3600
+from server.storage.rows import EVENING_GAP
 
 
 class ForbiddenError(Exception):
     """The sender may not do this."""
 
 
-def _facts(spread: Spread) -> dict[str, str]:
-    return {"spread": msgspec.json.encode(spread).decode()}
-
-
 class Campaign:
     """Not safe for threads. A method that raises has changed nothing."""
 
     def __init__(self, journal: Journal, rng: Random | None = None) -> None:
-        self.journal, self.game, self.rng = journal, GAMES[journal.facts["game"]], rng or SystemRandom()
+        self.journal, self.rng = journal, rng or SystemRandom()
         try:
-            self.spread = msgspec.json.decode(journal.facts.get("spread", "{}"), type=Spread)
+            self.spread = load_spread(journal.facts)
         except msgspec.DecodeError as error:
             raise StorageError(f"{journal.path} is damaged ({error}). It was left as it is.") from error
         self.spread.go_blind()
+        if self.spread.result != (self.state.open and self.state.open.id):
+            resume(self.game, self.state, self.spread)
+        self.on_result: Callable[[str, Json | None], None] | None = None
+        """Hears of each result that is closed, corrected, undone or redone: its id, and what everyone may now see."""
         self._unanswered = False
         self._recent: deque[tuple[str | None, int, Json]] = deque(maxlen=500)
+        self._task: tuple[State, Spread, TaskView] | None = None
 
     @property
     def id(self) -> str:
@@ -53,8 +55,19 @@ class Campaign:
         return self.journal.state
 
     @property
+    def game(self) -> Game:
+        return game_of(self.state)
+
+    @property
     def revision(self) -> int:
         return self.journal.last.id
+
+    @property
+    def task(self) -> TaskView:
+        """The task in hand with its secrets still in it, built once for all viewers."""
+        if not self._task or self._task[0] is not self.state or self._task[1] is not self.spread:
+            self._task = self.state, self.spread, self.game.view(self.state, self.spread.table())
+        return self._task[2]
 
     @property
     def was_left(self) -> bool:
@@ -69,7 +82,7 @@ class Campaign:
         request = msgspec.convert(payload.pop("request", None), str | None)
         seen = msgspec.convert(payload.pop("revision", self.revision), int)
         name = msgspec.convert(payload.get("type"), str)
-        kind = (COMMANDS | self.game.commands).get(name) or TABLE_COMMANDS.get(name)
+        kind = self.game.commands.get(name) or COMMANDS.get(name) or TABLE_COMMANDS.get(name)
         if not kind and name not in ("undo", "redo"):
             raise MalformedError(f'{self.game.title} has no command "{name[:40]}".')
         if player and not (kind and kind.for_players and payload.setdefault("character", player) == player):
@@ -77,19 +90,22 @@ class Campaign:
         if self._is_repeat(request, seen, payload):
             return False
         if kind:
-            self._run(self._parsed(payload, kind), name.replace("_", " "), request)
+            self._run(self._parsed(payload, kind), name, request)
+        elif seen != self.revision:
+            raise IllegalError(f"Something else has happened since. Look again, and {name} if you still want to.")
         else:
-            spread = copy.deepcopy(self.spread)
-            if spread.result:
-                spread.finish()
-            (self.journal.undo if name == "undo" else self.journal.redo)(request, _facts(spread))
-            self.spread = spread
+            self._rewind(name, request)
         self._recent.append((request, self.revision, payload))
         return True
 
-    @staticmethod
-    def _parsed(payload: Json, kind: type[Command] | type[TableCommand]) -> Command | TableCommand:
-        if unknown := payload.keys() - {"type", *getattr(kind, "__dataclass_fields__", ())}:
+    def _parsed(self, payload: Json, kind: type[Command] | type[TableCommand]) -> Command | TableCommand:
+        known = getattr(kind, "__dataclass_fields__", ())
+        if "sides" in known and "sides" not in payload:
+            # Each side's cards come under the side's own name.
+            names = [name for name in dict.fromkeys((*self.game.sides, GM, PLAYER)) if name in payload]
+            sides = {name: payload[name] for name in names if payload[name] is not None}
+            payload = {key: value for key, value in payload.items() if key not in names} | {"sides": sides}
+        if unknown := payload.keys() - {"type", *known}:
             raise MalformedError(f'The command has no field "{min(unknown)[:40]}".')
         return msgspec.convert(payload, kind)
 
@@ -102,45 +118,68 @@ class Campaign:
                 return True
         return request is not None and self.journal.has_request(request)
 
-    def _run(self, command: Command | TableCommand, label: str, request: str | None) -> None:
-        def decide(turn: Turn, spread: Spread) -> None:
-            if isinstance(command, TableCommand):
-                command.run(turn, spread)
-            else:
-                command.run(turn)
+    def _run(self, command: Command | TableCommand, name: str, request: str | None) -> None:
+        def decide(referee: Referee) -> None:
+            command.run(referee) if isinstance(command, TableCommand) else referee.run(command)
 
-        self._commit(decide, label, request, by_the_cards=isinstance(command, Confirm))
+        self._commit(decide, name.replace("_", " "), request, by_the_cards=name == "confirm")
+
+    def _rewind(self, name: str, request: str | None) -> None:
+        spread = self.spread.copy()
+
+        def facts(state: State) -> dict[str, str]:
+            resume(game_of(state), state, spread)
+            return spread_facts(spread)
+
+        before = self.journal.last.head
+        (self.journal.undo if name == "undo" else self.journal.redo)(request, facts)
+        self.spread = spread
+        oldest, row_id = sorted((before, self.journal.last.head))
+        while self.on_result and row_id > oldest:
+            row = self.journal.row(row_id)
+            self._report(self.journal.events(row))
+            row_id = row.parent
+
+    def _report(self, events: Sequence[Event]) -> None:
+        for result_id in dict.fromkeys(event.result.id for event in events if isinstance(event, Closed | Corrected)):
+            if self.on_result:
+                result = self.journal.find_entry(result_id)
+                self.on_result(
+                    result_id, show_result(self.game, result, Viewer()) if isinstance(result, Result) else None
+                )
 
     def see(self, spots: Sequence[Spot], run: str, *, practice: bool = False) -> None:
         """With `practice`, the cards are laid out for a test or a lesson, and count for nothing."""
 
-        def decide(turn: Turn, spread: Spread) -> None:
+        def decide(referee: Referee) -> None:
             if practice:
-                spread.see(spots, run)
-                spread.set_aside([spot.id for spot in spread.fresh])
-                spread.laid = {}
+                referee.spread.see(spots, run)
+                referee.spread.set_aside([card for card in referee.spread.cards if card.state == "in play"])
             else:
-                referee.observe(turn, spread, spots, run)
+                referee.observe(spots, run)
 
         self._commit(decide, "cards", None, by_the_cards=True)
 
     def lay(self, spots: Sequence[Spot], owner: str | None, request: str | None) -> None:
+        """The cards of a photo."""
         if not self._is_repeat(request, self.revision, {}):
-            self._commit(lambda turn, spread: referee.lay(turn, spread, spots, "play", owner), "photo", request)
+            self._commit(lambda referee: referee.lay(spots, "photographed", "auto", owner), "photo", request)
             self._recent.append((request, 0, {}))
 
     def _commit(
-        self, decide: Callable[[Turn, Spread], None], label: str, request: str | None, by_the_cards: bool = False
+        self, decide: Callable[[Referee], None], label: str, request: str | None, by_the_cards: bool = False
     ) -> None:
-        turn, spread = Turn(self.game, self.state, self.rng, self.journal.find_result), copy.deepcopy(self.spread)
-        decide(turn, spread)
-        referee.follow(turn, spread)
-        if turn.events:
+        tx, spread = Transaction(self.game, self.state, self.rng, self.journal.find_entry), self.spread.copy()
+        referee = Referee(tx, spread)
+        decide(referee)
+        referee.follow()
+        if tx.events:
             shown, unanswered = self.state.open, self.was_left and label != "resume"
-            results = [event.result for event in turn.events if isinstance(event, Opened | Closed | Corrected)]
+            results = [event.result for event in tx.events if isinstance(event, Opened | Closed | Corrected)]
             continues = by_the_cards and all(shown and result and result.id == shown.id for result in results)
-            self.journal.add(request, label, turn.events, turn.state, _facts(spread), continues and bool(results))
+            self.journal.add(request, label, tx.events, tx.state, spread_facts(spread), continues and bool(results))
             self._unanswered = unanswered
         else:
-            self.journal.set_facts(_facts(spread))
+            self.journal.set_facts(spread_facts(spread))
         self.spread = spread
+        self._report(tx.events)

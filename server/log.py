@@ -6,74 +6,77 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from rules.events import Closed, Noted
-from rules.game import Game, Viewer
-from rules.games import GAMES
+from rules.events import Closed, Event, Noted
+from rules.game import Game
+from rules.games import game_of
 from rules.state import Json, Note, Result
-from server.campaign import EVENING_GAP
+from rules.views import Viewer, reveal
 from server.storage.journal import Journal
+from server.storage.rows import EVENING_GAP, Row
 
 _GM = Viewer(is_gm=True)
-_COLUMNS = ("time", "kind", "character", "title", "text", "cards", "detail", "result", "success", "margin")
+_COLUMNS = ("time", "kind", "character", "title", "text", "cards", "detail", "result")
 
 
 def show_result(game: Game, result: Result, viewer: Viewer, is_open: bool = False) -> Json | None:
-    shown = game.show(result, viewer)
-    if shown is None:
+    if (shown := reveal(game.show(result), viewer)) is None:
         return None
-    return shown | {
-        "id": result.id,
-        "type": result.kind,
-        "character": result.character,
-        "name": result.name,
-        "open": is_open,
-    }
+    about = {"id": result.id, "type": result.kind, "character": result.character, "name": result.name, "open": is_open}
+    return shown.pop("outcome") | shown | about
 
 
 def show_note(note: Note) -> Json:
     return {"id": note.id, "type": note.kind, "text": note.text}
 
 
-def evenings(journal: Journal) -> list[Json]:
-    """The first row and the time of each stretch of play, oldest first."""
-    query = (
-        "SELECT id, at FROM (SELECT id, at, at - lag(at, 1, 0) OVER (ORDER BY id) AS gap FROM journal) WHERE gap > ?"
-    )
-    return [{"row": row, "at": at} for row, at in journal.database.execute(query, (EVENING_GAP,))]
+def _damaged(row: Row) -> list[Event]:
+    return [Noted(Note(f"row {row.id}", "event", f"Row {row.id} of this campaign is damaged, and is left out."))]
 
 
-def entries(journal: Journal, first_row: int = 0, last_row: float = float("inf")) -> Iterator[Json]:
-    """Results and notes as the GM sees them, corrected, and each result with the deck levels after it."""
-    game = GAMES[journal.facts["game"]]
-    for row, events, state in journal.replay(journal.last.head, back_to=first_row):
-        if row.id > last_row:
-            return
+def entries(journal: Journal, first_row: int = 0, last_row: int | None = None) -> Iterator[Json]:
+    """Results and notes as the GM sees them, corrected, and each result with the deck levels after it.
+
+    A note that was written while a result was open comes after that result.
+    """
+    game, held, is_open = game_of(journal.state), list[Json](), False
+    for row, events, state in journal.replay(first_row, last_row, _damaged):
         for event in events if row.id >= first_row else ():
             if isinstance(event, Noted):
-                yield show_note(event.note) | {"at": row.at}
+                note = (event.note.kind == "note" and journal.find_entry(event.note.id)) or event.note
+                held += [show_note(note) | {"at": row.at}] if isinstance(note, Note) and note.text else []
             elif isinstance(event, Closed) and (shown := show_result(game, event.result, _GM)):
-                deck = game.deck_of(event.result)
+                deck, is_open = game.deck_of(event.result), False
                 yield shown | {"at": row.at, "deck_left": game.deck_level(state, deck) if deck in state.decks else None}
-    if journal.state.open and (shown := show_result(game, journal.state.open, _GM, is_open=True)):
+            if not is_open:
+                yield from held
+                held = []
+        is_open = state.open is not None
+    if last_row is None and journal.state.open and (shown := show_result(game, journal.state.open, _GM, is_open=True)):
         yield shown | {"at": journal.last.at, "deck_left": None}
+    yield from held
 
 
-def recap(evening: list[Json]) -> list[Json]:
+def recap(game: Game, evening: list[Json]) -> list[Json]:
     by_name: dict[str, list[Json]] = {}
     for entry in evening:
-        if "headline" in entry and entry["type"] not in ("damage", "initiative"):
+        if "headline" in entry:
             by_name.setdefault(entry["name"] or "Unnamed", []).append(entry)
-    return [
-        {
-            "name": name,
-            "successes": sum(result.get("success") is True for result in results),
-            "failures": sum(result.get("success") is False for result in results),
-            "results": len(results),
-            "margins": [result["margin"] for result in results if result.get("margin") is not None],
-            "deck": [result["deck_left"] for result in results if result["deck_left"] is not None],
-        }
-        for name, results in by_name.items()
-    ]
+    recaps = []
+    for name, results in by_name.items():
+        scored, lines = [result for result in results if result["type"] in game.scored], game.recap(results)
+        if scored or lines:
+            recaps.append(
+                {
+                    "name": name,
+                    "successes": sum(result.get("success") is True for result in scored),
+                    "failures": sum(result.get("success") is False for result in scored),
+                    "results": len(scored),
+                    "margins": [result["margin"] for result in scored if result.get("margin") is not None],
+                    "deck": [result["deck_left"] for result in results if result["deck_left"] is not None],
+                    "lines": lines,
+                }
+            )
+    return recaps
 
 
 def _fields(entry: Json) -> Json:
@@ -83,13 +86,9 @@ def _fields(entry: Json) -> Json:
         "character": entry.get("name", ""),
         "title": entry.get("title", ""),
         "text": entry.get("text") or entry.get("question") or "",
-        "cards": " against ".join(
-            " ".join(side["cards"]) or "nothing" for side in entry.get("sides", ()) if entry["type"] != "damage"
-        ),
+        "cards": " against ".join(" ".join(side["cards"]) or "nothing" for side in entry.get("sides", ())),
         "detail": entry.get("line", ""),
         "result": entry.get("headline", ""),
-        "success": entry.get("success"),
-        "margin": entry.get("margin"),
     }
 
 
@@ -101,8 +100,9 @@ def _cell(value: object) -> object:
 def as_csv(journal: Journal) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(_COLUMNS)
-    writer.writerows(map(_cell, _fields(entry).values()) for entry in entries(journal))
+    columns = game_of(journal.state).columns
+    writer.writerow([*_COLUMNS, *columns])
+    writer.writerows(map(_cell, [*_fields(entry).values(), *map(entry.get, columns)]) for entry in entries(journal))
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -115,7 +115,7 @@ def _plain(text: str) -> str:
 def as_markdown(journal: Journal) -> bytes:
     lines, last_at = [f"# {_plain(journal.facts['name'])}"], 0.0
     for entry in entries(journal):
-        fields = {key: _plain(value) for key, value in _fields(entry).items() if isinstance(value, str)}
+        fields = {key: _plain(value) for key, value in _fields(entry).items()}
         if entry["at"] - last_at > EVENING_GAP:
             lines.append(f"## {datetime.fromtimestamp(entry['at']):%Y-%m-%d}")
         last_at = entry["at"]

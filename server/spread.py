@@ -3,181 +3,326 @@
 It lives outside the undo history: a card that was spent stays spent for as long as it lies there.
 """
 
-import math
+import copy
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import zip_longest
 
 import msgspec
-from msgspec.structs import replace
 
 from rules.errors import IllegalError
-from rules.game import MAX_CARDS_A_SIDE, Lying, Table
+from rules.table import MAX_CARDS_A_SIDE, Table, TableCard
+from server.matching import BACK, NO_CARD, SAME_PLACE, Evidence, PhysicalCard, Spot, could_be_misread, match
 
-BACK, NO_CARD = "back", "none"
-_REMEMBERED = 200
+__all__ = ["BACK", "NO_CARD", "PhysicalCard", "Spot", "Spread", "table_of"]
+
+_REMEMBERED = 80
+"""Spent cards that are out of view. Some may only be covered, or may have been typed while the camera was out."""
 
 
-class Spot(msgspec.Struct, frozen=True):
-    """One physical card. `card` is its code, "back", or None when there is no guess."""
+def _face(card: PhysicalCard) -> TableCard:
+    return TableCard(card.id, card.side, card.card if card.sure else None, card.owner, card.seen is not None)
 
-    id: str
-    side: str
-    card: str | None
-    owner: str | None = None
-    sure: bool = True
-    guesses: tuple[str, ...] = ()
-    at: tuple[float, float] = (0, 0)
 
-    @property
-    def is_face(self) -> bool:
-        return self.card not in (BACK, NO_CARD)
+def table_of(cards: Sequence[PhysicalCard], laid: Mapping[str, int], swept: Sequence[PhysicalCard] = ()) -> Table:
+    faces, backs = (card for card in cards if card.is_face), Counter(card.side for card in cards if card.card == BACK)
+    return Table(tuple(map(_face, faces)), backs, dict(laid), tuple(map(_face, swept)))
 
 
 class Spread(msgspec.Struct):
-    seen: list[Spot] = []
-    """By the camera."""
-    entered: list[Spot] = []
-    """Typed or photographed."""
-    fixes: dict[str, str] = {}
-    spent: list[str] = []
-    """Ids of faces that a result has used, and of backs that are piles."""
-    laid: dict[str, int] = {}
+    cards: list[PhysicalCard] = []
+    """Oldest first."""
     result: str | None = None
-    """The id of the open result, which the next three belong to."""
-    counted: list[Spot] = []
-    anchors: list[str] = []
-    """Taking one of these from the table closes the result."""
-    standing: list[str] = []
-    """Backs that lay there at the verdict. They are piles if they outlast it."""
+    """The id of the open result."""
+    laid: dict[str, int] = {}
+    """How many lay face down on each side before the first was turned."""
+    most_laid: dict[str, int] = {}
     run: str = ""
     """Ids are comparable only within one run of the camera."""
     blind: bool = True
-    played_blind: list[str] = []
+    """The camera is out, and the table is taken to be as it was last seen."""
 
-    def _fixed(self, spot: Spot) -> Spot:
-        return replace(spot, card=self.fixes[spot.id], sure=True) if spot.id in self.fixes else spot
+    def copy(self) -> "Spread":
+        cards = list(map(copy.copy, self.cards))
+        return msgspec.structs.replace(self, cards=cards, laid=dict(self.laid), most_laid=dict(self.most_laid))
 
-    @property
-    def present(self) -> list[Spot]:
-        """With corrections applied, spent ones included."""
-        return [self._fixed(spot) for spot in ([] if self.blind else self.seen) + self.entered]
-
-    @property
-    def fresh(self) -> list[Spot]:
-        used = {*self.spent, *(spot.id for spot in self.counted)}
-        return [spot for spot in self.present if spot.id not in used and spot.card != NO_CARD]
+    def go_blind(self) -> None:
+        self.blind = True
 
     @property
-    def in_play(self) -> list[Spot]:
-        return [self._fixed(spot) for spot in self.counted if self.fixes.get(spot.id) != NO_CARD] + self.fresh
+    def fresh(self) -> list[PhysicalCard]:
+        return [card for card in self.cards if card.state == "in play" and not card.gone]
 
-    def table(self) -> Table:
-        spots = self.in_play
-        faces = tuple(
-            Lying(spot.id, spot.side, spot.card if spot.sure else None, spot.owner) for spot in spots if spot.is_face
-        )
-        return Table(faces, Counter(spot.side for spot in spots if spot.card == BACK), dict(self.laid))
+    @property
+    def counted(self) -> list[PhysicalCard]:
+        return [card for card in self.cards if card.state == "counted"]
+
+    @property
+    def in_play(self) -> list[PhysicalCard]:
+        return self.counted + self.fresh
+
+    @property
+    def present(self) -> list[PhysicalCard]:
+        """What the GM can tap: the cards in play, and the others that the camera sees."""
+        return [
+            card
+            for card in self.cards
+            if (card.in_view and not self.blind)
+            or card.state == "counted"
+            or (card.state == "in play" and not card.gone)
+        ]
+
+    @property
+    def fixes(self) -> dict[str, str]:
+        return {card.id: card.card for card in self.cards if card.card and "corrected" in card.evidence}
 
     @property
     def lost_a_card(self) -> bool:
-        return not self.blind and not set(self.anchors) <= {spot.id for spot in self.seen}
+        return any(card.anchor and card.gone for card in self.counted)
 
-    @property
-    def counted_card_was_struck(self) -> bool:
-        return any(not self._fixed(spot).is_face for spot in self.counted)
+    def table(self) -> Table:
+        return table_of(self.in_play, self.laid)
+
+    def find(self, card_id: str | None) -> PhysicalCard | None:
+        return next((card for card in self.cards if card.id == card_id), None)
+
+    def _forget(self, cards: Iterable[PhysicalCard]) -> None:
+        ids = {card.id for card in cards}
+        self.cards = [card for card in self.cards if card.id not in ids]
+        for card in self.cards:
+            card.twin = None if card.twin in ids else card.twin
+
+    # The camera's evidence
 
     def see(self, spots: Sequence[Spot], run: str) -> None:
-        if run != self.run:
-            self._recognise(spots)
-        if self.blind:
-            # Cards that were typed while the camera was out may still be lying there.
-            self.spend([spot.id for spot in spots if spot.card in self.played_blind])
-        self.seen, self.run, self.blind, self.played_blind = list(spots), run, False, []
+        """Take the camera's whole list of cards."""
+        after_gap, ids = self.blind or run != self.run, {spot.id for spot in spots}
+        # A card that may be left over is matched afresh, since the rest of its result may now be in view.
+        self._forget([card for card in self.cards if (twin := self.find(card.twin)) and self._may_lie_unseen(twin)])
+        known = {card.id: card for card in self.cards if card.seen}
+        left = [card for card in self.cards if card.in_view and card.id not in ids]
+        new = [spot for spot in spots if spot.id not in known]
+        same, twins = self._recognise(new, ids, after_gap)
+        for card in left:
+            card.gone = True
+        if after_gap or (left and not spots):
+            for card in filter(self._may_lie_unseen, self.cards):
+                card.gone = True
+        for spot in spots:
+            if not (card := known.get(spot.id) or same.get(spot.id)):  # type: ignore[assignment]
+                self.cards.append(card := PhysicalCard(spot.id, spot.side, spot.card))
+                card.twin = twins[spot.id].id if spot.id in twins else None
+            card.sight(spot)
+        for card in self.cards:
+            if card.twin and (not (twin := self.find(card.twin)) or twin.in_view):
+                card.twin = None
+        self._revive_backs(left, new)
+        self.run, self.blind = run, False
+        self._forget([card for card in left if card.gone and card.state == "in play" and not card.is_face])
+        self._count_backs()
+
+    @staticmethod
+    def _may_lie_unseen(card: PhysicalCard) -> bool:
+        return card.state == "spent" and not card.seen and not card.gone
+
+    def _recognise(
+        self, new: Sequence[Spot], ids: Collection[str], after_gap: bool
+    ) -> tuple[dict[str, PhysicalCard], dict[str, PhysicalCard]]:
+        """For spots with new ids: the cards that they surely are, and the cards that they may be."""
+        missing = [
+            card
+            for card in self.cards
+            if card.id not in ids
+            and ((card.state == "in play" and card.is_face) or (not card.gone and (after_gap or not card.seen)))
+        ]
+        # If all the faces are still there, it is the picture that was turned or the zones that were moved.
+        faces = [card.seen.card for card in missing if card.seen and card.in_view and card.is_face]
+        picture_moved = after_gap and len(faces) > 1 and Counter(faces) <= Counter(spot.card for spot in new)
+        same, twins = match(missing, new, placed=True, any_side=picture_moved), {}
+        found = {*ids, *(card.id for card in same.values())}
+        for spot in (spot for spot in new if spot.id not in same and spot.card != BACK):
+            unfound = [card for card in missing if card.id not in found and card.side == spot.side and card.is_face]
+            if twin := next((card for card in unfound if self._may_be(card, spot, found, after_gap)), None):
+                twins[spot.id] = twin
+                found.add(twin.id)
+        for spot in new:
+            card = same.get(spot.id)
+            nudged = card and ((distance := card.distance(spot)) is None or distance >= SAME_PLACE)
+            if card and nudged and card.is_face and not all(each.id in found for each in self._companions(card)):
+                twins[spot.id] = same.pop(spot.id)
+        return same, twins
+
+    def _companions(self, card: PhysicalCard) -> list[PhysicalCard]:
+        """The cards that would still lie there too if this one had not been swept: its result's, and later ones."""
+        if card.state not in ("counted", "spent") or not card.entry:
+            return []
+        first = next(number for number, each in enumerate(self.cards) if each.entry == card.entry)
+        used = [each for each in self.cards[first:] if each.is_face and each.entry]
+        return [each for each in used if each.state == "spent" or (each.state == "counted" and each.seen)]
+
+    def _may_be(self, card: PhysicalCard, spot: Spot, found: Collection[str], after_gap: bool) -> bool:
+        """Whether a reading with another name could be this card, which the camera is not finding."""
+        if card.seen:
+            return after_gap and card.state != "in play" and not spot.sure and (card.distance(spot) or 0) < SAME_PLACE
+        if card.state != "spent":
+            return after_gap or could_be_misread(card, spot)
+        others = [each for each in self._companions(card) if each is not card]
+        return could_be_misread(card, spot) and bool(others or not spot.sure) and all(c.id in found for c in others)
+
+    def _revive_backs(self, left: Sequence[PhysicalCard], new: Sequence[Spot]) -> None:
+        """Turning one of the backs of a task that was called off plays them all after all."""
+        for back in (card for card in left if card.card == BACK and card.state == "spent"):
+            if any(spot.card != BACK and (back.distance(spot) or 0) < SAME_PLACE for spot in new):
+                for card in self.cards:
+                    if card.card == BACK and card.entry == back.entry and card.state == "spent" and card.in_view:
+                        card.state, card.entry = "in play", None
+
+    def _count_backs(self) -> None:
         table = self.table()
-        turned = {lying.side for lying in table.faces}
-        self.laid |= {side: count for side, count in table.backs.items() if side not in turned}
+        turned = {card.side for card in self.cards if card.is_face and card.state in ("in play", "counted")}
+        for side in (table.backs.keys() | self.laid.keys()) - turned:
+            backs, most = table.backs.get(side, 0), self.most_laid.get(side, 0)
+            # Backs that are picked up one by one, to the last, are being turned in the hand.
+            self.laid[side] = backs or (max(most, 1) if self.laid[side] == 1 else self.laid[side])
+            self.most_laid[side] = max(most, backs)
 
-    def go_blind(self) -> None:
-        self.blind, self.laid = True, {}
+    def sweep(self, earlier: Collection[str]) -> tuple[list[PhysicalCard], list[PhysicalCard]]:
+        """Once no face of `earlier` is left in play: the faces that were taken unused, and the backs beside them."""
+        taken = [card for card in self.cards if card.state == "in play" and card.gone]
+        staying = [card for card in self.fresh if card.seen and card.id in earlier]
+        if not taken or any(card.is_face for card in staying):
+            return [], []
+        newest = {card.side: self.cards.index(card) for card in taken}
+        return taken, [card for card in staying if self.cards.index(card) < newest.get(card.side, -1)]
 
-    def _recognise(self, spots: Sequence[Spot]) -> None:
-        """After a restart, carry what is known of each card over to its new id."""
-        renamed: dict[str, str] = {}
-        pairs = [(math.dist(old.at, new.at), old, new) for old in self.seen for new in spots]
-        for distance, old, new in sorted(pairs, key=lambda pair: pair[0]):
-            doubted = distance < 0.03 and not (old.sure and new.sure) and old.is_face and new.is_face
-            alike = old.card == new.card and (old.is_face or distance < 0.08)
-            if (alike or doubted) and old.id not in renamed and new.id not in renamed.values():
-                renamed[old.id] = new.id
-        self.spent, self.anchors, self.standing = (
-            [renamed.get(key, key) for key in ids] for ids in (self.spent, self.anchors, self.standing)
-        )
-        self.fixes = {renamed.get(key, key): card for key, card in self.fixes.items()}
-        self.counted = [replace(spot, id=renamed.get(spot.id, spot.id)) for spot in self.counted]
+    def forget_swept(self, taken: Sequence[PhysicalCard]) -> None:
+        """Cards that were added because the camera missed them have gone with the others."""
+        missed = [card for card in self.fresh if not card.seen]
+        self._forget([*taken, *(missed if len(missed) == len(self.fresh) else [])])
+        for side in {card.side for card in taken}:
+            self.recount(side)
 
-    def outlasting_backs(self, next_spots: Sequence[Spot]) -> list[str]:
-        """Backs that stay while every face on their side is taken away."""
-        staying = {spot.id for spot in next_spots}
-        faces = [spot for spot in self.fresh if spot.is_face]
-        swept = {spot.side for spot in faces} - {spot.side for spot in faces if spot.id in staying}
-        return [spot.id for spot in self.fresh if spot.card == BACK and spot.side in swept and spot.id in staying]
+    # People's evidence
 
-    def enter(self, spots: Sequence[Spot], replacing: Collection[str] = ()) -> None:
-        """Typed or photographed cards take the place of those whose ids are given."""
-        for spot_id in replacing:
-            self.fixes[spot_id] = NO_CARD
-        self.entered = [spot for spot in self.entered if self.fixes.get(spot.id) != NO_CARD] + list(spots)
-        if max(Counter(spot.side for spot in self.entered).values(), default=0) > MAX_CARDS_A_SIDE:
+    def tell(
+        self, spots: Sequence[Spot], evidence: Evidence, among: Sequence[PhysicalCard], *, whole: bool
+    ) -> list[PhysicalCard]:
+        """Typed or photographed cards, which may be some of `among`. If they are the `whole` of those, the others were
+        misread or are no cards. Returns each spot's record."""
+        same = match(among, spots, placed=False)
+        others = [card for card in among if all(card is not each for each in same.values())] if whole else []
+        for side in dict.fromkeys(card.side for card in others):
+            cards = sorted((card for card in others if card.side == side and card.is_face), key=lambda card: card.sure)
+            unmatched = [spot for spot in spots if spot.side == side and spot.id not in same and spot.card != BACK]
+            for card, spot in zip_longest(cards, unmatched):
+                if card and spot and spot.sure:
+                    same[spot.id] = card
+        self.strike([card for card in others if all(card is not each for each in same.values())])
+        for spot in spots:
+            if spot.id not in same:
+                same[spot.id] = PhysicalCard(spot.id, spot.side, spot.card)
+                self.cards.append(same[spot.id])
+            same[spot.id].tell(spot, evidence)
+        if max(Counter(card.side for card in self.in_play if card.told).values(), default=0) > MAX_CARDS_A_SIDE:
             raise IllegalError(f"A side is limited to {MAX_CARDS_A_SIDE} cards.")
+        return [same[spot.id] for spot in spots]
 
-    def spot(self, spot_id: str) -> Spot:
-        for spot in self.present + self.counted:
-            if spot.id == spot_id:
-                return self._fixed(spot)
-        raise IllegalError("That card is no longer on the table.")
+    def strike(self, cards: Sequence[PhysicalCard]) -> None:
+        """What the camera sees of them is no card. A back that it cannot see now is taken to have been turned."""
+        for card in cards:
+            card.card, card.read, card.twin, card.state, card.anchor = NO_CARD, True, None, "aside", False
+        self._forget(card for card in cards if not card.seen or (self.blind and card.seen.card == BACK))
 
-    def fix(self, spot_id: str, card: str) -> None:
-        """Say what a card is. That also brings a spent card or a pile back into play."""
-        self.spot(spot_id)
-        self.fixes = dict([*self.fixes.items(), (spot_id, card)][-_REMEMBERED:])
-        self.spent = [key for key in self.spent if key != spot_id]
-        self.accept_count()
+    def rename(self, card: PhysicalCard, name: str) -> None:
+        """A person says what a card is. That may show it to be one that they had typed."""
+        twin, reading = self.find(card.twin), card.card if card.read else None
+        card.tell(Spot(card.id, card.side, name), "corrected")
+        if name == NO_CARD:
+            self.strike([card])
+        elif name == BACK and card.state == "counted":
+            card.state, card.entry = "in play", None
+        # Naming a card that may be left over just as it was read says that it is a new one.
+        earlier = [twin] if twin and (twin.state != "spent" or name != reading) else []
+        typed = [each for each in self.in_play if not each.seen and each is not card] if name != reading else []
+        if card.seen and (same := match(earlier + typed, [Spot(card.id, card.side, name)], placed=False)):
+            self.merge(card, same[card.id])
 
-    def spend(self, ids: Collection[str]) -> None:
-        self.spent = [*(key for key in self.spent if key not in ids), *ids]
-        present = {spot.id for spot in self.seen}
-        old = set(self.spent[:-_REMEMBERED]) - present
-        self.spent = [key for key in self.spent if key not in old]
-        self.entered = [spot for spot in self.entered if spot.id not in ids]
+    def merge(self, card: PhysicalCard, earlier: PhysicalCard) -> None:
+        assert card.seen
+        self._forget([card])
+        earlier.sight(card.seen)
+        earlier.evidence = tuple(dict.fromkeys(earlier.evidence + card.evidence))
 
-    def set_aside(self, ids: Collection[str]) -> None:
+    def set_aside(self, cards: Sequence[PhysicalCard]) -> None:
         """Stop counting cards, without that being taken for a withdrawal."""
-        self.spend(ids)
+        for card in cards:
+            card.state, card.twin = "aside", None
+        self._forget(card for card in cards if not card.seen)
         self.accept_count()
 
     def accept_count(self) -> None:
         """What lies there now is all that was laid."""
-        counts = Counter(spot.side for spot in self.in_play)
+        counts = Counter(card.side for card in self.in_play)
         self.laid = {side: counts[side] for side in self.laid if counts[side]}
+        self.most_laid = dict(self.laid)
 
-    def count(self, result_id: str, used: Collection[str]) -> None:
-        if self.result != result_id:
-            self.standing = [spot.id for spot in self.fresh if spot.card == BACK]
+    def recount(self, side: str) -> None:
+        """Nothing on this side has been turned yet."""
+        self.laid[side] = self.most_laid[side] = sum(card.card == BACK and card.side == side for card in self.fresh)
+
+    # Results
+
+    def count(self, result_id: str, used: Collection[str], *, backs_are_piles: bool = True) -> None:
+        """Backs that lie there when a result first shows are draw piles, if they are still there when it closes."""
+        first = self.result != result_id
+        for card in self.cards:
+            if card.id in used:
+                card.anchor = card.in_view and (card.anchor or not self.blind)
+                card.state, card.entry = "counted", result_id
+            elif card.state == "counted":
+                card.state, card.entry, card.anchor = "in play", None, False
+            elif first and backs_are_piles and card.card == BACK and card.state == "in play":
+                card.entry = result_id
         self.result = result_id
-        self.counted = [spot for spot in self.in_play if spot.id in used]
-        if not self.blind:
-            self.anchors = [spot.id for spot in self.seen if spot.id in used or spot.id in self.anchors]
 
     def release(self) -> None:
         """The open result was taken back, so its cards are in play again."""
-        self.result, self.counted, self.anchors, self.standing = None, [], [], []
+        for card in self.in_play:
+            card.state, card.entry, card.anchor = "in play", None, False
+        self.result = None
 
-    def finish(self) -> None:
-        """The open result is no more. Its cards are spent."""
-        if self.blind:
-            self.played_blind = [card for spot in self.counted if (card := self._fixed(spot).card)]
-        self.spend([spot.id for spot in self.counted] + self.standing)
-        self.release()
-        self.laid = dict(self.table().backs)
-        kept = {*self.spent, *(spot.id for spot in self.seen + self.entered)}
-        self.fixes = {key: card for key, card in self.fixes.items() if key in kept}
+    def spend(self, cards: Sequence[PhysicalCard], entry: str | None) -> None:
+        if any(card.anchor for card in cards) and not self.blind:
+            # The camera has followed a whole task since those were typed, and never saw them.
+            for card in filter(self._may_lie_unseen, self.cards):
+                card.gone = True
+        for card in cards:
+            card.state, card.entry, card.anchor, card.twin = "spent", entry, False, None
+        self._forget(
+            [card for card in self.cards if card.state in ("spent", "aside") and not card.in_view][:-_REMEMBERED]
+        )
+
+    def end_task(self, cards: Sequence[PhysicalCard], entry: str | None) -> None:
+        """These cards are spent, and what else lies there belongs to the next task."""
+        for card in self.fresh:
+            if card.card == BACK and self.result and card.entry == self.result:
+                card.state = "aside"
+        self.spend(cards, entry)
+        self._forget([card for card in self.cards if card.state == "in play" and card.gone])
+        self.result, self.laid = None, dict(self.table().backs)
+        self.most_laid = dict(self.laid)
+
+    def retell(self, result_id: str, sides: Mapping[str, Sequence[str]], owner: str | None) -> list[PhysicalCard]:
+        """The records of a result's cards, brought into line with the cards that it has in the journal."""
+        among = [card for card in self.cards if card.entry == result_id and card.side in sides and card.card != BACK]
+        for card in (card for card in among if card.card == NO_CARD and card.seen):
+            card.card = card.seen.card if card.seen else None
+        named = [(side, name) for side, names in sides.items() for name in names]
+        serial = len(self.cards)
+        while any(card.id.startswith(f"{result_id}-{serial}-") for card in self.cards):
+            serial += 1
+        spots = [Spot(f"{result_id}-{serial}-{n}", side, name, owner) for n, (side, name) in enumerate(named)]
+        cards = self.tell(spots, "typed", among, whole=True)
+        for card in cards:
+            card.state, card.entry = "spent", result_id
+        return cards

@@ -6,8 +6,10 @@ from benchmarks.running import UPCARD
 from rules.cards import codes, parse_cards
 from rules.decks import STOCK
 from rules.events import Moved, Shuffled
-from rules.game import Viewer
+from rules.views import Viewer, reveal
+from server import play_view
 from server.campaign import Campaign
+from server.log import show_result
 from server.spread import Spot
 from vision.scenes import demo
 from vision.scenes.camera import Camera
@@ -63,14 +65,47 @@ class Playing(Campaign):
                 word.rstrip("?").partition(".")[0],
                 owner if side == "player" else None,
                 "?" not in word,
+                at=(Random(word.rstrip("?")).random(), Random(side + word.rstrip("?")).random()),
             )
             for side, text in (("gm", gm), ("player", player))
             for word in text.split()
         ]
         self.see(spots, run)
 
-    def task(self, viewer=GM_VIEWER):
-        return self.game.view(self.state, self.spread.table(), viewer)
+    def view(self, viewer=GM_VIEWER):
+        return reveal(self.task, viewer)
+
+    def shown(self, viewer=GM_VIEWER):
+        return show_result(self.game, self.state.latest, viewer)
+
+    def page(self, who="gm"):
+        """The view of the GM's page, the TV, or a character's phone."""
+        if who == "gm":
+            return play_view.gm_keys(self, Viewer(is_gm=True, seats=frozenset({"gm", *self.state.characters})))
+        return play_view.shared_keys(self, Viewer()) if who == "tv" else play_view.player_keys(self, self.who(who))
+
+    def offered(self, on="gm"):
+        return [action for group in self.page(on)["actions"] for action in group["actions"]]
+
+    def tap(self, label, on="gm", **values):
+        """Sends the first listed action with this label whose fields take the values, as a page would."""
+        return self._send(on, values, lambda action: action["label"] == label)
+
+    def enter(self, on="gm", **values):
+        """Types into boxes, and presses Enter."""
+        return self._send(on, values, lambda action: True)
+
+    def _send(self, on, values, fits):
+        for action in filter(fits, self.offered(on)):
+            fields = {field["name"].rpartition(".")[2]: field for field in action["fields"]}
+            if values.keys() <= fields.keys():
+                assert action["enabled"]
+                command = dict(action["command"])
+                for key, field in fields.items():
+                    if (value := values.get(key, field["value"])) is not None:
+                        command |= {"details": {key: value}} if "." in field["name"] else {key: value}
+                return self.command(command, None if on == "gm" else self.who(on))
+        raise AssertionError("no such action is listed")
 
     @property
     def results(self):
@@ -84,7 +119,7 @@ class Playing(Campaign):
         return list(self.state.decks[deck].pile(name))
 
     def _force(self, *events):
-        self._commit(lambda turn, _: [turn.emit(event) for event in events], "test", None)
+        self._commit(lambda referee: [referee.tx.emit(event) for event in events], "test", None)
 
     def stack(self, deck, text):
         """Puts these cards on top of a virtual deck."""

@@ -1,45 +1,27 @@
 """What a table of cards means in the d20 game."""
 
-from dataclasses import replace
+from typing import cast
 
-from rules.d20 import combat, hands, rolls, view
-from rules.d20.play import PLAYERS, Play, deck_of, roll_result, seat_name
-from rules.d20.scoring import KINDS, MODES, OPTIONS, cards_needed, value
+from rules.d20 import combat, damage, hands, initiative, results, rolls, view
+from rules.d20.play import PLAYERS, Play, Roll, clear_set_up, deck_of, named_modifiers, roll_result, seat_name
+from rules.d20.scoring import KINDS, MODES, OPTIONS, Outcome, cards_allowed, cards_needed
 from rules.d20.typed import parse_roll
 from rules.degrees import check_bands
 from rules.errors import IllegalError, MalformedError
-from rules.game import JOKER_CODE, Changes, Game, Lying, Meaning, Table, Turn, Viewer, refuse_if_dealt, typed_cards
+from rules.game import Changes, Game, Interpretation, refuse_if_dealt
 from rules.options import Option, checked
-from rules.state import GM, PLAYER, Charge, Json, Result, State
+from rules.state import GM, PLAYER, Character, Result, State
+from rules.table import Table, known, typed_cards
+from rules.text import signed
+from rules.transaction import Transaction
+from rules.views import Field
 
 _DETAILS = (
-    Option("kind", "The kind of roll", "check", tuple((kind, kind) for kind in KINDS)),
-    Option("mode", "The mode", "normal", tuple((mode, mode) for mode in MODES)),
-    Option("ace_as", "An ace", 20, ((1, "1"), (20, "20"))),
+    Option("kind", "Kind", "check", tuple((kind, kind.capitalize()) for kind in KINDS)),
+    Option("mode", "Mode", "normal", tuple((mode, mode.capitalize().replace("_", ": ")) for mode in MODES)),
+    Option("ace_as", "The ace", 20, ((20, "20"), (1, "1"))),
+    Option("hidden", "Hide the target", False),
 )
-
-
-def _initiative_result(entry: Json, card: str, settings: Json) -> Result:
-    seat = entry["seat"]
-    inputs = {"seat": seat, "entry": entry["id"], "secret": False}
-    outcome = {"cards": [card], "total": value(card)}
-    return Result(
-        "initiative",
-        None if seat == GM else seat,
-        entry["name"],
-        inputs,
-        outcome,
-        settings,
-        (Charge(deck_of(seat), (card,)),),
-    )
-
-
-def _seat_of(state: State, lying: Lying) -> str | None:
-    if lying.side == GM:
-        return GM
-    play = Play.of(state)
-    character = state.actor(lying.owner, play.seat, play.acting["seat"] if play.acting else None)
-    return character.id if character else None
 
 
 class D20(Game):
@@ -55,10 +37,11 @@ class D20(Game):
     )
     commands = {
         "roll": rolls.SetRoll,
+        "hide_target": rolls.HideTarget,
         "prepare": rolls.Prepare,
         "play": rolls.PlayCards,
         "ace": rolls.ChooseAce,
-        "damage": rolls.Damage,
+        "damage": damage.Damage,
         "discard": hands.Discard,
         "hand": hands.EnterHand,
         "offer_swap": hands.OfferSwap,
@@ -68,84 +51,109 @@ class D20(Game):
         "next_turn": combat.NextTurn,
         "end_combat": combat.EndCombat,
     }
+    play_type = Play
+    result_types = {
+        "roll": (Roll, Outcome),
+        "initiative": (initiative.InitiativeInputs, initiative.InitiativeOutcome),
+        "damage": (damage.DamageInputs, damage.DamageOutcome),
+    }
+    scored = ("roll",)
 
-    def check_settings(self, settings: Json) -> None:
-        check_bands(settings)
+    check_settings = staticmethod(check_bands)
+    arrange = staticmethod(hands.arrange_hands)
+    counts = staticmethod(rolls.counts)
+    show = staticmethod(results.show)
 
-    def arrange(self, turn: Turn) -> None:
-        hands.arrange_hands(turn)
+    def welcome(self, tx: Transaction, character: Character) -> None:
+        if 0 < len(Play.of(tx.state).order) < combat.MAX_COMBATANTS:
+            combat.join(tx, [character])
 
-    def read(self, state: State, table: Table) -> Meaning:
-        faces = [
-            lying for lying in table.faces if lying.card != JOKER_CODE and not state.decks[deck_of(lying.side)].virtual
-        ]
-        if not faces or not faces[0].card:
-            return Meaning()
-        first, play = faces[0], Play.of(state)
-        settings = state.open.settings if state.open else self.settings(state)
-        waiting = [
-            entry for entry in play.order if entry["value"] is None and (entry["seat"] == GM) == (first.side == GM)
-        ]
-        if waiting:
-            entry = next((entry for entry in waiting if entry["seat"] == first.owner), waiting[0])
-            return Meaning(_initiative_result(entry, faces[0].card, settings), [first], final=True)
-        seat = _seat_of(state, first)
-        roll: Json = play.roll(seat, settings) | {"virtual": False, "ace_as": play.ace_as or 20}
-        used = [lying for lying in faces if lying.side == first.side][: cards_needed(roll["mode"])]
-        cards = [lying.card for lying in used if lying.card]
-        if len(cards) < cards_needed(roll["mode"]):
-            return Meaning()
-        return Meaning(
-            roll_result(seat, seat_name(state, seat), cards, roll, settings), used, final=len(faces) > len(used)
-        )
+    def awaits_more(self, state: State, table: Table) -> bool:
+        return bool(rolls.half_roll(state, table, self.settings(state)))
 
-    def finish(self, turn: Turn, result: Result) -> None:
-        play, seat = Play.of(turn.state), result.inputs["seat"]
-        if play.turn_is_new:
-            turn.set(turn_is_new=False)
+    def interpret(self, state: State, table: Table) -> Interpretation:
+        settings = self.settings_in_force(state)
+        faces = [face for face in table.faces if self.counts(state, face)]
+        for roll, used in rolls.real_rolls(state, table, settings):
+            cards = known(used)
+            if used[0].card and not state.open and (entry := initiative.shown_for(state, used[0], settings)):
+                return Interpretation(initiative.initiative_result(entry, cards[0], settings), used[:1], final=True)
+            if len(cards) < len(used):
+                break
+            if len(cards) >= cards_needed(roll["mode"]):
+                result = roll_result(seat_name(state, roll["seat"]), cards, roll, settings)
+                return Interpretation(result, used, final=len(faces) > len(used))
+        return Interpretation()
+
+    def finish(self, tx: Transaction, result: Result) -> None:
+        play, seat = Play.of(tx.state), result.inputs["seat"]
         if result.kind == "initiative":
-            combat.set_initiative(turn, result.inputs["entry"], result.outcome["total"])
+            combat.set_initiative(tx, result.inputs["entry"], result.outcome["total"])
+            if play.seat == seat:
+                tx.set(seat=None)
         elif result.kind == "roll":
-            turn.set(ace_as=None)
-            if play.applies_to(seat):
-                turn.set(
-                    seat=None, modifier=None, label=None, kind=None, advantage=False, disadvantage=False, secret=False
-                )
-                if not play.pinned:
-                    turn.set(target=None, hidden=False)
+            tx.set(ace_as=None)
+            if not result.inputs.get("aside"):
+                clear_set_up(tx)
             if not play.order:
-                turn.set(swapped=[key for key in play.swapped if key != seat])
+                tx.set(swapped=[key for key in play.swapped if key != seat])
+
+    def real_cards(self, result: Result) -> dict[str, list[str]]:
+        if result.kind == "damage" or result.inputs.get("virtual"):
+            return {}
+        return {results.side_of(result): results.all_cards(result)}
 
     def revise(self, state: State, result: Result, changes: Changes) -> Result:
         if result.kind == "damage":
             raise IllegalError("Damage dice cannot be corrected. Undo the roll, or roll again.")
-        old_seat, typed = result.inputs["seat"], changes.gm if changes.player is None else changes.player
-        cards = result.outcome["cards"] if typed is None else typed_cards(typed)
+        typed = changes.sides.get(PLAYER, changes.sides.get(GM))
+        cards = results.all_cards(result) if typed is None else typed_cards(typed)
+        seat = changes.character or result.inputs["seat"]
+        name = result.name if seat == result.inputs["seat"] else seat_name(state, seat)
         if result.kind == "initiative":
-            if len(cards) != 1:
-                raise IllegalError("Initiative is one card.")
-            entry = {"id": result.inputs["entry"], "seat": old_seat, "name": result.name}
-            return _initiative_result(entry, cards[0], result.settings)
-        seat = changes.character or old_seat
+            return initiative.revise(state, result, seat, cards)
         details = dict(changes.details)
         if not isinstance(text := details.pop("text", ""), str):
             raise MalformedError("A roll must be text.")
-        roll = result.inputs | checked(_DETAILS, details) | parse_roll(text, rolls.named_modifiers(state, seat))
-        as_dealt = (old_seat, result.outcome["cards"], result.inputs["ace_as"]) == (seat, cards, roll["ace_as"])
-        refuse_if_dealt(roll["virtual"] and not as_dealt)
-        if len(cards) != cards_needed(roll["mode"]):
+        numbers = parse_roll(text, named_modifiers(state, seat))
+        if "bonus" in numbers:
+            numbers["modifier"] = numbers.get("modifier", 0) + numbers.pop("bonus")
+        if "target" in numbers and Play.of(state).hidden:
+            details.setdefault("hidden", True)
+        roll = cast(Roll, {**result.inputs, "seat": seat, **checked(_DETAILS, details), **numbers})
+        as_dealt = (result.inputs["seat"], result.outcome["cards"], result.inputs["ace_as"])
+        refuse_if_dealt(roll["virtual"] and as_dealt != (seat, cards, roll["ace_as"]))
+        if not cards_needed(roll["mode"]) <= len(cards) <= cards_allowed(roll["mode"]):
             raise IllegalError(f"That roll takes {cards_needed(roll['mode'])}, not {len(cards)} cards.")
-        revised = roll_result(seat, result.name, cards, roll, result.settings)
-        return revised if seat == old_seat else replace(revised, name=seat_name(state, seat))
+        return roll_result(name, cards, roll, result.settings)
+
+    def revised(self, tx: Transaction, old: Result, new: Result) -> None:
+        if old.kind == "initiative":
+            initiative.revised(tx, old, new)
+
+    def correction(self, state: State, result: Result) -> list[Field]:
+        if result.kind == "damage":
+            return []
+        roll, seats = result.inputs, [("", "Unchanged"), *((key, each.name) for key, each in state.characters.items())]
+        fields = [
+            Field("character", "Who", "choice", "", choices=seats + [(GM, "DM")] * (result.kind == "roll")),
+            Field(PLAYER, "Cards", value=" ".join(results.all_cards(result))),
+        ]
+        if result.kind == "roll":
+            numbers = signed(roll["modifier"]) + ("" if roll["target"] is None else f" v{roll['target']}")
+            fields.append(Field("details.text", "Modifier and target", value=numbers, placeholder="+5 v15"))
+            fields += [
+                Field(f"details.{o.key}", o.label, "choice" if o.choices else "switch", roll[o.key], choices=o.choices)
+                for o in _DETAILS
+                if o.key != "ace_as" or result.outcome["ace_as"]
+            ]
+        return fields
 
     def deck_of(self, result: Result) -> str:
         return deck_of(result.inputs["seat"])
 
-    def show(self, result: Result, viewer: Viewer) -> Json | None:
-        return view.show(result, viewer)
-
-    def view(self, state: State, table: Table, viewer: Viewer) -> Json:
-        return view.view(state, table, viewer, self.settings(state))
+    def view(self, state: State, table: Table) -> view.D20View:
+        return view.view(state, table, self.settings(state))
 
     def deck_level(self, state: State, deck_id: str) -> int | None:
         """The camera misses refills, so a real deck's level is known only once the GM has counted it."""

@@ -1,71 +1,127 @@
-"""Who holds which cards, and what is set for the next roll."""
+"""Who holds which cards, whose turn it is, and what is set for whose next roll."""
 
 from dataclasses import dataclass, field
+from typing import Literal, NotRequired, TypedDict, cast
 
-from rules.d20.scoring import score
+from rules.cards import Code
+from rules.d20.scoring import Kind, Mode, score, split_unused
 from rules.decks import DISCARDS, SECRET_DISCARDS
-from rules.game import Turn
-from rules.state import GM, Charge, Json, Result, State
+from rules.game import PlayRecord
+from rules.state import GM, DeckDebit, Json, Result, State
+from rules.transaction import Transaction
 
 PLAYERS = "players"
 HAND_SIZE = 4
 DM_DEAL = 7
 
 
+class Combatant(TypedDict):
+    id: str
+    name: str
+    seat: str
+    value: int | None
+    """The initiative, once it is known."""
+
+
+Offer = TypedDict("Offer", {"from": str, "to": str, "card": Code})
+
+
+class Roll(TypedDict):
+    """All that a roll depends on besides its cards."""
+
+    seat: str | None
+    kind: Kind
+    mode: Mode
+    modifier: int
+    label: str | None
+    target: int | None
+    ace_as: Literal[1, 20]
+    hidden: bool
+    secret: bool
+    virtual: bool
+    aside: NotRequired[bool]
+    """The set-up was someone else's, and still waits for them."""
+    seen: NotRequired[bool]
+    """The camera saw its cards."""
+    unused: NotRequired[list[Code]]
+
+
 @dataclass(frozen=True)
-class Play:
-    """A seat is a character's id, or "gm" for the DM."""
+class Play(PlayRecord):
+    """A seat is a character's id, or "gm" for the DM. The fields up to `secret` are the set-up of one seat's roll."""
 
     seat: str | None = None
     modifier: int | None = None
+    """The GM's, which adds to the `bonus` of the character's own modifier called `label`."""
     label: str | None = None
+    bonus: int = 0
     target: int | None = None
-    kind: str | None = None
-    ace_as: int | None = None
+    kind: Kind | None = None
     advantage: bool = False
     disadvantage: bool = False
-    pinned: bool = False
     hidden: bool = False
     secret: bool = False
-    prepared: dict[str, str] = field(default_factory=dict)
+    pinned: bool = False
+    """The target, its kind and its hiding belong to the table: they hold for everyone, and stay."""
+    ace_as: Literal[1, 20] | None = None
+    """The choice for the open roll."""
+    set_after: str | None = None
+    """The latest result when the set-up or the turn last changed. Only a later one takes the stage from them."""
+    prepared: dict[str, Mode] = field(default_factory=dict)
     """The mode of each seat's roll for which cards have already been drawn or lost."""
     may_discard: list[str] = field(default_factory=list)
     """Seats that played an ace as a natural 1, and have yet to say what they discard."""
-    order: list[Json] = field(default_factory=list)
-    """The initiative list: each entry's id, name, seat and value."""
+    lapsed: dict[str, str] = field(default_factory=dict)
+    """Each seat's last attack of a turn that is over."""
+    order: list[Combatant] = field(default_factory=list)
     current: str | None = None
-    turn_is_new: bool = False
-    """Nothing has been rolled since the turn began."""
     round: int = 0
     swapped: list[str] = field(default_factory=list)
-    offer: Json | None = None
-
-    @classmethod
-    def of(cls, state: State) -> "Play":
-        return cls(**state.play)
+    offer: Offer | None = None
 
     @property
-    def acting(self) -> Json | None:
+    def acting(self) -> Combatant | None:
         return next((entry for entry in self.order if entry["id"] == self.current), None)
 
-    def applies_to(self, seat: str | None) -> bool:
-        return self.seat in (None, seat)
+    @property
+    def roller(self) -> str | None:
+        """Whose the set-up is. With None it goes to the next card."""
+        return self.seat or (self.acting["seat"] if self.acting else None)
 
-    def roll(self, seat: str | None, settings: Json) -> Json:
-        """What is set for this seat's next roll. A roll out of turn leaves another's set-up alone."""
-        # Secrecy is kept even so: showing a roll that was meant to be secret cannot be undone.
-        play = self if self.applies_to(seat) else Play(secret=self.secret and seat == GM)
-        edge = "normal" if play.advantage == play.disadvantage else "advantage" if play.advantage else "disadvantage"
-        return {
-            "kind": play.kind or "check",
-            "mode": self.prepared.get(seat or "", edge if edge == "normal" else f"{edge}_{settings[edge]}"),
-            "modifier": play.modifier or 0,
-            "label": play.label,
-            "target": play.target,
-            "ace_as": play.ace_as or 20,
-            "hidden": play.hidden,
-            "secret": play.secret,
-        }
+    def roll(self, seat: str | None, settings: Json, *, virtual: bool = False, roller: str | None = None) -> Roll:
+        """What is set for this seat's next roll. `roller` has the set-up if nobody has it yet."""
+        aside = (self.roller or roller) not in (None, seat)
+        mine = Play() if aside else self
+        target = self if self.pinned else mine
+        edge = "advantage" if mine.advantage else "disadvantage"
+        mode = "normal" if mine.advantage == mine.disadvantage else f"{edge}_{settings[edge]}"
+        return Roll(
+            seat=seat,
+            kind=target.kind or "check",
+            mode=self.prepared.get(seat or "", cast(Mode, mode)),
+            modifier=(mine.modifier or 0) + mine.bonus,
+            label=mine.label,
+            target=target.target,
+            ace_as=self.ace_as or 20,
+            hidden=target.hidden,
+            # Showing a roll that was meant to be secret cannot be undone, so the switch always covers the DM's.
+            secret=mine.secret or (self.secret and seat == GM),
+            virtual=virtual,
+            aside=aside,
+        )
+
+
+def clear_set_up(tx: Transaction) -> None:
+    tx.set(seat=None, modifier=None, label=None, bonus=0, advantage=False, disadvantage=False, secret=False)
+    play = Play.of(tx.state)
+    if not play.pinned:
+        tx.set(target=None, hidden=False)
+    if not play.pinned or play.target is None:
+        tx.set(kind=None)
+
+
+def take_stage(tx: Transaction) -> None:
+    tx.set(set_after=tx.state.results[-1].id if tx.state.results else None)
 
 
 def deck_of(seat: str | None) -> str:
@@ -91,17 +147,23 @@ def seat_name(state: State, seat: str | None) -> str:
     return state.character(seat).name if seat else ""
 
 
-def refill(turn: Turn, seat: str) -> None:
-    if turn.state.decks[deck_of(seat)].virtual:
-        size = turn.settings["dm_hand"] if seat == GM else HAND_SIZE
-        turn.draw(deck_of(seat), size - len(hand_of(turn.state, seat)), hand_pile(seat))
+def named_modifiers(state: State, seat: str | None) -> dict[str, int]:
+    character = None if seat == GM else state.actor(seat)
+    return character.sheet["modifiers"] if character else {}
+
+
+def refill(tx: Transaction, seat: str) -> None:
+    if tx.state.decks[deck_of(seat)].virtual:
+        size = tx.settings["dm_hand"] if seat == GM else HAND_SIZE
+        tx.draw(deck_of(seat), size - len(hand_of(tx.state, seat)), hand_pile(seat))
 
 
 def spent_pile(secret: bool) -> str:
     return SECRET_DISCARDS if secret else DISCARDS
 
 
-def roll_result(seat: str | None, name: str, cards: list[str], roll: Json, settings: Json) -> Result:
-    charges = () if roll["virtual"] else (Charge(deck_of(seat), tuple(cards), spent_pile(roll["secret"])),)
-    inputs, outcome = roll | {"seat": seat}, score(cards, roll, settings)
-    return Result("roll", None if seat == GM else seat, name, inputs, outcome, settings, charges)
+def roll_result(name: str, cards: list[str], roll: Roll, settings: Json) -> Result:
+    seat, (used, unused) = roll["seat"], split_unused(cards, roll["mode"])
+    debits = () if roll["virtual"] else (DeckDebit(deck_of(seat), tuple(cards), spent_pile(roll["secret"])),)
+    inputs, outcome = {**roll, "unused": unused}, score(used, roll, settings)
+    return Result("roll", None if seat == GM else seat, name, inputs, outcome, settings, debits)

@@ -1,21 +1,27 @@
 """Cards as d20 rolls, and the odds of a draw."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any, Literal, TypedDict, get_args
 
-from rules.cards import BY_CODE, Rank
-from rules.degrees import BAND_OPTIONS, Degree, degree_of
+from rules.cards import BY_CODE, Code, Rank
+from rules.degrees import BAND_OPTIONS, Degree, DegreeName, degree_of
 from rules.options import Option
 from rules.state import Json
 
-KINDS = ("check", "save", "attack")
-MODES = ("normal", "advantage_draw", "advantage_add", "disadvantage_lose", "disadvantage_random", "disadvantage_lower")
+Kind = Literal["check", "save", "attack"]
+Mode = Literal[
+    "normal", "advantage_draw", "advantage_add", "disadvantage_lose", "disadvantage_random", "disadvantage_lower"
+]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+MODES: tuple[Mode, ...] = get_args(Mode)
 OPTIONS = (
     Option(
         "hands",
         "Hands",
         "players",
         (("open", "are all open"), ("players", "are open, except the DM's"), ("secret", "are secret")),
+        ask_before_dealing=True,
     ),
     Option("swaps", "Once a round, a player may swap a card with another", False),
     Option(
@@ -41,6 +47,22 @@ OPTIONS = (
 )
 
 
+class Outcome(TypedDict):
+    kind: Kind
+    mode: Mode
+    modifier: int
+    target: int | None
+    cards: list[Code]
+    ace_as: int | None
+    roll: int
+    natural: int | None
+    total: int
+    margin: int | None
+    success: bool | None
+    degree: DegreeName | None
+    critical_hit: bool
+
+
 def is_ace(card: str) -> bool:
     return BY_CODE[card].rank == Rank.ACE
 
@@ -55,12 +77,23 @@ def cards_needed(mode: str) -> int:
     return 2 if mode in ("advantage_add", "disadvantage_lower") else 1
 
 
+def cards_allowed(mode: str) -> int:
+    """With real cards, the card that advantage drew or disadvantage lost may be given along with the roll."""
+    return 2 if mode in ("advantage_draw", "disadvantage_lose") else cards_needed(mode)
+
+
+def split_unused(cards: Sequence[str], mode: str) -> tuple[list[str], list[str]]:
+    """The cards that are the roll, and the one beside them that is not: advantage's worse, or disadvantage's first."""
+    ranked = sorted(cards, key=value) if mode == "advantage_draw" else list(cards)
+    return ranked[-cards_needed(mode) :], ranked[: -cards_needed(mode)]
+
+
 def ace_is_the_roll(cards: Sequence[str], mode: str, ace_as: int) -> bool:
     lowest = min(value(card, ace_as) for card in cards)
     return any(map(is_ace, cards)) and (mode != "disadvantage_lower" or lowest == ace_as)
 
 
-def score(cards: Sequence[str], roll: Json, settings: Json) -> Json:
+def score(cards: Sequence[str], roll: Mapping[str, Any], settings: Json) -> Outcome:
     """`roll` gives kind, mode, modifier, target and ace_as. With no target, only the total is known."""
     values = [value(card, roll["ace_as"]) for card in cards]
     added, attack, target = roll["mode"] == "advantage_add", roll["kind"] == "attack", roll["target"]
@@ -73,7 +106,11 @@ def score(cards: Sequence[str], roll: Json, settings: Json) -> Json:
     if natural and (attack or settings["automatic"]):
         success = natural == 20
         degree = Degree.WILD_SUCCESS if success else Degree.CATASTROPHIC_FAILURE
-    return {key: roll[key] for key in ("kind", "mode", "modifier", "target")} | {
+    return {
+        "kind": roll["kind"],
+        "mode": roll["mode"],
+        "modifier": roll["modifier"],
+        "target": target,
         "cards": list(cards),
         "ace_as": roll["ace_as"] if any(map(is_ace, cards)) else None,
         "roll": face,
@@ -81,7 +118,7 @@ def score(cards: Sequence[str], roll: Json, settings: Json) -> Json:
         "total": total,
         "margin": margin,
         "success": success,
-        "degree": degree and degree.value,
+        "degree": degree.value if degree else None,
         "critical_hit": attack and natural == 20,
     }
 
@@ -93,7 +130,7 @@ def bands(unseen: Sequence[str]) -> dict[str, Fraction]:
     return {name: Fraction(sum(low <= v <= high for v in values), len(values)) for name, (low, high) in limits.items()}
 
 
-def chance(unseen: Sequence[str], roll: Json, settings: Json) -> Fraction:
+def chance(unseen: Sequence[str], roll: Mapping[str, Any], settings: Json) -> Fraction:
     """The chance that one drawn card succeeds, with an ace as 20."""
-    single = roll | {"mode": "normal", "ace_as": 20}
+    single = {**roll, "mode": "normal", "ace_as": 20}
     return Fraction(sum(bool(score([card], single, settings)["success"]) for card in unseen), len(unseen))

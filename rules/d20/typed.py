@@ -2,6 +2,7 @@
 
 import re
 
+from rules.d20.scoring import KINDS
 from rules.errors import MalformedError
 from rules.state import Json
 from rules.text import clean_text, plain_signs, within
@@ -14,14 +15,23 @@ _PART = re.compile(
 _TERM = re.compile(r"([+-]?)(?:(\d{0,3})d(\d{1,3})|(\d{1,3}))(?=[+-]|$)")
 
 
+def kind_named(label: str) -> Json:
+    """A modifier called "Con save" makes its roll a save."""
+    last = label.casefold().rpartition(" ")[2]
+    return {"kind": last} if last in KINDS else {}
+
+
 def parse_roll(text: str, named: dict[str, int]) -> Json:
-    """`+5 v15`, `-1 DC 12 save` or `stealth ac14`, as whichever of modifier, target and kind it gives."""
+    """`+5 v15`, `-1 DC 12 save` or `stealth ac14`, as whichever of modifier, target and kind it gives.
+
+    A name from `named` gives `label`, and its `bonus` apart from any other modifier.
+    """
     rest = " ".join(plain_signs(clean_text(text, "A roll", 200)).casefold().split())
     found: Json = {}
     for name in sorted(named, key=len, reverse=True):
         rest, uses = re.subn(rf"(?<!\w){re.escape(name.casefold())}(?!\w)", "", rest, count=1)
         if uses:
-            found |= {"modifier": found.get("modifier", 0) + named[name], "label": name}
+            found |= {"bonus": found.get("bonus", 0) + named[name], "label": name} | kind_named(name)
     while rest.strip(" ,"):
         if not (part := _PART.match(rest)):
             raise MalformedError(
@@ -32,7 +42,7 @@ def parse_roll(text: str, named: dict[str, int]) -> Json:
             if "ac" in (part["against"], part["defence"]):
                 found["kind"] = "attack"
         elif part["modifier"]:
-            if "modifier" in found and part["modifier"][0].isdigit():
+            if found.keys() & {"modifier", "bonus"} and part["modifier"][0].isdigit():
                 raise MalformedError(f'Is "{part["modifier"]}" a bonus or the target? Type + or v before it.')
             found["modifier"] = found.get("modifier", 0) + int(part["modifier"].replace(" ", ""))
         else:

@@ -4,13 +4,24 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
+from typing import TypedDict
 
-from rules.cards import BY_CODE
-from rules.degrees import degree_of
+from rules.cards import BY_CODE, Code
+from rules.degrees import DegreeName, degree_of
 from rules.state import Json
 
 # Wide enough for any count of hands from one deck: the largest, C(52, 26), is under 2**49.
 _BITS = 50
+
+
+class Outcome(TypedDict):
+    player: list[Code]
+    gm: list[Code]
+    player_total: int
+    gm_total: int
+    margin: int
+    success: bool
+    degree: DegreeName
 
 
 def value(card: str) -> int:
@@ -21,7 +32,7 @@ def total(cards: Sequence[str]) -> int:
     return sum(map(value, cards))
 
 
-def score(player: Sequence[str], gm: Sequence[str], settings: Json) -> Json:
+def score(player: Sequence[str], gm: Sequence[str], settings: Json) -> Outcome:
     margin = total(player) - total(gm)
     return {
         "player": list(player),

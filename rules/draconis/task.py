@@ -1,35 +1,35 @@
 """The task in hand, and the commands that play it."""
 
 from dataclasses import asdict, dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Literal, get_args
 
+from rules.cards import Code
 from rules.decks import DISCARDS, SPENT_PILES, STOCK
 from rules.errors import IllegalError
 from rules.events import DeckMarked
-from rules.game import Command, Turn, chosen_cards
-from rules.state import GM, Character, State
+from rules.game import Command, PlayRecord
+from rules.state import GM, Character
+from rules.table import chosen_cards, known
 from rules.text import one_of, within
+from rules.transaction import Step, Transaction
 
-ATTRIBUTES = ("Force", "Mind", "Heart", "Guts")
+Attribute = Literal["Force", "Mind", "Heart", "Guts"]
+ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
 MAX_DIFFICULTY = 20
 HAND, PLAYED, FINAL = "hand", "played", "final"
 
 
 @dataclass(frozen=True)
-class Task:
+class Task(PlayRecord):
     character: str | None = None
-    attribute: str | None = None
+    attribute: Attribute | None = None
     skill: str | None = None
     difficulty: int | None = None
     committed: bool = False
     played: bool = False
     """The player is done without showing a real card: a virtual hand was played, or nothing was."""
-    leftovers: list[str] = field(default_factory=list)
+    leftovers: list[Code] = field(default_factory=list)
     """The last cards of the GM's virtual deck, dealt before a reshuffle, which anyone can work out."""
-
-    @classmethod
-    def of(cls, state: State) -> "Task":
-        return cls(**state.play)
 
     def draws(self, character: Character | None) -> int | None:
         if not character or not self.attribute:
@@ -37,35 +37,30 @@ class Task:
         return character.sheet[self.attribute] + character.sheet["skills"].get(self.skill, 0)
 
 
-def clear_task(turn: Turn) -> None:
-    turn.set(**asdict(Task()))
+def clear_task(tx: Transaction) -> None:
+    tx.set(**asdict(Task()))
 
 
-def put_under(turn: Turn, deck_id: str, pile: str) -> None:
-    if cards := turn.state.decks[deck_id].pile(pile):
-        turn.move(deck_id, cards, STOCK)
-        turn.emit(DeckMarked(deck_id, estimate=True))
+def put_under(tx: Transaction, deck_id: str, pile: str) -> None:
+    if cards := tx.state.decks[deck_id].pile(pile):
+        tx.move(deck_id, cards, STOCK)
+        tx.emit(DeckMarked(deck_id, estimate=True))
 
 
-def exhaust(turn: Turn, character: Character) -> None:
-    turn.emit(DeckMarked(character.id, exhausted=True))
-    deck = turn.state.decks[character.id]
+def exhaust(tx: Transaction, character: Character) -> None:
+    tx.emit(DeckMarked(character.id, exhausted=True))
+    deck = tx.state.decks[character.id]
     if deck.virtual:
-        turn.move(character.id, [turn.rng.choice(deck.pile(DISCARDS))], FINAL)
-    turn.note("event", f"{character.name} is exhausted.")
+        tx.move(character.id, [tx.rng.choice(deck.pile(DISCARDS))], FINAL)
+    tx.note("event", f"{character.name} is exhausted.")
 
 
-def _task_of(turn: Turn, character_id: str) -> tuple[Task, Character]:
+def _task_of(tx: Transaction, character_id: str) -> tuple[Task, Character]:
     """The task, which must be this character's or nobody's yet."""
-    character, task = turn.state.character(character_id), Task.of(turn.state)
+    character, task = tx.state.character(character_id), Task.of(tx.state)
     if task.character not in (None, character.id):
         raise IllegalError(f"This task is not {character.name}'s.")
     return task, character
-
-
-def _refuse_once_shown(turn: Turn) -> None:
-    if turn.state.open:
-        raise IllegalError("The cards are already revealed.")
 
 
 @dataclass(frozen=True)
@@ -76,23 +71,23 @@ class SetTask(Command):
     attribute: str | None = None
     skill: str | None = None
 
-    def run(self, turn: Turn) -> None:
-        if Task.of(turn.state).committed:
-            turn.close()
-        if Task.of(turn.state).committed:
+    def run(self, tx: Transaction) -> None:
+        if Task.of(tx.state).committed:
+            tx.step(Step.MOVE_ON)
+        if Task.of(tx.state).committed:
             raise IllegalError("The player has already committed. Finish the task, or undo.")
         if self.character is not None:
-            chosen = turn.state.character(self.character).id if self.character else None
-            if Task.of(turn.state).character not in (None, chosen):
-                turn.close()
-                turn.set(skill=None, played=False)
-            turn.set(character=chosen)
+            chosen = tx.state.character(self.character).id if self.character else None
+            if Task.of(tx.state).character not in (None, chosen):
+                tx.step(Step.MOVE_ON)
+                tx.set(skill=None, played=False)
+            tx.set(character=chosen)
         if self.attribute is not None:
-            turn.set_up(attribute=one_of(self.attribute, ATTRIBUTES, "an attribute") if self.attribute else None)
+            tx.set_up(attribute=one_of(self.attribute, ATTRIBUTES, "an attribute") if self.attribute else None)
         if self.skill is not None:
-            character = turn.state.actor(Task.of(turn.state).character)
+            character = tx.state.actor(Task.of(tx.state).character)
             skills = character.sheet["skills"] if character else ()
-            turn.set_up(skill=one_of(self.skill, skills, "one of the character's skills") if self.skill else None)
+            tx.set_up(skill=one_of(self.skill, skills, "one of the character's skills") if self.skill else None)
 
 
 @dataclass(frozen=True)
@@ -101,21 +96,21 @@ class SetDifficulty(Command):
 
     difficulty: int
 
-    def run(self, turn: Turn) -> None:
+    def run(self, tx: Transaction) -> None:
         within(self.difficulty, 1, MAX_DIFFICULTY, "The difficulty")
-        turn.close()
-        if Task.of(turn.state).committed and Task.of(turn.state).difficulty:
+        tx.step(Step.MOVE_ON)
+        if Task.of(tx.state).committed and Task.of(tx.state).difficulty:
             raise IllegalError("The player has already committed to this difficulty.")
-        turn.set(difficulty=self.difficulty)
-        deck = turn.state.decks[GM]
+        tx.set(difficulty=self.difficulty)
+        deck = tx.state.decks[GM]
         if deck.virtual:
             laid = deck.pile(PLAYED)
             if len(laid) > self.difficulty:
-                turn.move(GM, laid[self.difficulty :], STOCK)
-                turn.set(leftovers=[])
+                tx.move(GM, laid[self.difficulty :], STOCK)
+                tx.set(leftovers=[])
             elif self.difficulty - len(laid) > deck.count:
-                turn.set(leftovers=[*laid, *deck.pile(STOCK)])
-            turn.draw(GM, self.difficulty - len(laid), PLAYED)
+                tx.set(leftovers=[*laid, *deck.pile(STOCK)])
+            tx.draw(GM, self.difficulty - len(laid), PLAYED)
 
 
 @dataclass(frozen=True)
@@ -123,15 +118,30 @@ class Withdraw(Command):
     for_players: ClassVar[bool] = True
     character: str | None = None
 
-    def run(self, turn: Turn) -> None:
-        _refuse_once_shown(turn)
-        task = _task_of(turn, self.character)[0] if self.character else Task.of(turn.state)
+    def run(self, tx: Transaction) -> None:
+        tx.step(Step.CALL_OFF)
+        task = _task_of(tx, self.character)[0] if self.character else Task.of(tx.state)
         if task.committed:
             raise IllegalError("It is too late to withdraw: the player has committed.")
-        character = turn.state.actor(self.character, task.character)
-        put_under(turn, GM, PLAYED)
-        turn.note("withdrawal", f"{character.name if character else 'The player'} withdraws.")
-        clear_task(turn)
+        character = tx.state.actor(self.character, task.character)
+        put_under(tx, GM, PLAYED)
+        if not tx.state.decks[GM].virtual:
+            tx.move(GM, known(tx.table.side(GM)))
+        tx.note("withdrawal", f"{character.name if character else 'The player'} withdraws.")
+        clear_task(tx)
+
+
+@dataclass(frozen=True)
+class DiscardTurned(Command):
+    """The GM's cards were turned, and then swept away with nothing played against them."""
+
+    cards: tuple[str, ...]
+
+    def run(self, tx: Transaction) -> None:
+        tx.move(GM, self.cards)
+        tx.note("event", "Nothing was played, and the GM's cards are discarded.")
+        if not Task.of(tx.state).committed:
+            clear_task(tx)
 
 
 @dataclass(frozen=True)
@@ -141,19 +151,19 @@ class Commit(Command):
     for_players: ClassVar[bool] = True
     character: str
 
-    def run(self, turn: Turn) -> None:
-        _refuse_once_shown(turn)
-        task, character = _task_of(turn, self.character)
-        deck = turn.state.decks[character.id]
+    def run(self, tx: Transaction) -> None:
+        tx.step(Step.CHOOSE)
+        task, character = _task_of(tx, self.character)
+        deck = tx.state.decks[character.id]
         if task.committed:
             raise IllegalError(f"{character.name} has already committed.")
-        if turn.state.decks[GM].virtual and not task.difficulty:
+        if tx.state.decks[GM].virtual and not task.difficulty:
             raise IllegalError("The GM has not set a difficulty yet.")
         if deck.virtual and not deck.exhausted:
             if (draws := task.draws(character)) is None:
                 raise IllegalError("The GM has not named an attribute yet.")
-            turn.draw(character.id, draws, HAND, reshuffle=False)
-        turn.set(character=character.id, committed=True)
+            tx.draw(character.id, draws, HAND, reshuffle=False)
+        tx.set(character=character.id, committed=True)
 
 
 @dataclass(frozen=True)
@@ -165,23 +175,23 @@ class Play(Command):
     cards: str = ""
     under: str = ""
 
-    def run(self, turn: Turn) -> None:
-        _refuse_once_shown(turn)
-        task = _task_of(turn, self.character)[0] if self.character else Task.of(turn.state)
-        character = turn.state.actor(self.character, task.character)
-        deck = turn.state.decks[character.id] if character else None
+    def run(self, tx: Transaction) -> None:
+        tx.step(Step.CHOOSE)
+        task = _task_of(tx, self.character)[0] if self.character else Task.of(tx.state)
+        character = tx.state.actor(self.character, task.character)
+        deck = tx.state.decks[character.id] if character else None
         if task.played:
             raise IllegalError("The player has already played.")
         if deck and deck.virtual and not task.committed:
             raise IllegalError("Commit to the task first.")
         cards = chosen_cards(self.cards, deck.pile(HAND) if deck else ())
         if character and deck and deck.virtual:
-            turn.move(character.id, cards, PLAYED)
+            tx.move(character.id, cards, PLAYED)
             rest = [card for card in deck.pile(HAND) if card not in cards]
             first = chosen_cards(self.under, rest)
-            turn.move(character.id, first + [card for card in rest if card not in first], HAND)
-            put_under(turn, character.id, HAND)
-        turn.set(character=character.id if character else None, committed=True, played=True)
+            tx.move(character.id, first + [card for card in rest if card not in first], HAND)
+            put_under(tx, character.id, HAND)
+        tx.set(character=character.id if character else None, committed=True, played=True)
 
 
 @dataclass(frozen=True)
@@ -191,13 +201,13 @@ class Exhaust(Command):
     for_players: ClassVar[bool] = True
     character: str
 
-    def run(self, turn: Turn) -> None:
-        character = turn.state.character(self.character)
-        turn.close()
-        deck = turn.state.decks[character.id]
+    def run(self, tx: Transaction) -> None:
+        character = tx.state.character(self.character)
+        tx.step(Step.MOVE_ON)
+        deck = tx.state.decks[character.id]
         if deck.virtual or deck.exhausted:
             raise IllegalError("Only a real deck that is still in use can be called exhausted.")
-        exhaust(turn, character)
+        exhaust(tx, character)
 
 
 @dataclass(frozen=True)
@@ -205,16 +215,16 @@ class Rest(Command):
     for_players: ClassVar[bool] = True
     character: str
 
-    def run(self, turn: Turn) -> None:
-        character = turn.state.character(self.character)
-        if turn.state.open and turn.state.open.character == character.id:
-            turn.close()
-        task = Task.of(turn.state)
+    def run(self, tx: Transaction) -> None:
+        character = tx.state.character(self.character)
+        if tx.state.open and tx.state.open.character == character.id:
+            tx.step(Step.MOVE_ON)
+        task = Task.of(tx.state)
         if task.committed and task.character == character.id:
             raise IllegalError(f"{character.name} must finish the task before resting.")
-        turn.shuffle(character.id, (*SPENT_PILES, FINAL))
-        turn.emit(DeckMarked(character.id, exhausted=False))
-        turn.note("event", f"{character.name} rests.")
+        tx.shuffle(character.id, (*SPENT_PILES, FINAL))
+        tx.emit(DeckMarked(character.id, exhausted=False))
+        tx.note("event", f"{character.name} rests.")
 
 
 COMMANDS: dict[str, type[Command]] = {

@@ -1,37 +1,44 @@
 """The draw in hand, and the commands that make one."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, TypedDict, get_args
 
+from rules.cards import JOKER_CODE
 from rules.commands import Correct
 from rules.decks import DISCARDS, STOCK, Deck
 from rules.errors import IllegalError, MalformedError
-from rules.game import JOKER_CODE, Command, Turn
+from rules.game import Command, PlayRecord
 from rules.options import Option, defaults
 from rules.solo.scoring import DICE, STATS, score
-from rules.state import Character, Charge, Json, Result, State
+from rules.state import Character, DeckDebit, Json, Result, State
 from rules.text import clean_text, one_of
+from rules.transaction import Step, Transaction
 
 DECK = "deck"
 SHEET = tuple(
     Option(stat, stat, die, tuple((size, f"d{size}") for size in DICE))
     for stat, die in zip(STATS, (8, 6, 8, 6), strict=True)
 )
-AIMS = (*STATS, *(f"d{die}" for die in DICE))
+AimName = Literal["Prowess", "Resilience", "Inspiration", "Willpower", "d4", "d6", "d8", "d10", "d12"]
+"""A stat, or the oracle's die."""
+AIMS: tuple[AimName, ...] = get_args(AimName)
 MAX_QUESTION = 500
 _DRAWN = "drawn"
 
 
 @dataclass(frozen=True)
-class Intent:
+class Intent(PlayRecord):
     character: str | None = None
-    aim: str | None = None
-    """A stat's name, or the oracle's die, such as "d6"."""
+    aim: AimName | None = None
     question: str | None = None
 
-    @classmethod
-    def of(cls, state: State) -> "Intent":
-        return cls(**state.play)
+
+class Inputs(TypedDict):
+    aim: AimName | None
+    question: str | None
+    stats: dict[str, int]
+    """Empty while it is not known whose stats count."""
+    virtual: bool
 
 
 def checked_intent(aim: object, question: object) -> Json:
@@ -46,26 +53,33 @@ def checked_intent(aim: object, question: object) -> Json:
     return changes
 
 
-def inputs_for(intent: Intent, character: Character | None, virtual: bool) -> Json:
-    stats = character.sheet if character else defaults(SHEET)
-    return {"aim": intent.aim, "question": intent.question, "stats": stats, "virtual": virtual}
+def stats_of(state: State, character: Character | None) -> dict[str, int]:
+    return character.sheet if character else {} if state.characters else defaults(SHEET)
 
 
-def make_result(character: Character | None, cards: list[str], inputs: Json, settings: Json) -> Result:
-    aim = inputs["aim"]
-    oracle = aim is not None and aim not in STATS
+def make_result(who: tuple[str | None, str], cards: list[str], inputs: Inputs, settings: Json) -> Result:
+    aim = inputs["aim"] or ""
+    oracle = bool(aim) and aim not in STATS
     die = int(aim[1:]) if oracle else inputs["stats"].get(aim)
     used = tuple(card for card in cards if card != JOKER_CODE)
     return Result(
         "oracle" if oracle else "test",
-        character.id if character else None,
-        character.name if character else "",
+        *who,
         inputs,
         score(cards, die, oracle, settings),
         settings,
-        () if inputs["virtual"] else (Charge(DECK, used),),
+        () if inputs["virtual"] else (DeckDebit(DECK, used),),
         pending=settings["second_card"] and not used,
     )
+
+
+def drawn(state: State, owner: str | None, cards: list[str], settings: Json) -> Result:
+    """The result of drawing these cards now."""
+    intent = Intent.of(state)
+    character = state.actor(owner, intent.character)
+    stats, virtual = stats_of(state, character), state.decks[DECK].virtual
+    inputs = Inputs(aim=intent.aim, question=intent.question, stats=stats, virtual=virtual)
+    return make_result((character.id, character.name) if character else (None, ""), cards, inputs, settings)
 
 
 def has_run_out(deck: Deck) -> bool:
@@ -80,62 +94,56 @@ class Aim(Command):
     aim: str | None = None
     question: str | None = None
 
-    def run(self, turn: Turn) -> None:
-        changes = checked_intent(self.aim, self.question)
-        if self.character:
-            changes["character"] = turn.state.character(self.character).id
-        if turn.state.open and turn.state.open.inputs["aim"] and not turn.state.open.pending:
-            turn.close()
-        turn.set(**changes)
+    def run(self, tx: Transaction) -> None:
+        shown = tx.state.open
+        someone_elses = shown and self.character and shown.character not in (None, self.character)
+        if shown and (shown.inputs["aim"] or someone_elses):
+            tx.step(Step.MOVE_ON)
+        if shown and someone_elses and tx.state.open and (self.aim or self.question):
+            raise IllegalError(f"{shown.name}'s joker is waiting for its second card.")
+        self.set_intent(tx)
+
+    def set_intent(self, tx: Transaction) -> None:
+        who = {"character": tx.state.character(self.character).id} if self.character else {}
+        tx.set(**checked_intent(self.aim, self.question), **who)
 
 
 @dataclass(frozen=True)
 class Draw(Aim):
     """Draw from the virtual deck, a joker's second card included."""
 
-    def run(self, turn: Turn) -> None:
-        if not turn.state.decks[DECK].virtual:
+    def run(self, tx: Transaction) -> None:
+        if not tx.state.decks[DECK].virtual:
             raise IllegalError("The deck is a real one: turn a card, or type it.")
-        turn.close()
-        super().run(turn)
-        cards = turn.draw(DECK, 1, _DRAWN)
-        while cards[-1] == JOKER_CODE and turn.settings["second_card"]:
-            cards += turn.draw(DECK, 1, _DRAWN)
-        turn.move(DECK, [card for card in cards if card != JOKER_CODE], DISCARDS)
+        self.set_intent(tx)
+        cards = tx.draw(DECK, 1, _DRAWN)
+        while cards[-1] == JOKER_CODE and tx.settings["second_card"]:
+            cards += tx.draw(DECK, 1, _DRAWN)
+        tx.move(DECK, [card for card in cards if card != JOKER_CODE], DISCARDS)
         if JOKER_CODE in cards:
-            turn.shuffle(DECK, [_DRAWN])
-        intent = Intent.of(turn.state)
-        character = turn.state.actor(intent.character)
-        turn.record(
-            replace(make_result(character, cards, inputs_for(intent, character, True), turn.settings), pending=False)
-        )
-        if has_run_out(turn.state.decks[DECK]):
-            turn.shuffle(DECK)
-            turn.note("event", "The deck ran out, and the discards were shuffled back.")
+            tx.shuffle(DECK, [_DRAWN])
+        tx.record(replace(drawn(tx.state, None, cards, tx.settings), pending=False))
+        if has_run_out(tx.state.decks[DECK]):
+            tx.shuffle(DECK)
+            tx.note("event", "The deck ran out, and the discards were shuffled back.")
 
 
 @dataclass(frozen=True)
-class Pick(Command):
-    """Say afterwards what the latest draw was for."""
+class Pick(Aim):
+    """Say afterwards what the latest draw lacks: what it was for, what was asked, or whose it was."""
 
-    for_players: ClassVar[bool] = True
-    aim: str
-    character: str | None = None
-
-    def run(self, turn: Turn) -> None:
-        latest = turn.state.latest
-        if not latest or latest.inputs["aim"]:
+    def run(self, tx: Transaction) -> None:
+        latest, given = tx.state.latest, checked_intent(self.aim, self.question)
+        if not latest or (latest.inputs["aim"] and "aim" in given):
             raise IllegalError("No draw is waiting for a stat or an oracle die.")
+        if latest.inputs["question"] and "question" in given:
+            raise IllegalError("The latest draw has a question already.")
         if self.character and latest.character not in (None, self.character):
             raise IllegalError("That draw is someone else's.")
-        if turn.state.open:
-            Aim(self.character, self.aim).run(turn)
+        if tx.state.open:
+            self.set_intent(tx)
         else:
-            Correct(self.character, details={"aim": self.aim}, result=latest.id).run(turn)
-
-
-def clear_intent(turn: Turn) -> None:
-    turn.set(**asdict(Intent(character=Intent.of(turn.state).character)))
+            Correct(self.character, details=given, result=latest.id).run(tx)
 
 
 COMMANDS: dict[str, type[Command]] = {"aim": Aim, "draw": Draw, "pick": Pick}

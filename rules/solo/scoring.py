@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Literal, NotRequired, TypedDict
 
-from rules.cards import BY_CODE, Suit
+from rules.cards import BY_CODE, Code, Suit
 from rules.options import Option
 from rules.state import Json
 
@@ -23,6 +24,21 @@ OPTIONS = (
 _TWISTS = {Suit.SPADES: ", and", Suit.CLUBS: ", but"}
 
 
+class Outcome(TypedDict):
+    """A test has `stat` and `result`, and the oracle `die` and `answer`."""
+
+    card: Code
+    cards: list[Code]
+    stat: NotRequired[int | None]
+    result: NotRequired[str | None]
+    die: NotRequired[int | None]
+    answer: NotRequired[str | None]
+    margin: int | None
+    """How far the card is on the good side of the die."""
+    success: bool | None
+    omen: NotRequired[Literal["good", "bad"] | None]
+
+
 def stat_result(card: str, die: int, settings: Json) -> str:
     rank = BY_CODE[card].rank
     if not rank:
@@ -39,7 +55,7 @@ def oracle_answer(card: str, die: int, settings: Json) -> str:
     return ("yes" if rank > die else "no") + (_TWISTS.get(suit, "") if settings["and_but"] else "")
 
 
-def _omen(second: str, die: int | None, oracle: bool, settings: Json) -> str | None:
+def _omen(second: str, die: int | None, oracle: bool, settings: Json) -> Literal["good", "bad"] | None:
     rank, suit = BY_CODE[second].rank, BY_CODE[second].suit
     assert rank and suit
     if settings["omen"] == "red":
@@ -47,21 +63,15 @@ def _omen(second: str, die: int | None, oracle: bool, settings: Json) -> str | N
     return None if die is None else "good" if (rank > die) == oracle else "bad"
 
 
-def score(cards: Sequence[str], die: int | None, oracle: bool, settings: Json) -> Json:
+def score(cards: Sequence[str], die: int | None, oracle: bool, settings: Json) -> Outcome:
     """`cards` is the card drawn and, after a joker, those that followed. With no die, nothing is decided."""
-    card = cards[0]
-    outcome: Json = {"card": card, "cards": list(cards)}
-    if oracle:
-        outcome |= {"die": die, "answer": oracle_answer(card, die, settings) if die else None}
-    else:
-        outcome |= {
-            "stat": die,
-            "result": stat_result(card, die or 0, settings) if die or not BY_CODE[card].rank else None,
-        }
-    rank = BY_CODE[card].rank
-    # The margin is how far the card is on the good side of the die, for the recap's charts.
+    card, rank = cards[0], BY_CODE[cards[0]].rank
     margin = None if not (rank and die) else rank - die - 1 if oracle else die - rank
-    outcome |= {"margin": margin, "success": None if margin is None else margin >= 0}
+    outcome = Outcome(card=card, cards=list(cards), margin=margin, success=None if margin is None else margin >= 0)
+    if oracle:
+        outcome["die"], outcome["answer"] = die, oracle_answer(card, die, settings) if die else None
+    else:
+        outcome["stat"], outcome["result"] = die, stat_result(card, die or 0, settings) if die or not rank else None
     if len(cards) > 1 and BY_CODE[cards[-1]].rank:
         outcome["omen"] = _omen(cards[-1], die, oracle, settings)
     return outcome

@@ -1,22 +1,23 @@
 """`upcard resolve`: the rules alone, with default settings. It records nothing."""
 
 import json
+from collections.abc import Mapping
 
 import click
 
+from rules.cards import JOKER_CODE
 from rules.d20 import scoring as d20
 from rules.degrees import BAND_OPTIONS
 from rules.draconis import scoring as draconis
 from rules.errors import IllegalError
-from rules.game import JOKER_CODE, typed_cards
 from rules.options import defaults
 from rules.solo import scoring as solo
-from rules.state import Json
+from rules.table import typed_cards
 from rules.text import one_of, plain_signs
 from server.cli.options import json_option
 
 
-def _report(outcome: Json, text: str, as_json: bool) -> None:
+def _report(outcome: Mapping[str, object], text: str, as_json: bool) -> None:
     click.echo(json.dumps(outcome) if as_json else text)
 
 

@@ -4,7 +4,7 @@ import glob
 import os
 import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from random import SystemRandom
@@ -15,10 +15,10 @@ import msgspec
 
 from rules.commands import Begin
 from rules.errors import IllegalError
-from rules.game import Turn
 from rules.games import GAMES
 from rules.state import Json, State
 from rules.text import clean_name
+from rules.transaction import Transaction
 from server.storage import journal
 from server.storage.errors import StorageError
 from server.storage.journal import Journal
@@ -151,12 +151,12 @@ class DataFolder:
         return Journal(path)
 
     def create(self, name: str, game: str, begin: Begin) -> Journal:
-        turn = Turn(GAMES[game], State(game), SystemRandom())
-        begin.run(turn)
-        first = Row(1, None, time.time(), "action", "begin", 0, 0, 1, 0, encode_events(turn.events))
+        tx = Transaction(GAMES[game], State(game), SystemRandom())
+        begin.run(tx)
+        first = Row(1, None, time.time(), "action", "begin", 0, 0, 1, 0, encode_events(tx.events))
         return self.add(name, game, [first])
 
-    def add(self, name: str, game: str, rows: Sequence[Row], check: Callable[[Path], None] = lambda _: None) -> Journal:
+    def add(self, name: str, game: str, rows: Iterable[Row], check: Callable[[Path], None] = lambda _: None) -> Journal:
         """A new campaign file. It gets its name only once it is whole and has passed `check`."""
         self._check_room()
         path = self._campaigns / f"{time.strftime('%Y-%m-%d')}-{game}-{secrets.token_hex(4)}.sqlite"

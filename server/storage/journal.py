@@ -1,9 +1,10 @@
 """One campaign's SQLite file: an ever-growing list of commands, and the state that they add up to."""
 
+import re
 import sqlite3
 import time
 from collections import OrderedDict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -11,14 +12,17 @@ import msgspec
 
 from rules.errors import IllegalError
 from rules.events import Closed, Corrected, Event, Opened
-from rules.state import Result, State
+from rules.state import Note, Result, State
+from server.storage import index
 from server.storage.errors import StorageError
 from server.storage.rows import APPLICATION_ID, FORMAT, SCHEMA, Row, decode_events, encode_events
 
 _SNAPSHOT_EVERY = 100
 _STATES_IN_MEMORY = 200
+_ROWS_AT_ONCE = 500
+"""A reader locks the file only for as long as it takes to fetch these."""
 _INSERT = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-Step = tuple[Row, list[Event], State]
+Replayed = tuple[Row, list[Event], State]
 
 
 @contextmanager
@@ -43,7 +47,9 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True, check_same_thread=False, timeout=2)
+    # SQLite refuses a host in a URI, so a Windows network share's goes into the path.
+    uri = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri())
+    return sqlite3.connect(f"{uri}?mode=rw", uri=True, check_same_thread=False, timeout=2)
 
 
 def _facts(database: sqlite3.Connection, path: Path) -> dict[str, str]:
@@ -62,7 +68,7 @@ def read_facts(path: Path) -> dict[str, str]:
         return _facts(database, path)
 
 
-def create(path: Path, facts: dict[str, str], rows: Sequence[Row]) -> None:
+def create(path: Path, facts: dict[str, str], rows: Iterable[Row]) -> None:
     with _explained(path), closing(sqlite3.connect(path)) as database:
         database.executescript(f"BEGIN; {SCHEMA}")
         database.executemany("INSERT INTO facts VALUES (?, ?)", facts.items())
@@ -85,10 +91,27 @@ class Journal:
                     raise sqlite3.DatabaseError(verdict.splitlines()[-1])
                 self.database.execute("PRAGMA synchronous = EXTRA")
                 self.last = self.row(self.database.execute("SELECT max(id) FROM journal").fetchone()[0])
-                self.state = self.state_at(self.last.head)
+                with self.database:
+                    if self.database.execute("PRAGMA user_version").fetchone()[0] < FORMAT:
+                        self._migrate()
+                    self.state = self._state_at_head(self.last.head)
         except StorageError:
             self.close()
             raise
+
+    def _migrate(self) -> None:
+        """Format 2 adds the index. An imported campaign also lacked the snapshots that keep corrections quick."""
+        self.database.execute("BEGIN IMMEDIATE")
+        index.build(self.database, self.last.head)
+        self.database.execute(f"PRAGMA user_version = {FORMAT}")
+        if self.database.execute("SELECT count(*) FROM snapshots").fetchone()[0] < self.last.id // _SNAPSHOT_EVERY // 2:
+            corrected_in, valid_from, stored = index.last_corrections(self.database), 0, 0
+            with suppress(StorageError):  # A damaged row is reported by whatever needs it.
+                for row, _, state in self.replay(0):
+                    # The replay has later corrections in it already, which the state at this row must not have.
+                    valid_from = max(valid_from, corrected_in.get(row.id, 0))
+                    if row.id >= max(valid_from, stored + _SNAPSHOT_EVERY):
+                        self._store_snapshot(stored := row.id, state)
 
     def close(self) -> None:
         self.database.close()
@@ -100,82 +123,107 @@ class Journal:
                 raise sqlite3.DatabaseError(f"row {row_id} is missing")
             return Row(*values)
 
-    def rows(self) -> list[Row]:
+    def rows(self, first: int = 0, last: int | None = None, *, counting: bool = False) -> Iterator[Row]:
+        """All of them, or only the actions that are not undone."""
+        source = "chain CROSS JOIN journal USING (id)" if counting else "journal"
+        query = f"SELECT journal.* FROM {source} WHERE id BETWEEN ? AND ? ORDER BY id LIMIT {_ROWS_AT_ONCE}"
+        last = self.last.id if last is None else last
         with _explained(self.path):
-            return [Row(*values) for values in self.database.execute("SELECT * FROM journal ORDER BY id")]
+            while batch := self.database.execute(query, (first, last)).fetchall():
+                yield from (Row(*values) for values in batch)
+                first = batch[-1][0] + 1
+
+    def events(self, row: Row) -> list[Event]:
+        with _explained(self.path):
+            try:
+                return decode_events(row.events)
+            except msgspec.DecodeError as error:
+                raise sqlite3.DatabaseError(f"row {row.id}: {error}") from error
+
+    def evenings(self) -> list[tuple[int, float]]:
+        """The first row and the time of each stretch of play, oldest first."""
+        with _explained(self.path):
+            return self.database.execute(
+                "SELECT id, at FROM evenings CROSS JOIN journal USING (id) ORDER BY id"
+            ).fetchall()
 
     def has_request(self, request: str) -> bool:
         with _explained(self.path):
             return bool(self.database.execute("SELECT 1 FROM journal WHERE request = ?", (request,)).fetchone())
 
-    def _chain(self, head: int) -> Iterator[tuple[Row, list[Event]]]:
-        """The actions that count, newest first."""
-        with _explained(self.path):
-            while head:
-                row = self.row(head)
-                yield row, decode_events(row.events)
-                head = row.parent
+    def _start(self, first: int) -> tuple[int, State]:
+        """A row before `first` and the state after it, which no later correction changes."""
+        while True:
+            query = "SELECT row, state FROM snapshots JOIN chain ON id = row WHERE row < ? ORDER BY row DESC LIMIT 1"
+            if not (stored := self.database.execute(query, (first,)).fetchone()):
+                return 0, State(self.facts["game"])
+            first = index.oldest_corrected_after(self.database, stored[0]) or stored[0] + 1
+            if first > stored[0]:
+                with suppress(msgspec.DecodeError):  # A snapshot is only a cache.
+                    return stored[0], msgspec.json.decode(stored[1], type=State)
+                first = stored[0]
 
-    def _known_state(self, row_id: int) -> State | None:
-        if row_id in self._states:
-            return self._states[row_id]
-        if stored := self.database.execute("SELECT state FROM snapshots WHERE row = ?", (row_id,)).fetchone():
-            with suppress(msgspec.DecodeError):  # A snapshot is only a cache.
-                return msgspec.json.decode(stored[0], type=State)
-        return None
+    def replay(
+        self, first: int, last: int | None = None, damaged: Callable[[Row], list[Event]] | None = None
+    ) -> Iterator[Replayed]:
+        """Each action that counts with the state after it, from `first` or a little earlier, with corrections in place.
 
-    def replay(self, head: int, back_to: int) -> Iterator[Step]:
-        """Each action with the state after it, from `back_to` or a little earlier, with corrections in place."""
-        state = State(self.facts["game"])
-        actions = []
-        corrections: dict[str, Result] = {}
-        sought: set[str] = set()
+        A row that cannot be read is an error, unless `damaged` gives events to stand in for it.
+        """
         with _explained(self.path):
-            for row, events in self._chain(head):
-                # A stored state will do only if it is older than every result that was corrected after it.
-                if row.id < back_to and not sought and (known := self._known_state(row.id)):
-                    state = known
-                    break
-                actions.append((row, events))
-                for event in reversed(events):
-                    if isinstance(event, Corrected):
-                        corrections.setdefault(event.result.id, event.result)
-                        sought.add(event.result.id)
-                    elif isinstance(event, Closed):
-                        sought.discard(event.result.id)
-        for row, events in reversed(actions):
-            events = [
-                Closed(corrections.get(event.result.id, event.result)) if isinstance(event, Closed) else event
-                for event in events
-                if not isinstance(event, Corrected)
-            ]
+            start, state = self._start(first)
+            corrected = index.corrected_after(self.database, start)
+        for row in self.rows(start + 1, last, counting=True):
+            try:
+                events = [
+                    self._corrected(event, corrected) for event in self.events(row) if type(event) is not Corrected
+                ]
+            except StorageError:
+                if not damaged:
+                    raise
+                events = damaged(row)
             for event in events:
                 state = event.apply(state)
             yield row, events, state
 
-    def state_at(self, head: int) -> State:
-        if known := self._known_state(head):
-            return known
-        steps = deque(self.replay(head, back_to=head), maxlen=_SNAPSHOT_EVERY)
+    def _corrected(self, event: Event, corrected: dict[str, int]) -> Event:
+        if isinstance(event, Closed) and event.result.id in corrected:
+            result = self._entry_in(corrected[event.result.id], event.result.id)
+            return Closed(result) if isinstance(result, Result) else event
+        return event
+
+    def _entry_in(self, row_id: int, entry_id: str) -> Result | Note | None:
+        entries = (index.entry_of(event) for event in reversed(self.events(self.row(row_id))))
+        return next((entry for entry in entries if entry and entry.id == entry_id), None)
+
+    def find_entry(self, entry_id: str) -> Result | Note | None:
+        """A closed result or a note as it now stands, however old."""
+        with _explained(self.path):
+            row_id = index.latest_mention(self.database, entry_id)
+        return self._entry_in(row_id, entry_id) if row_id else None
+
+    def _state_at_head(self, head: int) -> State:
+        if head in self._states:
+            return self._states[head]
+        start, state = self._start(head + 1)
+        steps = deque(self.replay(start + 1, head), maxlen=_SNAPSHOT_EVERY) if start < head else ()
         # The states on the way serve further undos, but those before a correction already have it in them.
-        for row, _, state in reversed(steps):
-            if row.id <= self.last.id:
+        corrected = max(index.corrected_after(self.database, start).values(), default=0)
+        for row, _, state in steps:
+            if corrected <= row.id <= self.last.id:
                 self._remember(row.id, state)
-            if any(isinstance(event, Corrected) for event in decode_events(row.events)):
-                break
-        return steps[-1][2]
+        return state
 
     def _remember(self, row_id: int, state: State) -> None:
         self._states[row_id] = state
         while len(self._states) > _STATES_IN_MEMORY:
             self._states.popitem(last=False)
 
-    def find_result(self, result_id: str) -> Result | None:
-        for _, events in self._chain(self.last.head):
-            for event in reversed(events):
-                if isinstance(event, Closed | Corrected) and event.result.id == result_id:
-                    return event.result
-        return None
+    @property
+    def just_corrected(self) -> Result | None:
+        """The result that the last action corrected."""
+        events = self.events(self.row(self.last.head))
+        return next((event.result for event in reversed(events) if isinstance(event, Corrected)), None)
 
     @property
     def undo_label(self) -> str | None:
@@ -201,20 +249,20 @@ class Journal:
         """
         head, row_id = self.row(self.last.head), self.last.id + 1
         undo_to = head.id
-        if continues and any(isinstance(event, Opened) for event in decode_events(head.events)):
+        if continues and any(isinstance(event, Opened) for event in self.events(head)):
             undo_to, label = head.undo_to, head.label
         row = Row(row_id, request, time.time(), "action", label, head.id, undo_to, row_id, 0, encode_events(events))
         corrects = any(isinstance(event, Corrected) for event in events)
-        self._write(row, facts, None if corrects else state, snapshot=corrects)
+        self._write(row, events, lambda _: facts, None if corrects else state, snapshot=corrects)
 
-    def undo(self, request: str | None, facts: dict[str, str]) -> None:
+    def undo(self, request: str | None, facts: Callable[[State], dict[str, str]]) -> None:
         head, row_id = self.row(self.last.head), self.last.id + 1
         if not head.undo_to:
             raise IllegalError("There is nothing to undo.")
         row = Row(row_id, request, time.time(), "undo", head.label, head.id, 0, head.undo_to, row_id, "[]")
-        self._write(row, facts, self.state_at(row.head))
+        self._write(row, (), facts)
 
-    def redo(self, request: str | None, facts: dict[str, str]) -> None:
+    def redo(self, request: str | None, facts: Callable[[State], dict[str, str]]) -> None:
         if not self.last.redo:
             raise IllegalError("There is nothing to redo.")
         undone = self.row(self.last.redo)
@@ -231,7 +279,7 @@ class Journal:
             earlier_undo,
             "[]",
         )
-        self._write(row, facts, self.state_at(row.head))
+        self._write(row, (), facts)
 
     def set_facts(self, facts: dict[str, str]) -> None:
         if not facts.items() <= self.facts.items():
@@ -239,21 +287,25 @@ class Journal:
                 self.database.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items())
             self.facts |= facts
 
-    def _write(self, row: Row, facts: dict[str, str], state: State | None, snapshot: bool = False) -> None:
+    def _write(
+        self,
+        row: Row,
+        events: Sequence[Event],
+        facts: Callable[[State], dict[str, str]],
+        state: State | None = None,
+        snapshot: bool = False,
+    ) -> None:
         with _explained(self.path), self.database:
             self.database.execute(_INSERT, msgspec.structs.astuple(row))
-            self.database.executemany("REPLACE INTO facts VALUES (?, ?)", facts.items() - self.facts.items())
-            state = state or self.state_at(row.head)
+            index.add(self.database, row, events, self.last.at)
+            state = state or self._state_at_head(row.head)
+            changed = dict(facts(state).items() - self.facts.items())
+            self.database.executemany("REPLACE INTO facts VALUES (?, ?)", changed.items())
             if snapshot or row.id % _SNAPSHOT_EVERY == 0:
                 self._store_snapshot(row.head, state)
         self.last, self.state = row, state
-        self.facts |= facts
+        self.facts |= changed
         self._remember(row.head, state)
-
-    def keep_snapshot(self) -> None:
-        """Spares the next opening a long replay."""
-        with _explained(self.path), self.database:
-            self._store_snapshot(self.last.head, self.state)
 
     def _store_snapshot(self, head: int, state: State) -> None:
         self.database.execute("REPLACE INTO snapshots VALUES (?, ?)", (head, msgspec.json.encode(state).decode()))

@@ -1,17 +1,19 @@
 """The journal's format: its rows, and how events are written in them."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 
 from rules.events import EVENTS, Event
 
-FORMAT = 1
+FORMAT = 2
+EVENING_GAP = 4 * 3600
+"""A longer pause, in seconds, begins a new evening."""
 APPLICATION_ID = int.from_bytes(b"UpCd")
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE journal (
     id INTEGER PRIMARY KEY,
@@ -27,6 +29,7 @@ CREATE TABLE journal (
 );
 CREATE TABLE snapshots (row INTEGER PRIMARY KEY, state TEXT NOT NULL);
 """
+"""Format 1. A file is made in it, and then brought up to date like any other."""
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -56,11 +59,16 @@ def encode_events(events: Sequence[Event]) -> str:
     ).decode()
 
 
-def decode_events(text: str) -> list[Event]:
+class _Tagged(msgspec.Struct):
+    type: str
+
+
+_LIST, _TAG = msgspec.json.Decoder(list[msgspec.Raw]), msgspec.json.Decoder(_Tagged)
+_DECODERS = {name: msgspec.json.Decoder(kind) for name, kind in EVENTS.items()}
+
+
+def decode_events(text: str | msgspec.Raw) -> list[Event]:
     try:
-        return [
-            msgspec.convert(event, EVENTS[event["type"]])
-            for event in msgspec.json.decode(text, type=list[dict[str, Any]])
-        ]
+        return [_DECODERS[_TAG.decode(event).type].decode(event) for event in _LIST.decode(text)]
     except (KeyError, TypeError) as error:
         raise msgspec.DecodeError(f"unknown event {error}") from error

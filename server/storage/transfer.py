@@ -1,22 +1,28 @@
 """A whole campaign as JSON, out and in."""
 
 import json
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 
-from rules.errors import MalformedError
-from rules.events import Closed
-from rules.game import Table, Viewer
-from rules.games import GAMES
+from rules.commands import MAX_CHARACTERS
+from rules.errors import MalformedError, RulesError
+from rules.events import CharacterSaved, Closed, Configured, Corrected, Event, Opened, PlayChanged
+from rules.game import Game
+from rules.games import GAMES, game_of
+from rules.options import Option, checked, defaults
+from rules.state import Json, State
+from rules.table import Table
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
 from server.storage.journal import Journal
 from server.storage.rows import FORMAT, Row, decode_events
 
 _LATEST_TIME = 32_000_000_000
+_LONGEST_ROW = 2**21
 
 
 class _Header(msgspec.Struct):
@@ -24,64 +30,119 @@ class _Header(msgspec.Struct):
     format: int
 
 
+class _ExportedRow(Row, frozen=True, gc=False):
+    events: msgspec.Raw  # type: ignore[assignment]
+    """Left as it is in the file until its turn comes, so that a large file takes little more than its own size."""
+
+
 class _Export(_Header):
     name: str
     game: str
-    rows: Annotated[list[dict[str, Any]], msgspec.Meta(min_length=1)]
+    rows: Annotated[list[_ExportedRow], msgspec.Meta(min_length=1)]
 
 
 def export_campaign(journal: Journal) -> bytes:
-    rows = [msgspec.structs.asdict(row) | {"events": msgspec.Raw(row.events.encode())} for row in journal.rows()]
+    rows = []
+    for row in journal.rows():
+        try:
+            journal.events(row)
+        except StorageError as error:
+            raise StorageError(
+                f"Row {row.id} of this campaign is damaged, so an export of it could not be imported. "
+                "The Markdown and CSV exports still hold the rest of the story."
+            ) from error
+        rows.append(_ExportedRow(*msgspec.structs.astuple(row)[:-1], msgspec.Raw(row.events.encode())))  # type: ignore[call-arg]
     return msgspec.json.encode(_Export("campaign", FORMAT, journal.facts["name"], journal.facts["game"], rows))
+
+
+def _as_utf8(content: bytes) -> bytes | memoryview:
+    encoding = json.detect_encoding(content)
+    start = content[:400].decode(encoding, "ignore").lstrip()
+    if start and start[0] not in "{[":
+        first_line = start.splitlines()[0]
+        kind = "Markdown" if start[0] == "#" else "a CSV spreadsheet" if set(first_line) & set(",;\t") else "not JSON"
+        raise MalformedError(f"That file is {kind}. Only a whole campaign's JSON export can be imported.")
+    if encoding.startswith("utf-8"):
+        return memoryview(content)[3 if encoding.endswith("sig") else 0 :]
+    return content.decode(encoding).encode()
 
 
 def import_campaign(folder: DataFolder, content: bytes) -> Journal:
     """Always as a new campaign, so that nothing is overwritten."""
     try:
-        document = json.loads(content)
-        if msgspec.convert(document, _Header).format > FORMAT:
+        text = _as_utf8(content)
+        if msgspec.json.decode(text, type=_Header).format > FORMAT:
             raise StorageError("That file is from a newer release of Upcard. Update Upcard to import it.")
-        export = msgspec.convert(document, _Export)
-        rows = [
-            msgspec.convert(row | {"events": msgspec.json.encode(row.get("events")).decode()}, Row)
-            for row in export.rows
-        ]
-        _check_rows(rows)
+        export = msgspec.json.decode(text, type=_Export)
         if export.game not in GAMES:
             raise ValueError("its game is unknown")
+        _check_rows(GAMES[export.game], export.rows)
+    except MalformedError:
+        raise
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise MalformedError(f"That file is not a whole Upcard campaign: {error}.") from error
-    return folder.add(export.name, export.game, rows, _check_replay)
+    return folder.add(export.name, export.game, _stored(export.rows), _check_replay)
 
 
-def _check_rows(rows: list[Row]) -> None:
-    kinds = {0: "action"}
+def _stored(rows: list[_ExportedRow]) -> Iterator[Row]:
+    for row in rows:
+        yield Row(*msgspec.structs.astuple(row)[:-1], msgspec.json.format(row.events, indent=-1).decode())  # type: ignore[call-arg]
+
+
+def _check_rows(game: Game, rows: list[_ExportedRow]) -> None:
+    def kind(link: int, number: int) -> str | None:
+        return "action" if not link else rows[link - 1].kind if 0 < link <= number else None
+
     requests = [row.request for row in rows if row.request is not None]
     for number, row in enumerate(rows, 1):
-        decode_events(row.events)
-        kinds[number] = row.kind
-        points_back = (
-            all(kinds.get(link) == "action" for link in (row.parent, row.undo_to, row.head)) and row.parent < number
-        )
-        redoable = not row.redo or (row.redo > 1 and kinds.get(row.redo) == "undo")
-        if row.id != number or not (points_back and redoable and row.head and 86400 < row.at < _LATEST_TIME):
+        points_back = all(kind(link, number) == "action" for link in (row.parent, row.undo_to, row.head))
+        redoable = not row.redo or (row.redo > 1 and kind(row.redo, number) == "undo")
+        in_time = 86400 < row.at < _LATEST_TIME
+        if row.id != number or not (points_back and row.parent < number and redoable and row.head and in_time):
             raise ValueError(f"row {number} does not fit the rows before it")
+        try:
+            if len(row.events) > _LONGEST_ROW:
+                raise ValueError("it is too long")
+            for event in decode_events(row.events):
+                _check_types(game, event)
+        except (ValueError, msgspec.DecodeError) as error:
+            raise ValueError(f"in row {number}, {str(error).rstrip('.')}") from error
     if len(set(requests)) < len(requests):
         raise ValueError("a request is in it twice")
 
 
+def _check_types(game: Game, event: Event) -> None:
+    """The parts of an event whose types only its game knows."""
+    if isinstance(event, Configured):
+        checked(game.options, event.settings)
+    elif isinstance(event, PlayChanged):
+        msgspec.convert(event.changes, game.play_type)
+    elif isinstance(event, CharacterSaved):
+        _check_whole(game.sheet, event.character.sheet)
+    elif isinstance(event, Opened | Closed | Corrected) and (result := event.result):
+        if result.kind not in game.result_types:
+            raise ValueError(f'{game.title} has no result of the kind "{result.kind[:20]}"')
+        for value, shape in zip((result.inputs, result.outcome), game.result_types[result.kind], strict=True):
+            msgspec.convert(value, shape)
+        _check_whole(game.options, result.settings)
+
+
+def _check_whole(options: Sequence[Option], values: Json) -> None:
+    if checked(options, values) != values or values.keys() != defaults(options).keys():
+        raise ValueError("a setting or a sheet is incomplete")
+
+
 def _check_replay(path: Path) -> None:
-    viewer = Viewer(is_gm=True)
+    """Each event is sound by now. This checks that together they make a campaign that can go on."""
+    with closing(Journal(path)) as journal:
+        state: State = journal.state
+    game = game_of(state)
+    decks = {*game.shared_decks, *(state.characters if game.deck_each else ())}
     try:
-        with closing(Journal(path)) as journal:
-            game = GAMES[journal.facts["game"]]
-            for _, events, _ in journal.replay(journal.last.head, back_to=0):
-                for event in events:
-                    if isinstance(event, Closed):
-                        game.show(event.result, viewer)
-            if journal.state.open:
-                game.show(journal.state.open, viewer)
-            game.view(journal.state, Table(), viewer)
-            journal.keep_snapshot()
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, AssertionError) as error:
-        raise MalformedError(f"That campaign does not replay, so it was not imported ({error!r}).") from error
+        if state.decks.keys() != decks or len(state.characters) > MAX_CHARACTERS:
+            raise MalformedError("its decks or characters do not add up")
+        game.view(state, Table())
+        for result in filter(None, (*state.results, state.open)):
+            game.show(result)
+    except (RulesError, LookupError, ArithmeticError) as error:
+        raise MalformedError(f"That campaign does not replay, so it was not imported ({error}).") from error

@@ -1,18 +1,19 @@
 """Campaigns: starting, switching, importing, and their logs and exports."""
 
 import io
+import re
 from contextlib import closing
 
 import msgspec
 from flask import Blueprint, Response, request, send_file
 from werkzeug.exceptions import NotFound
-from werkzeug.utils import secure_filename
 
 from rules.commands import Begin
-from rules.games import GAMES
-from rules.state import Json
+from rules.errors import IllegalError
+from rules.games import GAMES, game_of
+from rules.state import Json, Result
 from rules.text import clean_name, one_of
-from server import log
+from server import log, play_view
 from server.listener import MAX_BODY
 from server.storage.transfer import export_campaign, import_campaign
 from server.web.access import limit, require_gm
@@ -32,6 +33,9 @@ class _New(msgspec.Struct, forbid_unknown_fields=True):
     name: str = ""
     characters: tuple[str, ...] = ()
     virtual: bool = False
+    settings: Json = {}
+    again: bool = False
+    """The guide sends it, so that going through the guide twice leaves one campaign."""
 
 
 class _Named(msgspec.Struct, forbid_unknown_fields=True):
@@ -45,7 +49,7 @@ class _Chosen(msgspec.Struct, forbid_unknown_fields=True):
 @blueprint.get("/campaigns")
 def campaigns() -> Json:
     with live().lock:
-        return {"campaigns": live().folder.campaigns()}
+        return {"campaigns": live().folder.campaigns(), "removed": live().folder.removed_campaigns()}
 
 
 @blueprint.post("/campaigns")
@@ -53,7 +57,9 @@ def create() -> Json:
     new, table = body(_New), live()
     game = one_of(new.game, GAMES, "a game")
     with table.changing():
-        table.create(new.name.strip() or GAMES[game].title, game, Begin(new.characters, new.virtual))
+        table.create(
+            new.name.strip() or GAMES[game].title, game, Begin(new.characters, new.virtual, new.settings), new.again
+        )
         return {"id": table.campaign.id}
 
 
@@ -62,6 +68,22 @@ def switch() -> Json:
     chosen, table = body(_Chosen), live()
     with table.changing():
         table.open(table.folder.open(chosen.id))
+    return {}
+
+
+@blueprint.post("/campaigns/remove")
+def remove() -> Json:
+    chosen, table = body(_Chosen), live()
+    with table.changing():
+        table.remove(chosen.id)
+    return {}
+
+
+@blueprint.post("/campaigns/restore")
+def restore() -> Json:
+    chosen, table = body(_Chosen), live()
+    with table.changing():
+        table.folder.restore(chosen.id)
     return {}
 
 
@@ -89,7 +111,9 @@ def export(suffix: str) -> Response:
         raise NotFound("A campaign exports as json, md or csv.")
     write, mimetype = _EXPORTS[suffix]
     with closing(live().journal_copy()) as journal:
-        name = f"{secure_filename(journal.facts['name']) or 'campaign'}.{suffix}"
+        # Letters of any script stay, and only what troubles a file system or a shell goes.
+        stem = "_".join(re.sub(r'[\\/:*?"<>|.;,%\'`$&]', " ", journal.facts["name"]).split())
+        name = f"{stem or 'campaign'}.{suffix}"
         return send_file(io.BytesIO(write(journal)), mimetype, as_attachment=True, download_name=name)
 
 
@@ -97,13 +121,25 @@ def export(suffix: str) -> Response:
 def evening() -> Json:
     """One evening's entries and recap. The last, unless `evening` gives its number from 0."""
     with closing(live().journal_copy()) as journal:
-        evenings = log.evenings(journal)
+        evenings = journal.evenings()
         number = min(max(request.args.get("evening", len(evenings), int), 0), len(evenings) - 1)
-        last_row = evenings[number + 1]["row"] - 1 if number + 1 < len(evenings) else float("inf")
-        entries = list(log.entries(journal, evenings[number]["row"], last_row))
+        last_row = evenings[number + 1][0] - 1 if number + 1 < len(evenings) else None
+        entries = list(log.entries(journal, evenings[number][0], last_row))
     return {
-        "evenings": [each["at"] for each in evenings],
+        "evenings": [at for _, at in evenings],
         "evening": number,
         "entries": entries,
-        "recap": log.recap(entries),
+        "recap": log.recap(game_of(journal.state), entries),
     }
+
+
+@blueprint.get("/log/<result_id>/correction")
+def correction(result_id: str) -> Json:
+    """The form for correcting a result."""
+    with live().lock:
+        campaign = live().campaign
+        shown = campaign.state.open
+        result = shown if shown and shown.id == result_id else campaign.journal.find_entry(result_id)
+        if not isinstance(result, Result):
+            raise IllegalError("That result is no longer in the log.")
+        return play_view.correction_form(campaign, result)

@@ -96,7 +96,7 @@ def test_draconis_with_a_virtual_hand_on_a_phone_that_reloads(serve, visit):
         choose(gm, "Mira")
         choose(gm, "Force")
         gm.click("[data-difficulty='2']")
-        expect(mira.locator(".odds")).to_contain_text("%")
+        expect(mira.get_by_text("to succeed")).to_contain_text("%")
         if not running.view()["results"] and not running.view("gm")["log"]:
             tap(mira, "Withdraw")
             headline(tv).to_have_text("Mira withdraws.")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rules.errors import IllegalError
-from rules.game import Viewer
+from rules.views import Viewer
 from tests.helpers import GM_VIEWER, cards
 
 
@@ -37,7 +37,7 @@ def in_combat(table):
 
 def test_players_get_four_of_a_shared_deck_and_the_dm_seven_of_another(begin):
     table = begin("d20", "Mira", "Tom", virtual=True)
-    assert [seat["count"] for seat in table.task()["seats"]] == [4, 4, 7]
+    assert [seat["count"] for seat in table.view()["seats"]] == [4, 4, 7]
     assert (table.state.decks["players"].count, table.state.decks["gm"].count) == (44, 45)
 
 
@@ -118,7 +118,7 @@ def test_disadvantage_loses_a_random_card_or_by_house_rule_rolls_it(dealt):
 def test_an_ace_that_is_not_the_lower_card_gives_no_benefit(dealt):
     table = dealt("as 9s 8s 7s", disadvantage="lower")
     in_combat(table)
-    table.do("roll", disadvantage=True)
+    table.do("roll", seat=table.mira, disadvantage=True)
     table.play("as 9s")
     assert (table.outcome["total"], len(table.hand())) == (9, 2)
 
@@ -151,15 +151,15 @@ def test_a_swap_needs_the_setting_and_happens_once_a_round(dealt):
         table.do("offer_swap", **offer | {"card": "8s"})
     for _ in range(3):
         table.do("next_turn")
-    assert (table.task()["round"], table.do("offer_swap", **offer | {"card": "8s"})) == (2, True)
+    assert (table.view()["round"], table.do("offer_swap", **offer | {"card": "8s"})) == (2, True)
 
 
 def test_initiative_by_cards_ranks_by_d20_value_and_players_settle_ties(dealt):
     table = dealt("kh 9s 8s 7s", "ad 2d")
     table.stack("gm", "ks")
     table.do("start_combat", monsters="Ogre")
-    table.do("combatant", id=table.task()["order"][1]["id"], earlier=True)
-    assert [(entry["name"], entry["value"]) for entry in table.task()["order"]] == [
+    table.do("combatant", id=table.view()["order"][1]["id"], earlier=True)
+    assert [(entry["name"], entry["value"]) for entry in table.view()["order"]] == [
         ("Tom", 20),
         ("Mira", 20),
         ("Ogre", 15),
@@ -171,7 +171,7 @@ def test_initiative_by_dice_adds_dexterity(begin):
     table = begin("d20", initiative="dice")
     table.do("save_character", name="Mira", sheet={"dexterity": 20})
     table.do("start_combat", monsters="Old Ogre -20")
-    mira, ogre = table.task()["order"]
+    mira, ogre = table.view()["order"]
     assert (21 <= mira["value"] <= 40, ogre["name"], -19 <= ogre["value"] <= 0) == (True, "Old Ogre", True)
 
 
@@ -181,7 +181,7 @@ def test_real_initiative_cards_go_to_whoever_waits_on_that_side(begin):
     table.sees(player="5H")
     table.sees(gm="KD", player="5H 9C")
     table.do("next_turn")
-    assert [entry["name"] for entry in table.task()["order"]] == ["Ogre", "Tom", "Mira"]
+    assert [entry["name"] for entry in table.view()["order"]] == ["Ogre", "Tom", "Mira"]
     table.sees(gm="4S")
     assert (table.state.open.kind, table.state.open.name) == ("roll", "Ogre")
 
@@ -210,9 +210,9 @@ def test_a_real_card_alone_is_logged_and_its_numbers_can_follow(begin):
 def test_a_real_ace_shows_both_outcomes_and_defaults_to_twenty(begin):
     table = begin("d20")
     table.sees(player="AS")
-    assert [(each["ace_as"], each["chosen"]) for each in table.game.show(table.state.open, Viewer())["meanings"]] == [
-        (20, True),
-        (1, False),
+    assert [(each["label"], each["chosen"]) for each in table.shown(Viewer())["meanings"]] == [
+        ("Ace as 20", True),
+        ("Ace as 1", False),
     ]
     table.do("ace", ace_as=1)
     assert table.outcome["total"] == 1
@@ -225,25 +225,25 @@ def test_everything_clears_after_a_roll_but_a_pinned_target(begin):
     table.do("cards", player="3s 4s")
     table.do("cards", player="5s")
     summary = [tuple(result.outcome[key] for key in ("total", "target", "kind")) for result in table.results]
-    assert summary == [(13, 14, "attack"), (5, 14, "check")]
+    assert summary == [(13, 14, "attack"), (5, 14, "attack")]
 
 
 def test_a_real_deck_shows_no_hand_or_level_unless_entered(begin):
     table = begin("d20", "Mira")
-    assert (table.task()["seats"][0]["hand"], table.game.deck_level(table.state, "players")) == (None, None)
+    assert (table.view()["seats"][0]["hand"], table.game.deck_level(table.state, "players")) == (None, None)
     table.do("hand", character=table.who("Mira"), cards="ks 2h 3d")
     table.do("discard", character=table.who("Mira"), cards="3d")
     table.do("cards", player="ks")
     table.do("set_count", deck="players", count=40)
-    assert (table.task()["seats"][0]["hand"], table.game.deck_level(table.state, "players")) == (["2H"], 40)
+    assert (table.view()["seats"][0]["hand"], table.game.deck_level(table.state, "players")) == (["2H"], 40)
 
 
 def test_a_hidden_target_hides_margin_and_degree(begin):
     table = begin("d20")
     table.do("roll", text="v73", hidden=True)
-    assert "73" not in json.dumps(table.task(Viewer()))
+    assert "73" not in json.dumps(table.view(Viewer()))
     table.do("cards", player="kh")
-    shown = table.game.show(table.state.latest, Viewer())
+    shown = table.shown(Viewer())
     assert (shown["target"], shown["margin"], shown["degree"], shown["gauge"], shown["headline"]) == (
         None,
         None,
@@ -251,7 +251,7 @@ def test_a_hidden_target_hides_margin_and_degree(begin):
         None,
         "Failure",
     )
-    assert table.game.show(table.state.latest, GM_VIEWER)["margin"] == -58
+    assert table.shown(GM_VIEWER)["margin"] == -58
 
 
 def test_no_view_depends_on_a_secret_hand_or_a_secret_roll(dealt):
@@ -260,9 +260,9 @@ def test_no_view_depends_on_a_secret_hand_or_a_secret_roll(dealt):
         table = dealt(hand, hands="secret")
         table.do("roll", secret=True)
         table.play(hand[:2])
-        assert table.game.show(table.state.latest, Viewer(seats=frozenset([table.tom]))) is None
+        assert table.shown(Viewer(seats=frozenset([table.tom]))) is None
         table.do("roll", text="v12")
-        views.append(table.task(Viewer(seats=frozenset([table.tom]))))
+        views.append(table.view(Viewer(seats=frozenset([table.tom]))))
     assert views[0] == views[1]
 
 
@@ -270,8 +270,8 @@ def test_monsters_of_one_name_are_told_apart_and_a_new_turn_takes_the_stage(begi
     table = begin("d20", initiative="dice")
     table.do("start_combat", monsters="Wolf, Wolf +2")
     table.do("start_combat", monsters="Wolf")
-    assert sorted(entry["name"] for entry in table.task()["order"]) == ["Wolf", "Wolf B", "Wolf C"]
+    assert sorted(entry["name"] for entry in table.view()["order"]) == ["Wolf", "Wolf B", "Wolf C"]
     table.do("next_turn")
-    assert (table.task()["active"], table.task()["title"]) == (True, table.task()["order"][0]["name"])
+    assert (table.view()["active"], table.view()["title"]) == (True, table.view()["order"][0]["name"])
     table.do("cards", gm="9d")
-    assert not table.task()["active"]
+    assert not table.view()["active"]

@@ -3,7 +3,7 @@ import pytest
 from rules.decks import full_deck
 from rules.draconis.scoring import chance
 from rules.errors import IllegalError, MalformedError
-from rules.game import Viewer
+from rules.views import Viewer
 from tests.helpers import cards
 
 
@@ -82,15 +82,15 @@ def test_a_short_gm_deck_is_dealt_out_then_reshuffled(virtual):
     last, *rest = virtual.pile("gm", "stock")
     virtual.move("gm", rest, "discards")
     virtual.do("task", attribute="Guts")
-    before = virtual.task()["odds"][2]
+    before = virtual.view()["odds"][2]
     virtual.do("difficulty", difficulty=3)
     assert (virtual.pile("gm", "played")[0], virtual.state.decks["gm"].count) == (last, 49)
-    assert virtual.task()["odds"][2] == before
+    assert virtual.view()["odds"][2] == before
 
 
 def test_odds_and_views_give_away_no_face_down_card_or_hand(virtual):
     commit(virtual)
-    view = virtual.task(Viewer())
+    view = virtual.view(Viewer())
     assert view["odds"][1]["chance"] == float(chance(full_deck(0), 3, full_deck(0), 2))
     assert (view["hand"], view["sides"][1]["cards"], view["difficulty"]) == (None, [], 2)
 
@@ -110,7 +110,7 @@ def test_real_exhaustion_is_proposed_and_the_card_then_shown_is_pinned(begin):
     table.do("set_count", deck=mira, count=2)
     table.do("cards", gm="2d", player="ks 7h")
     assert not table.state.decks[mira].exhausted
-    table.command(table.task()["proposals"][0]["command"])
+    table.tap("Exhausted")
     table.do("cards", gm="3d", player="7h")
     assert (table.pile(mira, "final"), table.state.latest.repeats) == (["7H"], ())
     table.sees(gm="4D")
@@ -121,7 +121,8 @@ def test_a_real_gm_deck_that_is_short_is_proposed_for_a_reshuffle(begin):
     table = begin("draconis")
     table.do("set_count", deck="gm", count=1)
     table.sees(gm="back.1 back.2")
-    assert table.task()["proposals"][0]["command"] == {"type": "reshuffle", "deck": "gm"}
+    table.tap("Reshuffled")
+    assert table.state.decks["gm"].count == 52
 
 
 def test_odds_become_an_estimate_once_cards_are_kept_back(begin):
@@ -129,7 +130,7 @@ def test_odds_become_an_estimate_once_cards_are_kept_back(begin):
     for player, estimate in (("ks 7h", False), ("2h", True)):
         table.do("task", attribute="Guts")
         table.do("cards", gm=player, player=player)
-        assert table.task()["estimate"] is estimate
+        assert table.view()["estimate"] is estimate
 
 
 @pytest.mark.parametrize("answer, left", [("reshuffled", 51), ("anyway", 49)])
@@ -147,7 +148,7 @@ def test_jokers_are_pointed_out_and_never_counted(begin):
     table.sees(gm="back.1 back.2")
     table.sees(gm="5D JOKER", player="6S JOKER")
     assert (table.outcome["gm"], table.outcome["player"]) == (["5D"], ["6S"])
-    assert "joker" in table.task()["warnings"][0]
+    assert "joker" in table.view()["warnings"][0]
 
 
 def test_real_and_virtual_decks_share_a_table(begin):

@@ -60,7 +60,8 @@ def test_a_roll_is_read_as_people_type_it(text):
 
 def test_a_roll_may_name_its_modifier_and_kind():
     assert parse_roll("long sword −1 AC14", {"Long Sword": 6}) == {
-        "modifier": 5,
+        "modifier": -1,
+        "bonus": 6,
         "label": "Long Sword",
         "target": 14,
         "kind": "attack",

@@ -35,6 +35,14 @@ def test_the_recap_has_each_characters_successes_margins_and_deck(begin):
     for name, gm, player in (("Mira", "5d", "6s 2s"), ("Tom", "kd", "3s"), ("Mira", "9d", "4s")):
         table.do("task", character=table.who(name))
         table.do("cards", gm=gm, player=player)
-    mira, tom = log.recap(list(log.entries(table.journal)))
-    assert mira == {"name": "Mira", "successes": 1, "failures": 1, "results": 2, "margins": [3, -5], "deck": [50, 49]}
+    mira, tom = log.recap(table.game, list(log.entries(table.journal)))
+    assert mira == {
+        "name": "Mira",
+        "successes": 1,
+        "failures": 1,
+        "results": 2,
+        "margins": [3, -5],
+        "deck": [50, 49],
+        "lines": [],
+    }
     assert tom["deck"] == [51]

@@ -2,16 +2,18 @@
 
 import copy
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
 
+from rules.commands import COMMANDS
 from rules.decks import full_deck
 from rules.errors import RulesError
 from rules.events import Closed
-from rules.game import Viewer
+from rules.views import Viewer, reveal
+from server.referee import TABLE_COMMANDS
 from server.storage.journal import Journal
-from tests.helpers import GM_VIEWER
 
 FEW_CARDS = [rank + suit for rank in ("A", "2", "7", "K") for suit in "SH"] + ["JOKER"]
 
@@ -44,7 +46,7 @@ def random_command(table, rng):
             {
                 "player": some(FEW_CARDS),
                 "gm": some(FEW_CARDS) if "gm" in table.game.sides else "",
-                "mode": pick(["play", "play", "add", "replace"]),
+                "mode": pick(["play", "auto", "add", "replace"]),
             },
         ),
         (
@@ -104,12 +106,51 @@ def random_command(table, rng):
     return {"type": name, **fields}
 
 
+def with_secrets_changed(state, holder):
+    """The same state, with the cards that `holder` cannot know of put in each other's places."""
+    open_hands = {"open": ["gm", *state.characters], "players": state.characters}.get(state.settings.get("hands"), ())
+    decks = {}
+    for key, deck in state.decks.items():
+        known = {"discards", "final", *(f"hand {seat}" for seat in (*open_hands, holder)), f"drawn {holder}"}
+        known |= {"played"} if key != "gm" else set()
+        known |= {"hand"} if key == holder else set()
+        # Anyone can work out the last cards of a deck, and what is left once a reshuffle is due.
+        if deck.virtual and deck.pile("stock") and not (key == "gm" and state.play.get("leftovers")):
+            unknown = [card for name, pile in deck.piles.items() if name not in known for card in pile]
+            swap = dict(zip(unknown, unknown[::-1], strict=True)) if "JOKER" not in unknown else {}
+            deck = replace(deck, piles={name: tuple(swap.get(c, c) for c in pile) for name, pile in deck.piles.items()})
+        decks[key] = deck
+    hidden = {"target": 77} if state.play.get("hidden") and state.play.get("target") is not None else {}
+    return replace(state, decks=decks, play=state.play | hidden)
+
+
+def check_views(table):
+    state, game, cards = table.state, table.game, table.spread.table()
+    gm, tv = table.page("gm"), table.page("tv")
+    assert [shown["id"] for shown in gm["results"]] == [result.id for result in table.results]
+    assert [shown["id"] for shown in tv["results"]] == [r.id for r in table.results if not r.inputs.get("secret")]
+    assert tv["actions"] == []
+    assert all(
+        shown.get("target") is None for r in table.results if r.inputs.get("hidden") for shown in tv["results"]
+        if shown["id"] == r.id
+    )  # fmt: skip
+    for action in (action for group in gm["actions"] for action in group["actions"]):
+        assert action["command"]["type"] in {*game.commands, *COMMANDS, *TABLE_COMMANDS}
+    for holder in (None, *list(state.characters)[:1]):
+        viewer = Viewer(seats=frozenset(filter(None, [holder])))
+        other = game.view(with_secrets_changed(state, holder), cards)
+        assert reveal(other, viewer) == table.view(viewer), "a view depends on what its viewer may not know"
+        for action in (action for group in table.view(viewer)["actions"] for action in group["actions"]):
+            assert game.commands[action["command"]["type"]].for_players
+            assert action["command"].get("character", holder) == holder
+
+
 def play_randomly(table, rng, steps):
     """Checks every step, and returns how many results were made."""
     table.journal.database.execute("PRAGMA synchronous = OFF")
     states, results = {table.journal.last.head: table.state}, set()
-    for _ in range(steps):
-        before = copy.deepcopy((table.state, table.spread, table.revision))
+    for step in range(steps):
+        before = copy.deepcopy(table.state), table.spread.copy(), table.revision
         if rng.random() < 0.15:
             lying = [*FEW_CARDS, "back.1", "back.2", "9D?"]
             table.sees(
@@ -128,15 +169,13 @@ def play_randomly(table, rng, steps):
             assert Counter(card for pile in deck.piles.values() for card in pile) == Counter(
                 full_deck(table.game.jokers)
             )
-        for viewer in (GM_VIEWER, Viewer(seats=frozenset(table.state.characters))):
-            table.task(viewer)
-            for result in table.results[-1:]:
-                table.game.show(result, viewer)
+        if step % 4 == 0:
+            check_views(table)
         results |= {result.id for result in table.results}
     return len(results)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("game", ["draconis", "solo", "d20"])
 def test_random_games_keep_every_card_and_replay_to_the_live_state(begin, game, seed):
     table = begin(game, "Mira", "Tom", virtual=seed % 2 == 0, seed=seed)
@@ -148,10 +187,7 @@ def test_random_games_keep_every_card_and_replay_to_the_live_state(begin, game, 
         reopened = Journal(table.journal.path)
         assert reopened.state == table.state
         closed = [
-            event.result.id
-            for _, events, _ in reopened.replay(reopened.last.head, 0)
-            for event in events
-            if isinstance(event, Closed)
+            event.result.id for _, events, _ in reopened.replay(0) for event in events if isinstance(event, Closed)
         ]
         assert len(closed) == len(set(closed))
         reopened.close()

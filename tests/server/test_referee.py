@@ -22,9 +22,9 @@ def restarted(table):
 
 
 def test_flipping_one_at_a_time_gives_a_running_total_and_then_the_verdict(table):
-    assert table.task()["difficulty"] == 2
+    assert table.view()["difficulty"] == 2
     table.sees(gm="9D back.2", player="KS")
-    assert (table.results, table.task()["sides"][1]["total"]) == ([], 9)
+    assert (table.results, table.view()["sides"][1]["total"]) == ([], 9)
     table.sees(gm="9D", player="KS")
     assert table.results == []
     table.sees(gm="9D 8C", player="KS")
@@ -72,7 +72,7 @@ def test_swapping_with_no_empty_table_and_clearing_one_side(table):
 
 def test_taking_some_backs_changes_the_difficulty_and_taking_all_is_a_withdrawal(table):
     table.sees(gm="back.1")
-    assert (table.task()["difficulty"], table.state.notes) == (1, ())
+    assert (table.view()["difficulty"], table.state.notes) == (1, ())
     table.sees()
     table.sees()
     assert ([note.kind for note in table.state.notes], table.results) == (["withdrawal"], [])
@@ -87,7 +87,7 @@ def test_picking_the_cards_up_to_turn_them_is_no_withdrawal(table):
 def test_a_back_that_outlasts_a_task_is_a_pile(table):
     table.sees(gm="9D back.2", player="KS")
     table.sees(gm="back.2")
-    assert (totals(table), table.task()["difficulty"]) == ([(10, 9)], None)
+    assert (totals(table), table.view()["difficulty"]) == ([(10, 9)], None)
     table.sees(gm="back.2 back.3")
     table.sees(gm="back.2 4D", player="5S")
     assert (totals(table), table.state.notes) == ([(10, 9), (5, 4)], ())
@@ -121,7 +121,7 @@ def test_striking_the_only_card_takes_the_result_back(table):
 def test_counts_that_disagree_are_pointed_out(table):
     table.do("task", character=table.who("Mira"), attribute="Guts")
     table.sees(gm="9D 8C 2C", player="KS 7H 4D")
-    assert table.task()["warnings"] == ["The GM has 3 cards at difficulty 2.", "3 cards were played, but only 2 drawn."]
+    assert table.view()["warnings"] == ["The GM has 3 cards at difficulty 2.", "3 cards were played, but only 2 drawn."]
 
 
 def test_playing_nothing_takes_a_tap(table):
@@ -153,4 +153,4 @@ def test_a_result_that_redo_brings_back_gives_way_to_the_next_difficulty(begin):
     table.do("redo")
     table.sees()
     table.sees("back back.2")
-    assert (table.state.open, len(table.results), table.task()["difficulty"]) == (None, 1, 2)
+    assert (table.state.open, len(table.results), table.view()["difficulty"]) == (None, 1, 2)

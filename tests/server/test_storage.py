@@ -82,7 +82,7 @@ def test_a_full_disk_is_named_loses_nothing_and_play_goes_on_after(begin):
 
 def from_a_newer_release(path):
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_after_hours_away_it_asks_once_whether_the_decks_were_shuffled(begin):
         later = Campaign(journal)
         assert later.was_left
         later.command({"type": "resume", "shuffled": True})
-        assert (later.was_left, later.state.decks["gm"].count, len(log.evenings(journal))) == (False, 52, 2)
+        assert (later.was_left, later.state.decks["gm"].count, len(journal.evenings())) == (False, 52, 2)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -150,7 +150,7 @@ def test_a_campaign_survives_export_and_import_with_its_undo_history(begin, fold
     table.do("note", text="Chapter ①")
     table.do("undo")
     with closing(import_campaign(folder, export_campaign(table.journal).decode().encode(encoding))) as copy:
-        assert (copy.rows(), copy.state, copy.redo_label) == (table.journal.rows(), table.state, "note")
+        assert (list(copy.rows()), copy.state, copy.redo_label) == (list(table.journal.rows()), table.state, "note")
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,7 @@
 // The controls that the GM's page and the phones share.
 
-import { card, cardName } from "./cards.js";
-import { h, redraw } from "./dom.js";
+import { h } from "./dom.js";
 import { sendPhoto } from "./live.js";
-
-export const percent = (share) => (share > 0 && share < 0.01 ? "<1%" : share < 1 && share > 0.99 ? ">99%" : `${Math.round(share * 100)}%`);
-export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
 
 /** The second click of a double click is dropped, because another button may by then be under the pointer. */
 export function button(label, action, props = {}) {
@@ -61,23 +57,3 @@ export function filePicker(label, accept, take) {
 }
 
 export const photoPicker = (label, side) => filePicker(label, "image/*,.heic", (file) => sendPhoto(file, side));
-
-const picks = new Map();
-
-/** The cards picked from a hand. The picks are forgotten when the hand changes. */
-export function picked(owner, cards) {
-  if (picks.get(owner)?.hand !== cards.join()) picks.set(owner, { hand: cards.join(), cards: [] });
-  return picks.get(owner).cards;
-}
-
-export function hand(owner, cards, most = Infinity) {
-  const chosen = picked(owner, cards);
-  const pick = (code) => {
-    if (chosen.includes(code)) chosen.splice(chosen.indexOf(code), 1);
-    else if (chosen.push(code) > most) chosen.shift();
-    redraw();
-  };
-  const cardButton = (code) =>
-    button(card(code), () => pick(code), { key: code, class: "card-button", "aria-pressed": chosen.includes(code), "aria-label": cardName(code) });
-  return h("div.hand", { role: "group", "aria-label": "Hand" }, cards.map(cardButton));
-}

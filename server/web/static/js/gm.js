@@ -1,8 +1,10 @@
+import { actionPanel, sendLateText } from "./actions.js";
 import { actions, button, shortcut } from "./controls.js";
 import { h } from "./dom.js";
 import { cameraDialog } from "./gm/camera.js";
 import { dialog, open, showDialog } from "./gm/dialog.js";
 import { guideDialog } from "./gm/guide.js";
+import { historyButton } from "./gm/history.js";
 import { ledger } from "./gm/ledger.js";
 import { phonesDialog } from "./gm/phones.js";
 import { pollPicture } from "./gm/picture.js";
@@ -11,14 +13,12 @@ import { campaignsDialog, charactersDialog, settingsDialog } from "./gm/settings
 import { listenForShortcuts, shortcutsDialog } from "./gm/shortcuts.js";
 import { tabletop } from "./gm/tabletop.js";
 import { call, follow, send } from "./live.js";
-import { panel } from "./panels.js";
 import { announce, readerState, stage } from "./stage.js";
 
 let guideOffered = false;
 
 function header(view) {
   const opens = (label, content, key) => button(label, () => open(content()), key ? shortcut(key, label) : {});
-  const history = (type, label, key) => button(label, () => send(type), { disabled: !view[type], ...shortcut(key, label), title: `${label} ${view[type] ?? ""} (${key})` });
   return h(
     "header",
     h("h1", view.campaign),
@@ -28,8 +28,8 @@ function header(view) {
       "nav",
       { "aria-label": "Tools" },
       actions(
-        history("undo", "Undo", "u"),
-        history("redo", "Redo", "r"),
+        historyButton(view, "undo", "Undo", "u"),
+        historyButton(view, "redo", "Redo", "r"),
         opens("Characters", charactersDialog, "c"),
         opens("Camera", cameraDialog, "v"),
         opens(view.phones ? "Phones: on" : "Phones", phonesDialog, "p"),
@@ -54,7 +54,7 @@ function page(view) {
         "section.column",
         { "aria-label": "Play" },
         h("div.box.now", { key: "now" }, stage(view, { meanings: false }), confirm),
-        h("div.stack.scrolls", { key: "controls" }, questions(view), h("div.box.stack", { key: "panel" }, panel(view.game).gm?.(view))),
+        h("div.stack.scrolls", { key: "controls" }, questions(view), h("div.box.stack", { key: "panel" }, actionPanel(view, "panel"))),
       ),
       ledger(view),
     ),
@@ -64,6 +64,7 @@ function page(view) {
 
 follow("gm", page, (view) => {
   announce(view);
+  sendLateText(view);
   showDialog();
   if (view.guide && !guideOffered) {
     guideOffered = true;

@@ -62,7 +62,7 @@ export async function call(path, body, retries = 0) {
   return null;
 }
 
-const newRequestId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+export const newRequestId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /** A double tap and a retry carry the same request id, so the server applies them once. */
 export function send(type, fields = {}) {

@@ -1,9 +1,10 @@
-import { actions, button, select, signed } from "./controls.js";
+import { actions, button, select } from "./controls.js";
 import { h, redraw } from "./dom.js";
-import { correctionDialog } from "./gm/corrections.js";
-import { dialog, open, showDialog } from "./gm/dialog.js";
+import { dialog, showDialog } from "./gm/dialog.js";
+import { exportLink } from "./gm/exports.js";
 import { logEntry } from "./gm/ledger.js";
 import { call, follow } from "./live.js";
+import { signed } from "./stage.js";
 
 const [WIDTH, HEIGHT, CHARTED, PAGE] = [320, 90, 80, 300];
 let evening = null;
@@ -43,13 +44,13 @@ function deckChart(levels) {
   return chart(`Cards in the deck, ending at ${levels.at(-1)}`, levels.join(", "), h("path.axis", { d: `M0 ${HEIGHT - 4}H${WIDTH}` }), h("polyline", { points: points.join(" ") }), dots);
 }
 
-function recap({ name, successes, failures, results, margins, deck }) {
+function recap({ name, successes, failures, results, margins, deck, lines }) {
   return h(
     "section.box.recap",
     { "aria-label": name },
     h("h3", name),
-    h("p", `${successes} of ${results} succeeded, ${failures} failed`),
-    h("span.level", { "--share": successes / results }),
+    results > 0 && [h("p", `${successes} of ${results} succeeded, ${failures} failed`), h("span.level", { "--share": successes / results })],
+    lines.map((line) => h("p", line)),
     margins.length > 0 && marginChart(margins.slice(-CHARTED)),
     deck.length > 0 && deckChart(deck.slice(-CHARTED)),
   );
@@ -67,7 +68,7 @@ function page(view) {
     redraw();
   };
   return [
-    h("header", h("h1", view.campaign), actions(exports.map(([suffix, label]) => h("a.button", { href: `/api/export.${suffix}` }, label)))),
+    h("header", h("h1", view.campaign), actions(exports.map(([suffix, label]) => exportLink(suffix, label)))),
     h(
       "main.stack",
       evening && [
@@ -76,7 +77,7 @@ function page(view) {
         evening.recap.length ? h("div.recaps", evening.recap.map(recap)) : h("p", "No results on this evening."),
         h("h2", "Log"),
         evening.entries.length > shown && button("Show earlier entries", earlier),
-        h("ol.entries", evening.entries.slice(-shown).map((entry) => logEntry(entry, () => open(correctionDialog(entry))))),
+        h("ol.entries", evening.entries.slice(-shown).map(logEntry)),
       ],
     ),
     dialog(view),

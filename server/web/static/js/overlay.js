@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 import { follow } from "./live.js";
-import { announce, resultStage } from "./stage.js";
+import { announce, latest, resultStage } from "./stage.js";
 
-const page = (view) => h("main", h("h1.unseen", "Current result"), view.stage === "result" && resultStage(view.results.at(-1)));
+const page = (view) => h("main", h("h1.unseen", "Current result"), view.stage === "result" && resultStage(latest(view)));
 
 follow("tv", page, announce);

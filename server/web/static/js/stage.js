@@ -1,7 +1,6 @@
 // The result or the task in hand, as every page shows it.
 
 import { card, cardName } from "./cards.js";
-import { signed } from "./controls.js";
 import { h } from "./dom.js";
 
 const MARKS = { best: "★", good: "✓", "close-good": "✓", "close-bad": "✗", bad: "✗", worst: "✗✗", wild: "✦" };
@@ -14,10 +13,13 @@ const READER_STATES = {
   "no camera": "No camera",
 };
 
+export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
+export const latest = (view) => view.results[view.results.length - 1];
+export const cardsOf = (result) => result.sides.flatMap((each) => each.cards);
 export const mark = (tone) => MARKS[tone] && h("span.mark", { "aria-hidden": true }, MARKS[tone]);
 
-export function readerState({ state, paused }) {
-  return h("span.reader", { "data-state": state }, paused ? "Paused for set-up" : READER_STATES[state]);
+export function readerState({ state, paused, lost }) {
+  return h("span.reader", { "data-state": state }, paused ? "Paused for set-up" : lost ? "Camera lost" : READER_STATES[state]);
 }
 
 const shownCards = ({ cards, backs = 0 }) => [...cards, ...Array(backs).fill("back")];
@@ -34,7 +36,7 @@ function side(each) {
     { key: each.side, "data-side": each.side, "--columns": grid(cards.length).columns },
     each.label && h("div.side-name", each.label),
     h("div.side-cards", cards.length ? cards : h("div.vacant")),
-    each.label && h("div.total", each.total ?? "\u00a0"),
+    each.label && h("div.total", each.total === null ? "\u00a0" : each.total),
   );
 }
 
@@ -64,7 +66,7 @@ export function resultStage(result, { meanings = true, announcement = "" } = {})
   return h(
     "section.stage.result",
     { key: result.id, "data-tone": result.tone, "aria-label": "Result" },
-    h("div.title", result.title !== result.sides[0].label && result.title, result.secret && " · secret"),
+    h("div.title", !result.sides.some(({ label }) => label === result.title) && result.title, result.secret && " · secret"),
     result.question && h("div.question", `“${result.question}”`),
     sides(result.sides.filter((each) => each.label || each.cards.length)),
     h(
@@ -73,7 +75,7 @@ export function resultStage(result, { meanings = true, announcement = "" } = {})
       result.line && h("div.line", result.line),
       result.headline && h("div.headline", mark(result.tone), result.headline),
       result.gauge && gauge(result.gauge),
-      meanings && result.meanings?.length > 0 && h("ul.meanings", result.meanings.map(meaning)),
+      meanings && result.meanings.length > 0 && h("ul.meanings", result.meanings.map(meaning)),
       [result.advice, announcement].map((text) => text && h("div.prompt", text)),
     ),
   );
@@ -91,11 +93,12 @@ function taskStage({ task, announcement }) {
   );
 }
 
-export const stage = (view, options) => (view.stage === "result" ? resultStage(view.results.at(-1), { announcement: view.announcement, ...options }) : taskStage(view));
+export const stage = (view, options) => (view.stage === "result" ? resultStage(latest(view), { announcement: view.announcement, ...options }) : taskStage(view));
 
 export function warnings(view) {
   const doubt = view.doubts > 0 && "A card is in doubt. The GM is asked to check it.";
-  return [doubt, ...view.task.warnings].filter(Boolean).map((text) => h("p.notice", text));
+  const lost = view.reader.lost && "The camera is lost. The table is shown as it was last seen.";
+  return [lost, doubt, ...view.task.warnings].filter(Boolean).map((text) => h("p.notice", text));
 }
 
 export function deckLevel({ name, count, size, seen, exhausted, low }) {
@@ -109,16 +112,27 @@ export function deckLevel({ name, count, size, seen, exhausted, low }) {
   );
 }
 
+/** The order of turns, and the hands of all but `mySeat`. */
+export function tableState({ order, round, seats }, mySeat) {
+  const turn = ({ name, value, current }) => h("li", { "aria-current": current }, current && "▶ ", name, " ", h("strong", value === null ? "…" : value));
+  const held = ({ name, hand, count }) => h("li", h("span", name), h("span.held", (hand || Array(count).fill("back")).map((code) => card(code))));
+  const hands = seats.filter(({ seat, count }) => count !== null && seat !== mySeat);
+  return [
+    order.length > 0 && h("ol.initiative", { "aria-label": "Initiative" }, round > 0 && h("li", `Round ${round}`), order.map(turn)),
+    hands.length > 0 && h("ul.hands", { "aria-label": "Hands" }, hands.map(held)),
+  ];
+}
+
 let announced;
 
 /** Tells screen readers of each new or changed result, and returns its words. The result on loading is not new. */
 export function announce(view) {
-  const result = view.results?.at(-1);
-  const outcome = result && (result.headline || result.sides[0].cards.map(cardName).join(", "));
+  const result = latest(view);
+  const outcome = result && (result.headline || cardsOf(result).map(cardName).join(", "));
   const words = result ? [result.name, result.line, outcome].filter(Boolean).join(". ") : "";
   const earlier = announced;
-  announced = `${result?.id} ${words}`;
+  announced = `${result && result.id} ${words}`;
   if (earlier === undefined || earlier === announced || !words) return "";
-  document.getElementById("announcer").replaceChildren(words);
+  document.getElementById("announcer").textContent = words;
   return words;
 }

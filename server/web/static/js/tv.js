@@ -1,14 +1,13 @@
 import { cardText } from "./cards.js";
 import { h } from "./dom.js";
 import { follow, toast } from "./live.js";
-import { panel } from "./panels.js";
-import { announce, deckLevel, mark, readerState, stage, warnings } from "./stage.js";
+import { announce, cardsOf, deckLevel, mark, readerState, stage, tableState, warnings } from "./stage.js";
 
 const EARLIER_RESULTS = 3;
 const LONGEST_LINE = 15;
 
 function earlier(result) {
-  const outcome = result.headline || result.sides[0].cards.map(cardText).join(" ");
+  const outcome = result.headline || cardsOf(result).map(cardText).join(" ");
   const brief = result.line && result.line.length <= LONGEST_LINE;
   const label = brief ? [result.name, result.line].filter(Boolean).join(" · ") : result.title;
   return h("li", { key: result.id, "data-tone": result.tone }, h("span", label), h("strong", mark(result.tone), outcome));
@@ -18,7 +17,7 @@ function page(view) {
   const past = view.results.slice(0, view.stage === "result" ? -1 : undefined).slice(-EARLIER_RESULTS).reverse();
   return [
     h("header", h("h1", view.demo ? `${view.game_title} · demo` : view.campaign), readerState(view.reader)),
-    h("main", stage(view), warnings(view), panel(view.game).tv?.(view)),
+    h("main", stage(view), warnings(view), tableState(view.task)),
     h("footer", h("ol.earlier", { "aria-label": "Earlier results" }, past.map(earlier)), h("div.decks", view.decks.map(deckLevel))),
   ];
 }

@@ -1,10 +1,10 @@
-// Correcting a card that lies there, and a result that was recorded.
+// Correcting a card that lies there, and an entry of the log.
 
+import { actionGroup } from "../actions.js";
 import { RANKS, SUITS, cardName, cardText, isRed } from "../cards.js";
 import { actions, button, form, input, submit } from "../controls.js";
-import { h } from "../dom.js";
-import { send } from "../live.js";
-import { panel } from "../panels.js";
+import { h, redraw } from "../dom.js";
+import { call, send } from "../live.js";
 import { close } from "./dialog.js";
 
 export const closeUp = ({ id }) => h("img.close-up", { key: id, src: `/api/camera/card/${id}`, alt: "Close-up of the card" });
@@ -45,7 +45,19 @@ export function addCardDialog(side, label) {
   return { title: `Add a card: ${label}`, wide: true, body: () => [deckGrid(add), actions(button("Joker", () => add("JOKER")))] };
 }
 
-export function correctionDialog(result) {
-  const correct = (changes) => send("correct", { result: result.id, ...changes }).then(andClose);
-  return { title: "Correct this entry", body: (view) => panel(view.game).correction?.(view, result, correct) };
+export function correctionDialog(resultId) {
+  let group = null;
+  call(`/api/log/${resultId}/correction`).then((reply) => {
+    // A place of its own keeps what was typed for another entry out of this form.
+    group = reply && { ...reply, place: `${resultId} ${Date.now()}` };
+    redraw();
+  });
+  return { title: "Correct this entry", body: () => group && actionGroup(group, { stacked: true, done: close }) };
+}
+
+export function noteDialog({ id, text }) {
+  const box = h("textarea.note", { name: "text", rows: 5, "aria-label": "The note", value: text, autofocus: true });
+  const remove = button("Delete", () => send("remove_note", { id }).then(andClose));
+  const save = (fields) => send("edit_note", { id, ...fields }).then(andClose);
+  return { title: "Edit this note", body: () => form("Edit the note", save, [box, actions(submit("Save", { class: "primary" }), remove)], { class: "stack", keep: true }) };
 }

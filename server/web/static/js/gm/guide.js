@@ -5,6 +5,7 @@ import { h, redraw } from "../dom.js";
 import { call } from "../live.js";
 import { cameraChoice, cameraTest, findCameras, zoneSetUp } from "./camera.js";
 import { close } from "./dialog.js";
+import { optionControl, optionValues } from "./settings.js";
 import { practise } from "./teaching.js";
 
 const STEPS = ["Which game?", "Who is playing?", "Which camera?", "Where do the cards go?", "Lay any three cards"];
@@ -22,14 +23,18 @@ export function guideDialog({ campaignOnly = false } = {}) {
     redraw();
     document.querySelector("dialog :is(input[name=characters], .primary, .tile)")?.focus();
   };
-  const create = async ({ name, characters }) => {
+  const create = async ({ name, characters, ...fields }) => {
     const names = characters.split(/[,;\n]/).filter((each) => each.trim());
-    if (await call("/api/campaigns", { game, name, characters: names, virtual })) (campaignOnly || virtual ? close : go)(2);
+    const settings = virtual ? optionValues(game.asks, fields) : {};
+    if (await call("/api/campaigns", { game: game.name, name, characters: names, virtual, settings, again: true })) (campaignOnly || virtual ? close : go)(2);
   };
-  const gameTile = ({ name, title, summary }, place) => button([h("strong", title), h("span", summary)], () => ((game = name), go(1)), { class: "tile", autofocus: !place });
+  const gameTile = (each, place) => button([h("strong", each.title), h("span", each.summary)], () => ((game = each), go(1)), { class: "tile", autofocus: !place });
   const back = () => button("Back", () => go(step - 1));
   const bodies = [
-    (view) => h("div.tiles", view.games.map(gameTile)),
+    (view) => [
+      h("div.tiles", view.games.map(gameTile)),
+      view.guide && view.characters.length > 0 && actions(primary(`Go on with ${view.campaign}`, () => go(2))),
+    ],
     () =>
       form(
         "New campaign",
@@ -37,7 +42,8 @@ export function guideDialog({ campaignOnly = false } = {}) {
         [
           field("Characters, with commas between", input("characters", "Mira, Tomas", { autocapitalize: "words", "aria-label": null })),
           field("The campaign's name", input("name", "Optional", { "aria-label": null })),
-          toggle("We have no cards: deal virtual ones", virtual, (on) => (virtual = on)),
+          toggle("We have no cards: deal virtual ones", virtual, (on) => ((virtual = on), redraw())),
+          virtual && game.asks.map((option) => optionControl(option, option.default)),
           actions(submit("Next", { class: "primary" }), back()),
         ],
         { class: "stack", keep: true },

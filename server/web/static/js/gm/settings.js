@@ -1,19 +1,20 @@
 // Characters, table settings and campaigns.
 
-import { actions, button, chip, field, filePicker, form, input, select, submit, toggle } from "../controls.js";
+import { actions, button, chip, field, filePicker, form, input, row, select, submit, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call, send } from "../live.js";
 import { close, open } from "./dialog.js";
+import { exportLink } from "./exports.js";
 import { guideDialog } from "./guide.js";
 
-function optionControl({ key, label, choices, low, high }, value) {
+export function optionControl({ key, label, choices, low, high }, value) {
   if (typeof value === "boolean") return h("label.toggle", h("input", { type: "checkbox", name: key, checked: value }), label);
   if (choices.length) return field(label, select(choices, value, { name: key }));
   if (typeof value === "number") return field(label, h("input", { name: key, type: "number", min: low, max: high, value, required: true }));
   return h("label.field.long", h("span", label), h("input", { name: key, value: Object.entries(value).map((pair) => pair.join(" ")).join(", ") }));
 }
 
-function optionValues(options, fields) {
+export function optionValues(options, fields) {
   const convert = { boolean: Boolean, number: Number };
   return Object.fromEntries(options.map(({ key, default: usual }) => [key, (convert[typeof usual] ?? String)(fields[key])]));
 }
@@ -60,21 +61,33 @@ export function settingsDialog() {
 }
 
 export function campaignsDialog() {
-  let campaigns = [];
-  call("/api/campaigns").then((reply) => ((campaigns = reply?.campaigns ?? []), redraw()));
+  let known = { campaigns: [], removed: [] };
+  const list = async () => {
+    known = (await call("/api/campaigns")) ?? known;
+    redraw();
+  };
+  list();
   const andClose = (reply) => reply && close();
   const body = (view) => {
     const campaign = ({ id, name, game, played, problem }) => {
       const detail = problem ?? `${view.games.find((each) => each.name === game)?.title ?? game} · ${new Date(played * 1000).toLocaleDateString()}`;
-      return chip(name, id === view.campaign_id, () => call("/api/campaigns/open", { id }).then(andClose), { detail, class: "chip tall", disabled: Boolean(problem) });
+      const remove = () => confirm(`Remove “${name}”? You can bring it back from this list.`) && call("/api/campaigns/remove", { id }).then(list);
+      return h(
+        "div.campaign",
+        { key: id },
+        chip(name, id === view.campaign_id, () => call("/api/campaigns/open", { id }).then(andClose), { detail, class: "chip tall", disabled: Boolean(problem) }),
+        button("Remove", remove, { "aria-label": `Remove ${name}` }),
+      );
     };
+    const removed = ({ id, name }) => button(`Bring back ${name}`, () => call("/api/campaigns/restore", { id }).then(list), { key: id });
     return [
-      h("div.stack", campaigns.map(campaign)),
+      h("div.stack", known.campaigns.map(campaign)),
+      known.removed.length > 0 && row("Removed", known.removed.map(removed)),
       form("Rename", ({ name }) => call("/api/campaigns/rename", { name }).then(andClose), [input("name", "This campaign's name", { value: view.campaign }), submit("Rename")], { keep: true }),
       actions(
         button("New campaign", () => open(guideDialog({ campaignOnly: true }))),
         filePicker("Import", ".json", (file) => call("/api/campaigns/import", file).then(andClose)),
-        h("a.button", { href: "/api/export.json" }, "Export"),
+        exportLink("json", "Export"),
         button("Run the guide", () => open(guideDialog())),
       ),
     ];

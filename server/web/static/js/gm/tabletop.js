@@ -1,7 +1,8 @@
 // The GM's left column: the picture, the cards that lie there, and the ways to enter others.
 
+import { actionGroup, groupsAt } from "../actions.js";
 import { card, cardName } from "../cards.js";
-import { actions, button, form, input, photoPicker, primary, row, shortcut, submit } from "../controls.js";
+import { actions, button, photoPicker, primary, row } from "../controls.js";
 import { h } from "../dom.js";
 import { call, send } from "../live.js";
 import { cameraDialog } from "./camera.js";
@@ -9,17 +10,19 @@ import { addCardDialog, cardDialog } from "./corrections.js";
 import { open } from "./dialog.js";
 import { picture } from "./picture.js";
 
+const focusTyping = () => document.querySelector("[data-key=t]").focus();
+
 function noCamera(view) {
   const starting = view.reader.state === "starting";
   return h(
     "div.no-camera",
-    h("h2", starting ? "Starting the camera…" : "No camera"),
+    h("h2", starting ? "Starting the camera…" : view.reader.lost ? "The camera is lost" : "No camera"),
     h("p", { role: "status" }, view.camera.message),
     h("p.hint", "Type the cards below, send a photo of them, or watch the demo."),
     actions(
       primary("Choose a camera", () => open(cameraDialog())),
       button("Play the demo", () => call("/api/camera/source", { source: "demo" })),
-      button("Type cards", () => document.querySelector("[data-key=t]").focus()),
+      button("Type cards", focusTyping),
       photoPicker("Use a photo"),
     ),
   );
@@ -29,17 +32,6 @@ function lying(spot) {
   const note = { doubt: "?", spent: "spent", pile: "pile", removed: "removed" }[spot.status];
   const props = { key: spot.id, class: "card-button", "data-status": spot.status, "aria-label": `Correct ${cardName(spot.card)}${note ? ` (${spot.status})` : ""}` };
   return button([card(spot.card), note && h("small", note)], () => open(cardDialog(spot.id)), props);
-}
-
-function typing(view, sides) {
-  const showing = view.cards.some(({ status, outline }) => outline && status === "counted");
-  const play = async (cards, mode) => {
-    const reply = await send("cards", { ...cards, mode });
-    if (reply) document.querySelector("[data-key=t]").focus();
-    return reply;
-  };
-  const box = ([side, label], place) => input(side, `${label}: ${place ? "ks" : "9d"} …`, { "aria-label": `${label} cards`, ...(!place && shortcut("t", "Type cards")) });
-  return form("Type cards", play, [sides.map(box), submit("Play", { value: "play" }), showing && submit("Replace", { value: "replace" })]);
 }
 
 export function tabletop(view) {
@@ -60,7 +52,7 @@ export function tabletop(view) {
       "div.box.stack.lying",
       { key: "lying" },
       sides.map(side),
-      typing(view, sides),
+      groupsAt(view, "typing").map((group) => actionGroup(group, { done: focusTyping })),
       actions(
         sides.length > 1 && sides.map(([name, label]) => photoPicker(`Photo: ${label}`, name)),
         photoPicker(sides.length > 1 ? "Photo: both" : "Photo"),

@@ -1,33 +1,37 @@
 """Both sides of a task, gathered from real cards and virtual ones."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from rules.draconis.task import FINAL, PLAYED, Task
-from rules.game import Lying, Table
 from rules.state import GM, PLAYER, Character, State
+from rules.table import Table, TableCard
+
+Source = Literal["real", "virtual", "final", "new final"]
+"""Where the player's cards come from: "final" is a pinned final card, and "new final" the one that is to be pinned."""
 
 
 @dataclass(frozen=True)
-class Hands:
+class Contest:
     task: Task
     character: Character | None
-    real_gm: list[Lying]
-    real_player: list[Lying]
+    real_gm: list[TableCard]
+    real_player: list[TableCard]
     gm: list[str | None]
     player: list[str | None]
     gm_backs: int
     laid: int
     gm_virtual: bool
-    player_source: str
-    """"real", "virtual", "final" for a pinned final card, or "new final" for the card that is to be pinned."""
+    player_source: Source
 
     @classmethod
-    def gather(cls, state: State, table: Table) -> "Hands":
+    def gather(cls, state: State, table: Table) -> "Contest":
         task, real_player = Task.of(state), table.side(PLAYER)
-        owners = [lying.owner for lying in real_player]
+        owners = [face.owner for face in real_player]
         character = state.actor(task.character, *owners)
         deck = state.decks[character.id] if character else None
-        source, player = "real", [lying.card for lying in real_player]
+        source: Source = "real"
+        player = [face.card for face in real_player]
         if deck and deck.pile(FINAL):
             source, player = "final", [*deck.pile(FINAL)]
         elif deck and deck.virtual:
@@ -38,9 +42,9 @@ class Hands:
         if gm_deck.virtual:
             return cls(task, character, [], real_player, [*gm_deck.pile(PLAYED)], player, 0, 0, True, source)
         real_gm = table.side(GM)
-        gm = [lying.card for lying in real_gm]
+        gm = [face.card for face in real_gm]
         # A joker among the laid cards was turned too, although it does not count.
-        jokers = sum(lying.side == GM for lying in table.faces) - len(real_gm)
+        jokers = sum(face.side == GM for face in table.faces) - len(real_gm)
         laid = table.laid.get(GM, 0) - jokers
         return cls(task, character, real_gm, real_player, gm, player, table.backs.get(GM, 0), laid, False, source)
 

@@ -1,0 +1,63 @@
+"""The real cards in play, as a game is told of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rules.cards import JOKER_CODE, codes, parse_cards
+from rules.errors import IllegalError
+
+MAX_CARDS_A_SIDE = 52
+
+
+@dataclass(frozen=True)
+class TableCard:
+    """A face-up card. `card` is None while it is in doubt."""
+
+    id: str
+    side: str
+    card: str | None
+    owner: str | None = None
+    """The character from whose zone or phone it came."""
+    seen: bool = False
+    """The camera has seen it, and so will see it swept away."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Each card once, whether it was seen, typed or photographed. An open result's come first, then the oldest."""
+
+    faces: tuple[TableCard, ...] = ()
+    backs: Mapping[str, int] = field(default_factory=dict)
+    laid: Mapping[str, int] = field(default_factory=dict)
+    """How many lay face down on each side before the first was turned."""
+    swept: tuple[TableCard, ...] = ()
+    """Cards that were just swept away although no result had used them. A game is told of them once."""
+
+    def side(self, side: str) -> list[TableCard]:
+        """Without jokers, for the games that have none."""
+        return [face for face in self.faces if face.side == side and face.card != JOKER_CODE]
+
+    @property
+    def joker_warnings(self) -> list[str]:
+        jokers = any(face.card == JOKER_CODE for face in self.faces)
+        return ["A joker is on the table. It is no part of this game, and is not counted."] if jokers else []
+
+
+def known(faces: Sequence[TableCard]) -> list[str]:
+    return [face.card for face in faces if face.card]
+
+
+def typed_cards(text: str, *, jokers: bool = False) -> list[str]:
+    cards = codes(parse_cards(text))
+    if len(cards) > MAX_CARDS_A_SIDE:
+        raise IllegalError(f"A side is limited to {MAX_CARDS_A_SIDE} cards.")
+    if JOKER_CODE in cards and not jokers:
+        raise IllegalError("Jokers are no part of this game.")
+    return cards
+
+
+def chosen_cards(text: str, hand: Sequence[str]) -> list[str]:
+    cards = typed_cards(text, jokers=JOKER_CODE in hand)
+    if wrong := [card for card in cards if cards.count(card) > hand.count(card)]:
+        raise IllegalError(f"{wrong[0]} is not in that hand, or was named twice.")
+    return cards

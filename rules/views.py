@@ -1,0 +1,215 @@
+"""The records that pages are sent, and how secrets are kept out of them.
+
+A game builds one view for everybody, and wraps what is not for everybody in a `Secret`. `reveal` removes those.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, is_dataclass
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
+
+from rules.state import Json
+
+T = TypeVar("T", covariant=True)
+
+
+@dataclass(frozen=True)
+class Viewer:
+    is_gm: bool = False
+    seats: frozenset[str] = frozenset()
+    """Whose hands the viewer holds: a player's own, or for the GM those of everyone without a phone."""
+
+
+class Secret(Generic[T]):
+    """A value for the GM, for whoever holds a seat's hand, or for a seat's phone. The rest see `otherwise`.
+
+    It is no dataclass, so that a view cannot be turned into JSON while a secret is still in it.
+    """
+
+    def __init__(
+        self, value: T, otherwise: "Guarded[T] | None" = None, *, gm: bool = False, holder: str = "", phone: str = ""
+    ) -> None:
+        self.value, self.otherwise, self.gm, self.holder, self.phone = value, otherwise, gm, holder, phone
+
+    def is_for(self, viewer: Viewer) -> bool:
+        return self.holder in viewer.seats or (self.gm if viewer.is_gm else self.phone in viewer.seats)
+
+
+Guarded: TypeAlias = T | Secret[T]
+
+
+def gm_only(value: T, otherwise: Guarded[T] | None = None, *, when: bool = True) -> Guarded[T]:  # type: ignore[misc]
+    return Secret(value, otherwise, gm=True) if when else value
+
+
+def reveal(value: Any, viewer: Viewer) -> Any:
+    """Plain JSON of what the viewer may see. A secret with nothing in its place is null, or is left out of a list."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Secret):
+        return reveal(value.value if value.is_for(viewer) else value.otherwise, viewer)
+    if isinstance(value, list | tuple):
+        return [shown for item in value if (shown := reveal(item, viewer)) is not None or item is None]
+    return {key: reveal(item, viewer) for key, item in (vars(value) if is_dataclass(value) else value).items()}
+
+
+@dataclass(frozen=True)
+class Field:
+    """Something that an action asks for. Its value is sent under `name`, where a dot leads into an object."""
+
+    name: str
+    label: str
+    kind: Literal["text", "number", "switch", "choice", "chips", "cards", "order"] = "text"
+    """"chips" is a choice that may be left empty. "cards" picks some of `cards`, and "order" sorts the others."""
+    value: Any = None
+    placeholder: str = ""
+    choices: Sequence[tuple[Any, str]] = ()
+    cards: Sequence[str] = ()
+    most: int | None = None
+    """How many cards may be picked."""
+    required: bool = False
+    key: str = ""
+    """Its keyboard shortcut on the GM's page."""
+    shared: bool = False
+    """Actions of several groups send this one field, which the first of them shows."""
+    afterwards: Json | None = None
+    """If a result comes while text waits here unsent, this command sends it."""
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button. One with no label has none, and is sent when its field changes.
+
+    In a label, "{picked}" becomes the number of cards picked, as in "2 cards".
+    """
+
+    label: str
+    command: Json
+    fields: Sequence[Field] = ()
+    detail: Guarded[str] = ""
+    pressed: bool | None = None
+    """Whether it is on, for an action that makes a choice."""
+    primary: bool = False
+    enabled: bool = True
+    picks: int = 0
+    """How many cards must be picked first."""
+    if_picked: Sequence[str] | None = None
+    unless_picked: Sequence[str] = ()
+    """These two offer it only while one of the cards is picked, or while none of them is."""
+    tone: str = ""
+    key: str = ""
+    title: str = ""
+    """Says what it does, where the label is only a sign."""
+    confirm: str = ""
+    """A question that the page asks first."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """A row of actions. Enter in one of its fields sends the first action that has the field."""
+
+    label: str = ""
+    actions: Sequence[Guarded[Action]] = ()
+    text: Guarded[str] = ""
+    cards: Sequence[str] = ()
+    """Cards to look at."""
+    place: str = "panel"
+    """On the GM's page: "panel", "question" above it, "aside" and "order" beside it, or "deck" and a deck's id."""
+    tab: str = ""
+    """Of the groups with a tab, the panel shows one tab's at a time."""
+    current: bool = False
+    """Its tab is the one to show, or in the "order" it is this one's turn."""
+
+
+@dataclass(frozen=True)
+class Side:
+    side: str
+    label: str
+    cards: Sequence[str | None]
+    total: int | None = None
+    backs: int = 0
+
+
+@dataclass(frozen=True)
+class Gauge:
+    margin: int
+    clear: int
+    wild: int
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """What a result would be under another choice."""
+
+    label: str
+    text: Guarded[str]
+    tone: Guarded[str]
+    chosen: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResultView:
+    outcome: Mapping[str, Any]
+    """Its keys stand beside the others in what is sent."""
+    title: str
+    sides: Sequence[Side]
+    headline: Guarded[str]
+    tone: Guarded[str] = "neutral"
+    """"worst", "bad", "close-bad", "close-good", "good", "best", "wild" or "neutral"."""
+    line: Guarded[str] = ""
+    gauge: Guarded[Gauge] | None = None
+    meanings: Sequence[Alternative] = ()
+    question: str | None = None
+    advice: str = ""
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A hand, for the TV. `count` is None where the books do not know it."""
+
+    seat: str
+    name: str
+    count: int | None
+    hand: Guarded[Sequence[str]] | None
+
+
+@dataclass(frozen=True)
+class Place:
+    """An entry in the order of turns."""
+
+    id: str
+    name: str
+    value: int | str | None
+    current: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskView:
+    """The task in hand. A game may add keys in a subclass."""
+
+    active: Guarded[bool]
+    """It takes the stage from the last closed result."""
+    title: Guarded[str] = ""
+    headline: Guarded[str] = ""
+    prompt: Guarded[str] = ""
+    sides: Sequence[Guarded[Side]] = ()
+    difficulty: int | None = None
+    warnings: Sequence[str] = ()
+    seats: Sequence[Seat] = ()
+    order: Sequence[Place] = ()
+    round: int = 0
+    actions: Sequence[Secret[Group]] = field(default_factory=list)
+    """Each group is marked with who may use it, so the TV gets none."""
+
+
+def command(name: str, /, **fields: object) -> Json:
+    return {"type": name, **{key: value for key, value in fields.items() if value is not None}}
+
+
+def ask_gm(text: str, *answers: Action) -> Secret[Group]:
+    return Secret(Group(text=text, actions=answers, place="question"), gm=True)
+
+
+def digit(place: int) -> str:
+    """The shortcut of the one at this place in a row."""
+    return str(place + 1) if place < 9 else ""

@@ -1,0 +1,132 @@
+"""One record for each physical card, and the one step that says which record a piece of evidence is about."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+
+BACK, NO_CARD = "back", "none"
+SAME_PLACE = 0.03
+"""As a share of the picture. Raising it lets a card be nudged further while the camera is out, unquestioned."""
+_SAME_BACK = 0.08
+
+Evidence = Literal["seen", "typed", "photographed", "corrected"]
+
+
+class Spot(msgspec.Struct, frozen=True):
+    """Evidence of one card. `card` is its code, "back", or None when there is no guess."""
+
+    id: str
+    side: str
+    card: str | None
+    owner: str | None = None
+    sure: bool = True
+    guesses: tuple[str, ...] = ()
+    at: tuple[float, float] = (0, 0)
+
+
+class PhysicalCard(msgspec.Struct):
+    """All that is known of one card. Once the camera has seen it, it has the camera's id."""
+
+    id: str
+    side: str
+    card: str | None
+    owner: str | None = None
+    read: bool = True
+    """Its name was surely read, or a person gave it."""
+    guesses: tuple[str, ...] = ()
+    state: Literal["in play", "counted", "spent", "aside"] = "in play"
+    """A counted card is part of the open result, and a spent one was part of something that is over."""
+    evidence: tuple[Evidence, ...] = ()
+    seen: Spot | None = None
+    """The camera's last reading of it."""
+    gone: bool = False
+    """It is known to have left the table."""
+    entry: str | None = None
+    """The id of the result or the withdrawal that it belongs to."""
+    anchor: bool = False
+    """Taking it away closes the open result."""
+    twin: str | None = None
+    """The id of an earlier record that may be this same card. The GM is asked."""
+
+    @property
+    def sure(self) -> bool:
+        return self.read and not self.twin
+
+    @property
+    def is_face(self) -> bool:
+        return self.card not in (BACK, NO_CARD)
+
+    @property
+    def told(self) -> bool:
+        """A person's word stands behind its name, and outranks the camera's."""
+        return self.read and any(each != "seen" for each in self.evidence)
+
+    @property
+    def in_view(self) -> bool:
+        return self.seen is not None and not self.gone
+
+    @property
+    def at(self) -> tuple[float, float]:
+        return self.seen.at if self.seen else (0, 0)
+
+    def distance(self, spot: Spot) -> float | None:
+        return math.dist(self.seen.at, spot.at) if self.seen else None
+
+    def sight(self, spot: Spot) -> None:
+        """Once a result has used a card, neither a new reading nor a push into another zone changes it."""
+        self.id, self.seen, self.gone = spot.id, spot, False
+        self._note("seen")
+        if self.state == "in play":
+            self.side, self.owner = spot.side, spot.owner or (self.owner if self.told else None)
+            if not self.told:
+                self.card, self.read, self.guesses = spot.card, spot.sure, spot.guesses
+
+    def tell(self, spot: Spot, evidence: Evidence) -> None:
+        """An unsure photo does not overrule what is known."""
+        self.owner, self.twin = self.owner or spot.owner, None
+        if spot.sure or not self.evidence:
+            self.card, self.read, self.guesses = spot.card, spot.sure, spot.guesses or self.guesses
+            self._note(evidence)
+
+    def _note(self, evidence: Evidence) -> None:
+        self.evidence = tuple(dict.fromkeys((*self.evidence, evidence)))
+
+
+def _misfit(card: PhysicalCard, spot: Spot, placed: bool) -> tuple[bool, float] | None:
+    """How poorly the evidence fits the card, by name and then by place. None if it cannot be that card."""
+    reading, distance = card.seen, card.distance(spot) if placed else None
+    names = {card.card, reading.card if reading and placed else None} - {None}
+    apart = SAME_PLACE if distance is None else distance
+    if spot.card == BACK:
+        return (False, apart) if BACK in names and apart < _SAME_BACK else None
+    if spot.card in names:
+        return False, apart
+    guessed = (not spot.sure and card.card in spot.guesses) or (not card.read and spot.card in card.guesses)
+    both_unread = reading and not reading.sure and (not spot.sure or not card.told) and apart < SAME_PLACE
+    return (True, apart) if guessed or both_unread else None
+
+
+def match(
+    cards: Sequence[PhysicalCard], spots: Sequence[Spot], *, placed: bool, any_side: bool = False
+) -> dict[str, PhysicalCard]:
+    """For each spot's id, the card that it is evidence of. Only the camera's spots are `placed`."""
+    fits = [
+        (misfit, -number, spot.id)
+        for number, card in enumerate(cards)
+        for spot in spots
+        if (any_side or spot.side == (card.seen.side if card.seen and placed else card.side))
+        and (misfit := _misfit(card, spot, placed))
+    ]
+    found: dict[str, int] = {}
+    for _, number, spot_id in sorted(fits):
+        if spot_id not in found and -number not in found.values():
+            found[spot_id] = -number
+    return {spot_id: cards[number] for spot_id, number in found.items()}
+
+
+def could_be_misread(card: PhysicalCard, spot: Spot) -> bool:
+    """A sure reading that is wrong nearly always has the rank or the suit right."""
+    told, read = card.card or "", spot.card or ""
+    return not spot.sure or told[:-1] == read[:-1] or told[-1:] == read[-1:]

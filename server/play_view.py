@@ -1,0 +1,165 @@
+"""The campaign's part of each page's view: results, the task, decks, the cards on the table and what can be done."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.decks import DISCARDS
+from rules.game import Game
+from rules.options import Option
+from rules.state import Json, Note, Result, State
+from rules.transaction import Phase
+from rules.views import Action, Field, Group, Viewer, command, reveal
+from server.campaign import Campaign
+from server.log import show_note, show_result
+from server.spread import BACK, NO_CARD, PhysicalCard
+
+_LOW_DECK = 10
+
+
+@dataclass(frozen=True)
+class DeckView:
+    id: str
+    name: str
+    count: int | None
+    size: int
+    seen: int
+    virtual: bool
+    exhausted: bool
+    low: bool
+
+
+@dataclass(frozen=True)
+class CardView:
+    id: str
+    side: str
+    card: str | None
+    sure: bool
+    status: Literal["fresh", "doubt", "counted", "spent", "pile", "removed"]
+    guesses: Sequence[str]
+    question: str
+    """What the GM is asked about a card in doubt."""
+    left_over: bool
+    """The doubt is whether it is new, and not which card it is."""
+
+
+def _decks(game: Game, state: State) -> Iterator[DeckView]:
+    for key in (*(key for key in state.characters if key in state.decks), *game.shared_decks):
+        deck, level = state.decks[key], game.deck_level(state, key)
+        low = key in state.characters and not deck.exhausted and level is not None and level <= _LOW_DECK
+        name = game.deck_name(state, key)
+        yield DeckView(key, name, level, deck.size, len(deck.spent), deck.virtual, deck.exhausted, low)
+
+
+def _last_note(state: State) -> Note | None:
+    return state.notes[-1] if state.notes and state.order[-1:] == (state.notes[-1].id,) else None
+
+
+def shared_keys(campaign: Campaign, viewer: Viewer) -> Json:
+    state, game, note = campaign.state, campaign.game, _last_note(campaign.state)
+    task = reveal(campaign.task, viewer)
+    every = filter(None, (*state.results, state.open))
+    results = [shown for result in every if (shown := show_result(game, result, viewer, result is state.open))]
+    # A withdrawal ends a task, but an exhaustion or a reshuffle must not push aside the result that caused it.
+    task_on_stage = task["active"] or (note and note.kind == "withdrawal")
+    return {
+        "campaign": campaign.journal.facts["name"],
+        "game": game.name,
+        "game_title": game.title,
+        "revision": campaign.revision,
+        "stage": "result" if results and (results[-1]["open"] or not task_on_stage) else "task",
+        "announcement": note.text if note and note.kind != "note" and not state.open else "",
+        "difficulty": task["difficulty"],
+        "actions": task.pop("actions"),
+        "task": task,
+        "results": results,
+        "decks": reveal(list(_decks(game, state)), viewer),
+        "doubts": sum(not card.sure for card in campaign.spread.in_play),
+    }
+
+
+def option_forms(options: Sequence[Option]) -> list[Json]:
+    return [vars(option) for option in options]
+
+
+def player_keys(campaign: Campaign, character_id: str) -> Json:
+    me, game, viewer = campaign.state.characters[character_id], campaign.game, Viewer(seats=frozenset([character_id]))
+    view = shared_keys(campaign, viewer)
+    deck = next((each for each in view["decks"] if each["id"] == me.id or each["id"] in game.shared_decks), None)
+    if deck and not deck["virtual"]:
+        typed = Field(game.player_side, "Or type them", placeholder="Or type them: ks 7h", required=True)
+        play = Action("Play", command("cards", mode="auto"), [typed])
+        view["actions"].append(reveal(Group(actions=[play], place="typing"), viewer))
+    return view | {"me": vars(me), "deck": deck, "sheet": option_forms(game.sheet)}
+
+
+def _card(campaign: Campaign, card: PhysicalCard) -> CardView:
+    twin, guesses, question = campaign.spread.find(card.twin), card.guesses, "Which card is this?"
+    left_over = bool(twin and twin.state == "spent" and card.read and twin.card == card.card)
+    if twin:
+        guesses = tuple(dict.fromkeys(filter(None, (twin.card, card.card, *guesses))))
+        question = "Is this card new, or left from before?" if left_over else f"Is this the {twin.card} from before?"
+    status: Literal["fresh", "doubt", "counted", "spent", "pile", "removed"] = "fresh" if card.sure else "doubt"
+    if card.card == NO_CARD:
+        status = "removed"
+    elif card.state == "counted":
+        status = "counted"
+    elif card.state != "in play":
+        status = "pile" if card.card == BACK else "spent"
+    return CardView(card.id, card.side, card.card, card.sure, status, guesses, question, left_over)
+
+
+def _repeat(campaign: Campaign) -> Json | None:
+    state = campaign.state
+    candidates = (campaign.journal.just_corrected, state.latest)
+    if not (result := next((each for each in candidates if each and each.repeats and not each.answer), None)):
+        return None
+    parts = [f"{' '.join(each.cards)} ({campaign.game.deck_name(state, each.deck)})" for each in result.repeats]
+    cards = [card for repeat in result.repeats for card in repeat.cards]
+    return {"result": result.id, "cards": cards, "text": f"By the books, already discarded: {', '.join(parts)}."}
+
+
+def _core_actions(campaign: Campaign) -> Iterator[Group]:
+    game, spread = campaign.game, campaign.spread
+    if campaign.was_left:
+        answers = {"As they were left": False, "They were shuffled": True}
+        actions = [Action(label, command("resume", shuffled=shuffled)) for label, shuffled in answers.items()]
+        yield Group(text="Welcome back. Are the real decks as you left them?", actions=actions, place="question")
+    boxes = [
+        Field(side, f"{label} cards", placeholder=f"{label}: {'ks' if place else '9d'} …", key="" if place else "t")
+        for place, (side, label) in enumerate(game.sides.items())
+    ]
+    modes = {"Play": "auto"}
+    if Phase.of(campaign.state) is Phase.OPEN and any(card.in_view for card in spread.counted):
+        corrects = game.whole_sides and not spread.blind
+        modes = {"Correct": "auto", "New task": "play"} if corrects else modes | {"Replace": "replace"}
+    actions = [Action(label, command("cards", mode=mode), boxes) for label, mode in modes.items()]
+    yield Group(actions=actions, place="typing")
+
+
+def correction_form(campaign: Campaign, result: Result) -> Json:
+    fields = campaign.game.correction(campaign.state, result)
+    correct = Action("Correct", command("correct", result=result.id), fields, primary=True)
+    group = Group(actions=[correct]) if fields else Group(text="This entry cannot be corrected. Undo it instead.")
+    return reveal(group, Viewer(is_gm=True))
+
+
+def gm_keys(campaign: Campaign, viewer: Viewer) -> Json:
+    state, game, view = campaign.state, campaign.game, shared_keys(campaign, viewer)
+    entries = {entry["id"]: entry for entry in (*view["results"], *map(show_note, state.notes))}
+    return view | {
+        "campaign_id": campaign.id,
+        "sides": game.sides,
+        "options": option_forms(game.options),
+        "settings": game.settings(state),
+        "sheet": option_forms(game.sheet),
+        "deck_each": game.deck_each,
+        "discards": {key: deck.pile(DISCARDS) for key, deck in state.decks.items()},
+        "log": [entries[key] for key in dict.fromkeys((*state.order, state.open and state.open.id)) if key in entries],
+        "undo": campaign.journal.undo_label,
+        "redo": campaign.journal.redo_label,
+        "was_left": campaign.was_left,
+        "repeat": _repeat(campaign),
+        "actions": reveal(list(_core_actions(campaign)), viewer) + view["actions"],
+        "cards": reveal([_card(campaign, card) for card in campaign.spread.present], viewer),
+    }

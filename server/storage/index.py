@@ -1,0 +1,93 @@
+"""Tables beside the journal that spare reading all of it. They hold nothing that its rows do not."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+
+import msgspec
+
+from rules.events import Closed, Corrected, Event, Noted, NoteEdited
+from rules.state import Note, Result
+from server.storage.rows import EVENING_GAP, Row, decode_events
+
+_TABLES = (
+    # The actions that count: the head and its ancestors.
+    "CREATE TABLE chain (id INTEGER PRIMARY KEY)",
+    "CREATE TABLE evenings (id INTEGER PRIMARY KEY)",
+    # Each row that closes, writes, edits or corrects an entry of the log.
+    """CREATE TABLE mentions (entry TEXT, row INTEGER, event TEXT, PRIMARY KEY (entry, row, event)) WITHOUT ROWID""",
+    "CREATE INDEX corrections ON mentions (row) WHERE event = 'Corrected'",
+)
+_CORRECTIONS = """
+SELECT later.entry AS entry, later.row AS corrected, origin.row AS closed
+FROM mentions AS later INDEXED BY corrections
+CROSS JOIN mentions AS origin ON origin.entry = later.entry AND origin.event = 'Closed'
+WHERE later.event = 'Corrected' AND later.row > ? AND +later.row IN chain AND +origin.row IN chain
+"""
+
+
+def entry_of(event: Event) -> Result | Note | None:
+    return (
+        event.result
+        if isinstance(event, Closed | Corrected)
+        else event.note
+        if isinstance(event, Noted | NoteEdited)
+        else None
+    )
+
+
+def _note(database: sqlite3.Connection, row_id: int, pause: float, events: Iterable[Event]) -> None:
+    if pause > EVENING_GAP:
+        database.execute("INSERT INTO evenings VALUES (?)", (row_id,))
+    mentions = [(entry.id, row_id, type(event).__name__) for event in events if (entry := entry_of(event))]
+    database.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?)", mentions)
+
+
+def _move_head(database: sqlite3.Connection, head: int) -> None:
+    missing = []
+    while head and not database.execute("SELECT 1 FROM chain WHERE id = ?", (head,)).fetchone():
+        missing.append((head,))
+        found = database.execute("SELECT parent FROM journal WHERE id = ? AND parent < id", (head,)).fetchone()
+        if not found:
+            raise sqlite3.DatabaseError(f"row {head} is missing")
+        head = found[0]
+    database.execute("DELETE FROM chain WHERE id > ?", (head,))
+    database.executemany("INSERT INTO chain VALUES (?)", reversed(missing))
+
+
+def add(database: sqlite3.Connection, row: Row, events: Iterable[Event], earlier_time: float) -> None:
+    _note(database, row.id, row.at - earlier_time, events)
+    _move_head(database, row.head)
+
+
+def build(database: sqlite3.Connection, head: int) -> None:
+    for statement in _TABLES:
+        database.execute(statement)
+    earlier_time = 0.0
+    for row_id, at, text in database.execute("SELECT id, at, CAST(events AS BLOB) FROM journal ORDER BY id"):
+        events = []
+        with suppress(msgspec.DecodeError, UnicodeError):  # A damaged row is reported by whatever needs it.
+            events = decode_events(text)
+        _note(database, row_id, at - earlier_time, events)
+        earlier_time = at
+    _move_head(database, head)
+
+
+def latest_mention(database: sqlite3.Connection, entry_id: str) -> int | None:
+    query = "SELECT max(row) FROM mentions WHERE entry = ? AND +row IN chain"
+    return database.execute(query, (entry_id,)).fetchone()[0]
+
+
+def corrected_after(database: sqlite3.Connection, row_id: int) -> dict[str, int]:
+    """For each result that was corrected after this row, the row of its last correction."""
+    return dict(database.execute(f"SELECT entry, max(corrected) FROM ({_CORRECTIONS}) GROUP BY entry", (row_id,)))
+
+
+def oldest_corrected_after(database: sqlite3.Connection, row_id: int) -> int | None:
+    """The row that closed the oldest of the results that were corrected after this row."""
+    return database.execute(f"SELECT min(closed) FROM ({_CORRECTIONS})", (row_id,)).fetchone()[0]
+
+
+def last_corrections(database: sqlite3.Connection) -> dict[int, int]:
+    """For each row that closed a result which was corrected, the row of the last correction."""
+    return dict(database.execute(f"SELECT closed, max(corrected) FROM ({_CORRECTIONS}) GROUP BY closed", (0,)))
