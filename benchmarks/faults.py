@@ -16,10 +16,10 @@ from rules.state import Json
 from server.storage.folder import DataFolder
 from server.table import LiveTable
 from server.views import gm_view
-from vision import sources
 from vision.geometry import Image
 from vision.scenes.camera import Camera
 from vision.scenes.demo import felt
+from vision.sources import webcam
 
 FAULTS = {
     "missing": "not found",
@@ -68,9 +68,9 @@ class Device:
 def stand_in_device(picture: Image) -> Iterator[Device]:
     device = Device(picture)
     with patch.multiple(
-        sources,
+        webcam,
         open_camera=device.open,
-        cameras=lambda: {} if device.fault == "missing" else {0: "Stand-in"},
+        _attached=lambda: {} if device.fault == "missing" else {0: webcam.Device("Stand-in")},
         is_forbidden=lambda _: device.fault == "forbidden",
     ):
         yield device

@@ -14,11 +14,13 @@ from vision.geometry import Image
 from vision.photos import as_jpeg
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
-from vision.sources import Source
+from vision.sources import FrameSource, Source
 from vision.watcher import Sighting, Watcher
 from vision.zones import Zones
 
-DEMO, NO_CAMERA = "demo", "none"
+BROWSER, DEMO, NO_CAMERA = "browser", "demo", "none"
+USUAL = "usual"
+"""Stands for the camera that was last chosen, whose number may since have passed to another."""
 _KEPT_CARDS = 160
 
 
@@ -49,7 +51,7 @@ class Camera:
         self, taught: Path, on_sighting: Callable[[Sighting, str], None], on_status: Callable[[Status, str], None]
     ) -> None:
         self.recogniser = Recogniser(taught=taught)
-        self.name, self.run = NO_CAMERA, ""
+        self.source, self.run = Source(NO_CAMERA), ""
         self.status = Status("no camera")
         self.sighting: Sighting | None = None
         self.in_view: list[Evidence] = []
@@ -58,16 +60,23 @@ class Camera:
         self._on_sighting, self._on_status = on_sighting, on_status
         self._feed: Feed | None = None
 
-    def use(self, name: str, game: str, zones: Zones, preferences: Preferences) -> None:
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def back_end(self) -> FrameSource | None:
+        return feed.source if (feed := self._feed) else None
+
+    def use(self, source: Source, zones: Zones, preferences: Preferences) -> None:
         """Begin a new run, in which cards get new ids. A camera that stays the same is not let go of."""
-        drawn = name == DEMO
-        source = Source(name, game if drawn else "")
-        if self._feed and self._feed.source != source:
+        if source != self.source:
             self.stop()
-        self.name, self.sighting, self.in_view = name, None, []
+        self.source, self.sighting, self.in_view = source, None, []
         self.run = run = secrets.token_hex(4)
         self.recogniser.dutch = preferences.dutch
-        if name == NO_CAMERA:
+        drawn = source.name == DEMO
+        if source.name == NO_CAMERA:
             return
         viewing = Viewing(
             Watcher(self.recogniser, zones),
@@ -79,7 +88,7 @@ class Camera:
         if self._feed:
             self._feed.viewing = viewing
         else:
-            self.status, self._feed = Status("starting"), Feed(source, viewing)
+            self.status, self._feed = Status("starting"), Feed(source.back_end(endless_demo=True), viewing)
             self._feed.start()
 
     def stop(self) -> Feed | None:

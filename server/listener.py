@@ -1,110 +1,71 @@
-"""The production WSGI server, and which addresses it listens on."""
+"""Which addresses and ports Upcard listens on, by HTTP and by HTTPS."""
 
-import ipaddress
 import socket
 import threading
+from pathlib import Path
 from typing import Any
 
-import psutil
-from waitress.adjustments import Adjustments
-from waitress.server import TcpWSGIServer
+from server.addresses import LOOPBACK, own_names
+from server.certificate import CERTIFICATE_FILE, keep_certificate
+from server.http_server import HttpServer
 
-DEFAULT_PORT = 8752
-LOOPBACK = "127.0.0.1"
 MAX_STREAMS = 120
-MAX_CONNECTIONS = 400
-MAX_CONNECTIONS_A_PHONE = 32
 MAX_BODY = 128 * 2**20
-_STALLED_SECONDS = 15
 
 
 class ListenError(Exception):
     """The port cannot be used."""
 
 
-def lan_addresses() -> list[str]:
-    """This computer's addresses, with those of home networks first."""
-    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    found = [
-        ipaddress.ip_address(address.address)
-        for name, addresses in psutil.net_if_addrs().items()
-        for address in addresses
-        if name in up and address.family == socket.AF_INET
-    ]
-    usable = [str(address) for address in found if not (address.is_loopback or address.is_link_local)]
-    return sorted(usable, key=lambda address: (not address.startswith("192.168."), not address.startswith("10.")))
-
-
-def is_loopback(address: str | None) -> bool:
-    return bool(address) and ipaddress.ip_address(address or "").is_loopback
-
-
 def bind(port: int, everywhere: bool = False) -> socket.socket:
-    """Binding here, and not in waitress, is what notices a busy port on Windows too."""
     try:
         return socket.create_server(("" if everywhere else LOOPBACK, port), backlog=1024)
-    except OSError as error:
+    except (OSError, OverflowError) as error:
         raise ListenError(
-            f"Port {port} is busy or not allowed ({error.strerror}). "
+            f"Port {port} is busy or not allowed ({getattr(error, 'strerror', error)}). "
             "Is Upcard already running? Or choose another with --port."
         ) from error
 
 
-class Listener(TcpWSGIServer):  # type: ignore[misc]
-    def __init__(self, app: Any, listening: socket.socket) -> None:
-        self.port: int = listening.getsockname()[1]
-        settings = Adjustments(
-            threads=MAX_STREAMS + 24,  # Each open stream holds a thread.
-            connection_limit=MAX_CONNECTIONS + 16,
-            max_request_body_size=MAX_BODY,
-            max_request_header_size=32 * 2**10,
-            outbuf_high_watermark=2**19,
-            channel_timeout=30,
-            cleanup_interval=3,
-            log_socket_errors=False,
-            ident="Upcard",
-        )
-        sockinfo = (listening.family, listening.type, listening.proto, listening.getsockname())
-        super().__init__(app, {}, _sock=listening, adj=settings, sockinfo=sockinfo, bind_socket=False)
+def bind_near(port: int, everywhere: bool) -> socket.socket:
+    """The first free port from this one, so that it is usually the same each time, and links keep working."""
+    for each in range(port, port + 20):
+        try:
+            return bind(each, everywhere)
+        except ListenError:
+            continue
+    return bind(0, everywhere)
 
-    def accept(self) -> Any:
-        """Past a limit a connection is closed at once, where waitress would leave everyone waiting."""
-        accepted = super().accept()
-        if accepted:
-            peers = [channel.addr[0] for channel in self.active_channels.values() if channel.addr]
-            peer = accepted[1][0]
-            if len(peers) >= MAX_CONNECTIONS or (
-                not is_loopback(peer) and peers.count(peer) >= MAX_CONNECTIONS_A_PHONE
-            ):
-                accepted[0].close()
-                return None
-        return accepted
 
-    def maintenance(self, now: float) -> None:
-        """Also drop clients that have stopped reading. Waitress spares any whose request is still running."""
-        super().maintenance(now)
-        for channel in list(self.active_channels.values()):
-            if channel.total_outbufs_len and channel.last_activity < now - _STALLED_SECONDS:
-                channel.handle_close()
+class Listener:
+    def __init__(self, app: Any, listening: socket.socket, data: Path) -> None:
+        address, self.port = listening.getsockname()
+        self.secure_port: int | None = None
+        self._app, self._certificate, self._changing = app, data / CERTIFICATE_FILE, threading.Lock()
+        self._everywhere = address != LOOPBACK
+        self._plain = HttpServer(app, listening)
+        self._secure: HttpServer | None = None
 
-    def listen_everywhere(self, everywhere: bool) -> None:
-        """Swap the listening socket. Open connections stay as they are."""
-        done, failures = threading.Event(), []
+    def close(self) -> None:
+        with self._changing:
+            for server in filter(None, (self._plain, self._secure)):
+                server.stop_listening()
 
-        def swap() -> None:
-            self.del_channel()
-            assert self.socket
-            self.socket.close()
-            try:
-                listening = bind(self.port, everywhere)
-            except ListenError as error:
-                failures.append(error)
-                listening = bind(self.port)
-            listening.setblocking(False)
-            self.set_socket(listening)
-            done.set()
-
-        self.trigger.pull_trigger(swap)
-        done.wait(5)
-        if failures:
-            raise failures[0]
+    def listen(self, everywhere: bool, secure: bool) -> None:
+        """`everywhere` is for HTTP. HTTPS exists only for other devices, so it listens everywhere or not at all."""
+        with self._changing:
+            if everywhere != self._everywhere:
+                self._plain.stop_listening()
+                try:
+                    self._plain, self._everywhere = HttpServer(self._app, bind(self.port, everywhere)), everywhere
+                except ListenError:
+                    self._plain = HttpServer(self._app, bind(self.port, self._everywhere))
+                    raise
+            if secure and not self._secure:
+                keep_certificate(self._certificate, ["localhost", LOOPBACK, *own_names()])
+                listening = bind_near(self.port + 1, everywhere=True)
+                self.secure_port = listening.getsockname()[1]
+                self._secure = HttpServer(self._app, listening, self._certificate)
+            elif self._secure and not secure:
+                self._secure.stop_listening()
+                self._secure = self.secure_port = None

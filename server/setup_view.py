@@ -2,7 +2,7 @@
 
 from rules.state import Json
 from server import lessons
-from server.camera import NO_CAMERA
+from server.camera import USUAL
 from server.table import LiveTable
 
 
@@ -34,11 +34,17 @@ def gm_keys(table: LiveTable) -> Json:
         "lessons": [{"lesson": number, "cards": cards} for number, cards in taught.lessons.items()],
         "camera": {
             "source": camera.name,
-            "usual": preferences.camera or NO_CAMERA,
+            "usual": USUAL,
+            "device": camera.source.device and camera.source.device.name,
+            "certificate": camera.status.certificate,
+            "phone": table.takes_a_phone_as_camera,
             "message": camera.status.message,
             "rotate": preferences.rotate,
             "mirror": preferences.mirror,
             "dutch": preferences.dutch,
         },
         "phones": table.phones,
+        "public_url": table.public_url,
+        # The webhook's address holds its token, so no page is sent it.
+        "discord": {"on": bool(preferences.discord_webhook), "trouble": table.discord.trouble},
     }

@@ -1,11 +1,13 @@
 """Which campaign is in play: resuming, switching, starting and removing campaigns, and the demo's own."""
 
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from rules.commands import Begin
 from rules.games import GAMES
+from rules.state import Json
 from server.campaign import Campaign
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
@@ -15,9 +17,9 @@ from server.storage.journal import Journal
 class Shelf:
     """Not safe for threads: the table's lock guards it."""
 
-    def __init__(self, folder: DataFolder, game: str | None) -> None:
-        """`game` is the one asked for on the command line."""
-        self._folder, self._game = folder, game
+    def __init__(self, folder: DataFolder, game: str | None, on_result: Callable[[str, Json | None], None]) -> None:
+        """`game` is the one asked for on the command line. `on_result` hears of every result but the demo's."""
+        self._folder, self._game, self._on_result = folder, game, on_result
         self._demo_folder = tempfile.TemporaryDirectory(prefix="upcard-demo-")
         self.demo: Campaign | None = None
         self.real: Campaign | None = None
@@ -65,6 +67,7 @@ class Shelf:
     def open(self, journal: Journal) -> None:
         campaign, earlier = Campaign(journal), self.real
         self._folder.prefer(campaign=campaign.id)
+        campaign.on_result = lambda result_id, shown: self._on_result(f"{campaign.id} {result_id}", shown)
         self.real = campaign
         if earlier:
             earlier.journal.close()

@@ -9,8 +9,9 @@ from rules.commands import Begin
 from rules.errors import IllegalError, MalformedError
 from rules.state import GM, PLAYER, Json
 from server import zoning
-from server.camera import DEMO, NO_CAMERA, Camera, Evidence
+from server.camera import BROWSER, DEMO, NO_CAMERA, Camera, Evidence
 from server.campaign import Campaign
+from server.discord import Discord
 from server.shelf import Shelf
 from server.storage.errors import StorageError
 from server.storage.folder import TAUGHT_FILE, DataFolder, Preferences
@@ -18,6 +19,9 @@ from server.storage.journal import Journal
 from server.teacher import Teacher
 from vision.feed import Status
 from vision.geometry import Image
+from vision.sources import Source
+from vision.sources.browser import BrowserCamera
+from vision.sources.webcam import devices
 from vision.watcher import Sighting
 from vision.zones import Zones, zone_at
 
@@ -42,13 +46,19 @@ class LiveTable:
         self.taught_ids: set[str] = set()
         """The cards that lay there at the last lesson, which the next step must not offer again."""
         self.phones = folder.preferences.phones
+        self.public_url = folder.preferences.public_url
         self.guide = not (game or folder.preferences.guided or camera == DEMO)
         self.camera = Camera(folder.path / TAUGHT_FILE, self._on_sighting, self._on_status)
         self._teacher = Teacher(self.camera.recogniser, folder.path / TAUGHT_FILE)
-        self._shelf = Shelf(folder, game)
+        self.discord = Discord(folder, self._publish)
+        self._shelf = Shelf(folder, game, self.discord.tell)
         self._demo_zones: Zones | None = None
         with self.changing():
-            self.use_camera(camera or self.preferences.camera or ("0" if game else NO_CAMERA))
+            if camera:
+                self._use(self._source(camera, numbered=True))
+            else:
+                self._remember_the_device()
+                self.use_camera(self.preferences.camera or ("0" if game else NO_CAMERA))
 
     @property
     def preferences(self) -> Preferences:
@@ -58,6 +68,16 @@ class LiveTable:
     def campaign(self) -> Campaign:
         return self._shelf.campaign
 
+    @property
+    def guarded(self) -> bool:
+        """Others can reach it, so the GM needs the secret and a player the code."""
+        return self.phones or bool(self.public_url)
+
+    @property
+    def takes_a_phone_as_camera(self) -> bool:
+        usual = self.preferences.camera if self.camera.name == DEMO else self.camera.name
+        return usual == BROWSER and (self.phones or self.preferences.phone_camera)
+
     @contextmanager
     def changing(self) -> Iterator[None]:
         """Whatever is done inside is stored by the time that any page hears of it."""
@@ -66,11 +86,16 @@ class LiveTable:
             self.version += 1
             self.lock.notify_all()
 
+    def _publish(self) -> None:
+        with self.changing():
+            pass
+
     def close(self) -> None:
         with self.changing():
             self.closed, feed = True, self.camera.stop()
         if feed:
             feed.join()
+        self.discord.close()
         with self.lock:
             self._shelf.close()
             self.folder.close()
@@ -102,25 +127,44 @@ class LiveTable:
         self.folder.remove(campaign_id)
 
     def _watch_new_campaign(self) -> None:
-        self.use_camera(self.preferences.camera or NO_CAMERA if self.camera.name == DEMO else self.camera.name)
+        in_demo = self.camera.name == DEMO
+        self._use(self._source(self.preferences.camera or NO_CAMERA) if in_demo else self.camera.source)
+
+    def _remember_the_device(self) -> None:
+        """The first release stored only a number."""
+        if (name := self.preferences.camera) and Source(name).is_camera and not self.preferences.camera_device:
+            self.folder.prefer(camera_device=devices().get(int(name)))
+
+    def _source(self, name: str, numbered: bool = False) -> Source:
+        """The usual camera is found by its device, unless it is asked for by the number that it has now."""
+        preferences = self.preferences
+        if name != preferences.camera:
+            return Source(name)
+        return Source(
+            name, device=None if numbered else preferences.camera_device, certificate=preferences.camera_certificate
+        )
 
     def use_camera(self, name: str, demo_game: str | None = None) -> None:
+        self._use(self._source(name), demo_game)
+
+    def _use(self, source: Source, demo_game: str | None = None) -> None:
         was_demo = self._shelf.demo
-        if name == DEMO:
+        if source.name == DEMO:
             self._shelf.start_demo(demo_game)
+            source = Source(DEMO, self.campaign.game.name)
         else:
             self._shelf.play_for_real()
         if was_demo:
             self.camera.stop()
-        self._watch(name)
+        self._watch(source)
 
     def refresh_camera(self) -> None:
         """Take up changed zones or preferences."""
-        self._watch(self.camera.name)
+        self._watch(self.camera.source)
 
-    def _watch(self, name: str) -> None:
+    def _watch(self, source: Source) -> None:
         self.campaign.spread.go_blind()
-        self.camera.use(name, self.campaign.game.name, self.zones, self.preferences)
+        self.camera.use(source, self.zones, self.preferences)
 
     @property
     def default_zones(self) -> Zones:
@@ -186,6 +230,14 @@ class LiveTable:
             self.campaign.lay(self.camera.keep(cards), owner, request)
         return len(cards)
 
+    def receive_frame(self, picture: Image, sender: str) -> None:
+        if not isinstance(browser := self.camera.back_end, BrowserCamera):
+            raise IllegalError("The GM has chosen another camera.")
+        if browser.admit(sender, picture.shape):
+            with self.changing():
+                self.refresh_camera()
+        browser.receive(picture)
+
     def _on_sighting(self, sighting: Sighting, run: str) -> None:
         with self.changing():
             if run != self.camera.run:
@@ -209,5 +261,5 @@ class LiveTable:
         with self.changing():
             if run == self.camera.run:
                 self.camera.status = status
-                if status.state == "no camera":
+                if status.is_blind:
                     self.campaign.spread.go_blind()

@@ -35,7 +35,7 @@ def player_view(table: LiveTable, character_id: str | None) -> Json:
         {"id": key, "name": each.name, "taken": key in table.preferences.seats} for key, each in characters.items()
     ]
     name = table.campaign.journal.facts["name"]
-    return {"me": None, "campaign": name, "characters": seats, "needs_code": table.phones}
+    return {"me": None, "campaign": name, "characters": seats, "needs_code": table.guarded}
 
 
 def _pictured(table: LiveTable, card: Json) -> Json:

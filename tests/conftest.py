@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks.running import Running
 from rules.commands import Begin
+from server.addresses import lan_addresses
 from server.storage.folder import DataFolder
 from tests.helpers import Playing
 from vision.recogniser import Recogniser
@@ -28,6 +29,14 @@ def shared():
 @pytest.fixture(scope="session")
 def recogniser():
     return Recogniser()
+
+
+@pytest.fixture(scope="session")
+def lan_address():
+    """This computer's own address on its network, which a server takes for a phone's."""
+    if not lan_addresses():
+        pytest.skip("needs a network")
+    return lan_addresses()[0]
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from pillow_heif import register_heif_opener
 from vision.geometry import Image, shrink
 
 MAX_PIXELS = 120_000_000
+MAX_FRAME_SIDE = 4096
 WORKING_SIDE = 2560
 PHOTO_SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "HEIF", "GIF")
@@ -53,6 +54,19 @@ def load_photo(source: Path | bytes) -> Image:
             raise PhotoError(message) from error
         except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error) as error:
             raise PhotoError(f"The picture is cut off or damaged: {str(error).strip()}") from error
+
+
+def load_frame(jpeg: bytes) -> Image:
+    """One frame of a video. The header is checked first, so that an oversized one costs nothing."""
+    try:
+        with Pillow.open(io.BytesIO(jpeg), formats=["JPEG"]) as frame:
+            if max(frame.size) > MAX_FRAME_SIDE:
+                raise PhotoError(f"A frame is limited to {MAX_FRAME_SIDE} pixels a side.")
+    except (OSError, ValueError, SyntaxError) as error:
+        raise PhotoError("A frame must be a JPEG picture.") from error
+    if (picture := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is None:
+        raise PhotoError("The frame is cut off or damaged.")
+    return shrink(picture, WORKING_SIDE)
 
 
 def _pixels(photo: Pillow.Image, file: BinaryIO) -> Image:

@@ -10,8 +10,7 @@ from server.cli.read import evaluate, read, watch
 from server.cli.resolve import resolve
 from server.cli.serve import serve
 from server.cli.train import train
-
-_LINUX_LIBRARIES = ("libGL", "libgthread", "libglib", "libxcb")
+from server.defaults import missing_library
 
 
 class _Commands(click.Group):
@@ -26,12 +25,9 @@ class _Commands(click.Group):
         except RulesError as error:
             raise click.ClickException(str(error)) from error
         except ImportError as error:
-            if not any(library in str(error) for library in _LINUX_LIBRARIES):
+            if not (advice := missing_library(error)):
                 raise
-            raise click.ClickException(
-                f"OpenCV needs a system library that is missing ({error}). On Debian or Ubuntu, run: "
-                "sudo apt install libgl1 libglib2.0-0. On Fedora: sudo dnf install mesa-libGL glib2."
-            ) from error
+            raise click.ClickException(advice) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -19,10 +19,12 @@ from rules.games import GAMES
 from rules.state import Json, State
 from rules.text import clean_name
 from rules.transaction import Transaction
+from server.defaults import RUNNING_FILE
 from server.storage import journal
-from server.storage.errors import StorageError
+from server.storage.errors import InUseError, StorageError
 from server.storage.journal import Journal
 from server.storage.rows import Row, encode_events
+from vision.sources.webcam import Device
 from vision.zones import Zones
 
 PREFERENCES_FORMAT = 1
@@ -42,11 +44,18 @@ class Preferences(msgspec.Struct, frozen=True):
     campaign: str | None = None
     guided: bool = False
     camera: str | None = None
+    camera_device: Device | None = None
+    """Which camera that number stood for."""
+    camera_certificate: str = ""
+    """The fingerprint of the stream's certificate, if the GM trusted it."""
+    phone_camera: bool = False
     rotate: Literal[0, 90, 180, 270] = 0
     mirror: bool = False
     dutch: bool = False
     speak: bool = False
     phones: bool = False
+    public_url: str = ""
+    discord_webhook: str = ""
     zones: dict[str, Zones] = {}
     """By game."""
     secret: str = msgspec.field(default_factory=lambda: secrets.token_urlsafe(24))
@@ -86,16 +95,25 @@ class DataFolder:
             self._campaigns.mkdir(parents=True, exist_ok=True)
             self._lock = filelock.FileLock(path / "upcard.lock", thread_local=False)
             self._lock.acquire(timeout=0)
+            (path / RUNNING_FILE).unlink(missing_ok=True)  # Left by a crash.
             self.preferences = self._load_preferences()
         except filelock.Timeout as error:
-            raise StorageError(
+            raise InUseError(
                 f"Another Upcard is already using {path}. Close it, or give this one another --data folder."
             ) from error
         except OSError as error:
             raise StorageError(f"The data folder {path} cannot be used: {error.strerror}.") from error
 
     def close(self) -> None:
-        self._lock.release()
+        if self._lock.is_locked:
+            with suppress(OSError):
+                (self.path / RUNNING_FILE).unlink()
+            self._lock.release()
+
+    def note_running(self, gm_page: str) -> None:
+        """So that a second start can open this one. On a full disk Upcard still starts, to show what is stored."""
+        with suppress(StorageError):
+            write_whole(self.path / RUNNING_FILE, gm_page.encode())
 
     def _load_preferences(self) -> Preferences:
         path = self.path / "preferences.json"

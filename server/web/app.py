@@ -11,13 +11,16 @@ from server.campaign import ForbiddenError
 from server.listener import ListenError
 from server.storage.errors import StorageError
 from server.table import LiveTable
-from server.web import access, camera_api, campaign_api, pages, phone_api, play_api
+from server.web import access, camera_api, campaign_api, pages, phone_api, play_api, sender_api, settings_api
 from server.web.context import Context
 from server.web.streams import Streams
 from vision.photos import PhotoError
 from vision.sources import SourceError
+from vision.sources.browser import ReplacedError
 
 MAX_COMMAND = 64 * 2**10
+# Python takes types from Windows' registry, which often has wrong ones. Browsers then refuse the files.
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _STATUS: dict[type[Exception], int] = {
     MalformedError: 400,
     msgspec.DecodeError: 400,
@@ -26,6 +29,7 @@ _STATUS: dict[type[Exception], int] = {
     PhotoError: 400,
     ForbiddenError: 403,
     IllegalError: 409,
+    ReplacedError: 410,
     SourceError: 409,
     ListenError: 409,
     StorageError: 507,
@@ -39,24 +43,25 @@ def _refusal(error: Exception) -> Response:
         status, message = next(code for kind, code in _STATUS.items() if isinstance(error, kind)), str(error)
     if isinstance(error, RequestEntityTooLarge):
         message = f"That is too large: the limit is {(request.max_content_length or 0) // 2**10:,} KB."
-    page = (
-        jsonify(error=message) if request.path.startswith("/api/") else render_template("refused.html", message=message)
-    )
-    response = make_response(page, status)
+    if request.path.startswith("/api/"):
+        response = make_response(jsonify(error=message), status)
+    else:
+        needs_code = isinstance(error, access.NeedsCode)
+        response = make_response(render_template("refused.html", message=message, needs_code=needs_code), status)
     if retry_after := getattr(error, "retry_after", None):
         response.retry_after = retry_after
     return response
 
 
 def create_app(table: LiveTable) -> Flask:
-    # Windows' registry often maps .js to plain text, which browsers refuse as a module.
-    mimetypes.add_type("text/javascript", ".js")
+    for suffix, mimetype in _TYPES.items():
+        mimetypes.add_type(mimetype, suffix)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND
     app.extensions["upcard"] = Context(table, Streams(table))
     app.before_request(access.guard)
     app.after_request(access.harden)
-    for area in (pages, play_api, camera_api, campaign_api, phone_api):
+    for area in (pages, play_api, camera_api, sender_api, campaign_api, phone_api, settings_api):
         app.register_blueprint(area.blueprint)
     app.register_error_handler(HTTPException, _refusal)
     for kind in _STATUS:

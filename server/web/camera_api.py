@@ -2,24 +2,24 @@
 
 from contextlib import closing
 from itertools import islice
-from typing import Literal
 
 import msgspec
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import NotFound
 
 from rules.cards import parse_card
-from rules.errors import MalformedError
+from rules.errors import IllegalError, MalformedError
 from rules.games import GAMES
 from rules.state import Json
 from rules.text import one_of
 from server import lessons
-from server.camera import DEMO, NO_CAMERA
+from server.camera import DEMO, NO_CAMERA, USUAL
 from server.spread import BACK
-from server.web.access import require_gm
-from server.web.context import body, live
+from server.web.access import limit, require_gm
+from server.web.context import body, context, live
 from vision.photos import as_jpeg
-from vision.sources import Source, cameras
+from vision.sources import Source, SourceError, cameras
+from vision.sources.webcam import Webcam, devices, number_of
 from vision.zones import Zones
 
 _FRAMES_TO_ADJUST = 6
@@ -33,12 +33,8 @@ class _Choice(msgspec.Struct, forbid_unknown_fields=True):
     """Which game the demo plays."""
 
 
-class _Preferences(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    rotate: Literal[0, 90, 180, 270] | None = None
-    mirror: bool | None = None
-    dutch: bool | None = None
-    speak: bool | None = None
-    guided: bool | None = None
+class _Trust(msgspec.Struct, forbid_unknown_fields=True):
+    certificate: str
 
 
 class _Practice(msgspec.Struct, forbid_unknown_fields=True):
@@ -65,6 +61,16 @@ def close_up(spot_id: str) -> Response:
     return _jpeg(as_jpeg(evidence.close_up))
 
 
+def _number_in_use() -> int | None:
+    webcam = live().camera.back_end
+    if not isinstance(webcam, Webcam):
+        return None
+    try:
+        return number_of(webcam.device) if webcam.device else webcam.number
+    except SourceError:
+        return None
+
+
 @blueprint.get("/camera/list")
 def found() -> Json:
     return {"cameras": [{"source": str(number), "name": name} for number, name in cameras().items()]}
@@ -72,7 +78,7 @@ def found() -> Json:
 
 @blueprint.get("/camera/preview/<int(max=9999):number>")
 def preview(number: int) -> Response:
-    if live().camera.name == str(number):
+    if number == _number_in_use():
         return picture()
     with closing(Source(str(number)).frames()) as frames:
         *_, frame = islice(frames, _FRAMES_TO_ADJUST)
@@ -82,27 +88,34 @@ def preview(number: int) -> Response:
 @blueprint.post("/camera/source")
 def choose() -> Json:
     choice, table = body(_Choice), live()
-    source = Source(choice.source.strip())
+    name = choice.source.strip()
+    name = (table.preferences.camera or NO_CAMERA) if name == USUAL else name
+    source = Source(name)
     # Files are for the command line alone. A page must not be able to make the server open one.
-    if len(source.name) > 500 or not (source.is_live or source.name in (DEMO, NO_CAMERA)):
+    if len(name) > 500 or not (source.is_live or name in (DEMO, NO_CAMERA)):
         raise MalformedError("Choose a camera, or give a stream's address beginning with http://, https:// or rtsp://.")
     game = choice.game and one_of(choice.game, GAMES, "a game")
+    is_new = name != DEMO and choice.source.strip() != USUAL
+    device = devices().get(int(name)) if is_new and source.is_camera else None
     with table.changing():
-        if source.name != DEMO:
-            table.folder.prefer(camera=source.name)
-        table.use_camera(source.name, game)
+        if is_new:
+            trusted = table.preferences.camera_certificate if name == table.preferences.camera else ""
+            table.folder.prefer(camera=name, camera_device=device, camera_certificate=trusted, phone_camera=False)
+        table.use_camera(name, game)
+    context().relisten()
     return {}
 
 
-@blueprint.post("/preferences")
-def prefer() -> Json:
-    changes, table = msgspec.to_builtins(body(_Preferences)), live()
+@blueprint.post("/camera/trust")
+def trust() -> Json:
+    """Accept the certificate that the stream has shown, and from now on no other."""
+    limit("changes of settings")
+    certificate, table = body(_Trust).certificate, live()
     with table.changing():
-        table.folder.prefer(**changes)
-        if "guided" in changes:
-            table.guide = not changes["guided"]
-        if changes.keys() & {"rotate", "mirror", "dutch"}:
-            table.refresh_camera()
+        if not certificate or certificate != table.camera.status.certificate:
+            raise IllegalError("The stream has not shown that certificate.")
+        table.folder.prefer(camera=table.camera.name, camera_certificate=certificate)
+        table.use_camera(table.camera.name)
     return {}
 
 

@@ -1,15 +1,18 @@
 """What every request can reach."""
 
+import io
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 import msgspec
-from flask import current_app, request
+import segno
+from flask import Response, current_app, request
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
+from werkzeug.exceptions import NotFound
 
+from server.listener import Listener
 from server.table import LiveTable
 from server.web.streams import Streams
 
@@ -20,9 +23,16 @@ Body = TypeVar("Body")
 class Context:
     table: LiveTable
     streams: Streams
-    listen_everywhere: Callable[[bool], None] = lambda _: None
+    listener: Listener | None = None
+    """None when another server runs the app."""
+    stopping: threading.Event = field(default_factory=threading.Event)
     decoding: threading.Lock = field(default_factory=threading.Lock)
     limiter: FixedWindowRateLimiter = field(default_factory=lambda: FixedWindowRateLimiter(MemoryStorage()))
+
+    def relisten(self) -> None:
+        """After phones or the camera have changed. Not under the table's lock, since it takes a moment."""
+        if self.listener:
+            self.listener.listen(self.table.phones, self.table.takes_a_phone_as_camera)
 
 
 def context() -> Context:
@@ -40,3 +50,11 @@ def body(shape: type[Body]) -> Body:
 def upload(limit: int) -> bytes:
     request.max_content_length = limit
     return request.get_data()
+
+
+def qr_code(links: list[str], number: int) -> Response:
+    if number >= len(links):
+        raise NotFound("This computer is not on a network.")
+    picture = io.BytesIO()
+    segno.make(links[number]).save(picture, kind="png", scale=8)
+    return Response(picture.getvalue(), mimetype="image/png")

@@ -2,25 +2,38 @@
 
 from flask import Blueprint, Response, make_response, redirect, render_template, request
 
-from server.web.access import GM_COOKIE, matches, remember, require_gm
+from server.web.access import NeedsCode, remember, require_gm, require_invitation
+from server.web.callers import GM_COOKIE, Caller, matches
 from server.web.context import live
+from server.web.sender_api import require_sender
 
 blueprint = Blueprint("pages", __name__)
 
 
 @blueprint.get("/")
 def tv() -> str:
+    require_invitation()
     return render_template("tv.html")
 
 
 @blueprint.get("/overlay")
 def overlay() -> str:
+    require_invitation()
     return render_template("overlay.html")
 
 
 @blueprint.get("/play")
 def play() -> str:
+    if "code" not in request.args and not Caller.of_request().may_watch(live()):
+        return render_template("refused.html", message=NeedsCode.description, needs_code=True)
+    require_invitation()
     return render_template("play.html")
+
+
+@blueprint.get("/camera")
+def camera() -> str:
+    require_sender()
+    return render_template("camera.html")
 
 
 @blueprint.get("/gm")

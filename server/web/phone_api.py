@@ -1,18 +1,17 @@
 """Switching phones on, and players joining."""
 
-import io
 import secrets
+from urllib.parse import urlsplit
 
 import msgspec
-import segno
 from flask import Blueprint, Response, jsonify, request
-from werkzeug.exceptions import Forbidden, NotFound
 
 from rules.errors import IllegalError
 from rules.state import Json
-from server.listener import lan_addresses
-from server.web.access import GM_COOKIE, PLAYER_COOKIE, Caller, limit, matches, remember, require_gm, require_player
-from server.web.context import body, context, live
+from server import links
+from server.web.access import limit, remember, require_code, require_gm, require_player
+from server.web.callers import GM_COOKIE, PLAYER_COOKIE, Caller, matches
+from server.web.context import body, context, live, qr_code
 
 blueprint = Blueprint("phones", __name__, url_prefix="/api")
 
@@ -27,8 +26,8 @@ class _Seat(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def _links() -> list[str]:
-    port, code = request.host.rpartition(":")[2] if ":" in request.host else 80, live().preferences.join_code
-    return [f"http://{address}:{port}/play?code={code}" for address in lan_addresses()]
+    listener = context().listener
+    return links.player_links(live(), listener.port if listener else urlsplit(request.host_url).port or 80)
 
 
 @blueprint.post("/phones")
@@ -38,7 +37,7 @@ def switch() -> Response:
     with table.changing():
         table.folder.prefer(phones=on)
         table.phones = on
-    context().listen_everywhere(on)
+    context().relisten()
     return remember(jsonify({}), GM_COOKIE, table.preferences.secret)
 
 
@@ -49,13 +48,9 @@ def invitation() -> Json:
 
 
 @blueprint.get("/phones/qr/<int:number>")
-def qr_code(number: int) -> Response:
+def invitation_picture(number: int) -> Response:
     require_gm()
-    if number >= len(links := _links()):
-        raise NotFound("This computer is not on a network.")
-    picture = io.BytesIO()
-    segno.make(links[number]).save(picture, kind="png", scale=8)
-    return Response(picture.getvalue(), mimetype="image/png")
+    return qr_code(_links(), number)
 
 
 def _free(character: str | None) -> dict[str, str]:
@@ -73,10 +68,11 @@ def release() -> Json:
 
 @blueprint.post("/play/join")
 def join() -> Response:
-    limit("attempts to join")
     seat, table, caller = body(_Seat), live(), Caller.of_request()
-    if table.phones and not matches("".join(seat.code.split()).upper(), table.preferences.join_code):
-        raise Forbidden("That code is wrong. Scan the QR code on the GM's screen, or ask for its six letters.")
+    if table.guarded:
+        require_code(seat.code)
+    else:
+        limit("attempts to join")
     with table.changing():
         character, held = table.campaign.state.character(seat.character), caller.character(table)
         if character.id in table.preferences.seats and held != character.id:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from flask import Blueprint, Response, request
-from werkzeug.exceptions import BadRequest
+from werkzeug.exceptions import BadRequest, Forbidden
 
 from rules.state import Json
-from server.web.access import Caller, limit, require_gm, require_player
+from server.web.access import limit, require_gm, require_invitation, require_player
+from server.web.callers import Caller
 from server.web.context import body, context, live, upload
 from server.web.streams import Audience
 from vision.photos import load_photo
@@ -17,14 +18,14 @@ blueprint = Blueprint("play", __name__, url_prefix="/api")
 
 def _audience() -> Callable[[], Audience | None]:
     """The page asks for its view, and its cookies only permit it: the TV's tab has the GM's cookies too."""
-    name, caller, table = request.args.get("view", "tv"), Caller.of_request(), live()
+    name, caller, table = request.args.get("view", "tv"), require_invitation(), live()
     if name not in ("tv", "gm", "play"):
         raise BadRequest("The view is tv, gm or play.")
     if name == "gm":
         require_gm()
 
     def audience() -> Audience | None:
-        if not caller.may_enter(table) or (name == "gm" and not caller.is_gm(table)):
+        if not caller.may_watch(table) or (name == "gm" and not caller.is_gm(table)):
             return None
         return name, caller.character(table) if name == "play" else None
 
@@ -33,15 +34,20 @@ def _audience() -> Callable[[], Audience | None]:
 
 @blueprint.get("/state")
 def state() -> Response:
+    """With If-None-Match, a view that has not changed is not sent again. Pages poll this where streams are held up."""
+    audience = _audience()
     with live().lock:
-        audience = _audience()()
-        assert audience
-        return Response(context().streams.view(audience), mimetype="application/json")
+        if not (allowed := audience()):
+            raise Forbidden
+        response = Response(context().streams.view(allowed), mimetype="application/json")
+    response.add_etag()
+    response.make_conditional(request)
+    return response
 
 
 @blueprint.get("/stream")
 def stream() -> Response:
-    return context().streams.respond(_audience(), request.remote_addr or "", request.args.get("view") == "gm")
+    return context().streams.respond(_audience(), Caller.of_request().visitor(live()), request.args.get("view") == "gm")
 
 
 @blueprint.post("/command")
@@ -60,9 +66,10 @@ def player_command() -> Json:
 
 def _lay_photo(owner: str | None) -> Json:
     limit("uploads")
+    content = upload(MAX_PHOTO)
     # One at a time, since a decoded photo can take hundreds of megabytes.
     with context().decoding:
-        picture = load_photo(upload(MAX_PHOTO))
+        picture = load_photo(content)
     return {"cards": live().lay_photo(picture, owner, request.args.get("side") or None, request.args.get("request"))}
 
 

@@ -10,7 +10,8 @@ from flask import Response
 from werkzeug.exceptions import ServiceUnavailable
 
 from server import views
-from server.listener import MAX_STREAMS, is_loopback
+from server.addresses import is_loopback
+from server.listener import MAX_STREAMS
 from server.table import LiveTable
 
 HEARTBEAT = 3.0
@@ -47,23 +48,24 @@ class Streams:
                 self._built[audience] = msgspec.json.encode(view)
             return self._built[audience]
 
-    def respond(self, audience: Callable[[], Audience | None], address: str, for_gm: bool) -> Response:
+    def respond(self, audience: Callable[[], Audience | None], visitor: str, for_gm: bool) -> Response:
         """`audience` is asked before every view, so that a stream ends as soon as its permission does."""
         with self._counting:
             crowded = self._open.total() >= MAX_STREAMS + for_gm * _KEPT_FOR_THE_GM
-            if crowded or (not is_loopback(address) and self._open[address] >= MAX_STREAMS_A_PHONE):
+            if crowded or (not is_loopback(visitor) and self._open[visitor] >= MAX_STREAMS_A_PHONE):
                 raise ServiceUnavailable(
                     f"Upcard is limited to {MAX_STREAMS} live pages, {MAX_STREAMS_A_PHONE} from one phone.",
                     retry_after=5,
                 )
-            self._open[address] += 1
+            self._open[visitor] += 1
         response = Response(self._events(audience), mimetype="text/event-stream")
-        response.call_on_close(lambda: self._leave(address))
+        response.headers["X-Accel-Buffering"] = "no"  # Or nginx holds the views back.
+        response.call_on_close(lambda: self._leave(visitor))
         return response
 
-    def _leave(self, address: str) -> None:
+    def _leave(self, visitor: str) -> None:
         with self._counting:
-            self._open -= Counter([address])
+            self._open -= Counter([visitor])
 
     def _events(self, audience: Callable[[], Audience | None]) -> Iterator[bytes]:
         table, version, sent, sent_at = self._table, -1, b"", time.monotonic()

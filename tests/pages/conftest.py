@@ -10,14 +10,16 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
-def browser():
+def chromium_path():
+    """None stands for Playwright's own."""
+    installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    return os.environ.get("UPCARD_BROWSER") or next(filter(None, installed), None)
+
+
+@pytest.fixture(scope="package")
+def browser(chromium_path):
     with sync_playwright() as playwright:
-        installed = [
-            os.environ.get("UPCARD_BROWSER"),
-            *map(shutil.which, ("chromium", "chromium-browser", "google-chrome")),
-        ]
-        found = next(filter(None, installed), playwright.chromium.executable_path)
-        if not Path(found).exists():
+        if not Path(found := chromium_path or playwright.chromium.executable_path).exists():
             pytest.skip("needs Chromium: put it on PATH, set UPCARD_BROWSER, or run `playwright install chromium`")
         yield playwright.chromium.launch(executable_path=found)
 

@@ -52,6 +52,13 @@ def test_a_missing_libgl_is_explained(tmp_path):
         )
 
 
+def test_a_missing_visual_c_runtime_is_explained(tmp_path):
+    failure = "DLL load failed while importing onnxruntime_pybind11_state: The specified module could not be found."
+    (tmp_path / "onnxruntime.py").write_text(f"raise ImportError({failure!r})")
+    finished = upcard("--no-browser", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert (finished.returncode, "Visual C++" in finished.stderr, "Traceback" in finished.stderr) == (1, True, False)
+
+
 def imports_of(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):

@@ -1,16 +1,22 @@
 """Who gets in, against a real server on this computer."""
 
+import http.client
 import json
+import mimetypes
 import signal
 import socket
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from benchmarks.load import delays_to_all, stalled_client
-from server.listener import MAX_STREAMS
+from server import addresses
+from server.http_server import MAX_CONNECTIONS_A_PHONE
+from server.listener import MAX_BODY, MAX_STREAMS
 from server.table import LiveTable
 from server.web.app import create_app
 from tests.helpers import table_picture, upcard
@@ -31,6 +37,8 @@ GM_PATHS = [
     "/api/campaigns",
     "/api/phones",
     "/api/phones/qr/0",
+    "/api/camera/phone/qr/0",
+    "/camera",
 ]
 GM_POSTS = [
     "/api/command",
@@ -43,6 +51,11 @@ GM_POSTS = [
     "/api/campaigns/import",
     "/api/phones",
     "/api/phones/release",
+    "/api/camera/phone",
+    "/api/camera/frame",
+    "/api/camera/trust",
+    "/api/preferences",
+    "/api/quit",
 ]
 
 
@@ -181,6 +194,52 @@ def test_sizes_rates_and_streams_have_limits(party):
             assert stack.enter_context(stalled_client(party)).recv(12) == b"HTTP/1.1 200"
         assert party.request("/api/stream").status == 503
         assert next(party.stream("gm"))["game"] == "d20"
+
+
+def test_too_large_an_import_gets_the_json_refusal_whether_or_not_it_is_sent_whole(party):
+    reply = party.request("/api/campaigns/import", b" " * (MAX_BODY + 1))
+    assert (reply.status, reply.json) == (413, {"error": "That is too large: the limit is 131,072 KB."})
+    for headers, status in ((party.as_gm, 413), (STRANGER, 403)):
+        announced = party.request("/api/campaigns/import", b"{", headers | {"Content-Length": str(10**12)})
+        assert (announced.status, "error" in announced.json) == (status, True)
+
+
+def test_a_body_may_come_in_chunks(party):
+    with closing(http.client.HTTPConnection("127.0.0.1", party.port, timeout=30)) as connection:
+        connection.request("POST", "/api/command", iter([b'{"type": "no', b'te", "text": "Hello"}']), party.as_gm)
+        assert json.load(connection.getresponse()) == {"applied": True}
+
+
+def test_one_phone_cannot_take_every_connection(party, lan_address):
+    with ExitStack() as stack:
+        idle = [
+            stack.enter_context(socket.create_connection((lan_address, party.port), timeout=10))
+            for _ in range(MAX_CONNECTIONS_A_PHONE + 1)
+        ]
+        assert idle[-1].recv(1) == b""
+        idle[0].sendall(f"GET /play HTTP/1.1\r\nHost: {lan_address}\r\n\r\n".encode())
+        assert (idle[0].recv(12), party.request("/api/state").status) == (b"HTTP/1.1 200", 200)
+
+
+def test_every_kind_of_file_is_served_as_what_it_is_whatever_the_registry_says(folder):
+    types = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+    for suffix in types:
+        mimetypes.add_type("text/plain", suffix)
+    with closing(LiveTable(folder, camera="none")) as table:
+        app = create_app(table)
+        static = Path(app.static_folder)
+        for path in {path.suffix: path for path in static.rglob("*.*")}.values():
+            with app.test_client().get(f"/static/{path.relative_to(static).as_posix()}") as reply:
+                assert reply.mimetype == types[path.suffix]
+
+
+def test_the_default_routes_address_leads(monkeypatch):
+    cards = {"VirtualBox": "192.168.56.1", "Docker": "172.17.0.1", "Wi-Fi": "10.0.0.7", "Loopback": "127.0.0.1"}
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(cards, SimpleNamespace(isup=True)))
+    listed = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in cards.items()}
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: listed)
+    monkeypatch.setattr(addresses, "default_route_address", lambda: "10.0.0.7")
+    assert addresses.find_lan_addresses() == ["10.0.0.7", "192.168.56.1", "172.17.0.1"]
 
 
 def test_a_result_reaches_every_page_past_stalled_and_vanished_clients(serve):

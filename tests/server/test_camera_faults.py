@@ -1,12 +1,23 @@
 """No camera is attached to a test machine, so a stand-in takes the driver's place. Streams are real."""
 
+import threading
+import time
+from contextlib import closing
+from types import SimpleNamespace
+
+import cv2
 import pytest
 
-from benchmarks.faults import FAULTS, stand_in_device
+from benchmarks.faults import FAULTS, Device, stand_in_device
 from benchmarks.streaming import streaming_camera
+from server.certificate import keep_certificate
+from server.storage.folder import DataFolder
 from server.table import LiveTable
 from server.views import gm_view
+from server.web.app import create_app
 from tests.helpers import table_picture
+from vision import feed
+from vision.sources import Source, SourceError, cameras, main_thread, webcam
 
 
 @pytest.fixture
@@ -55,3 +66,132 @@ def test_a_stream_that_drops_comes_back_and_its_open_result_stays_one(serve, fau
         assert running.wait_for(lambda view: view["reader"]["state"] == "no camera")["camera"]["message"]
         setattr(camera, fault, False)
         assert running.wait_for(lambda view: view["reader"]["state"] == "settled")["results"] == [result]
+
+
+def test_a_camera_that_is_slow_to_open_is_waited_for_also_after_a_stall(folder, device, monkeypatch):
+    """Windows' times, a quarter as long: 7 seconds to open, and 10 before a read gives up."""
+    for name in ("_REOPEN_FROZEN_AFTER", "_GIVE_UP_READING_AFTER", "_GIVE_UP_OPENING_AFTER", "_SLOW_START"):
+        monkeypatch.setattr(feed, name, getattr(feed, name) / 4)
+    openings, stalled, read = [], threading.Event(), device.read
+
+    def open_slowly(number):
+        openings.append(device.handles)
+        time.sleep(7 / 4)
+        return device.open(number)
+
+    def read_or_stall():
+        if not stalled.is_set():
+            return read()
+        time.sleep(10 / 4)
+        stalled.clear()
+        return False, None
+
+    monkeypatch.setattr(webcam, "open_camera", open_slowly)
+    device.read = read_or_stall
+    with closing(LiveTable(folder, "draconis", "0")) as table:
+        for stalls in (False, True):
+            if stalls:
+                stalled.set()
+            assert (
+                wait_for(table, lambda view: "is starting" in view["camera"]["message"])["reader"]["state"]
+                == "starting"
+            )
+            wait_for(table, lambda view: view["reader"]["state"] == "settled")
+    assert openings == [0, 0]
+
+
+@pytest.fixture
+def driver(monkeypatch):
+    """Stands in for the enumerator and for OpenCV. Each back end has a list of (name, path)."""
+    driver = SimpleNamespace(attached={}, opened=[], picture=table_picture())
+
+    def listed(back_end):
+        found = driver.attached.get(back_end, [])
+        return [SimpleNamespace(index=index, name=name, path=path) for index, (name, path) in enumerate(found)]
+
+    def capture(index, back_end):
+        which = driver.attached[back_end][index]
+        driver.opened.append((which, back_end, threading.current_thread()))
+        device = Device(driver.picture)
+        read, device.set = device.read, lambda *_: True
+        device.read = lambda: read() if which in driver.attached[back_end] else (False, None)
+        return device
+
+    monkeypatch.setattr(webcam, "enumerate_cameras", listed)
+    monkeypatch.setattr(webcam.cv2, "VideoCapture", capture)
+    driver.pretend = lambda platform: monkeypatch.setattr(webcam, "sys", SimpleNamespace(platform=platform))
+    return driver
+
+
+@pytest.mark.parametrize("other_name", ["Built-in", "C920"])
+def test_the_chosen_device_is_remembered_whatever_its_number(folder, driver, other_name):
+    driver.pretend("win32")
+    chosen, other = ("C920", "usb#1"), (other_name, "usb#2")
+    driver.attached[cv2.CAP_MSMF] = [chosen, other]
+    with closing(LiveTable(folder, "draconis", "none")) as table:
+        create_app(table).test_client().post("/api/camera/source", json={"source": "0"})
+        wait_for(table, lambda view: view["reader"]["state"] == "waiting")
+        driver.attached[cv2.CAP_MSMF] = [other]
+        wait_for(table, lambda view: "C920 was not found" in view["camera"]["message"])
+    with closing(LiveTable(DataFolder(folder.path))) as table:
+        wait_for(table, lambda view: "C920 was not found" in view["camera"]["message"])
+        driver.attached[cv2.CAP_MSMF] = [other, chosen]
+        wait_for(table, lambda view: view["reader"]["state"] == "waiting")
+    assert {which for which, _, _ in driver.opened} == {chosen}
+
+
+def test_windows_lists_and_opens_cameras_that_only_directshow_has(driver):
+    driver.pretend("win32")
+    real, virtual = ("C920", "usb#1"), ("OBS Virtual Camera", None)
+    driver.attached = {cv2.CAP_MSMF: [real], cv2.CAP_DSHOW: [real, virtual]}
+    assert cameras() == {0: "C920", 701: "OBS Virtual Camera"}
+    next(Source("701").frames())
+    assert driver.opened[0][:2] == (virtual, cv2.CAP_DSHOW)
+
+
+def test_on_macos_the_first_opening_is_on_the_main_thread(driver, monkeypatch):
+    driver.pretend("darwin")
+    monkeypatch.setattr(main_thread, "_asked", threading.Event())
+    driver.attached[cv2.CAP_AVFOUNDATION], done = [("FaceTime", "0x1")], threading.Event()
+    (other := threading.Thread(target=lambda: (next(Source("0").frames()), done.set()))).start()
+    main_thread.attend_until(done)
+    assert [thread for _, _, thread in driver.opened] == [threading.main_thread(), other]
+
+
+def why_not(url):
+    with pytest.raises(SourceError) as refusal:
+        next(Source(url).frames())
+    return str(refusal.value)
+
+
+def test_each_reason_why_a_stream_does_not_open_is_named():
+    with streaming_camera(table_picture()) as camera:
+        assert why_not(camera.url.removesuffix("video")).endswith(
+            f"not its video. The video's address may be {camera.url}"
+        )
+        assert "404" in why_not(f"{camera.url}s")
+        assert "does not speak HTTPS" in why_not(camera.url.replace("http", "https"))
+        camera.password = "gm:sesame"
+        assert camera.url.replace("//", "//name:password@") in why_not(camera.url)
+        assert "refused that name and password" in why_not(camera.url.replace("//", "//gm:wrong@"))
+        assert next(Source(camera.url.replace("//", "//gm:sesame@")).frames()).picture.shape == (720, 1280, 3)
+    assert "nothing answers" in why_not(camera.url)
+
+
+def test_a_self_signed_stream_plays_once_it_is_trusted_and_only_with_that_certificate(serve, tmp_path):
+    for name in ("first", "second"):
+        keep_certificate(tmp_path / name, ["camera-app"])
+    with streaming_camera(table_picture("9d", "ks"), certificate=tmp_path / "first") as camera:
+        running, camera.password = serve("--game", "draconis"), "gm:sesame"
+        running.ok("/api/camera/source", {"source": camera.url.replace("//", "//gm:sesame@")})
+        shown = running.wait_for(lambda view: view["camera"]["certificate"])["camera"]
+        assert "self-signed" in shown["message"]
+        assert running.request("/api/camera/trust", {"certificate": "00" * 32}).status == 409
+        running.ok("/api/camera/trust", {"certificate": shown["certificate"]})
+        assert running.wait_for(lambda view: view["results"])["results"][0]["line"] == "10 against 9"
+        camera.tls.load_cert_chain(tmp_path / "second")
+        camera.down = True
+        running.wait_for(lambda view: view["reader"]["state"] == "no camera")
+        camera.down = False
+        changed = running.wait_for(lambda view: "has changed" in view["camera"]["message"])["camera"]
+        assert changed["certificate"] not in ("", shown["certificate"])

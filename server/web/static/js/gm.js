@@ -1,6 +1,8 @@
 import { actionPanel, sendLateText } from "./actions.js";
+import { keepAwake } from "./awake.js";
 import { actions, button, shortcut } from "./controls.js";
 import { h } from "./dom.js";
+import { followSource } from "./gm/browser-camera.js";
 import { cameraDialog } from "./gm/camera.js";
 import { dialog, open, showDialog } from "./gm/dialog.js";
 import { guideDialog } from "./gm/guide.js";
@@ -66,6 +68,7 @@ follow("gm", page, (view) => {
   announce(view);
   sendLateText(view);
   showDialog();
+  followSource(view);
   if (view.guide && !guideOffered) {
     guideOffered = true;
     open(guideDialog());
@@ -73,3 +76,4 @@ follow("gm", page, (view) => {
 });
 listenForShortcuts();
 pollPicture();
+keepAwake();

@@ -11,35 +11,48 @@ export let reconnect = () => {};
 let commandPath = "/api/command";
 let lastCommand = {};
 let toastTimer;
+let offlineText = "Upcard cannot be reached. Trying again…";
 
-export function follow(name, describe, afterwards) {
+export function follow(name, describe, afterwards = () => {}) {
   if (name === "play") commandPath = "/api/play/command";
-  mount(() => describe(view), () => afterwards?.(view));
+  mount(() => describe(view), () => afterwards(view));
   const hear = (news) => {
-    document.getElementById("offline").textContent = news.offline ? "Upcard cannot be reached. Trying again…" : "";
+    document.getElementById("offline").textContent = news.refused || (news.offline ? offlineText : "");
     if (!news.view) return;
     view = news.view;
     redraw();
   };
-  if (window.SharedWorker) {
-    const { port } = new SharedWorker("/static/js/stream-worker.js", { type: "module" });
+  const listenAlone = () => (reconnect = openStream(name, hear).restart);
+  try {
+    const worker = new SharedWorker("/static/js/stream-worker.js", { type: "module" });
+    const { port } = worker;
+    // An old browser has no shared workers, or none that can be a module.
+    worker.onerror = listenAlone;
     port.onmessage = ({ data }) => hear(data);
     reconnect = () => port.postMessage({ name });
     addEventListener("pagehide", () => port.postMessage({ name, leave: true }));
     addEventListener("pageshow", (event) => event.persisted && reconnect());
     reconnect();
-  } else {
-    reconnect = openStream(name, hear).restart;
+  } catch {
+    listenAlone();
   }
   // A phone that was locked has lost its connection without being told.
   document.addEventListener("visibilitychange", () => document.hidden || reconnect());
 }
 
+/** After the GM has quit, the lost connection is no fault. */
+export function sayGoodbye() {
+  offlineText = "Upcard has stopped. You can close this tab.";
+  toast(offlineText);
+}
+
 export function toast(text) {
   const element = document.getElementById("toast");
   element.textContent = text;
-  element.togglePopover?.(false);
-  if (text) element.togglePopover?.(true);
+  if (element.togglePopover) {
+    element.togglePopover(false);
+    element.togglePopover(Boolean(text));
+  }
   clearTimeout(toastTimer);
   if (text) toastTimer = setTimeout(() => toast(""), 7000);
 }

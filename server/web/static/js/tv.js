@@ -1,3 +1,4 @@
+import { keepAwake } from "./awake.js";
 import { cardText } from "./cards.js";
 import { h } from "./dom.js";
 import { follow, toast } from "./live.js";
@@ -33,3 +34,4 @@ function speak(view) {
 }
 
 follow("tv", page, speak);
+keepAwake();

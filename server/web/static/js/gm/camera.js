@@ -1,9 +1,10 @@
 // Choosing the camera, setting its zones, and testing it.
 
 import { card } from "../cards.js";
-import { actions, button, chip, form, input, row, submit, toggle } from "../controls.js";
+import { actions, button, chip, form, input, primary, row, submit, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call } from "../live.js";
+import { browserSetUp, browserTiles } from "./browser-camera.js";
 import { open } from "./dialog.js";
 import { picture, zoneLabel } from "./picture.js";
 import { lessonsDialog, practise, teachingDialog } from "./teaching.js";
@@ -19,17 +20,24 @@ export async function findCameras() {
 }
 
 export function cameraChoice(view) {
-  const option = ({ source, name, listed }) =>
-    button([h("img", { src: `/api/camera/preview/${source}?${listed}`, alt: "" }), name], () => use(source), { key: source, class: "tile", "aria-pressed": view.camera.source === source });
-  const stream = view.camera.source.includes("://") && button([h("img.live", { alt: "" }), "The stream"], () => {}, { key: "stream", class: "tile", "aria-pressed": true });
+  const { source: chosen, device, message, certificate } = view.camera;
+  const option = ({ source, name, listed }) => {
+    const twins = cameras.filter((each) => each.name === name).length > 1;
+    const inUse = device && !twins ? device === name : chosen === source;
+    return button([h("img", { src: `/api/camera/preview/${source}?${listed}`, alt: "" }), name], () => use(source), { key: source, class: "tile", "aria-pressed": inUse });
+  };
+  const stream = chosen.includes("://") && button([h("img.live", { alt: "" }), "The stream"], () => {}, { key: "stream", class: "tile", "aria-pressed": true });
   return [
-    cameras?.length || stream ? h("div.tiles", cameras?.map(option), stream) : h("p", cameras ? "No camera was found on this computer." : "Looking for cameras…"),
+    h("div.tiles", cameras?.map(option), stream, browserTiles(view)),
+    !cameras?.length && !stream && chosen !== "browser" && h("p", cameras ? "No camera was found on this computer." : "Looking for cameras…"),
+    browserSetUp(view),
     actions(
       button("Look again", findCameras),
-      chip("No camera", view.camera.source === "none", () => use("none")),
-      form("Stream", ({ url }) => use(url), [input("url", "A phone's stream: http://…", { size: 28 }), submit("Use the stream")], { keep: true }),
+      chip("No camera", chosen === "none", () => use("none")),
+      form("Stream", ({ url }) => use(url), [input("url", "A camera app's stream: http://…", { size: 28 }), submit("Use the stream")], { keep: true }),
     ),
-    view.camera.message && h("p.notice", view.camera.message),
+    message && h("p.notice", message),
+    certificate && actions(primary("Trust this stream", () => call("/api/camera/trust", { certificate }))),
   ];
 }
 

@@ -12,6 +12,10 @@
 
 /**
  * @typedef {object} SetupView
+ * @property {{ source: string, phone: boolean, certificate: string, device: string | null }} camera
+ * @property {{ state: string }} reader
+ * @property {string} public_url
+ * @property {{ on: boolean, trouble: string }} discord
  * @property {string} practice
  * @property {Lesson | null} lesson
  * @property {string[]} lesson_steps

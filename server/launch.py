@@ -1,0 +1,68 @@
+"""Starts the table, the pages and the server, and stops them again."""
+
+import signal
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from server import links
+from server.addresses import LOOPBACK
+from server.listener import Listener, ListenError, bind, bind_near
+from server.storage.errors import StorageError
+from server.storage.folder import DataFolder
+from server.table import LiveTable
+from server.web.app import create_app
+from vision.sources import main_thread
+from vision.teaching import TeachingError
+
+START_ERRORS = (StorageError, ListenError, TeachingError)
+"""Each has a message that tells the user what to do."""
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    port: int
+    camera: str | None = None
+    game: str | None = None
+    lan: bool = False
+    public_url: str = ""
+    browser: bool = True
+    any_port: bool = False
+    """If the port is busy, take the next free one."""
+
+
+def run(options: Options, say: Callable[[str], None]) -> None:
+    """Returns after Ctrl-C, or when the GM quits. Call it on the main thread."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(closing(DataFolder(options.data)))
+        phones = options.lan or folder.preferences.phones
+        listening = stack.enter_context((bind_near if options.any_port else bind)(options.port, phones))
+        table = stack.enter_context(closing(LiveTable(folder, options.game, options.camera)))
+        table.phones, table.public_url = phones, options.public_url or table.public_url
+        app = create_app(table)
+        context = app.extensions["upcard"]
+        context.listener = Listener(app, listening, folder.path)
+        stack.callback(context.listener.close)
+        context.relisten()
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, lambda *_: context.stopping.set())
+
+        gm_page = f"http://{LOOPBACK}:{context.listener.port}/gm?key={table.preferences.secret}"
+        folder.note_running(gm_page)
+        say(_greeting(table, context.listener, gm_page))
+        if options.browser:
+            threading.Thread(target=webbrowser.open, args=(gm_page,), daemon=True).start()
+        main_thread.attend_until(context.stopping)
+
+
+def _greeting(table: LiveTable, listener: Listener, gm_page: str) -> str:
+    code = f"?code={table.preferences.join_code}" if table.public_url else ""
+    lines = [("TV", f"http://{LOOPBACK}:{listener.port}/{code}"), ("GM", gm_page)]
+    lines += [("Phones", link) for link in links.player_links(table, listener.port) if table.guarded]
+    lines += [("Camera", link) for link in links.camera_links(table, listener.secure_port) if listener.secure_port]
+    lines += [("Data", str(table.folder.path))]
+    return "\n".join(["Upcard is running. Ctrl-C stops it.", *(f"  {name + ':':8} {text}" for name, text in lines)])

@@ -1,0 +1,72 @@
+"""Starting with a double click. A script that notes its argument stands in for the browser."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pytest
+import requests
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a shell script")
+COMMAND = [os.environ["UPCARD_APP"]] if "UPCARD_APP" in os.environ else [sys.executable, "-m", "server.desktop"]
+"""Set UPCARD_APP to test a built app."""
+
+
+@pytest.fixture
+def double_click(tmp_path):
+    browser, opened = tmp_path / "browser", tmp_path / "opened"
+    browser.write_text(f'#!/bin/sh\necho "$1" >> "{opened}"\n')
+    browser.chmod(0o755)
+    opened.touch()
+    settings = {"BROWSER": str(browser), "HOME": str(tmp_path), "UPCARD_DATA": str(tmp_path / "data")}
+
+    @contextmanager
+    def double_click(**more):
+        """Yields the process, and what it opened in the browser."""
+        before, deadline = len(opened.read_text().splitlines()), time.monotonic() + 90
+        with subprocess.Popen(COMMAND, env=os.environ | settings | more) as process:
+            try:
+                while len(links := opened.read_text().splitlines()) == before:
+                    assert time.monotonic() < deadline
+                    time.sleep(0.1)
+                yield process, links[-1]
+            finally:
+                process.kill()
+
+    return double_click
+
+
+def test_a_second_start_opens_the_running_one_and_the_gm_quits_it(double_click):
+    with double_click() as (first, link), requests.Session() as gm:
+        with double_click() as (second, second_link):
+            assert (second.wait(30), second_link) == (0, link)
+        gm.trust_env = False
+        assert "GM · Upcard" in gm.get(link).text
+        assert gm.post(f"http://{urlsplit(link).netloc}/api/quit").json() == {}
+        assert first.wait(30) == 0
+
+
+def shown_problem(starting):
+    with starting as (process, link):
+        assert process.wait(30) == 1
+        return Path(url2pathname(urlsplit(link).path)).read_text(encoding="utf-8")
+
+
+def test_a_problem_is_shown_in_the_browser(double_click, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "preferences.json").write_text("<b>")
+    assert "preferences.json is damaged" in shown_problem(double_click())
+
+
+@pytest.mark.skipif("UPCARD_APP" in os.environ, reason="a built app brings its own libraries")
+@pytest.mark.parametrize(
+    "failure, shown", [("ImportError('DLL load failed')", "Visual C++"), ("KeyError('<b>')", "&lt;b&gt;")]
+)
+def test_so_is_a_library_that_fails_to_load(double_click, tmp_path, failure, shown):
+    (tmp_path / "onnxruntime.py").write_text(f"raise {failure}")
+    assert shown in shown_problem(double_click(PYTHONPATH=str(tmp_path)))
