@@ -20,6 +20,12 @@ MAX_FRAME_SIDE = 4096
 WORKING_SIDE = 2560
 PHOTO_SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "HEIF", "GIF")
+_JPEG_REDUCTIONS = (
+    cv2.IMREAD_COLOR,
+    cv2.IMREAD_REDUCED_COLOR_2,
+    cv2.IMREAD_REDUCED_COLOR_4,
+    cv2.IMREAD_REDUCED_COLOR_8,
+)
 _TILE = 1024
 _BEHIND_TRANSPARENCY = (70, 70, 70, 255)
 
@@ -76,6 +82,9 @@ def _pixels(photo: Pillow.Image, file: BinaryIO) -> Image:
             f"The picture has {width}×{height} pixels, past the limit of {MAX_PIXELS // 10**6} megapixels."
         )
     reduction = max(1, max(width, height) // 1920)
+    if photo.format in ("JPEG", "MPO") and photo.mode == "RGB":
+        # The commonest case by far. OpenCV gives the same pixels, upright, in three quarters of the time.
+        return shrink(_by_opencv(file, _JPEG_REDUCTIONS[min(reduction.bit_length() - 1, 3)]), WORKING_SIDE)
     photo.draft("RGB", (max(1, width // reduction), max(1, height // reduction)))
     flat = _flat(_decoded(photo, file))
     ImageOps.exif_transpose(flat, in_place=True)
@@ -83,15 +92,19 @@ def _pixels(photo: Pillow.Image, file: BinaryIO) -> Image:
     return shrink(np.frombuffer(pixels, np.uint8).reshape(flat.height, flat.width, 3), WORKING_SIDE)
 
 
+def _by_opencv(file: BinaryIO, flags: int) -> Image:
+    file.seek(0)
+    if (pixels := cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)) is None:
+        raise ValueError("its pixels cannot be decoded.")
+    return pixels
+
+
 def _decoded(photo: Pillow.Image, file: BinaryIO) -> Pillow.Image:
     if photo.format != "WEBP":
         photo.load()
         return photo
     # Pillow holds four copies of a WebP picture while it decodes, and OpenCV one or two.
-    file.seek(0)
-    if (pixels := cv2.imdecode(np.frombuffer(file.read(), np.uint8), cv2.IMREAD_UNCHANGED)) is None:
-        raise ValueError("its pixels cannot be decoded")
-    pixels = shrink(pixels, WORKING_SIDE)
+    pixels = shrink(_by_opencv(file, cv2.IMREAD_UNCHANGED), WORKING_SIDE)
     decoded = Pillow.fromarray(cv2.cvtColor(pixels, cv2.COLOR_BGRA2RGBA if pixels.shape[2] == 4 else cv2.COLOR_BGR2RGB))
     decoded.info = photo.info
     return decoded

@@ -16,11 +16,11 @@ const STAR = "M25 14l4.5 11 12 1-9 8 3 12L25 39.5 14.5 46l3-12-9-8 12-1z";
 export function cardName(code) {
   if (!code) return "unread card";
   const rank = code.slice(0, -1);
-  return OTHERS[code] ?? `${RANK_NAMES[rank] ?? rank} of ${SUITS[code.at(-1)].name}`;
+  return OTHERS[code] || `${RANK_NAMES[rank] || rank} of ${SUITS[code.slice(-1)].name}`;
 }
 
-export const cardText = (code) => OTHERS[code] ?? `${code.slice(0, -1)}${SUITS[code.at(-1)].sign}\ufe0e`;
-export const isRed = (code) => /[HD]$/.test(code ?? "");
+export const cardText = (code) => OTHERS[code] || `${code.slice(0, -1)}${SUITS[code.slice(-1)].sign}\ufe0e`;
+export const isRed = (code) => /[HD]$/.test(code || "");
 
 function face(code) {
   if (code === "back") {
@@ -28,7 +28,7 @@ function face(code) {
   }
   if (code === "JOKER") return [h("path", { d: STAR }), h("text.word", { x: 25, y: 61 }, "JOKER")];
   if (!code || code === "none") return h("text", { x: 25, y: 46 }, code ? "×" : "?");
-  return [h("text", { x: 25, y: 31 }, code.slice(0, -1)), h("path", { d: SUITS[code.at(-1)].path, transform: "translate(12 37) scale(1.3)" })];
+  return [h("text", { x: 25, y: 31 }, code.slice(0, -1)), h("path", { d: SUITS[code.slice(-1)].path, transform: "translate(12 37) scale(1.3)" })];
 }
 
 /** `code` is a card's code, "back", or null for one that is in doubt. */

@@ -17,13 +17,13 @@ export function h(tag, props, ...children) {
 }
 
 function update(element, node) {
-  const before = described.get(element)?.props ?? {};
+  const before = described.has(element) ? described.get(element).props : {};
   described.set(element, node);
   render(element, node.children);
   for (const name of new Set([...Object.keys(before), ...Object.keys(node.props)])) {
     const value = node.props[name];
     if (name === "key" || value === before[name]) continue;
-    if (name.startsWith("on") || LIVE_PROPERTIES.includes(name)) element[name] = value ?? null;
+    if (name.startsWith("on") || LIVE_PROPERTIES.includes(name)) element[name] = value === undefined ? null : value;
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else if (value === undefined || value === null || (value === false && !name.startsWith("aria-"))) element.removeAttribute(name);
     else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
@@ -36,7 +36,7 @@ export function render(parent, children) {
   const fits = (element, node) => {
     const old = described.get(element);
     if (!node.tag) return element.nodeType === Node.TEXT_NODE;
-    return old?.tag === node.tag && old.props.key === node.props.key;
+    return old && old.tag === node.tag && old.props.key === node.props.key;
   };
   const create = (node) => {
     if (!node.tag) return document.createTextNode("");
@@ -49,7 +49,7 @@ export function render(parent, children) {
   });
   spare.forEach((element) => element.remove());
   elements.forEach((element, position) => {
-    if (parent.childNodes[position] !== element) parent.insertBefore(element, parent.childNodes[position] ?? null);
+    if (parent.childNodes[position] !== element) parent.insertBefore(element, parent.childNodes[position] || null);
     if (nodes[position].tag) update(element, nodes[position]);
     else if (element.data !== String(nodes[position])) element.data = nodes[position];
   });

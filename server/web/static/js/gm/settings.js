@@ -6,6 +6,7 @@ import { call, send } from "../live.js";
 import { close, open } from "./dialog.js";
 import { exportLink } from "./exports.js";
 import { guideDialog } from "./guide.js";
+import { remoteSettings } from "./remote.js";
 
 export function optionControl({ key, label, choices, low, high }, value) {
   if (typeof value === "boolean") return h("label.toggle", h("input", { type: "checkbox", name: key, checked: value }), label);
@@ -55,6 +56,7 @@ export function settingsDialog() {
     return [
       toggle("The TV page speaks each result", view.speak, (speak) => call("/api/preferences", { speak })),
       form("Table settings", save, [view.options.map((option) => optionControl(option, view.settings[option.key])), actions(submit("Save", { class: "primary" }))], { class: "stack", keep: true }),
+      remoteSettings(view),
     ];
   };
   return { title: "Table settings", body };

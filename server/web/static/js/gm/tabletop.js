@@ -5,6 +5,7 @@ import { card, cardName } from "../cards.js";
 import { actions, button, photoPicker, primary, row } from "../controls.js";
 import { h } from "../dom.js";
 import { call, send } from "../live.js";
+import { ownCameraFault } from "./browser-camera.js";
 import { cameraDialog } from "./camera.js";
 import { addCardDialog, cardDialog } from "./corrections.js";
 import { open } from "./dialog.js";
@@ -17,7 +18,7 @@ function noCamera(view) {
   return h(
     "div.no-camera",
     h("h2", starting ? "Starting the camera…" : view.reader.lost ? "The camera is lost" : "No camera"),
-    h("p", { role: "status" }, view.camera.message),
+    h("p", { role: "status" }, ownCameraFault() || view.camera.message),
     h("p.hint", "Type the cards below, send a photo of them, or watch the demo."),
     actions(
       primary("Choose a camera", () => open(cameraDialog())),
