@@ -13,7 +13,7 @@ let lastCommand = {};
 let toastTimer;
 let offlineText = "Upcard cannot be reached. Trying again…";
 
-export function follow(name, describe, afterwards = () => {}) {
+export function follow(name, describe, afterwards = (_view) => {}) {
   if (name === "play") commandPath = "/api/play/command";
   mount(() => describe(view), () => afterwards(view));
   const hear = (news) => {
