@@ -4,12 +4,13 @@ A game builds one view for everybody, and wraps what is not for everybody in a `
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from rules.state import Json
 
 T = TypeVar("T", covariant=True)
+_PLAIN = (str, int, float, type(None))
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,14 @@ def gm_only(value: T, otherwise: Guarded[T] | None = None, *, when: bool = True)
 
 def reveal(value: Any, viewer: Viewer) -> Any:
     """Plain JSON of what the viewer may see. A secret with nothing in its place is null, or is left out of a list."""
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, _PLAIN):
         return value
     if isinstance(value, Secret):
         return reveal(value.value if value.is_for(viewer) else value.otherwise, viewer)
     if isinstance(value, list | tuple):
         return [shown for item in value if (shown := reveal(item, viewer)) is not None or item is None]
-    return {key: reveal(item, viewer) for key, item in (vars(value) if is_dataclass(value) else value).items()}
+    items = (value if isinstance(value, dict) else vars(value)).items()
+    return {key: item if isinstance(item, _PLAIN) else reveal(item, viewer) for key, item in items}
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ from server.storage.errors import StorageError
 from server.storage.journal import Journal
 from server.storage.rows import EVENING_GAP
 
+_RESULTS_KEPT = 1000
+
 
 class ForbiddenError(Exception):
     """The sender may not do this."""
@@ -44,6 +46,7 @@ class Campaign:
         """Hears of each result that is closed, corrected, undone or redone: its id, and what everyone may now see."""
         self._unanswered = False
         self._recent: deque[tuple[str | None, int, Json]] = deque(maxlen=500)
+        self._shown: dict[tuple[str, Viewer], tuple[Result, Json | None]] = {}
         self._task: tuple[State, Spread, TaskView] | None = None
 
     @property
@@ -68,6 +71,15 @@ class Campaign:
         if not self._task or self._task[0] is not self.state or self._task[1] is not self.spread:
             self._task = self.state, self.spread, self.game.view(self.state, self.spread.table())
         return self._task[2]
+
+    def shown(self, result: Result, viewer: Viewer) -> Json | None:
+        """Every view has the latest results, which seldom change, so each is built once. Do not alter what it gives."""
+        key = result.id, viewer
+        if key not in self._shown or self._shown[key][0] is not result:
+            if len(self._shown) > _RESULTS_KEPT:
+                self._shown.clear()
+            self._shown[key] = result, show_result(self.game, result, viewer, result is self.state.open)
+        return self._shown[key][1]
 
     @property
     def was_left(self) -> bool:
@@ -145,7 +157,7 @@ class Campaign:
             if self.on_result:
                 result = self.journal.find_entry(result_id)
                 self.on_result(
-                    result_id, show_result(self.game, result, Viewer()) if isinstance(result, Result) else None
+                    result_id, self.shown(result, Viewer()) if isinstance(result, Result) else None
                 )
 
     def see(self, spots: Sequence[Spot], run: str, *, practice: bool = False) -> None:

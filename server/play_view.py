@@ -11,7 +11,7 @@ from rules.state import Json, Note, Result, State
 from rules.transaction import Phase
 from rules.views import Action, Field, Group, Viewer, command, reveal
 from server.campaign import Campaign
-from server.log import show_note, show_result
+from server.log import show_note
 from server.spread import BACK, NO_CARD, PhysicalCard
 
 _LOW_DECK = 10
@@ -59,7 +59,7 @@ def shared_keys(campaign: Campaign, viewer: Viewer) -> Json:
     state, game, note = campaign.state, campaign.game, _last_note(campaign.state)
     task = reveal(campaign.task, viewer)
     every = filter(None, (*state.results, state.open))
-    results = [shown for result in every if (shown := show_result(game, result, viewer, result is state.open))]
+    results = [shown for result in every if (shown := campaign.shown(result, viewer))]
     # A withdrawal ends a task, but an exhaustion or a reshuffle must not push aside the result that caused it.
     task_on_stage = task["active"] or (note and note.kind == "withdrawal")
     return {

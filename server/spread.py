@@ -145,11 +145,13 @@ class Spread(msgspec.Struct):
             if twin := next((card for card in unfound if self._may_be(card, spot, found, after_gap)), None):
                 twins[spot.id] = twin
                 found.add(twin.id)
+        next_task_begun = not after_gap and any(card.seen for card in self.fresh)
         for spot in new:
             card = same.get(spot.id)
-            nudged = card and ((distance := card.distance(spot)) is None or distance >= SAME_PLACE)
-            if card and nudged and card.is_face and not all(each.id in found for each in self._companions(card)):
-                twins[spot.id] = same.pop(spot.id)
+            if card and card.is_face and ((distance := card.distance(spot)) is None or distance >= SAME_PLACE):
+                partly_swept = not all(each.id in found for each in self._companions(card))
+                if partly_swept or (next_task_begun and card.state == "spent"):
+                    twins[spot.id] = same.pop(spot.id)
         return same, twins
 
     def _companions(self, card: PhysicalCard) -> list[PhysicalCard]:

@@ -75,7 +75,7 @@ class Playing(Campaign):
     def view(self, viewer=GM_VIEWER):
         return reveal(self.task, viewer)
 
-    def shown(self, viewer=GM_VIEWER):
+    def latest(self, viewer=GM_VIEWER):
         return show_result(self.game, self.state.latest, viewer)
 
     def page(self, who="gm"):

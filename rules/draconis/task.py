@@ -8,7 +8,7 @@ from rules.decks import DISCARDS, SPENT_PILES, STOCK
 from rules.errors import IllegalError
 from rules.events import DeckMarked
 from rules.game import Command, PlayRecord
-from rules.state import GM, Character
+from rules.state import GM, PLAYER, Character
 from rules.table import chosen_cards, known
 from rules.text import one_of, within
 from rules.transaction import Step, Transaction
@@ -58,7 +58,8 @@ def exhaust(tx: Transaction, character: Character) -> None:
 def _task_of(tx: Transaction, character_id: str) -> tuple[Task, Character]:
     """The task, which must be this character's or nobody's yet."""
     character, task = tx.state.character(character_id), Task.of(tx.state)
-    if task.character not in (None, character.id):
+    named = task.character or next((face.owner for face in tx.table.side(PLAYER) if face.owner), None)
+    if named not in (None, character.id):
         raise IllegalError(f"This task is not {character.name}'s.")
     return task, character
 

@@ -210,7 +210,7 @@ def test_a_real_card_alone_is_logged_and_its_numbers_can_follow(begin):
 def test_a_real_ace_shows_both_outcomes_and_defaults_to_twenty(begin):
     table = begin("d20")
     table.sees(player="AS")
-    assert [(each["label"], each["chosen"]) for each in table.shown(Viewer())["meanings"]] == [
+    assert [(each["label"], each["chosen"]) for each in table.latest(Viewer())["meanings"]] == [
         ("Ace as 20", True),
         ("Ace as 1", False),
     ]
@@ -243,7 +243,7 @@ def test_a_hidden_target_hides_margin_and_degree(begin):
     table.do("roll", text="v73", hidden=True)
     assert "73" not in json.dumps(table.view(Viewer()))
     table.do("cards", player="kh")
-    shown = table.shown(Viewer())
+    shown = table.latest(Viewer())
     assert (shown["target"], shown["margin"], shown["degree"], shown["gauge"], shown["headline"]) == (
         None,
         None,
@@ -251,7 +251,7 @@ def test_a_hidden_target_hides_margin_and_degree(begin):
         None,
         "Failure",
     )
-    assert table.shown(GM_VIEWER)["margin"] == -58
+    assert table.latest(GM_VIEWER)["margin"] == -58
 
 
 def test_no_view_depends_on_a_secret_hand_or_a_secret_roll(dealt):
@@ -260,7 +260,7 @@ def test_no_view_depends_on_a_secret_hand_or_a_secret_roll(dealt):
         table = dealt(hand, hands="secret")
         table.do("roll", secret=True)
         table.play(hand[:2])
-        assert table.shown(Viewer(seats=frozenset([table.tom]))) is None
+        assert table.latest(Viewer(seats=frozenset([table.tom]))) is None
         table.do("roll", text="v12")
         views.append(table.view(Viewer(seats=frozenset([table.tom]))))
     assert views[0] == views[1]

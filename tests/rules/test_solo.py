@@ -67,7 +67,7 @@ def test_every_new_card_is_a_draw_even_on_top_of_the_last(begin):
 def test_with_no_stat_chosen_one_tap_picks_and_the_next_tap_is_for_the_next_card(begin):
     table = begin("solo")
     table.sees(player="7H")
-    assert len(table.shown()["meanings"]) == 9
+    assert len(table.latest()["meanings"]) == 9
     table.do("aim", aim="Resilience")
     table.do("aim", aim="d4", question="Is it locked?")
     table.sees(player="8S")
@@ -83,7 +83,7 @@ def test_a_joker_stays_pending_when_cleared_until_its_second_card_or_a_skip(begi
     table = begin("solo")
     table.sees(player="JOKER")
     table.sees()
-    assert "Shuffle the joker back" in table.shown()["advice"]
+    assert "Shuffle the joker back" in table.latest()["advice"]
     table.sees(player="4S")
     table.sees()
     table.do("cards", player="joker")
