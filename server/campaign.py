@@ -156,9 +156,7 @@ class Campaign:
         for result_id in dict.fromkeys(event.result.id for event in events if isinstance(event, Closed | Corrected)):
             if self.on_result:
                 result = self.journal.find_entry(result_id)
-                self.on_result(
-                    result_id, self.shown(result, Viewer()) if isinstance(result, Result) else None
-                )
+                self.on_result(result_id, self.shown(result, Viewer()) if isinstance(result, Result) else None)
 
     def see(self, spots: Sequence[Spot], run: str, *, practice: bool = False) -> None:
         """With `practice`, the cards are laid out for a test or a lesson, and count for nothing."""

@@ -46,7 +46,7 @@ class PhysicalCard(msgspec.Struct):
     entry: str | None = None
     """The id of the result or the withdrawal that it belongs to."""
     anchor: bool = False
-    """Taking it away closes the open result."""
+    """It was in view when its result was shown, so taking it away closes that."""
     twin: str | None = None
     """The id of an earlier record that may be this same card. The GM is asked."""
 

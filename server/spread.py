@@ -159,7 +159,7 @@ class Spread(msgspec.Struct):
         if card.state not in ("counted", "spent") or not card.entry:
             return []
         first = next(number for number, each in enumerate(self.cards) if each.entry == card.entry)
-        used = [each for each in self.cards[first:] if each.is_face and each.entry]
+        used = [each for each in self.cards[first:] if each.is_face and each.entry and (each.anchor or not each.gone)]
         return [each for each in used if each.state == "spent" or (each.state == "counted" and each.seen)]
 
     def _may_be(self, card: PhysicalCard, spot: Spot, found: Collection[str], after_gap: bool) -> bool:
@@ -299,7 +299,7 @@ class Spread(msgspec.Struct):
             for card in filter(self._may_lie_unseen, self.cards):
                 card.gone = True
         for card in cards:
-            card.state, card.entry, card.anchor, card.twin = "spent", entry, False, None
+            card.state, card.entry, card.twin = "spent", entry, None
         self._forget(
             [card for card in self.cards if card.state in ("spent", "aside") and not card.in_view][:-_REMEMBERED]
         )

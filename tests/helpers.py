@@ -11,6 +11,7 @@ from server import play_view
 from server.campaign import Campaign
 from server.log import show_result
 from server.spread import Spot
+from server.storage.journal import Journal
 from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.film import row
@@ -52,6 +53,10 @@ def names(reading):
 class Playing(Campaign):
     def do(self, command, /, **fields):
         return self.command({"type": command, **fields})
+
+    def restart(self):
+        self.journal.close()
+        self.__init__(Journal(self.journal.path))
 
     def who(self, name):
         return next(key for key, character in self.state.characters.items() if character.name == name)

@@ -137,4 +137,6 @@ class D20(Evening):
         secret = bool(attack and attack.secret) or (last.secret and last.keys["name"] == self._name(seat))
         dice = 4 if attack and attack.keys["critical_hit"] else 2
         self.log.append(Entry({"name": self._name(seat), "dice": dice}, secret=secret))
-        self.send("damage", seat if seat in self.ids.values() and self.chance(0.5) else None, character=seat, dice="2d6")
+        self.send(
+            "damage", seat if seat in self.ids.values() and self.chance(0.5) else None, character=seat, dice="2d6"
+        )

@@ -221,7 +221,9 @@ class Evening:
         for card in (card for card in self.lying if card.error != "missed"):
             doubted = card.face_up and card.error == "doubted"
             guesses = (card.reading, card.name) if doubted else ()
-            spots.append(Spot(f"{self.run}#{card.id}", card.side, card.reading, card.zone_of, not doubted, guesses, card.at))
+            spots.append(
+                Spot(f"{self.run}#{card.id}", card.side, card.reading, card.zone_of, not doubted, guesses, card.at)
+            )
             if not card.told:
                 card.known = card.name if doubted else card.reading
         self.trace.append(f"camera: {[spot.card if spot.sure else spot.guesses for spot in spots]}")
@@ -297,9 +299,10 @@ class Evening:
         card = next((card for card in self.lying if doubt["id"].endswith(f"#{card.id}")), None)
         if not card:
             raise Fault("asked about a card that is not there")
+        left_over = card.spent or (card.told and doubt.get("left_over"))
         self.asked, card.known, card.told = True, card.name, True
-        self.trace.append(f"asked about {doubt['card']}: it is {'left over' if card.spent else card.name}")
-        self.table.campaign.command({"type": "fix", "id": doubt["id"], "card": "aside" if card.spent else card.name})
+        self.trace.append(f"asked about {doubt['card']}: it is {'left over' if left_over else card.name}")
+        self.table.campaign.command({"type": "fix", "id": doubt["id"], "card": "aside" if left_over else card.name})
 
     def _check_results(self, view: Json, entries: list[Entry], *, is_gm: bool) -> None:
         entries = [entry for entry in entries[-(20 + self.is_open) :] if is_gm or not entry.secret]

@@ -51,7 +51,7 @@ def _numbers(state: State, play: Play) -> Group:
     if latest and latest.kind == "roll" and (not state.open or latest.inputs.get("aside")):
         amend = Action("For the last roll", command("correct", result=latest.id), [replace(text, name="details.text")])
         if _awaits_numbers(state, latest):
-            actions = [replace(amend, label="For this roll"), replace(actions[0], label="For the next")]
+            actions = [amend, replace(actions[0], label="For the next")]
         else:
             actions.append(amend)
     modifier = "" if play.modifier is None and not play.label else signed((play.modifier or 0) + play.bonus)

@@ -108,3 +108,21 @@ def test_a_player_picks_the_stat_afterwards_but_only_once_and_for_their_own_draw
     assert [(result.name, result.outcome["result"]) for result in table.results] == [("Ash", "failure")]
     with pytest.raises(IllegalError, match="No draw is waiting"):
         table.command({"type": "pick", "aim": "prowess"}, ash)
+
+
+def test_with_two_characters_and_none_chosen_it_asks_whose_test_it_is(begin):
+    table = begin("solo", "Ash")
+    table.do("save_character", name="Bo", sheet={"Prowess": 12})
+    table.tap("Prowess")
+    table.enter(player="10h")
+    assert (table.latest()["headline"], table.latest()["advice"]) == ("", "Whose test is it?")
+    table.tap("Bo")
+    assert (table.latest()["title"], table.latest()["headline"]) == ("Bo · Prowess d12", "Success")
+
+
+def test_a_joker_with_no_aim_can_be_given_one_and_goes_on_waiting(begin):
+    table = begin("solo", "Ash")
+    table.enter(player="joker")
+    table.tap("Oracle d6")
+    table.enter(player="4h")
+    assert [result["headline"] for result in table.page()["results"]] == ["Wild answer: good"]

@@ -3,7 +3,10 @@ import io
 
 import pytest
 
+from rules.errors import IllegalError
+from rules.games import GAMES
 from server import log
+from server.play_view import correction_form
 
 
 @pytest.fixture
@@ -46,3 +49,58 @@ def test_the_recap_has_each_characters_successes_margins_and_deck(begin):
         "lines": [],
     }
     assert tom["deck"] == [51]
+
+
+def texts(entries):
+    return [entry.get("text") or entry["headline"] for entry in entries]
+
+
+def test_a_note_of_any_age_can_be_edited_removed_and_brought_back(begin):
+    table = begin("solo")
+    table.journal.database.execute("PRAGMA synchronous = OFF")
+    table.do("note", text="First")
+    first = table.state.notes[0].id
+    for number in range(120):
+        table.do("note", text=str(number))
+    table.do("edit_note", id=first, text="Mended")
+    table.do("remove_note", id=table.state.notes[-1].id)
+    story = texts(log.entries(table.journal))
+    assert (story[0], story[-1], texts(table.page()["log"])[-1]) == ("Mended", "118", "118")
+    table.do("undo")
+    table.do("undo")
+    assert texts(log.entries(table.journal))[::120] == ["First", "119"]
+
+
+def test_only_a_written_note_can_be_edited(begin):
+    table = begin("solo")
+    table.do("reshuffle", deck="deck")
+    assert texts(log.entries(table.journal)) == ["Reshuffled: Deck."]
+    for key in (table.state.notes[0].id, "nothing"):
+        with pytest.raises(IllegalError, match="no such note"):
+            table.do("remove_note", id=key)
+
+
+def test_a_note_written_while_a_joker_waits_comes_after_it(begin):
+    table = begin("solo")
+    table.enter(player="joker")
+    table.do("note", text="A knock.")
+    for expected in ("Unexpected event", "Unexpected event: good"):
+        assert texts(log.entries(table.journal)) == texts(table.page()["log"]) == [expected, "A knock."]
+        table.enter(player="4h")
+
+
+def test_the_recap_counts_oracle_answers_apart_from_tests(story):
+    (ash,) = log.recap(GAMES["solo"], list(log.entries(story)))
+    assert (ash["results"], ash["successes"], ash["lines"]) == (1, 0, ["The oracle: 1 yes"])
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_editing_a_removed_characters_entry_keeps_their_name(begin, game):
+    table = begin(game, "Mira")
+    table.do("cards", player="5s", **({"gm": "2d"} if game == "draconis" else {}))
+    table.do("remove_character", id=table.who("Mira"))
+    table.do("save_character", name="Tom")
+    (action,) = correction_form(table, table.state.latest)["actions"]
+    fields = {field["name"]: field["value"] for field in action["fields"] if "." not in field["name"]}
+    table.command(action["command"] | fields | {"player": "6s"})
+    assert (table.latest()["name"], table.latest()["sides"][0]["cards"]) == ("Mira", ["6S"])

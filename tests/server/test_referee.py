@@ -2,8 +2,6 @@
 
 import pytest
 
-from server.storage.journal import Journal
-
 
 @pytest.fixture
 def table(begin):
@@ -14,11 +12,6 @@ def table(begin):
 
 def totals(table):
     return [(result.outcome["player_total"], result.outcome["gm_total"]) for result in table.results]
-
-
-def restarted(table):
-    table.journal.close()
-    table.__init__(Journal(table.journal.path))
 
 
 def test_flipping_one_at_a_time_gives_a_running_total_and_then_the_verdict(table):
@@ -45,7 +38,7 @@ def test_cards_left_lying_stay_spent_after_undo_and_restart(table):
     table.do("confirm")
     table.do("undo")
     table.sees(gm="9D 8C", player="KS 7H")
-    restarted(table)
+    table.restart()
     table.sees(gm="9D 8C", player="KS 7H", run="later")
     assert table.results == []
     table.do("redo")
@@ -54,7 +47,7 @@ def test_cards_left_lying_stay_spent_after_undo_and_restart(table):
 
 def test_an_open_result_is_one_result_across_a_restart(table):
     table.sees(gm="9D 8C", player="KS")
-    restarted(table)
+    table.restart()
     table.sees(gm="9D 8C", player="KS 7H", run="later")
     assert table.state.open
     table.sees(run="later")
@@ -98,7 +91,7 @@ def test_a_doubt_waits_for_one_tap_and_the_correction_sticks(table):
     assert table.results == []
     table.do("fix", id="run player KS", card="q♠")
     table.sees(gm="9D 8C", player="KS 2H")
-    restarted(table)
+    table.restart()
     table.sees(gm="9D 8C", player="KS 2H", run="later")
     assert table.outcome["player"] == ["QS", "2H"]
 

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 from random import Random
+from urllib.parse import unquote
 
 import pytest
 
@@ -11,10 +12,14 @@ from benchmarks.kills import kill_and_check
 from rules.errors import IllegalError, MalformedError
 from server import log
 from server.campaign import Campaign
+from server.spread import Spot
 from server.storage.errors import StorageError
 from server.storage.journal import Journal
+from server.storage.rows import decode_events
 from server.storage.transfer import export_campaign, import_campaign
-from tests.helpers import upcard
+from server.table import LiveTable
+from server.web.app import create_app
+from tests.helpers import Playing, upcard
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 
@@ -163,6 +168,10 @@ def test_a_campaign_survives_export_and_import_with_its_undo_history(begin, fold
         lambda export: export["rows"][0].update(events=[]),
         lambda export: export["rows"][1]["events"][0]["result"].update(outcome={}),
         lambda export: export["rows"][1]["events"][0].update(type="Exploded"),
+        lambda export: export["rows"][1]["events"][0]["result"]["outcome"].update(player=["11S"]),
+        lambda export: export["rows"][1]["events"][0]["result"]["settings"].update(wild_margin="far"),
+        lambda export: export["rows"][1]["events"].append({"type": "PlayChanged", "changes": {"attribute": "Luck"}}),
+        lambda export: export.update(rows=[{}] * 1000),
     ],
 )
 def test_a_broken_export_is_refused_and_leaves_nothing_behind(begin, folder, spoil):
@@ -187,3 +196,97 @@ def test_a_data_folder_of_format_1_opens_whole(serve, tmp_path, game):
     assert running.command("undo")["applied"]
     running.ok("/api/campaigns/import", (FORMAT_1 / f"{game}.json").read_bytes())
     assert [entry["id"] for entry in running.ok("/api/log")["entries"]] == [entry["id"] for entry in entries]
+
+
+def test_a_stale_undo_is_refused_unless_it_is_a_repeat(begin):
+    table = begin("solo")
+    table.do("note", text="One")
+    seen = table.revision
+    table.do("note", text="Two")
+    with pytest.raises(IllegalError, match="Something else"):
+        table.do("undo", revision=seen)
+    assert [table.do("undo", revision=seen + 1) for _ in range(2)] == [True, False]
+    assert [note.text for note in table.state.notes] == ["One"]
+
+
+def test_format_1_carries_its_waiting_joker_on(tmp_path):
+    (path,) = (FORMAT_1 / "data" / "campaigns").glob("*solo*")
+    with closing(Journal(Path(shutil.copy(path, tmp_path)))) as journal:
+        table = Playing(journal)
+        table.enter(player="4h")
+        assert (table.outcome["cards"], len(table.results)) == (["JOKER", "4H"], 3)
+        assert journal.database.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_format_1_remembers_what_lay_under_the_camera(begin):
+    table = begin("draconis")
+    table.sees(gm="9D", player="QS")
+
+    def spot(key, side, card, x):
+        return {"id": key, "side": side, "card": card, "owner": None, "sure": True, "guesses": [], "at": [x, 0.5]}
+
+    counted = [spot("a", "gm", "9D", 0.1), spot("b", "player", "KS", 0.3)]
+    seen = [*counted, spot("c", "player", "2H", 0.5), spot("d", "gm", "back", 0.7), spot("e", "player", "3H", 0.9)]
+    old = {"seen": seen, "counted": counted, "anchors": ["a", "b"], "spent": ["c", "d"], "run": "old", "blind": False}
+    old |= {"fixes": {"b": "QS", "e": "none"}, "result": table.state.open.id, "played_blind": [], "standing": []}
+    with table.journal.database:
+        table.journal.database.execute(
+            "UPDATE facts SET key = 'spread', value = ? WHERE key = 'cards'", (json.dumps(old),)
+        )
+    table.restart()
+    spots = [Spot(each["id"].upper(), each["side"], each["card"], at=tuple(each["at"])) for each in seen]
+    table.see([*spots, Spot("F", "player", "4H")], "new")
+    assert [result.outcome["player"] for result in table.results] == [["QS", "4H"]]
+
+
+def long_campaign(table, evenings):
+    """Each evening has 50 tasks."""
+    table.journal.database.execute("PRAGMA synchronous = OFF")
+    for _ in range(50 * evenings):
+        table.do("cards", gm="2c", player="3c")
+    export = json.loads(export_campaign(table.journal))
+    for row in export["rows"]:
+        row["at"] += max(row["id"] - 2, 0) // 50 * 86400 - 100 * 86400
+    return json.dumps(export).encode()
+
+
+def test_after_an_import_a_correction_and_an_evenings_log_read_only_rows_near_them(begin, folder, monkeypatch):
+    with closing(import_campaign(folder, long_campaign(begin("draconis"), 12))) as journal:
+        table, read = Playing(journal), []
+        monkeypatch.setattr("server.storage.journal.decode_events", lambda text: read.append(1) or decode_events(text))
+        table.do("correct", result=table.state.results[-3].id, player="4c")
+        (_, _), (first, _), (following, _), *others = journal.evenings()
+        second = list(log.entries(journal, first, following - 1))
+        assert (len(second), len(others), len(read) < 250) == (50, 10, True)
+        table.do("correct", result=second[0]["id"], gm="5c")
+        assert next(log.entries(journal, first, following - 1))["line"] == "3 against 5"
+        assert table.pile("gm", "discards") == ["5C", "2C"]
+
+
+def test_a_damaged_row_is_named_by_the_export_and_passed_over_by_the_story(begin):
+    table = begin("solo")
+    for text in ("One", "Two"):
+        table.do("note", text=text)
+    with table.journal.database:
+        table.journal.database.execute("UPDATE journal SET events = '[{' WHERE id = 2")
+    with pytest.raises(StorageError, match="Row 2 of this campaign is damaged"):
+        export_campaign(table.journal)
+    assert b"Row 2 of this campaign is damaged, and is left out.*\n\nTwo" in log.as_markdown(table.journal)
+
+
+@pytest.mark.parametrize("write, named", [(log.as_csv, "a CSV"), (log.as_markdown, "Markdown")])
+def test_another_export_given_for_import_is_named(begin, folder, write, named):
+    with pytest.raises(MalformedError, match=f"That file is {named}"):
+        import_campaign(folder, write(begin("solo").journal))
+
+
+def test_a_campaign_can_be_removed_and_brought_back_and_its_export_keeps_its_letters(folder):
+    with closing(LiveTable(folder, "solo", "none")) as table:
+        client = create_app(table).test_client()
+        made = client.post("/api/campaigns", json={"game": "d20", "name": "Кампания: 2/3"}).json
+        disposition = client.get("/api/export.md").headers["Content-Disposition"]
+        assert unquote(disposition).endswith("Кампания_2_3.md")
+        for route, listed in (("remove", "removed"), ("restore", "campaigns")):
+            assert client.post(f"/api/campaigns/{route}", json=made).status_code == 200
+            lists = client.get("/api/campaigns").json
+            assert [key for key, each in lists.items() if made["id"] in str(each)] == [listed]
