@@ -1,5 +1,6 @@
 """A campaign of 100,000 events against a new one, and the time that the largest odds take."""
 
+import re
 import statistics
 import tempfile
 import time
@@ -8,6 +9,8 @@ from pathlib import Path
 from random import Random
 
 import click
+import msgspec
+import psutil
 
 from benchmarks.running import Running
 from rules.cards import STANDARD_DECK, codes
@@ -16,6 +19,7 @@ from rules.draconis.scoring import chance
 from rules.state import Json
 from server.campaign import Campaign
 from server.storage.folder import DataFolder
+from server.storage.transfer import export_campaign
 
 
 def _task(rng: Random) -> Json:
@@ -35,6 +39,33 @@ def _fill(data: Path, events: int) -> None:
     folder.close()
 
 
+def _evenings_export(export: bytes) -> bytes:
+    """The same rows, as if a hundred had been played each day."""
+    campaign = msgspec.json.decode(export)
+    for row in campaign["rows"]:
+        row["at"] -= (len(campaign["rows"]) - row["id"]) // 100 * 86400
+    return msgspec.json.encode(campaign)
+
+
+def _after_an_import(export: bytes) -> None:
+    with tempfile.TemporaryDirectory() as data, Running(Path(data), "--camera", "none") as upcard:
+        process = psutil.Process(upcard.process.pid)
+
+        def timed(what: str, path: str, body: object = None) -> None:
+            before = sum(process.cpu_times()[:2])
+            upcard.request(path, body) if isinstance(body, bytes) else upcard.ok(path, body)
+            peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]) / 1000
+            click.echo(
+                f"{what}: {sum(process.cpu_times()[:2]) - before:.2f} s of CPU, and a peak of {peak:.0f} MB so far"
+            )
+
+        timed("refusing 30 MB of [{},{},...]", "/api/campaigns/import", b"[" + b"{}," * 10**7 + b"{}]")
+        timed(f"importing {len(export) / 1e6:.0f} MB", "/api/campaigns/import", export)
+        recent = upcard.view()["results"][-5]["id"]
+        timed("correcting a recent result", "/api/command", {"type": "correct", "result": recent, "player": "2h"})
+        timed("the second evening's log", "/api/log?evening=1")
+
+
 @click.command()
 @click.option("--events", default=100_000, help="Each is a row of the journal: a whole task, or a reshuffle.")
 def main(events: int) -> None:
@@ -50,6 +81,7 @@ def main(events: int) -> None:
             f"opening {events:,} rows ({journal.path.stat().st_size / 1e6:.0f} MB): "
             f"{time.perf_counter() - started:.2f} s"
         )
+        _after_an_import(_evenings_export(export_campaign(journal)))
         journal.close()
         folder.close()
         started = time.perf_counter()

@@ -105,7 +105,7 @@ class D20(Evening):
         text = f"{roll.modifier:+} {self._typed(roll) if roll.target else ''}"
         fields: Json = {"text": text, "secret": roll.secret, "advantage": roll.advantage}
         fields |= {} if self.acting and self.acting["seat"] == seat else {"seat": seat}
-        self.send("roll", **fields | ({} if self.pinned else {"hidden": roll.hidden}))
+        self.send("roll", None, **fields | ({} if self.pinned else {"hidden": roll.hidden}))
         if self.chance(0.2):
             self._roll(intruder, theirs, SetUp(), out_of_turn=True)
         self._roll(seat, mine, roll)
