@@ -5,6 +5,7 @@ import { openStream } from "./stream.js";
 
 const DOUBLE_TAP_MS = 350;
 const RETRIES = 3;
+const WORKER_ANSWERS_MS = 2000;
 
 export let view = null;
 export let reconnect = () => {};
@@ -23,17 +24,17 @@ export function follow(name, describe, afterwards = (_view) => {}) {
     redraw();
   };
   const listenAlone = () => (reconnect = openStream(name, hear).restart);
-  try {
-    const worker = new SharedWorker("/static/js/stream-worker.js", { type: "module" });
-    const { port } = worker;
-    // An old browser has no shared workers, or none that can be a module.
-    worker.onerror = listenAlone;
-    port.onmessage = ({ data }) => hear(data);
+  if (window.SharedWorker) {
+    const { port } = new SharedWorker("/static/js/stream-worker.js", { type: "module" });
+    const leave = () => port.postMessage({ name, leave: true });
+    // In an old browser a shared worker cannot be a module, and fails without a word.
+    const unanswered = setTimeout(() => (leave(), listenAlone()), WORKER_ANSWERS_MS);
+    port.onmessage = ({ data }) => (data.hello ? clearTimeout(unanswered) : hear(data));
     reconnect = () => port.postMessage({ name });
-    addEventListener("pagehide", () => port.postMessage({ name, leave: true }));
+    addEventListener("pagehide", leave);
     addEventListener("pageshow", (event) => event.persisted && reconnect());
     reconnect();
-  } catch {
+  } else {
     listenAlone();
   }
   // A phone that was locked has lost its connection without being told.

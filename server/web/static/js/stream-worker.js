@@ -35,4 +35,5 @@ function leave(name, port) {
 self.addEventListener("connect", (event) => {
   const [port] = /** @type {MessageEvent} */ (event).ports;
   port.onmessage = ({ data }) => (data.leave ? leave : join)(data.name, port);
+  port.postMessage({ hello: true });
 });
