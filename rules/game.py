@@ -105,6 +105,10 @@ class Game(ABC):
         """Whether cards from this character's phone would count as their own."""
         return True
 
+    def expected_side(self, state: State) -> str:
+        """Whose card is due, where nothing else says: one that is held up to the camera lies on no side."""
+        return self.player_side
+
     def awaits_more(self, state: State, table: Table) -> bool:
         """Whether the cards in play are the first part of something, so that typed cards join them."""
         return False

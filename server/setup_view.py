@@ -22,11 +22,32 @@ def _lesson(table: LiveTable) -> Json | None:
     }
 
 
+def holding(table: LiveTable) -> Json | None:
+    """For every page: whose hand is next."""
+    if not table.hands:
+        return None
+    side, game = table.hands.next_side, table.campaign.game
+    who = f"{game.sides[side]}: hold" if len(game.sides) > 1 else "Hold"
+    # Until a task is set up, and once the player is done, the game's own prompt is about laying and turning cards.
+    alone = game.whole_sides and (side != game.player_side or not table.campaign.task.active)
+    return {"next": side, "prompt": f"{who} your cards up to the camera", "alone": alone}
+
+
+def _hands(table: LiveTable) -> Json | None:
+    if not (hands := table.hands):
+        return None
+    raised, repeated = ([spot.card if spot.sure else None for spot in hand] for hand in (hands.raised, hands.repeated))
+    in_play = {card.side for card in table.campaign.spread.in_play}
+    kept = [side for side in table.campaign.game.sides if side in in_play]
+    return {"raised": raised, "counted": bool(hands.side), "repeated": repeated, "kept": kept}
+
+
 def gm_keys(table: LiveTable) -> Json:
     camera, preferences = table.camera, table.preferences
     taught = camera.recogniser.taught
     return {
-        "zones": table.zones,
+        "zones": {} if table.hands else table.zones,
+        "hands": _hands(table),
         "practice": table.practice,
         "lesson": _lesson(table),
         "lesson_steps": list(lessons.STEPS),
@@ -41,6 +62,7 @@ def gm_keys(table: LiveTable) -> Json:
             "message": camera.status.message,
             "rotate": preferences.rotate,
             "mirror": preferences.mirror,
+            "hold_up": preferences.hold_up,
             "dutch": preferences.dutch,
         },
         "phones": table.phones,

@@ -12,6 +12,7 @@ from server import zoning
 from server.camera import BROWSER, DEMO, NO_CAMERA, Camera, Evidence
 from server.campaign import Campaign
 from server.discord import Discord
+from server.holding import STEADY_SECONDS, ShownHands
 from server.shelf import Shelf
 from server.storage.errors import StorageError
 from server.storage.folder import TAUGHT_FILE, DataFolder, Preferences
@@ -23,7 +24,7 @@ from vision.sources import Source
 from vision.sources.browser import BrowserCamera
 from vision.sources.webcam import devices
 from vision.watcher import Sighting
-from vision.zones import Zones, zone_at
+from vision.zones import Zones, stacked_zones, zone_at
 
 __all__ = ["DEMO", "LiveTable"]
 
@@ -52,6 +53,9 @@ class LiveTable:
         self._teacher = Teacher(self.camera.recogniser, folder.path / TAUGHT_FILE)
         self.discord = Discord(folder, self._publish)
         self._shelf = Shelf(folder, game, self.discord.tell)
+        self.hands: ShownHands | None = None
+        """Set while cards are held up to the camera, and not laid."""
+        self._steady = threading.Timer(0, lambda: None)
         self._demo_zones: Zones | None = None
         with self.changing():
             if camera:
@@ -164,7 +168,10 @@ class LiveTable:
 
     def _watch(self, source: Source) -> None:
         self.campaign.spread.go_blind()
-        self.camera.use(source, self.zones, self.preferences)
+        held = self.preferences.hold_up and source.name not in (DEMO, NO_CAMERA)
+        zones = stacked_zones([self.campaign.game.player_side]) if held else self.zones
+        self.camera.use(source, zones, self.preferences)
+        self.hands = ShownHands(self.campaign, self.camera.run) if held else None
 
     @property
     def default_zones(self) -> Zones:
@@ -238,24 +245,35 @@ class LiveTable:
                 self.refresh_camera()
         browser.receive(picture)
 
-    def _on_sighting(self, sighting: Sighting, run: str) -> None:
+    @contextmanager
+    def _storing_what_is_seen(self) -> Iterator[None]:
         with self.changing():
-            if run != self.camera.run:
-                return
             try:
-                self.campaign.see(self.camera.spots(sighting), run, practice=bool(self.practice))
-                if (
-                    (demo := self._shelf.demo)
-                    and (result := demo.state.latest)
-                    and result.repeats
-                    and not result.answer
-                ):
-                    # The demo plays the same cards round after round.
-                    demo.command({"type": "answer_repeat", "result": result.id, "answer": "reshuffled"})
-                self.trouble = ""
+                yield
             except StorageError as error:
                 self.trouble = str(error)
                 self.camera.read_again()
+
+    def _on_sighting(self, sighting: Sighting, run: str) -> None:
+        with self._storing_what_is_seen():
+            if run != self.camera.run:
+                return
+            spots = self.camera.spots(sighting)
+            if self.practice or not self.hands:
+                self.campaign.see(spots, run, practice=bool(self.practice))
+            elif self.hands.see(spots):
+                self._steady.cancel()
+                self._steady = threading.Timer(STEADY_SECONDS, self._on_steady_hand, [run])
+                self._steady.start()
+            if (demo := self._shelf.demo) and (result := demo.state.latest) and result.repeats and not result.answer:
+                # The demo plays the same cards round after round.
+                demo.command({"type": "answer_repeat", "result": result.id, "answer": "reshuffled"})
+            self.trouble = ""
+
+    def _on_steady_hand(self, run: str) -> None:
+        with self._storing_what_is_seen():
+            if self.hands and run == self.camera.run and threading.current_thread() is self._steady:
+                self.hands.keep()
 
     def _on_status(self, status: Status, run: str) -> None:
         with self.changing():

@@ -13,6 +13,7 @@ def _shared(table: LiveTable) -> Json:
     camera = table.camera
     return {
         "demo": camera.name == DEMO,
+        "holding": setup_view.holding(table),
         "speak": table.preferences.speak,
         "reader": {
             "state": camera.status.state,
@@ -40,7 +41,8 @@ def player_view(table: LiveTable, character_id: str | None) -> Json:
 
 def _pictured(table: LiveTable, card: Json) -> Json:
     evidence, record = table.camera.evidence.get(card["id"]), table.campaign.spread.find(card["id"])
-    in_view = evidence and record and record.in_view
+    lowered = table.hands and all(seen is not evidence for seen in table.camera.in_view)
+    in_view = evidence and record and record.in_view and not lowered
     return card | {"outline": evidence.outline if evidence and in_view else None, "close_up": bool(evidence)}
 
 

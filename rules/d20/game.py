@@ -68,6 +68,9 @@ class D20(Game):
         if 0 < len(Play.of(tx.state).order) < combat.MAX_COMBATANTS:
             combat.join(tx, [character])
 
+    def expected_side(self, state: State) -> str:
+        return GM if Play.of(state).roller == GM else self.player_side
+
     def awaits_more(self, state: State, table: Table) -> bool:
         return bool(rolls.half_roll(state, table, self.settings(state)))
 

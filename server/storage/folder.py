@@ -51,6 +51,8 @@ class Preferences(msgspec.Struct, frozen=True):
     phone_camera: bool = False
     rotate: Literal[0, 90, 180, 270] = 0
     mirror: bool = False
+    hold_up: bool = False
+    """Cards are held up to the camera, and not laid under it."""
     dutch: bool = False
     speak: bool = False
     phones: bool = False

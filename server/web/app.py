@@ -11,7 +11,17 @@ from server.campaign import ForbiddenError
 from server.listener import ListenError
 from server.storage.errors import StorageError
 from server.table import LiveTable
-from server.web import access, camera_api, campaign_api, pages, phone_api, play_api, sender_api, settings_api
+from server.web import (
+    access,
+    camera_api,
+    campaign_api,
+    holding_api,
+    pages,
+    phone_api,
+    play_api,
+    sender_api,
+    settings_api,
+)
 from server.web.context import Context
 from server.web.streams import Streams
 from vision.photos import PhotoError
@@ -61,7 +71,7 @@ def create_app(table: LiveTable) -> Flask:
     app.extensions["upcard"] = Context(table, Streams(table))
     app.before_request(access.guard)
     app.after_request(access.harden)
-    for area in (pages, play_api, camera_api, sender_api, campaign_api, phone_api, settings_api):
+    for area in (pages, play_api, camera_api, sender_api, holding_api, campaign_api, phone_api, settings_api):
         app.register_blueprint(area.blueprint)
     app.register_error_handler(HTTPException, _refusal)
     for kind in _STATUS:

@@ -20,6 +20,7 @@ blueprint.before_request(lambda: limit("changes of settings"))
 class _Preferences(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     rotate: Literal[0, 90, 180, 270] | None = None
     mirror: bool | None = None
+    hold_up: bool | None = None
     dutch: bool | None = None
     speak: bool | None = None
     guided: bool | None = None
@@ -40,7 +41,7 @@ def prefer() -> Response:
             table.discord.use(changes["discord_webhook"])
         if "guided" in changes:
             table.guide = not changes["guided"]
-        if changes.keys() & {"rotate", "mirror", "dutch"}:
+        if changes.keys() & {"rotate", "mirror", "hold_up", "dutch"}:
             table.refresh_camera()
     # From a public URL on, being at this computer no longer makes the GM.
     return remember(jsonify({}), GM_COOKIE, table.preferences.secret)

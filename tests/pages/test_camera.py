@@ -1,12 +1,16 @@
+import math
+
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.running import Running
 from benchmarks.streaming import streaming_camera
 from server.lessons import STEPS
-from tests.helpers import table_picture
+from tests.helpers import sprites, table_picture
 from tests.pages.actions import campaign, headline, tap
 from tests.vision.test_recogniser import faces, laid
+from vision.scenes import demo
+from vision.scenes.table import Placed, draw_table
 
 
 @pytest.fixture
@@ -130,3 +134,37 @@ def test_teaching_waits_for_new_cards_and_warns_when_sure_readings_contradict_th
     gm.get_by_label("The names are right").check()
     tap(gm, "Confirm 13")
     running.wait_for(lambda view: view["taught"] == 26)
+
+
+def held_fan(cards):
+    """Close to the lens, fanned about the fingers that hold them."""
+    width, height = demo.SIZE
+    turns = [0.3 * (place - (len(cards.split()) - 1) / 2) for place in range(len(cards.split()))]
+    fan = [
+        Placed(sprite, width / 2 + 190 * math.sin(turn), height * 0.75 - 190 * math.cos(turn), 210, turn)
+        for sprite, turn in zip(sprites(cards), turns, strict=True)
+    ]
+    return draw_table(demo.felt(), fan)[0]
+
+
+def test_hands_that_are_held_up_are_kept_and_a_tap_takes_one_back(serve, visit, camera):
+    running = campaign(serve, "draconis", "Mira", camera=camera.url)
+    gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
+    tap(gm, "Camera", exact=True)
+    gm.get_by_label("We hold our cards up").check()
+    tap(gm, "Close")
+    expect(tv.locator(".prompt")).to_have_text("Player: hold your cards up to the camera")
+
+    def show(cards):
+        camera.show(held_fan(cards))
+        expect(gm.get_by_role("group", name="held up")).to_contain_text("Kept.")
+        camera.show(held_fan(""))
+        running.wait_for(lambda view: not view["hands"]["raised"])
+
+    show("2c 3d")
+    tap(gm, "Take back: Player")
+    show("ks 7h 4d")
+    expect(tv.locator(".prompt")).to_have_text("GM: hold your cards up to the camera")
+    show("9d 8c 2s")
+    headline(tv).to_contain_text("Narrow success")
+    assert [result["line"] for result in running.view()["results"]] == ["21 against 19"]

@@ -81,7 +81,14 @@ export function resultStage(result, { meanings = true, announcement = "" } = {})
   );
 }
 
-function taskStage({ task, announcement }) {
+/** Where cards are held up, it says whose are next, and nothing of laying or turning them. */
+function prompt({ task, holding }) {
+  if (!holding) return h("div.prompt", task.prompt);
+  return [!holding.alone && task.prompt, holding.prompt].map((text) => text && h("div.prompt", text));
+}
+
+function taskStage(view) {
+  const { task, announcement } = view;
   const laid = task.sides.some((each) => each.cards.length || each.backs);
   const headline = task.headline || announcement;
   return h(
@@ -89,7 +96,7 @@ function taskStage({ task, announcement }) {
     { key: "task", "aria-label": "Task" },
     h("div.title", !(laid && task.title === task.sides[0].label) && task.title),
     laid ? sides(task.sides) : h("div.idle", { "aria-hidden": true }, ["back", "back", "back"].map((code) => card(code))),
-    h("div.verdict", headline && h("div.headline", { class: !task.headline && "quiet" }, headline), h("div.prompt", task.prompt)),
+    h("div.verdict", headline && h("div.headline", { class: !task.headline && "quiet" }, headline), prompt(view)),
   );
 }
 

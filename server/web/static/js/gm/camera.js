@@ -6,6 +6,7 @@ import { h, redraw } from "../dom.js";
 import { call } from "../live.js";
 import { browserSetUp, browserTiles } from "./browser-camera.js";
 import { open } from "./dialog.js";
+import { holdingSwitch } from "./holding.js";
 import { picture, zoneLabel } from "./picture.js";
 import { lessonsDialog, practise, teachingDialog } from "./teaching.js";
 
@@ -53,14 +54,15 @@ export function zoneSetUp(view) {
   const swap = () => call("/api/camera/zones", { ...view.zones, gm: view.zones.player, player: view.zones.gm });
   return [
     h("div.screen", picture(view, { editing: true })),
-    h("p.hint", "Drag a zone, an edge or a corner. Keep draw piles, discards and open hands outside the zones."),
+    h("p.hint", view.holding ? "Fan the cards so that each corner shows, and hold them still for a moment." : "Drag a zone, an edge or a corner. Keep draw piles, discards and open hands outside the zones."),
+    !view.demo && holdingSwitch(view),
     actions(
       button("Rotate", () => prefer({ rotate: (rotate + 90) % 360 }), { repeats: true }),
       chip("Mirror", mirror, () => prefer({ mirror: !mirror })),
       view.zones.gm && view.zones.player && button(`Swap ${zoneLabel(view, "gm")} and players`, swap),
-      button("Reset zones", () => call("/api/camera/zones", null)),
+      !view.holding && button("Reset zones", () => call("/api/camera/zones", null)),
     ),
-    view.characters.length > 1 && row("Own zone", view.characters.map(ownZone)),
+    !view.holding && view.characters.length > 1 && row("Own zone", view.characters.map(ownZone)),
   ];
 }
 
@@ -69,7 +71,7 @@ export function cameraTest(view) {
   const faces = view.cards.filter(({ outline, card: code }) => outline && code !== "back");
   const sure = faces.filter((spot) => spot.sure).length;
   const verdict =
-    faces.length < 3 ? `Lay any three cards face up in the zones. Cards seen: ${faces.length}.`
+    faces.length < 3 ? `${view.holding ? "Hold up any three cards" : "Lay any three cards face up in the zones"}. Cards seen: ${faces.length}.`
     : sure < faces.length ? `${sure} of ${faces.length} cards are surely read. More light or a closer camera will help, and so will teaching it your deck.`
     : "Every card is surely read. If these are your cards, you are ready.";
   return [

@@ -12,10 +12,13 @@
 
 /**
  * @typedef {object} SetupView
- * @property {{ source: string, phone: boolean, certificate: string, device: string | null }} camera
+ * @property {{ source: string, phone: boolean, certificate: string, hold_up: boolean }} camera
  * @property {{ state: string }} reader
  * @property {string} public_url
  * @property {{ on: boolean, trouble: string }} discord
+ * @property {Record<string, string>} sides
+ * @property {{ next: string, prompt: string } | null} holding Set while cards are held up to the camera.
+ * @property {{ raised: (string | null)[], counted: boolean, repeated: (string | null)[], kept: string[] } | null} hands
  * @property {string} practice
  * @property {Lesson | null} lesson
  * @property {string[]} lesson_steps

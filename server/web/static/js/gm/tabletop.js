@@ -9,6 +9,7 @@ import { ownCameraFault } from "./browser-camera.js";
 import { cameraDialog } from "./camera.js";
 import { addCardDialog, cardDialog } from "./corrections.js";
 import { open } from "./dialog.js";
+import { holdingControls } from "./holding.js";
 import { picture } from "./picture.js";
 
 const focusTyping = () => document.querySelector("[data-key=t]").focus();
@@ -49,6 +50,7 @@ export function tabletop(view) {
     { "aria-label": "The table" },
     h("div.screen", blind ? noCamera(view) : picture(view)),
     !blind && [view.camera.message, ...view.reader.advice].filter(Boolean).map((text) => h("p.notice", text)),
+    holdingControls(view),
     h(
       "div.box.stack.lying",
       { key: "lying" },

@@ -1,0 +1,156 @@
+"""Cards that are held up to the camera, one hand after another. It knows no game, and no clock.
+
+A lowered hand must go on counting. So the campaign is told of a table on which each shown hand still lies, on its side,
+until the next task's first hand sweeps it away.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.errors import IllegalError, MalformedError
+from server.campaign import Campaign
+from server.spread import BACK, NO_CARD, Spot
+
+STEADY_SECONDS = 1.0
+"""A hand counts once it is lowered, or has read the same for this long. Less would give verdicts on half a fan."""
+
+
+def _names(hand: Sequence[Spot]) -> Counter[str | None]:
+    return Counter(spot.card for spot in hand if spot.sure)
+
+
+def _merged(hand: list[Spot], seen: Sequence[Spot]) -> list[Spot]:
+    """The hand with what is seen of it now. A card keeps its first id, and stays when fingers or motion hide it."""
+    merged, unseen, new = {spot.id: spot for spot in hand}, {spot.id: spot for spot in hand}, []
+    for spot in sorted(seen, key=lambda spot: spot.id not in merged):
+        alike = (each for each in unseen.values() if each.card == spot.card and spot.card)
+        if known := unseen.get(spot.id) or next(alike, None):
+            del unseen[known.id]
+            merged[known.id] = replace(spot, id=known.id) if spot.sure or not known.sure else known
+        else:
+            new.append(spot)
+    for spot in sorted(new, key=lambda spot: not spot.sure):
+        if doubt := next((each for each in unseen.values() if not each.sure), None):
+            merged[unseen.pop(doubt.id).id] = replace(spot, id=doubt.id)
+        elif spot.sure or not unseen:  # Beside a missing card, an unread one is just that card, blurred.
+            merged[spot.id] = spot
+    return list(merged.values())
+
+
+class ShownHands:
+    """Belongs to one run of the camera. Not safe for threads: the table's lock guards it."""
+
+    def __init__(self, campaign: Campaign, run: str) -> None:
+        self._campaign, self._run = campaign, run
+        self.raised: list[Spot] = []
+        """The hand that is up now."""
+        self.side: str | None = None
+        """Whose it is, once it counts."""
+        self.repeated: list[Spot] = []
+        """A hand that was not counted, because it had just been shown."""
+        self._chosen: str | None = None
+        self._shown: dict[str, list[Spot]] = {}
+        """The latest hand of each side."""
+
+    @property
+    def next_side(self) -> str:
+        """The players show first, so that nobody chooses their cards knowing the GM's."""
+        game, state = self._campaign.game, self._campaign.state
+        if self._chosen or not game.whole_sides:
+            return self._chosen or game.expected_side(state)
+        sides = sorted(game.sides, key=lambda side: side != game.player_side)
+        real = [side for side in sides if not self._is_virtual(side)] or sides
+        played = set() if state.open else {card.side for card in self._campaign.spread.in_play}
+        return next((side for side in real if side not in played), real[0])
+
+    def _is_virtual(self, side: str) -> bool:
+        decks, sides = self._campaign.state.decks, self._campaign.game.sides
+        own = [decks[side]] if side in decks else [deck for key, deck in decks.items() if key not in sides]
+        return bool(own) and all(deck.virtual for deck in own)
+
+    def choose(self, side: str) -> None:
+        """The next hand is this side's."""
+        self._chosen = self._checked(side)
+
+    def _checked(self, side: str) -> str:
+        if side not in self._campaign.game.sides:
+            raise MalformedError(f"This game has no side called {side[:20]!r}.")
+        return side
+
+    def see(self, spots: Sequence[Spot]) -> bool:
+        """True if the raised hand has changed and does not count yet: `keep` it, if it then stays as it is."""
+        # Whoever faces the camera may see the backs of other people's hands.
+        faces, before = [spot for spot in spots if spot.card != BACK], self.raised
+        if not faces or self._is_another(faces):
+            self.keep()
+            self.raised, self.side = [], None
+        self.raised = _merged(self.raised, faces)
+        self._tell()
+        return bool(self.raised) and not self.side and _readings(self.raised) != _readings(before)
+
+    def _is_another(self, faces: Sequence[Spot]) -> bool:
+        """One hand has followed another with no gap between."""
+        same_ids = {spot.id for spot in faces} & {spot.id for spot in self.raised}
+        names, earlier = _names(faces), _names(self.raised)
+        return bool(names and earlier) and not names & earlier and not same_ids
+
+    def keep(self) -> None:
+        """Count the raised hand, unless it is one that was just shown."""
+        if self.side or not self.raised:
+            return
+        names, in_play = _names(self.raised), {card.id for card in self._campaign.spread.in_play}
+        for side, earlier in self._shown.items():
+            if names and names <= _names(earlier) and len(self.raised) <= len(earlier):
+                self.repeated = self.raised
+                return
+            shown_with_more = _names(earlier).total() > 1 and names >= _names(earlier)
+            if shown_with_more and all(spot.id in in_play for spot in earlier):
+                self.raised, self.side, self.repeated = _merged(earlier, self.raised), side, []
+                self._tell()
+                return
+        self.side = self._lay(self.raised)
+
+    def count_again(self) -> None:
+        """The same cards did come up a second time."""
+        if not self.repeated:
+            raise IllegalError("No hand is waiting to be counted again.")
+        is_up, hand = self.raised and not self.side and _names(self.raised) == _names(self.repeated), self.repeated
+        side = self._lay(self.raised if is_up else hand)
+        self.side = side if is_up else self.side
+
+    def _lay(self, hand: list[Spot]) -> str:
+        side = self.next_side
+        if self._campaign.state.open or not self._campaign.spread.in_play:
+            self._shown = {}
+        self._campaign.see(self._lying(sweeping=True), self._run)
+        self._campaign.see(self._lying() + [replace(spot, side=side) for spot in hand], self._run)
+        self._shown[side], self._chosen, self.repeated = hand, None, []
+        return side
+
+    def _lying(self, sweeping: bool = False) -> list[Spot]:
+        """The hands that were kept. The campaign's own record of them also outlasts a restart."""
+        cards = self._campaign.spread.fresh if sweeping else self._campaign.spread.in_play
+        return [card.seen for card in cards if card.seen and card.in_view and card.is_face]
+
+    def _tell(self) -> None:
+        lying = {spot.id: spot for spot in self._lying()}
+        if self.side:
+            self._shown[self.side] = self.raised
+            lying |= {spot.id: replace(spot, side=self.side) for spot in self.raised}
+        self._campaign.see(list(lying.values()), self._run)
+
+    def take_back(self, side: str) -> None:
+        """Its result goes with it. The other sides' hands stay, and this side is next."""
+        cards = [card.id for card in self._campaign.spread.in_play if card.side == self._checked(side)]
+        if not cards:
+            raise IllegalError("That side has no hand to take back. Undo takes back a result that is recorded.")
+        for card_id in cards:
+            self._campaign.command({"type": "fix", "id": card_id, "card": NO_CARD})
+        self._shown.pop(side, None)
+        self._chosen, self.repeated = side, []
+
+
+def _readings(hand: Sequence[Spot]) -> list[tuple[str, str | None, bool]]:
+    return [(spot.id, spot.card, spot.sure) for spot in hand]

@@ -1,0 +1,153 @@
+"""Cards that are held up to the camera, one hand after another."""
+
+from itertools import count
+from random import Random
+
+import pytest
+
+from rules.cards import STANDARD_DECK, codes
+from rules.errors import IllegalError
+from server.holding import ShownHands
+from server.spread import Spot
+
+IDS = count()
+
+
+class Showing(ShownHands):
+    def up(self, text):
+        """As after a quick movement, the camera gives each card a new id. `KS?` is a card in doubt."""
+        words = text.split()
+        return self.see(
+            [Spot(f"id{next(IDS)}", "player", word.rstrip("?") or None, sure="?" not in word) for word in words]
+        )
+
+    def show(self, *readings):
+        for text in (*readings, ""):
+            self.up(text)
+
+
+@pytest.fixture
+def hold(begin):
+    def hold(game, *characters):
+        playing = begin(game, *characters)
+        return playing, Showing(playing, "run")
+
+    return hold
+
+
+def tasks(playing):
+    return [(sorted(each.outcome["player"]), sorted(each.outcome["gm"])) for each in playing.results]
+
+
+def test_each_hand_is_kept_when_it_is_lowered_and_the_sides_take_turns(hold):
+    playing, hands = hold("draconis", "Mira")
+    assert hands.next_side == "player"
+    hands.show("KS", "KS 7H back", "7H ?")
+    assert (hands.next_side, playing.results) == ("gm", [])
+    assert hands.up("9D") and hands.up("9D 8C") and not hands.up("8C 9D")
+    assert playing.results == []
+    hands.keep()
+    assert (tasks(playing), hands.next_side) == ([(["7H", "KS"], ["8C", "9D"])], "player")
+    hands.show("9D 8C 2C")
+    hands.show("3H")
+    assert (tasks(playing), playing.state.open) == ([(["7H", "KS"], ["2C", "8C", "9D"])], None)
+    hands.show("4D")
+    assert tasks(playing)[1:] == [(["3H"], ["4D"])]
+
+
+def test_a_hand_shown_twice_counts_once_unless_the_gm_says_so_and_may_bring_a_forgotten_card(hold):
+    playing, hands = hold("draconis")
+    for text in ("KS 7H", "7H KS", "KS 7H 2S", "KS"):
+        hands.show(text)
+    assert (playing.results, hands.next_side, [spot.card for spot in hands.repeated]) == ([], "gm", ["KS"])
+    hands.count_again()
+    hands.show("KS 7H 2S")
+    assert (tasks(playing), bool(playing.state.open)) == ([(["2S", "7H", "KS"], ["KS"])], True)
+
+
+def test_a_tap_takes_one_hand_back_and_leaves_the_other(hold):
+    playing, hands = hold("draconis", "Mira")
+    hands.show("KS 7H")
+    hands.up("9D 8C")
+    hands.keep()
+    hands.take_back("player")
+    hands.show("9D 8C")
+    assert (playing.results, hands.next_side) == ([], "player")
+    hands.show("KS 2H")
+    hands.take_back("gm")
+    hands.show("9D 8C")
+    playing.do("confirm")
+    assert (tasks(playing), playing.state.notes) == ([(["2H", "KS"], ["8C", "9D"])], ())
+    assert sorted(playing.pile("gm", "discards")) == ["8C", "9D"]
+    with pytest.raises(IllegalError, match="Undo"):
+        hands.take_back("gm")
+
+
+def test_the_gm_may_go_first_and_typed_cards_take_a_hands_place(hold):
+    playing, hands = hold("draconis")
+    hands.choose("gm")
+    hands.show("9D")
+    hands.show("KS")
+    playing.do("confirm")
+    playing.do("cards", player="2s")
+    hands.show("3D")
+    assert tasks(playing) == [(["KS"], ["9D"]), (["2S"], ["3D"])]
+
+
+def test_a_doubt_waits_for_a_tap_also_after_the_hand_is_lowered_and_a_restart(hold):
+    playing, hands = hold("draconis")
+    hands.show("KS? ?", "KS ?")
+    playing.spread.go_blind()
+    hands = Showing(playing, "another run")
+    hands.show("9D")
+    (doubt,) = [card for card in playing.spread.fresh if not card.sure]
+    assert playing.results == []
+    playing.do("fix", id=doubt.id, card="7h")
+    hands.up("")
+    assert tasks(playing) == [(["7H", "KS"], ["9D"])]
+
+
+def test_against_a_virtual_deck_only_the_real_side_is_asked_for(hold):
+    playing, hands = hold("draconis")
+    playing.do("save_character", name="Mira", virtual=True)
+    assert hands.next_side == "gm"
+
+
+def test_in_the_solo_game_each_card_is_a_draw_and_a_joker_waits_for_its_second(hold):
+    playing, hands = hold("solo", "Mira")
+    hands.show("5H", "9C")
+    hands.show("JOKER")
+    hands.show("4C")
+    hands.show("2D")
+    hands.take_back("player")
+    hands.show("3D")
+    assert [each.outcome["cards"] for each in playing.results] == [["5H"], ["9C"], ["JOKER", "4C"], ["3D"]]
+
+
+def test_in_d20_each_card_is_a_roll_advantage_takes_two_and_the_dms_secret_stays(hold):
+    playing, hands = hold("d20", "Mira")
+    hands.show("5H")
+    playing.do("confirm")
+    playing.do("configure", settings={"advantage": "add"})
+    playing.do("roll", advantage=True)
+    hands.show("6D")
+    hands.show("QD")
+    playing.do("confirm")
+    playing.do("roll", seat="gm", secret=True)
+    assert hands.next_side == "gm"
+    hands.show("9S")
+    assert [sorted(each.outcome["cards"]) for each in playing.results] == [["5H"], ["6D", "QD"], ["9S"]]
+    assert len(playing.page("tv")["results"]) == 2
+
+
+def test_hands_that_flicker_and_blur_are_each_counted_once(hold):
+    (playing, hands), rng, dealt = hold("draconis"), Random(0), []
+    for _ in range(15):
+        cards = rng.sample(codes(STANDARD_DECK), 8)
+        dealt.append((sorted(cards[: rng.randint(2, 4)]), sorted(cards[4 : rng.randint(6, 8)])))
+        for hand in dealt[-1]:
+            rising = [" ".join(hand[:shown]) for shown in range(rng.randint(1, len(hand)), len(hand) + 1)]
+            hands.show(*rising, " ".join([*rng.sample(hand, len(hand) - 1), "?"]), rng.choice(hand))
+            if rng.random() < 0.3:
+                hands.show(" ".join(hand))
+    assert tasks(playing) == dealt
