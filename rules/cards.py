@@ -58,12 +58,14 @@ JOKER = Card(None, None)
 STANDARD_DECK = tuple(Card(rank, suit) for suit in Suit for rank in Rank)
 BY_CODE = {str(card): card for card in (*STANDARD_DECK, JOKER)}
 JOKER_CODE = str(JOKER)
+RED_JOKER, BLACK_JOKER = "RED JOKER", "BLACK JOKER"
+"""Only a game that tells its jokers apart uses these codes. The camera reads either as JOKER."""
 
 # A card as it is stored, such as "10H". At run time the type lists every code, so that decoding a file checks them.
 if TYPE_CHECKING:
     Code = str
 else:
-    Code = Literal[tuple(BY_CODE)]
+    Code = Literal[(*BY_CODE, RED_JOKER, BLACK_JOKER)]
 
 _RANKS = {rank.code: rank for rank in Rank} | {rank.name: rank for rank in Rank} | {"T": Rank.TEN}
 _SUITS = {

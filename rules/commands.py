@@ -3,9 +3,19 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rules.cards import JOKER_CODE
 from rules.decks import SPENT_PILES
 from rules.errors import IllegalError, MalformedError
-from rules.events import CharacterRemoved, CharacterSaved, Configured, Corrected, DeckMarked, NoteEdited, Opened
+from rules.events import (
+    CharacterRemoved,
+    CharacterSaved,
+    Configured,
+    Corrected,
+    DeckMarked,
+    NoteEdited,
+    Opened,
+    RulesSet,
+)
 from rules.game import Changes, Command
 from rules.options import checked, defaults
 from rules.state import Character, DeckDebit, Json, Note, Result
@@ -24,6 +34,8 @@ class Begin(Command):
     settings: Json = field(default_factory=dict)
 
     def run(self, tx: Transaction) -> None:
+        if tx.game.source:
+            tx.emit(RulesSet(tx.game.source))
         Configure(defaults(tx.game.options) | self.settings).run(tx)
         for deck_id in tx.game.shared_decks:
             tx.make_deck(deck_id, self.virtual)
@@ -195,6 +207,7 @@ class Correct(Changes, Command):
         own = {(debit.deck, card) for debit in old.charges for card in debit.cards}
         earlier = {(debit.deck, card) for debit in old.repeats for card in debit.cards}
         twice = {(debit.deck, card) for debit in new.charges for card in debit.cards if debit.cards.count(card) > 1}
+        twice -= {(debit.deck, JOKER_CODE) for debit in new.charges}
         booked = {(debit.deck, card) for debit in tx.repeats(new.charges) for card in debit.cards}
         again = earlier | twice | (booked - own)
         repeats = tuple(

@@ -47,15 +47,15 @@ class Deck:
     def spent(self) -> tuple[str, ...]:
         return self.pile(DISCARDS) + self.pile(SECRET_DISCARDS)
 
-    def moved(self, cards: Sequence[str], to: str) -> "Deck":
+    def moved(self, cards: Sequence[str], to: str, source: str = "") -> "Deck":
         """Take cards from wherever they are to the bottom of a pile. A card that the deck lacks is passed over."""
         piles = {name: list(pile) for name, pile in self.piles.items()}
         piles.setdefault(to, [])
-        # The target is searched last, so that the second joker is moved and not the first again.
-        search = sorted(piles, key=lambda name: name == to)
+        # Jokers are alike, so look first where the card is said to be, and last where it is going.
+        search = sorted(piles, key=lambda name: (name != source, name == to))
         for card in cards:
-            if source := next((name for name in search if card in piles[name]), None):
-                piles[source].remove(card)
+            if found := next((name for name in search if card in piles[name]), None):
+                piles[found].remove(card)
                 piles[to].append(card)
         return replace(self, piles={name: tuple(pile) for name, pile in piles.items()}, counted=False)
 

@@ -42,6 +42,14 @@ class Configured(Event):
 
 
 @dataclass(frozen=True)
+class RulesSet(Event):
+    text: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, rules=self.text)
+
+
+@dataclass(frozen=True)
 class PlayChanged(Event):
     changes: Json
 
@@ -84,9 +92,10 @@ class Moved(Event):
     deck: str
     cards: tuple[Code, ...]
     to: str
+    source: str = ""
 
     def apply(self, state: State) -> State:
-        return _change_deck(state, self.deck, lambda deck: deck.moved(self.cards, self.to))
+        return _change_deck(state, self.deck, lambda deck: deck.moved(self.cards, self.to, self.source))
 
 
 @dataclass(frozen=True)
@@ -188,6 +197,6 @@ EVENTS: dict[str, type[Event]] = {
     event.__name__: event
     for event in (
         Configured, PlayChanged, CharacterSaved, CharacterRemoved, DeckMade, Moved, Shuffled, DeckMarked, Noted,
-        NoteEdited, Opened, Closed, Corrected,
+        NoteEdited, Opened, Closed, Corrected, RulesSet,
     )
 }  # fmt: skip

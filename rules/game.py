@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Self
 
 from rules.cards import JOKER_CODE
+from rules.decks import full_deck
 from rules.errors import IllegalError
 from rules.options import Option, defaults
 from rules.state import PLAYER, Character, Json, Result, State
-from rules.table import Table, TableCard
+from rules.table import Table, TableCard, typed_cards
 from rules.transaction import Transaction
 from rules.views import Field, Guarded, ResultView, TaskView
 
@@ -70,6 +71,8 @@ class Game(ABC):
     shared_decks: Mapping[str, str]
     deck_each: bool = False
     jokers: int = 0
+    source: str = ""
+    """The text of the file that it was built from, of which a campaign keeps a copy."""
     options: Sequence[Option]
     sheet: Sequence[Option]
     commands: Mapping[str, type[Command]]
@@ -81,8 +84,24 @@ class Game(ABC):
     columns: Sequence[str] = ("success", "margin")
     """Keys of an outcome that the CSV export gives a column."""
 
+    @property
+    def cards(self) -> list[str]:
+        """Those of one deck."""
+        return full_deck(self.jokers)
+
+    def stacked(self, cards: Sequence[str]) -> list[str]:
+        """Shuffled cards as they go into a virtual deck, top first."""
+        return list(cards)
+
+    def typed(self, text: str) -> list[str]:
+        return typed_cards(text, jokers=True)
+
     def settings(self, state: State) -> Json:
         return defaults(self.options) | state.settings
+
+    def sheet_in(self, state: State) -> Sequence[Option]:
+        """The sheet with the labels that this campaign gives it."""
+        return self.sheet
 
     def settings_in_force(self, state: State) -> Json:
         """An open result keeps the settings that it was first shown under."""

@@ -1,5 +1,6 @@
 """The registry of games."""
 
+from rules.custom.game import load_game
 from rules.d20.game import D20
 from rules.draconis.game import Draconis
 from rules.errors import IllegalError
@@ -20,7 +21,7 @@ def register(*games: Game) -> None:
 
 def game_of(state: State) -> Game:
     """The rules that a campaign plays by."""
-    return GAMES[state.game]
+    return load_game(state.rules) if state.rules else GAMES[state.game]
 
 
 register(Draconis(), Solo(), D20())

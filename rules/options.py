@@ -11,7 +11,7 @@ from rules.text import MAX_NAMED_NUMBERS, clean_name, parse_named_numbers, withi
 
 @dataclass(frozen=True)
 class Option:
-    """The default's type says what is asked: a switch, a number, a choice, or named numbers (a dictionary)."""
+    """The default's type says what is asked: a switch, a number, a name, a choice, or named numbers."""
 
     key: str
     label: str
@@ -33,6 +33,8 @@ class Option:
         elif type(value) is type(self.default):
             if isinstance(value, bool) or value in dict(self.choices):
                 return value
+            if isinstance(value, str) and not self.choices:
+                return clean_name(value, self.label)
             if isinstance(value, int) and not self.choices:
                 return within(value, self.low, self.high, self.label)
         raise MalformedError(f"{self.label} cannot be {str(value)[:40]!r}.")

@@ -72,6 +72,8 @@ class State:
     notes: tuple[Note, ...] = ()
     order: tuple[str, ...] = ()
     """Ids of the latest results and notes together, in the order in which they were first shown."""
+    rules: str = ""
+    """For a game from a file, the campaign's own copy of that file."""
 
     def character(self, character_id: str) -> Character:
         if character_id not in self.characters:

@@ -1,12 +1,14 @@
 """The real cards in play, as a game is told of them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rules.cards import JOKER_CODE, codes, parse_cards
+from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER, codes, parse_cards
 from rules.errors import IllegalError
 
 MAX_CARDS_A_SIDE = 52
+_COLOURED = re.compile(r"\b((?:red|black)[\s_-]*joker|rj|bj)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,11 @@ def known(faces: Sequence[TableCard]) -> list[str]:
     return [face.card for face in faces if face.card]
 
 
-def typed_cards(text: str, *, jokers: bool = False) -> list[str]:
-    cards = codes(parse_cards(text))
+def typed_cards(text: str, *, jokers: bool = False, colours: bool = False) -> list[str]:
+    """With `colours`, a joker may be typed as "red joker" or "black joker", or as RJ or BJ."""
+    cards: list[str] = []
+    for place, part in enumerate(_COLOURED.split(text) if colours else [text]):
+        cards += [RED_JOKER if part[0] in "rR" else BLACK_JOKER] if place % 2 else codes(parse_cards(part))
     if len(cards) > MAX_CARDS_A_SIDE:
         raise IllegalError(f"A side is limited to {MAX_CARDS_A_SIDE} cards.")
     if JOKER_CODE in cards and not jokers:
@@ -57,7 +62,7 @@ def typed_cards(text: str, *, jokers: bool = False) -> list[str]:
 
 
 def chosen_cards(text: str, hand: Sequence[str]) -> list[str]:
-    cards = typed_cards(text, jokers=JOKER_CODE in hand)
+    cards = typed_cards(text, jokers=JOKER_CODE in hand, colours=RED_JOKER in hand or BLACK_JOKER in hand)
     if wrong := [card for card in cards if cards.count(card) > hand.count(card)]:
         raise IllegalError(f"{wrong[0]} is not in that hand, or was named twice.")
     return cards

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from rules.decks import DISCARDS, SPENT_PILES, STOCK, full_deck
+from rules.decks import DISCARDS, SPENT_PILES, STOCK
 from rules.errors import IllegalError
 from rules.events import Closed, DeckMade, Event, Moved, Noted, Opened, PlayChanged, Shuffled
 from rules.state import DeckDebit, Json, Note, Result, State
@@ -132,7 +132,8 @@ class Transaction:
         for debit in debits:
             deck = self.state.decks.get(debit.deck)
             if deck and debit.to in SPENT_PILES:
-                again = [card for card in debit.cards if card in deck.spent or debit.cards.count(card) > 1]
+                left = [card for name, pile in deck.piles.items() if name not in SPENT_PILES for card in pile]
+                again = [card for card in debit.cards if debit.cards.count(card) > left.count(card)]
                 found.append(DeckDebit(debit.deck, tuple(dict.fromkeys(again))))
         return tuple(debit for debit in found if debit.cards)
 
@@ -154,22 +155,24 @@ class Transaction:
         self.emit(Noted(Note(self.new_id(), kind, text)))
 
     def make_deck(self, deck_id: str, virtual: bool) -> None:
-        cards = full_deck(self.game.jokers)
-        self.emit(DeckMade(deck_id, virtual, tuple(self.rng.sample(cards, len(cards)) if virtual else cards)))
+        self.emit(DeckMade(deck_id, virtual, self._shuffled(self.game.cards) if virtual else tuple(self.game.cards)))
 
-    def move(self, deck_id: str, cards: Sequence[str], to: str = DISCARDS) -> None:
+    def _shuffled(self, cards: Sequence[str]) -> tuple[str, ...]:
+        return tuple(self.game.stacked(self.rng.sample(cards, len(cards))))
+
+    def move(self, deck_id: str, cards: Sequence[str], to: str = DISCARDS, *, source: str = "") -> None:
         if cards:
-            self.emit(Moved(deck_id, tuple(cards), to))
+            self.emit(Moved(deck_id, tuple(cards), to, source))
 
     def shuffle(self, deck_id: str, gather: Sequence[str] = SPENT_PILES) -> None:
         deck = self.state.deck(deck_id)
         cards = [card for name in (STOCK, *gather) for card in deck.pile(name)] if deck.virtual else []
-        self.emit(Shuffled(deck_id, tuple(gather), tuple(self.rng.sample(cards, len(cards)))))
+        self.emit(Shuffled(deck_id, tuple(gather), self._shuffled(cards)))
 
     def draw(self, deck_id: str, count: int, to: str, *, reshuffle: bool = True) -> list[str]:
         """Take up to `count` cards off a virtual deck, and the rest from its shuffled discards."""
         cards = list(self.state.decks[deck_id].pile(STOCK)[: max(count, 0)])
-        self.move(deck_id, cards, to)
+        self.move(deck_id, cards, to, source=STOCK)
         if len(cards) < count and reshuffle and self.state.decks[deck_id].spent:
             self.shuffle(deck_id)
             cards += self.draw(deck_id, count - len(cards), to, reshuffle=False)

@@ -129,6 +129,8 @@ class Side:
     cards: Sequence[str | None]
     total: int | None = None
     backs: int = 0
+    passed: Sequence[str] = ()
+    """Cards that were drawn and do not count."""
 
 
 @dataclass(frozen=True)
@@ -161,6 +163,8 @@ class ResultView:
     gauge: Guarded[Gauge] | None = None
     meanings: Sequence[Alternative] = ()
     question: str | None = None
+    text: str = ""
+    """A prompt, or other words that belong to the story."""
     advice: str = ""
     secret: bool = False
 
@@ -183,6 +187,14 @@ class Place:
     name: str
     value: int | str | None
     current: bool = False
+    cards: Sequence[str | None] | None = None
+    """Where the places have cards, the whole round takes the stage."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    name: str
+    value: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,6 +212,9 @@ class TaskView:
     seats: Sequence[Seat] = ()
     order: Sequence[Place] = ()
     round: int = 0
+    counters: Sequence[Tally] = ()
+    next: str = ""
+    """What is to be done next, shown under a result."""
     actions: Sequence[Secret[Group]] = field(default_factory=list)
     """Each group is marked with who may use it, so the TV gets none."""
 

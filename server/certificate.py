@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from server.storage.folder import write_whole
+from server.storage.files import write_whole
 
 CERTIFICATE_FILE = "certificate.pem"
 _LIFETIME = timedelta(days=800)  # Apple's devices refuse one that is valid for over 825 days.

@@ -14,7 +14,8 @@ from rules.errors import MalformedError
 from rules.state import Json
 from server.addresses import is_loopback
 from server.storage.errors import StorageError
-from server.storage.folder import DataFolder, write_whole
+from server.storage.files import write_whole
+from server.storage.folder import DataFolder
 
 MESSAGES_FILE = "discord.json"
 MOST_WAITING = 200

@@ -6,6 +6,8 @@ from typing import Literal
 
 import msgspec
 
+from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
+
 BACK, NO_CARD = "back", "none"
 SAME_PLACE = 0.03
 """As a share of the picture. Raising it lets a card be nudged further while the camera is out, unquestioned."""
@@ -78,7 +80,7 @@ class PhysicalCard(msgspec.Struct):
         """Once a result has used a card, neither a new reading nor a push into another zone changes it."""
         self.id, self.seen, self.gone = spot.id, spot, False
         self._note("seen")
-        if self.state == "in play":
+        if self.state in ("in play", "aside"):
             self.side, self.owner = spot.side, spot.owner or (self.owner if self.told else None)
             if not self.told:
                 self.card, self.read, self.guesses = spot.card, spot.sure, spot.guesses
@@ -98,6 +100,7 @@ def _misfit(card: PhysicalCard, spot: Spot, placed: bool) -> tuple[bool, float] 
     """How poorly the evidence fits the card, by name and then by place. None if it cannot be that card."""
     reading, distance = card.seen, card.distance(spot) if placed else None
     names = {card.card, reading.card if reading and placed else None} - {None}
+    names |= {JOKER_CODE} if card.card in (RED_JOKER, BLACK_JOKER) else set()
     apart = SAME_PLACE if distance is None else distance
     if spot.card == BACK:
         return (False, apart) if BACK in names and apart < _SAME_BACK else None

@@ -90,15 +90,18 @@ def player_keys(campaign: Campaign, character_id: str) -> Json:
         typed = Field(game.player_side, "Or type them", placeholder="Or type them: ks 7h", required=True)
         play = Action("Play", command("cards", mode="auto"), [typed])
         view["actions"].append(reveal(Group(actions=[play], place="typing"), viewer))
-    return view | {"me": vars(me), "deck": deck, "sheet": option_forms(game.sheet)}
+    return view | {"me": vars(me), "deck": deck, "sheet": option_forms(game.sheet_in(campaign.state))}
 
 
 def _card(campaign: Campaign, card: PhysicalCard) -> CardView:
     twin, guesses, question = campaign.spread.find(card.twin), card.guesses, "Which card is this?"
-    left_over = bool(twin and twin.state == "spent" and card.read and twin.card == card.card)
-    if twin:
+    reading = card.card if card.read else None
+    left_over = bool(twin and twin.state == "spent" and twin.card == reading)
+    if left_over:
+        question = "Is this card new, or left from before?"
+    elif twin and campaign.spread.is_same_if_named(twin, twin.card, reading):
         guesses = tuple(dict.fromkeys(filter(None, (twin.card, card.card, *guesses))))
-        question = "Is this card new, or left from before?" if left_over else f"Is this the {twin.card} from before?"
+        question = f"Is this the {twin.card} from before?"
     status: Literal["fresh", "doubt", "counted", "spent", "pile", "removed"] = "fresh" if card.sure else "doubt"
     if card.card == NO_CARD:
         status = "removed"
@@ -152,7 +155,7 @@ def gm_keys(campaign: Campaign, viewer: Viewer) -> Json:
         "sides": game.sides,
         "options": option_forms(game.options),
         "settings": game.settings(state),
-        "sheet": option_forms(game.sheet),
+        "sheet": option_forms(game.sheet_in(state)),
         "deck_each": game.deck_each,
         "discards": {key: deck.pile(DISCARDS) for key, deck in state.decks.items()},
         "log": [entries[key] for key in dict.fromkeys((*state.order, state.open and state.open.id)) if key in entries],

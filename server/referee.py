@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
-from rules.cards import JOKER_CODE, parse_card
+from rules.cards import JOKER_CODE
 from rules.commands import Correct, closed_result
 from rules.errors import IllegalError, MalformedError
 from rules.events import Closed, Corrected
 from rules.game import Command, Game
 from rules.state import State
-from rules.table import typed_cards
 from rules.transaction import Phase, Step, Transaction
 from server.matching import Evidence
 from server.spread import BACK, NO_CARD, PhysicalCard, Spot, Spread, table_of
@@ -200,7 +199,7 @@ class TypeCards(TableCommand):
         for side, text in self.sides.items():
             if text.strip() and (side not in tx.game.sides or (self.character and side != tx.game.player_side)):
                 raise IllegalError(f'No cards can be laid for "{side[:20]}" from here.')
-            spots += [Spot(tx.new_id(), side, card, self.character) for card in typed_cards(text, jokers=True)]
+            spots += [Spot(tx.new_id(), side, card, self.character) for card in tx.game.typed(text)]
         referee.lay(spots, "typed", self.mode, self.character)
 
 
@@ -222,7 +221,9 @@ class FixCard(TableCommand):
             twin = spread.find(card.twin)
             spread.merge(card, twin) if twin and twin.state == "spent" else spread.set_aside([card])
             return
-        name = word if word in (BACK, NO_CARD) else str(parse_card(self.card))
+        name, *others = [word] if word in (BACK, NO_CARD) else referee.tx.game.typed(self.card) or [""]
+        if others or not name:
+            raise MalformedError(f'One card is needed, but "{self.card[:40]}" is not one.')
         if card.state == "spent" and card.is_face and name != card.card:
             referee.rename_spent(card, name)
             return

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from rules.commands import Begin
+from rules.game import Game
 from rules.games import GAMES
 from rules.state import Json
 from server.campaign import Campaign
@@ -38,9 +39,10 @@ class Shelf:
 
     def start_demo(self, game: str | None) -> None:
         """The demo plays in a campaign that is thrown away."""
-        game = game or self._game or (self.real.game.name if self.real else next(iter(GAMES)))
+        named = game or self._game or (None if self.real else next(iter(GAMES)))
+        rules = self._folder.library.get(named) if named else (self.real or self.campaign).game
         with closing(DataFolder(Path(self._demo_folder.name))) as folder:
-            demo = Campaign(folder.create("Demo", game, Begin(("Mira",))))
+            demo = Campaign(folder.create("Demo", rules, Begin(("Mira",))))
         self._replace_demo(demo)
 
     def play_for_real(self) -> None:
@@ -51,7 +53,7 @@ class Shelf:
             if known and known[0]["id"] == last and "problem" in known[0]:
                 raise StorageError(known[0]["problem"])
             fitting = [each["id"] for each in known if each["game"] and self._game in (None, each["game"])]
-            self._open_first(fitting, self._game or next(iter(GAMES)))
+            self._open_first(fitting, self._folder.library.get(self._game or next(iter(GAMES))))
         self._replace_demo(None)
 
     def _replace_demo(self, demo: Campaign | None) -> None:
@@ -60,9 +62,9 @@ class Shelf:
             self.demo.journal.path.unlink()
         self.demo = demo
 
-    def _open_first(self, ids: list[str], game: str) -> None:
+    def _open_first(self, ids: list[str], game: Game) -> None:
         """With no ids, a new campaign of this game."""
-        self.open(self._folder.open(ids[0]) if ids else self._folder.create(GAMES[game].title, game, Begin()))
+        self.open(self._folder.open(ids[0]) if ids else self._folder.create(game.title, game, Begin()))
 
     def open(self, journal: Journal) -> None:
         campaign, earlier = Campaign(journal), self.real
@@ -75,5 +77,5 @@ class Shelf:
     def leave(self) -> None:
         """Open the last played of the other campaigns, or a new one."""
         assert self.real
-        others = [each["id"] for each in self._folder.campaigns() if each["game"] in GAMES]
-        self._open_first([key for key in others if key != self.real.id], self.real.game.name)
+        others = [each["id"] for each in self._folder.campaigns() if each["game"] in self._folder.library.games]
+        self._open_first([key for key in others if key != self.real.id], self.real.game)

@@ -10,6 +10,7 @@ from itertools import zip_longest
 
 import msgspec
 
+from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.errors import IllegalError
 from rules.table import MAX_CARDS_A_SIDE, Table, TableCard
 from server.matching import BACK, NO_CARD, SAME_PLACE, Evidence, PhysicalCard, Spot, could_be_misread, match
@@ -74,7 +75,9 @@ class Spread(msgspec.Struct):
 
     @property
     def fixes(self) -> dict[str, str]:
-        return {card.id: card.card for card in self.cards if card.card and "corrected" in card.evidence}
+        """What the recogniser can learn from corrections. It knows no joker's colour."""
+        told = {card.id: card.card for card in self.cards if card.card and "corrected" in card.evidence}
+        return {key: name for key, name in told.items() if name not in (RED_JOKER, BLACK_JOKER)}
 
     @property
     def lost_a_card(self) -> bool:
@@ -159,7 +162,9 @@ class Spread(msgspec.Struct):
         if card.state not in ("counted", "spent") or not card.entry:
             return []
         first = next(number for number, each in enumerate(self.cards) if each.entry == card.entry)
-        used = [each for each in self.cards[first:] if each.is_face and each.entry and (each.anchor or not each.gone)]
+        # A joker that was put away before its second card came says nothing about that card.
+        used = [each for each in self.cards[first:] if each.anchor or not (each.seen and each.gone)]
+        used = [each for each in used if each.is_face and each.entry]
         return [each for each in used if each.state == "spent" or (each.state == "counted" and each.seen)]
 
     def _may_be(self, card: PhysicalCard, spot: Spot, found: Collection[str], after_gap: bool) -> bool:
@@ -243,11 +248,15 @@ class Spread(msgspec.Struct):
             self.strike([card])
         elif name == BACK and card.state == "counted":
             card.state, card.entry = "in play", None
-        # Naming a card that may be left over just as it was read says that it is a new one.
-        earlier = [twin] if twin and (twin.state != "spent" or name != reading) else []
+        earlier = [twin] if twin and self.is_same_if_named(twin, name, reading) else []
         typed = [each for each in self.in_play if not each.seen and each is not card] if name != reading else []
         if card.seen and (same := match(earlier + typed, [Spot(card.id, card.side, name)], placed=False)):
             self.merge(card, same[card.id])
+
+    def is_same_if_named(self, twin: PhysicalCard, name: str | None, reading: str | None) -> bool:
+        """Whether giving a card its twin's name makes them one. Where it may be a new card of that name, it is new."""
+        rest = (each for each in self._companions(twin) if each is not twin)
+        return twin.state != "spent" or (name != reading and all(each.in_view for each in rest))
 
     def merge(self, card: PhysicalCard, earlier: PhysicalCard) -> None:
         assert card.seen

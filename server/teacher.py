@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rules.errors import IllegalError
 from server.spread import NO_CARD
-from server.storage.folder import write_whole
+from server.storage.files import write_whole
 from vision.reading import SeenCard
 from vision.recogniser import Recogniser
 from vision.teaching import Example, TaughtDeck

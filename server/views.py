@@ -1,6 +1,5 @@
 """What each page is sent: the campaign's part, with what concerns this computer and its camera."""
 
-from rules.games import GAMES
 from rules.state import GM, Json
 from rules.views import Viewer
 from server import play_view, setup_view
@@ -49,6 +48,8 @@ def _pictured(table: LiveTable, card: Json) -> Json:
 def gm_view(table: LiveTable) -> Json:
     characters, seats = table.campaign.state.characters, table.preferences.seats
     view = play_view.gm_keys(table.campaign, Viewer(is_gm=True, seats=frozenset({GM, *characters} - seats.keys())))
+    played = table.campaign.game
+    filed = table.folder.library.games.get(played.name, played)
     games = [
         {
             "name": game.name,
@@ -56,10 +57,11 @@ def gm_view(table: LiveTable) -> Json:
             "summary": game.summary,
             "asks": play_view.option_forms([option for option in game.options if option.ask_before_dealing]),
         }
-        for game in GAMES.values()
+        for game in table.folder.library.games.values()
     ]
     return view | {
         "games": games,
+        "rules_edited": bool(played.source and filed.source and filed.source != played.source),
         "guide": table.guide,
         "characters": [vars(character) | {"joined": key in seats} for key, character in characters.items()],
         "trouble": table.trouble,

@@ -65,7 +65,8 @@ class D20(Evening):
         if self.chance(0.08):
             in_combat, self.attacks = bool(self.view["task"]["order"]), {}
             self.send("end_combat") if in_combat else self.send("start_combat", monsters="Ogre, Wolf")
-        if self.view["task"]["order"] and (not self.acting or self.chance(0.6)):
+        hand_is_empty = any(seat["count"] == 0 for seat in self.view["task"]["seats"])
+        if self.view["task"]["order"] and (not self.acting or hand_is_empty or self.chance(0.6)):
             if self.chance(0.1):
                 self.send("roll", text="+9", advantage=True)  # Never used: it must not reach the next combatant.
             before = self.acting

@@ -1,5 +1,7 @@
 """What a table of cards means in Draconis."""
 
+from dataclasses import replace
+
 from rules.degrees import BAND_OPTIONS, check_bands
 from rules.draconis import results, view
 from rules.draconis.contest import Contest
@@ -32,7 +34,7 @@ class Draconis(Game):
     whole_sides = True
     shared_decks = {GM: "GM"}
     deck_each = True
-    options = BAND_OPTIONS
+    options = (*BAND_OPTIONS, *(Option(name, f"What {name} is called", name) for name in ATTRIBUTES))
     sheet = (
         *(Option(attribute, attribute, 2, low=1, high=4) for attribute in ATTRIBUTES),
         Option("skills", "Skills, such as Climbing 2, Lore 3", {}, low=1, high=4),
@@ -46,6 +48,9 @@ class Draconis(Game):
     revise = staticmethod(results.revise)
     show = staticmethod(results.show)
     view = staticmethod(view.view)
+
+    def sheet_in(self, state: State) -> list[Option]:
+        return [replace(option, label=state.settings.get(option.key, option.label)) for option in self.sheet]
 
     def arrange(self, tx: Transaction) -> None:
         """A task whose character or cards have gone is called off."""

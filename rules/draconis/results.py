@@ -6,7 +6,7 @@ from rules.decks import DISCARDS
 from rules.degrees import Degree, gauge
 from rules.draconis.contest import Source
 from rules.draconis.scoring import Outcome, score
-from rules.draconis.task import FINAL, Attribute, Task
+from rules.draconis.task import FINAL, Attribute, Task, called
 from rules.errors import IllegalError
 from rules.game import Changes, refuse_if_dealt, whose
 from rules.state import GM, PLAYER, DeckDebit, Json, Result, State
@@ -78,7 +78,7 @@ def show(result: Result) -> ResultView:
     degree = Degree(outcome["degree"])
     return ResultView(
         outcome=outcome,
-        title=title(result.name, inputs["attribute"], inputs["skill"]),
+        title=title(result.name, called(inputs["attribute"], result.settings), inputs["skill"]),
         sides=[
             Side(PLAYER, result.name or "Player", outcome["player"], outcome["player_total"]),
             Side(GM, "GM", outcome["gm"], outcome["gm_total"]),

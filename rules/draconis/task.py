@@ -8,7 +8,7 @@ from rules.decks import DISCARDS, SPENT_PILES, STOCK
 from rules.errors import IllegalError
 from rules.events import DeckMarked
 from rules.game import Command, PlayRecord
-from rules.state import GM, PLAYER, Character
+from rules.state import GM, PLAYER, Character, Json
 from rules.table import chosen_cards, known
 from rules.text import one_of, within
 from rules.transaction import Step, Transaction
@@ -35,6 +35,11 @@ class Task(PlayRecord):
         if not character or not self.attribute:
             return None
         return character.sheet[self.attribute] + character.sheet["skills"].get(self.skill, 0)
+
+
+def called(attribute: str | None, settings: Json) -> str | None:
+    """A table may give an attribute another name. Sheets and commands still go by the first."""
+    return attribute and settings.get(attribute, attribute)
 
 
 def clear_task(tx: Transaction) -> None:
@@ -84,7 +89,8 @@ class SetTask(Command):
                 tx.set(skill=None, played=False)
             tx.set(character=chosen)
         if self.attribute is not None:
-            tx.set_up(attribute=one_of(self.attribute, ATTRIBUTES, "an attribute") if self.attribute else None)
+            names = {tx.settings[each]: each for each in ATTRIBUTES} | {each: each for each in ATTRIBUTES}
+            tx.set_up(attribute=names[one_of(self.attribute, names, "an attribute")] if self.attribute else None)
         if self.skill is not None:
             character = tx.state.actor(Task.of(tx.state).character)
             skills = character.sheet["skills"] if character else ()

@@ -7,7 +7,7 @@ from rules.decks import DISCARDS, STOCK
 from rules.draconis.contest import Contest
 from rules.draconis.results import show, title
 from rules.draconis.scoring import chance, total
-from rules.draconis.task import ATTRIBUTES, FINAL, HAND, MAX_DIFFICULTY, PLAYED, Task
+from rules.draconis.task import ATTRIBUTES, FINAL, HAND, MAX_DIFFICULTY, PLAYED, Task, called
 from rules.state import GM, PLAYER, Character, State
 from rules.table import Table
 from rules.text import percent
@@ -138,10 +138,11 @@ def _set_up(state: State, contest: Contest, difficulty: int | None, odds: Mappin
         people = enumerate(state.characters.values())
         yield Group("Who", [choice("character", each.id, chosen, each.name, key=digit(n)) for n, each in people])
     sheet = character.sheet if character else {}
-    yield Group(
-        "Attribute",
-        [choice("attribute", name, task.attribute, name, sheet.get(name, ""), _KEYS[name]) for name in ATTRIBUTES],
-    )
+    attributes = [
+        choice("attribute", name, task.attribute, state.settings.get(name, name), sheet.get(name, ""), _KEYS[name])
+        for name in ATTRIBUTES
+    ]
+    yield Group("Attribute", attributes)
     if skills := sheet.get("skills"):
         yield Group("Skill", [choice("skill", name, task.skill, name, rating) for name, rating in skills.items()])
     counts = [
@@ -228,7 +229,7 @@ def view(state: State, table: Table) -> DraconisView:
     active = bool(difficulty or contest.real_player or task.character or task.attribute)
     return DraconisView(
         active=active,
-        title=title(name, task.attribute, task.skill),
+        title=title(name, called(task.attribute, state.settings), task.skill),
         headline=f"Difficulty {difficulty}" if difficulty else "",
         prompt=_prompt(state, contest),
         sides=[

@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Mapping
+from pathlib import Path
 
 import click
 
 from rules.cards import JOKER_CODE
+from rules.custom.game import FileGame
+from rules.custom.trial import try_cards
 from rules.d20 import scoring as d20
 from rules.degrees import BAND_OPTIONS
 from rules.draconis import scoring as draconis
@@ -13,7 +16,8 @@ from rules.errors import IllegalError
 from rules.options import defaults
 from rules.solo import scoring as solo
 from rules.table import typed_cards
-from rules.text import one_of, plain_signs
+from rules.text import joined, one_of, plain_signs
+from server.cli.games import data_option, find_game
 from server.cli.options import json_option
 
 
@@ -29,9 +33,50 @@ def _number(text: str) -> int:
     return int(plain_signs(text).replace(" ", ""))
 
 
-@click.group()
+@click.command()
+@click.argument("card", nargs=-1)
+@click.option("--player", default="", help="The cards, in place of CARD.")
+@click.option("--gm", default="", help="The GM's cards, for a move against the GM.")
+@click.option("--move", default="", help="[default: the first]")
+@click.option("--target", type=_number, metavar="N", help='The same as --set "against N".')
+@click.option(
+    "--set", "numbers", multiple=True, metavar='"NAME VALUE"', help="A stat, a counter, or what the move asks."
+)
+@data_option
+@json_option
+@click.pass_context
+def _resolve_file(
+    context: click.Context,
+    card: tuple[str, ...],
+    player: str,
+    gm: str,
+    move: str,
+    target: int | None,
+    numbers: tuple[str, ...],
+    data: Path | None,
+    as_json: bool,
+) -> None:
+    """Cards under a move of a game from a file."""
+    game, given = find_game(context.info_name or "", data), [*numbers, f"against {target}" * (target is not None)]
+    if not isinstance(game, FileGame):
+        raise click.UsageError(f"Write the game's name as {game.name}.")
+    shown = try_cards(game, move, " ".join((*card, player)), gm, ",".join(given))
+    _report(
+        shown, joined("\n", joined(": ", shown["line"], shown["headline"]), shown["text"], shown["advice"]), as_json
+    )
+
+
+class _Games(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        return super().get_command(ctx, cmd_name) or _resolve_file
+
+
+@click.group(cls=_Games)
 def resolve() -> None:
-    """Resolve typed cards, without recording anything."""
+    """Resolve typed cards, without recording anything.
+
+    The command may also be a name from `upcard games list`, or a game's file.
+    """
 
 
 @resolve.command("draconis")

@@ -15,6 +15,7 @@ import msgspec
 
 from rules.commands import Begin
 from rules.errors import IllegalError
+from rules.game import Game
 from rules.games import GAMES
 from rules.state import Json, State
 from rules.text import clean_name
@@ -22,7 +23,9 @@ from rules.transaction import Transaction
 from server.defaults import RUNNING_FILE
 from server.storage import journal
 from server.storage.errors import InUseError, StorageError
+from server.storage.files import rename, write_whole
 from server.storage.journal import Journal
+from server.storage.library import Library
 from server.storage.rows import Row, encode_events
 from vision.sources.webcam import Device
 from vision.zones import Zones
@@ -66,32 +69,10 @@ class Preferences(msgspec.Struct, frozen=True):
     """Each joined character's id, and the token of their phone."""
 
 
-def _rename(path: Path, target: Path) -> None:
-    """On Windows, a virus scanner holds a new file open for a moment, during which it cannot be renamed or replaced."""
-    for pause in (0.02, 0.05, 0.1, 0.2, 0.4, 0.8):
-        with suppress(PermissionError):
-            path.replace(target)
-            return
-        time.sleep(pause)
-    path.replace(target)
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """The file is either replaced whole or left as it was."""
-    unfinished = path.with_name(path.name + ".part")
-    try:
-        with open(unfinished, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        _rename(unfinished, path)
-    except OSError as error:
-        raise StorageError(f"{path} cannot be written: {error.strerror}. It was left as it is.") from error
-
-
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path, self._campaigns = path, path / "campaigns"
+        self.library = Library(path / "games")
         self._removed = self._campaigns / "removed"
         try:
             self._campaigns.mkdir(parents=True, exist_ok=True)
@@ -164,17 +145,18 @@ class DataFolder:
 
     def open(self, campaign_id: str) -> Journal:
         path = _file(self._campaigns, campaign_id)
-        if (game := journal.read_facts(path)["game"]) not in GAMES:
-            raise StorageError(
-                f'{path} is for the game "{game}", from a newer release of Upcard. Update Upcard to open it.'
-            )
-        return Journal(path)
+        opened = Journal(path)
+        if not opened.state.rules and opened.state.game not in GAMES:
+            opened.close()
+            raise StorageError(f'{path} is for the game "{opened.state.game}", from a newer release. Update Upcard.')
+        return opened
 
-    def create(self, name: str, game: str, begin: Begin) -> Journal:
-        tx = Transaction(GAMES[game], State(game), SystemRandom())
+    def create(self, name: str, game: str | Game, begin: Begin) -> Journal:
+        rules = self.library.get(game) if isinstance(game, str) else game
+        tx = Transaction(rules, State(rules.name), SystemRandom())
         begin.run(tx)
         first = Row(1, None, time.time(), "action", "begin", 0, 0, 1, 0, encode_events(tx.events))
-        return self.add(name, game, [first])
+        return self.add(name, rules.name, [first])
 
     def add(self, name: str, game: str, rows: Iterable[Row], check: Callable[[Path], None] = lambda _: None) -> Journal:
         """A new campaign file. It gets its name only once it is whole and has passed `check`."""
@@ -184,7 +166,7 @@ class DataFolder:
         try:
             journal.create(unfinished, {"name": clean_name(name, "A campaign's name"), "game": game}, rows)
             check(unfinished)
-            _rename(unfinished, path)
+            rename(unfinished, path)
         finally:
             unfinished.unlink(missing_ok=True)
         return Journal(path)
@@ -223,6 +205,6 @@ def _move(path: Path, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         # After a crash, SQLite needs the second file beside the first to mend it.
         for file in (path, *path.parent.glob(f"{glob.escape(path.name)}-journal")):
-            _rename(file, folder / file.name)
+            rename(file, folder / file.name)
     except OSError as error:
         raise StorageError(f"{path} cannot be moved: {error.strerror}. It was left as it is.") from error

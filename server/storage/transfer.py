@@ -9,11 +9,12 @@ from typing import Annotated, Literal
 import msgspec
 
 from rules.commands import MAX_CHARACTERS
+from rules.custom.game import load_game
 from rules.errors import MalformedError, RulesError
-from rules.events import CharacterSaved, Closed, Configured, Corrected, Event, Opened, PlayChanged
+from rules.events import CharacterSaved, Closed, Configured, Corrected, Event, Opened, PlayChanged, RulesSet
 from rules.game import Game
 from rules.games import GAMES, game_of
-from rules.options import Option, checked, defaults
+from rules.options import Option, checked
 from rules.state import Json, State
 from rules.table import Table
 from server.storage.errors import StorageError
@@ -74,9 +75,7 @@ def import_campaign(folder: DataFolder, content: bytes) -> Journal:
         if msgspec.json.decode(text, type=_Header).format > FORMAT:
             raise StorageError("That file is from a newer release of Upcard. Update Upcard to import it.")
         export = msgspec.json.decode(text, type=_Export)
-        if export.game not in GAMES:
-            raise ValueError("its game is unknown")
-        _check_rows(GAMES[export.game], export.rows)
+        _check_rows(export.game, export.rows)
     except MalformedError:
         raise
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
@@ -89,10 +88,11 @@ def _stored(rows: list[_ExportedRow]) -> Iterator[Row]:
         yield Row(*msgspec.structs.astuple(row)[:-1], msgspec.json.format(row.events, indent=-1).decode())  # type: ignore[call-arg]
 
 
-def _check_rows(game: Game, rows: list[_ExportedRow]) -> None:
+def _check_rows(name: str, rows: list[_ExportedRow]) -> None:
     def kind(link: int, number: int) -> str | None:
         return "action" if not link else rows[link - 1].kind if 0 < link <= number else None
 
+    games: list[Game | None] = [GAMES.get(name)]
     requests = [row.request for row in rows if row.request is not None]
     for number, row in enumerate(rows, 1):
         points_back = all(kind(link, number) == "action" for link in (row.parent, row.undo_to, row.head))
@@ -103,8 +103,14 @@ def _check_rows(game: Game, rows: list[_ExportedRow]) -> None:
         try:
             if len(row.events) > _LONGEST_ROW:
                 raise ValueError("it is too long")
+            game = games[row.parent]
             for event in decode_events(row.events):
+                # A campaign of a game from a file carries its rules with it.
+                game = load_game(event.text) if isinstance(event, RulesSet) else game
+                if not game:
+                    raise ValueError("its game is unknown")
                 _check_types(game, event)
+            games.append(game)
         except (ValueError, msgspec.DecodeError) as error:
             raise ValueError(f"in row {number}, {str(error).rstrip('.')}") from error
     if len(set(requests)) < len(requests):
@@ -124,11 +130,13 @@ def _check_types(game: Game, event: Event) -> None:
             raise ValueError(f'{game.title} has no result of the kind "{result.kind[:20]}"')
         for value, shape in zip((result.inputs, result.outcome), game.result_types[result.kind], strict=True):
             msgspec.convert(value, shape)
-        _check_whole(game.options, result.settings)
+        if not game.source:
+            _check_whole(game.options, result.settings)
 
 
 def _check_whole(options: Sequence[Option], values: Json) -> None:
-    if checked(options, values) != values or values.keys() != defaults(options).keys():
+    # A setting that only renames something came with format 2, and may be missing.
+    if checked(options, values) != values or any(o.key not in values for o in options if o.default != o.key):
         raise ValueError("a setting or a sheet is incomplete")
 
 
@@ -136,9 +144,9 @@ def _check_replay(path: Path) -> None:
     """Each event is sound by now. This checks that together they make a campaign that can go on."""
     with closing(Journal(path)) as journal:
         state: State = journal.state
-    game = game_of(state)
-    decks = {*game.shared_decks, *(state.characters if game.deck_each else ())}
     try:
+        game = game_of(state)
+        decks = {*game.shared_decks, *(state.characters if game.deck_each else ())}
         if state.decks.keys() != decks or len(state.characters) > MAX_CHARACTERS:
             raise MalformedError("its decks or characters do not add up")
         game.view(state, Table())

@@ -15,6 +15,7 @@ from server.web import (
     access,
     camera_api,
     campaign_api,
+    games_api,
     holding_api,
     pages,
     phone_api,
@@ -71,7 +72,17 @@ def create_app(table: LiveTable) -> Flask:
     app.extensions["upcard"] = Context(table, Streams(table))
     app.before_request(access.guard)
     app.after_request(access.harden)
-    for area in (pages, play_api, camera_api, sender_api, holding_api, campaign_api, phone_api, settings_api):
+    for area in (
+        pages,
+        play_api,
+        camera_api,
+        sender_api,
+        holding_api,
+        campaign_api,
+        games_api,
+        phone_api,
+        settings_api,
+    ):
         app.register_blueprint(area.blueprint)
     app.register_error_handler(HTTPException, _refusal)
     for kind in _STATUS:

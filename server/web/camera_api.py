@@ -9,7 +9,6 @@ from werkzeug.exceptions import NotFound
 
 from rules.cards import parse_card
 from rules.errors import IllegalError, MalformedError
-from rules.games import GAMES
 from rules.state import Json
 from rules.text import one_of
 from server import lessons
@@ -94,7 +93,7 @@ def choose() -> Json:
     # Files are for the command line alone. A page must not be able to make the server open one.
     if len(name) > 500 or not (source.is_live or name in (DEMO, NO_CAMERA)):
         raise MalformedError("Choose a camera, or give a stream's address beginning with http://, https:// or rtsp://.")
-    game = choice.game and one_of(choice.game, GAMES, "a game")
+    game = choice.game and table.folder.library.get(choice.game).name
     is_new = name != DEMO and choice.source.strip() != USUAL
     device = devices().get(int(name)) if is_new and source.is_camera else None
     with table.changing():

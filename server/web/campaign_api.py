@@ -10,9 +10,9 @@ from werkzeug.exceptions import NotFound
 
 from rules.commands import Begin
 from rules.errors import IllegalError
-from rules.games import GAMES, game_of
+from rules.games import game_of
 from rules.state import Json, Result
-from rules.text import clean_name, one_of
+from rules.text import clean_name
 from server import log, play_view
 from server.listener import MAX_BODY
 from server.storage.transfer import export_campaign, import_campaign
@@ -55,10 +55,10 @@ def campaigns() -> Json:
 @blueprint.post("/campaigns")
 def create() -> Json:
     new, table = body(_New), live()
-    game = one_of(new.game, GAMES, "a game")
+    game = table.folder.library.get(new.game)
     with table.changing():
         table.create(
-            new.name.strip() or GAMES[game].title, game, Begin(new.characters, new.virtual, new.settings), new.again
+            new.name.strip() or game.title, game.name, Begin(new.characters, new.virtual, new.settings), new.again
         )
         return {"id": table.campaign.id}
 

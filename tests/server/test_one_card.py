@@ -83,6 +83,14 @@ def test_a_card_that_may_be_left_over_is_asked_about(table, interrupt, answer, l
     assert lines(table)[1:] == [line]
 
 
+def test_a_doubtful_card_that_is_named_like_one_swept_in_an_outage_is_new(table, interrupt):
+    run = interrupt()
+    table.enter(gm="kd 2d", player="6h 8h")
+    table.sees(gm="7D 6D", player="6H? 5S", run=run)
+    table.do("fix", id=doubts(table)[0]["id"], card="6H")
+    assert lines(table)[1:] == ["11 against 13"]
+
+
 def test_cards_typed_before_the_camera_reads_them_one_by_one_stay_spent(table):
     table.enter(gm="9d", player="ks 7h")
     for gm, player in (("", "KS"), ("9D", "KS"), ("9D", "KS 7H")):

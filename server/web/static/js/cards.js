@@ -10,7 +10,7 @@ export const SUITS = {
   C: { name: "clubs", sign: "♣", path: "M7 8.5a4.7 4.7 0 1 1 6 0 4.7 4.7 0 1 1-2 6.5c0 3 1 4 3 6H6c2-2 3-3 3-6a4.7 4.7 0 1 1-2-6.5z" },
 };
 const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
-const OTHERS = { JOKER: "joker", back: "face-down card", none: "no card" };
+const OTHERS = { JOKER: "joker", "RED JOKER": "red joker", "BLACK JOKER": "black joker", back: "face-down card", none: "no card" };
 const STAR = "M25 14l4.5 11 12 1-9 8 3 12L25 39.5 14.5 46l3-12-9-8 12-1z";
 
 export function cardName(code) {
@@ -20,13 +20,13 @@ export function cardName(code) {
 }
 
 export const cardText = (code) => OTHERS[code] || `${code.slice(0, -1)}${SUITS[code.slice(-1)].sign}\ufe0e`;
-export const isRed = (code) => /[HD]$/.test(code || "");
+export const isRed = (code) => /^RED|[HD]$/.test(code || "");
 
 function face(code) {
   if (code === "back") {
     return [h("rect.pattern", { x: 4, y: 4, width: 42, height: 62, rx: 2 }), h("path.emblem", { d: "M25 14l14 21-14 21-14-21zm0 10l-7 11 7 11 7-11z" })];
   }
-  if (code === "JOKER") return [h("path", { d: STAR }), h("text.word", { x: 25, y: 61 }, "JOKER")];
+  if (/JOKER/.test(code)) return [h("path", { d: STAR }), h("text.word", { x: 25, y: 61 }, code.split(" ")[0])];
   if (!code || code === "none") return h("text", { x: 25, y: 46 }, code ? "×" : "?");
   return [h("text", { x: 25, y: 31 }, code.slice(0, -1)), h("path", { d: SUITS[code.slice(-1)].path, transform: "translate(12 37) scale(1.3)" })];
 }

@@ -47,7 +47,7 @@ export class Draft {
     const { kind, value: offered } = this.field;
     if (kind === "cards") return this.value.join(" ");
     if (kind === "order") return this.rest(picked).join(" ");
-    if (this.value === "") return kind !== "number" && offered ? "" : undefined;
+    if (this.value === "") return offered || offered === 0 ? "" : undefined;
     return kind === "number" ? Number(this.value) : this.value;
   }
 }

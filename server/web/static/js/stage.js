@@ -22,7 +22,7 @@ export function readerState({ state, paused, lost }) {
   return h("span.reader", { "data-state": state }, paused ? "Paused for set-up" : lost ? "Camera lost" : READER_STATES[state]);
 }
 
-const shownCards = ({ cards, backs = 0 }) => [...cards, ...Array(backs).fill("back")];
+const shownCards = ({ cards, backs, passed }) => [...cards, ...Array(backs).fill("back"), ...passed];
 
 function grid(count) {
   const rows = count > 24 ? 3 : count > 5 ? 2 : 1;
@@ -30,7 +30,7 @@ function grid(count) {
 }
 
 function side(each) {
-  const cards = shownCards(each).map((code, place) => card(code, { key: `${place} ${code}`, "--place": place }));
+  const cards = shownCards(each).map((code, place) => card(code, { key: `${place} ${code}`, "--place": place, "data-passed": place >= each.cards.length + each.backs }));
   return h(
     "div.side",
     { key: each.side, "data-side": each.side, "--columns": grid(cards.length).columns },
@@ -62,7 +62,7 @@ function meaning({ label, text, tone, chosen }) {
   return h("li", { "data-tone": tone, class: chosen && "chosen" }, h("span", label, chosen && " (counts)"), h("strong", text));
 }
 
-export function resultStage(result, { meanings = true, announcement = "" } = {}) {
+export function resultStage(result, { meanings = true, announcement = "", next = "" } = {}) {
   return h(
     "section.stage.result",
     { key: result.id, "data-tone": result.tone, "aria-label": "Result" },
@@ -74,9 +74,10 @@ export function resultStage(result, { meanings = true, announcement = "" } = {})
       { key: result.headline },
       result.line && h("div.line", result.line),
       result.headline && h("div.headline", mark(result.tone), result.headline),
+      result.text && h("div.story", { class: result.text.length > 240 && "long" }, result.text),
       result.gauge && gauge(result.gauge),
       meanings && result.meanings.length > 0 && h("ul.meanings", result.meanings.map(meaning)),
-      [result.advice, announcement].map((text) => text && h("div.prompt", text)),
+      [result.advice, announcement, next].map((text) => text && h("div.prompt", text)),
     ),
   );
 }
@@ -87,6 +88,24 @@ function prompt({ task, holding }) {
   return [!holding.alone && task.prompt, holding.prompt].map((text) => text && h("div.prompt", text));
 }
 
+const hasCards = (order) => order.some(({ cards }) => cards);
+
+/** Everyone's cards, in the order in which they act. Those who still wait come last. */
+function wholeRound(order) {
+  const rows = Math.ceil(order.length / (order.length > 14 ? 10 : 7));
+  const widest = Math.max(...order.map(({ cards }) => cards.length));
+  const place = ({ id, name, value, current, cards }) =>
+    h(
+      "li",
+      { key: id, "aria-current": current },
+      h("span.held", cards.length ? cards.map((code, number) => card(code, { key: `${number} ${code}` })) : h("span.vacant")),
+      h("span.side-name", current && "▶ ", name),
+      value && h("small", value),
+    );
+  const size = Math.min([4.2, 2.9, 1.7][rows - 1] || 1.1, 28 / Math.ceil(order.length / rows) / Math.max(widest, 1));
+  return h("ol.round", { "aria-label": "This round", "--columns": Math.ceil(order.length / rows), "--size": `${size}em` }, order.map(place));
+}
+
 function taskStage(view) {
   const { task, announcement } = view;
   const laid = task.sides.some((each) => each.cards.length || each.backs);
@@ -95,12 +114,12 @@ function taskStage(view) {
     "section.stage.task",
     { key: "task", "aria-label": "Task" },
     h("div.title", !(laid && task.title === task.sides[0].label) && task.title),
-    laid ? sides(task.sides) : h("div.idle", { "aria-hidden": true }, ["back", "back", "back"].map((code) => card(code))),
+    hasCards(task.order) ? wholeRound(task.order) : laid ? sides(task.sides) : h("div.idle", { "aria-hidden": true }, ["back", "back", "back"].map((code) => card(code))),
     h("div.verdict", headline && h("div.headline", { class: !task.headline && "quiet" }, headline), prompt(view)),
   );
 }
 
-export const stage = (view, options) => (view.stage === "result" ? resultStage(latest(view), { announcement: view.announcement, ...options }) : taskStage(view));
+export const stage = (view, options) => (view.stage === "result" ? resultStage(latest(view), { announcement: view.announcement, next: view.task.next, ...options }) : taskStage(view));
 
 export function warnings(view) {
   const doubt = view.doubts > 0 && "A card is in doubt. The GM is asked to check it.";
@@ -119,13 +138,14 @@ export function deckLevel({ name, count, size, seen, exhausted, low }) {
   );
 }
 
-/** The order of turns, and the hands of all but `mySeat`. */
-export function tableState({ order, round, seats }, mySeat) {
+/** The counters, the order of turns, and the hands of all but `mySeat`. */
+export function tableState({ order, round, seats, counters }, mySeat) {
   const turn = ({ name, value, current }) => h("li", { "aria-current": current }, current && "▶ ", name, " ", h("strong", value === null ? "…" : value));
   const held = ({ name, hand, count }) => h("li", h("span", name), h("span.held", (hand || Array(count).fill("back")).map((code) => card(code))));
   const hands = seats.filter(({ seat, count }) => count !== null && seat !== mySeat);
   return [
-    order.length > 0 && h("ol.initiative", { "aria-label": "Initiative" }, round > 0 && h("li", `Round ${round}`), order.map(turn)),
+    counters.length > 0 && h("ul.initiative", { "aria-label": "Counters" }, counters.map(({ name, value }) => h("li", name, " ", h("strong", value)))),
+    order.length > 0 && !hasCards(order) && h("ol.initiative", { "aria-label": "Initiative" }, round > 0 && h("li", `Round ${round}`), order.map(turn)),
     hands.length > 0 && h("ul.hands", { "aria-label": "Hands" }, hands.map(held)),
   ];
 }
@@ -136,7 +156,7 @@ let announced;
 export function announce(view) {
   const result = latest(view);
   const outcome = result && (result.headline || cardsOf(result).map(cardName).join(", "));
-  const words = result ? [result.name, result.line, outcome].filter(Boolean).join(". ") : "";
+  const words = result ? [result.name, result.line, outcome, result.text].filter(Boolean).join(". ") : "";
   const earlier = announced;
   announced = `${result && result.id} ${words}`;
   if (earlier === undefined || earlier === announced || !words) return "";

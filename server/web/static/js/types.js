@@ -48,11 +48,11 @@
  * @property {boolean} current
  */
 
-/** @typedef {{ side: string, label: string, cards: (string | null)[], total: number | null, backs: number }} Side */
+/** @typedef {{ side: string, label: string, cards: (string | null)[], total: number | null, backs: number, passed: string[] }} Side */
 /** @typedef {{ margin: number, clear: number, wild: number }} Gauge */
 /** @typedef {{ label: string, text: string, tone: string, chosen: boolean }} Alternative */
 /** @typedef {{ seat: string, name: string, count: number | null, hand: string[] | null }} Seat */
-/** @typedef {{ id: string, name: string, value: number | string | null, current: boolean }} Place */
+/** @typedef {{ id: string, name: string, value: number | string | null, current: boolean, cards: (string | null)[] | null }} Place */
 /** @typedef {{ id: string, type: string, text: string }} Note */
 /** @typedef {{ id: string, name: string, sheet: Record<string, any>, joined?: boolean }} Character */
 
@@ -71,6 +71,7 @@
  * @property {Gauge | null} gauge
  * @property {Alternative[]} meanings
  * @property {string | null} question
+ * @property {string} text
  * @property {string} advice
  * @property {boolean} secret
  */
@@ -86,6 +87,8 @@
  * @property {Seat[]} seats
  * @property {Place[]} order
  * @property {number} round
+ * @property {{ name: string, value: number }[]} counters
+ * @property {string} next
  */
 
 /**
@@ -152,6 +155,8 @@
 /**
  * @typedef {object} GmKeys
  * @property {string} campaign_id
+ * @property {{ name: string, title: string, summary: string, asks: Option[] }[]} games
+ * @property {boolean} rules_edited
  * @property {Character[]} characters
  * @property {Record<string, string>} sides
  * @property {Record<string, string[]>} discards

@@ -10,10 +10,9 @@ import { practise } from "./teaching.js";
 
 const STEPS = ["Which game?", "Who is playing?", "Which camera?", "Where do the cards go?", "Lay any three cards"];
 
-/** With `campaignOnly`, it ends once the campaign is made. */
-export function guideDialog({ campaignOnly = false } = {}) {
-  let step = 0;
-  let game;
+/** With `campaignOnly`, it ends once the campaign is made. With `game`, that is chosen already. */
+export function guideDialog({ campaignOnly = false, game } = /** @type {any} */ ({})) {
+  let step = game ? 1 : 0;
   let virtual = false;
   const go = (next) => {
     step = next;

@@ -41,6 +41,7 @@ export function logEntry(entry) {
       h("strong", mark(entry.tone), entry.headline || "Undecided"),
       h("span", " ", [entry.title, entry.question && `“${entry.question}”`, entry.secret && "secret"].filter(Boolean).join(" · ")),
       h("small", [cards, entry.line].filter(Boolean).join(" · ")),
+      entry.text && h("div", entry.text),
     ),
     button("Edit", () => open(correctionDialog(entry.id)), { "aria-label": `Edit: ${entry.title} ${entry.headline}` }),
   );

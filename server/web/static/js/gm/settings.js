@@ -5,6 +5,7 @@ import { h, redraw } from "../dom.js";
 import { call, send } from "../live.js";
 import { close, open } from "./dialog.js";
 import { exportLink } from "./exports.js";
+import { gamesDialog } from "./games.js";
 import { guideDialog } from "./guide.js";
 import { remoteSettings } from "./remote.js";
 
@@ -12,6 +13,7 @@ export function optionControl({ key, label, choices, low, high }, value) {
   if (typeof value === "boolean") return h("label.toggle", h("input", { type: "checkbox", name: key, checked: value }), label);
   if (choices.length) return field(label, select(choices, value, { name: key }));
   if (typeof value === "number") return field(label, h("input", { name: key, type: "number", min: low, max: high, value, required: true }));
+  if (typeof value === "string") return field(label, h("input", { name: key, value, required: true }));
   return h("label.field.long", h("span", label), h("input", { name: key, value: Object.entries(value).map((pair) => pair.join(" ")).join(", ") }));
 }
 
@@ -88,6 +90,7 @@ export function campaignsDialog() {
       form("Rename", ({ name }) => call("/api/campaigns/rename", { name }).then(andClose), [input("name", "This campaign's name", { value: view.campaign }), submit("Rename")], { keep: true }),
       actions(
         button("New campaign", () => open(guideDialog({ campaignOnly: true }))),
+        button("Games", () => open(gamesDialog())),
         filePicker("Import", ".json", (file) => call("/api/campaigns/import", file).then(andClose)),
         exportLink("json", "Export"),
         button("Run the guide", () => open(guideDialog())),

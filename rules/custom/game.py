@@ -1,0 +1,175 @@
+"""A game that plays by the rules of a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import cast
+
+from rules.cards import RED_JOKER
+from rules.custom import upkeep, view
+from rules.custom.commands import COMMANDS, checked_values
+from rules.custom.play import (
+    DECK,
+    Draw,
+    Inputs,
+    Play,
+    counters_of,
+    deck_for,
+    has_gm_deck,
+    is_unnamed_joker,
+    make_result,
+    sheet_of,
+)
+from rules.custom.reading import read_rules
+from rules.custom.scoring import Outcome
+from rules.custom.spec import EVERYONE
+from rules.errors import IllegalError
+from rules.events import RulesSet
+from rules.game import Changes, Command, Game, Interpretation, character_field, refuse_if_dealt, whose
+from rules.options import Option
+from rules.state import GM, PLAYER, Result, State
+from rules.table import Table, TableCard, typed_cards
+from rules.transaction import Step, Transaction
+from rules.views import Field, TaskView
+
+_HANDS = Option("hands", "Hands", "secret", (("secret", "are secret"), ("open", "are open")), ask_before_dealing=True)
+
+
+@dataclass(frozen=True)
+class UpdateRules(Command):
+    """Play on by an edited file. What has been recorded stays as it is."""
+
+    text: str
+
+    def run(self, tx: Transaction) -> None:
+        old, new = cast(FileGame, tx.game), load_game(self.text)
+        if (old.shared_decks, old.deck_each) != (new.shared_decks, new.deck_each):
+            raise IllegalError("The edited game gives the decks to other people. Start a new campaign with it.")
+        tx.step(Step.CONFIRM)
+        upkeep.put_back_drawn(tx)
+        tx.emit(RulesSet(new.source))
+        tx.game = new
+        tx.set(given={}, turned=0, done=False)
+        if (old.cards, old.rules.deck.stack) != (new.cards, new.rules.deck.stack):
+            for key, deck in tx.state.decks.items():
+                tx.make_deck(key, deck.virtual)
+        tx.note("event", "The rules were brought up to date.")
+        new.arrange(tx)
+
+
+class FileGame(Game):
+    commands = COMMANDS | {"update_rules": UpdateRules}
+    play_type = Play
+    result_types = {"draw": (Inputs, Outcome)}
+    columns = ("success", "margin", "total")
+    scored = ("draw",)
+    options = (_HANDS,)
+
+    def __init__(self, source: str) -> None:
+        self.source, self.rules = source, read_rules(source)
+        rules = self.rules
+        self.name, self.title, self.summary, self.sheet = rules.name, rules.title, rules.summary, rules.sheet
+        self.whole_sides = any(move.opponent == "gm" for move in rules.moves.values())
+        self.sides = {GM: "GM", PLAYER: "Player"} if self.whole_sides else {PLAYER: "Drawn"}
+        self.deck_each = rules.deck.each
+        self.shared_decks = ({} if self.deck_each else {DECK: "Deck"}) | ({GM: "GM"} if has_gm_deck(rules) else {})
+        self.options = self.options if rules.deck.hand else ()  # type: ignore[assignment]
+
+    @property
+    def cards(self) -> list[str]:
+        return list(self.rules.deck.cards)
+
+    def stacked(self, cards: Sequence[str]) -> list[str]:
+        stack = self.rules.deck.stack
+        return sorted(cards, key=lambda card: next((n for n, part in enumerate(stack) if card in part), len(stack)))
+
+    def typed(self, text: str) -> list[str]:
+        cards = typed_cards(text, jokers=True, colours=RED_JOKER in self.cards)
+        if strangers := [card for card in cards if card not in self.cards and not is_unnamed_joker(self.rules, card)]:
+            raise IllegalError(f"{strangers[0]} is not in this game's deck.")
+        return cards
+
+    def arrange(self, tx: Transaction) -> None:
+        upkeep.arrange(self.rules, tx)
+
+    def counts(self, state: State, face: TableCard) -> bool:
+        known = face.card in (None, *self.cards) or is_unnamed_joker(self.rules, face.card)
+        return known and not all(deck.virtual for deck in state.decks.values())
+
+    def may_lay(self, state: State, table: Table, character_id: str) -> bool:
+        draw = Draw.of(self.rules, state, table)
+        return draw.move.opponent == EVERYONE or not draw.cards[PLAYER] or draw.character == character_id
+
+    def awaits_more(self, state: State, table: Table) -> bool:
+        draw = Draw.of(self.rules, state, table)
+        # Typing a side of a contest again gives that side anew.
+        return bool(draw.used) and (draw.may_go_on or (bool(draw.lacks) and GM not in draw.cards))
+
+    def interpret(self, state: State, table: Table) -> Interpretation:
+        draw = Draw.of(self.rules, state, table)
+        if draw.lacks:
+            return Interpretation()
+        return Interpretation(draw.result(self.rules), draw.used, final=draw.more or draw.move.opponent == EVERYONE)
+
+    def finish(self, tx: Transaction, result: Result) -> None:
+        upkeep.finish(self.rules, tx, result)
+
+    def real_cards(self, result: Result) -> dict[str, list[str]]:
+        return {side: cards for side, cards in result.inputs["drawn"].items() if side not in result.inputs["virtual"]}
+
+    def revise(self, state: State, result: Result, changes: Changes) -> Result:
+        inputs, (character, name) = cast(Inputs, dict(result.inputs)), whose(state, result, changes)
+        if not (move := self.rules.moves.get(inputs["move"])):
+            raise IllegalError(f'The rules no longer have the move "{inputs["move"]}".')
+        drawn = {
+            side: self.typed(changes.sides[side]) if side in changes.sides else cards
+            for side, cards in inputs["drawn"].items()
+        }
+        if any(is_unnamed_joker(self.rules, card) for cards in drawn.values() for card in cards):
+            raise IllegalError('Type "red joker" or "black joker".')
+        refuse_if_dealt(any(drawn[side] != inputs["drawn"][side] for side in inputs["virtual"]))
+        given = inputs["given"] | checked_values(self.rules, move, changes.details)
+        inputs["drawn"], inputs["given"] = drawn, {slot: value for slot, value in given.items() if value is not None}
+        if character != result.character:
+            deck = deck_for(self.rules, state, PLAYER, character)
+            refuse_if_dealt(PLAYER in inputs["virtual"] and deck != inputs["decks"][PLAYER])
+            shared = {
+                key: value for key, value in inputs["counters"].items() if key in counters_of(self.rules, state, None)
+            }
+            inputs["seat"], inputs["sheet"] = character, sheet_of(self.rules, state, character)
+            inputs["counters"] = counters_of(self.rules, state, character) | shared
+            inputs["decks"] = inputs["decks"] | {PLAYER: deck}
+        return make_result(self.rules, name, character, inputs)
+
+    def revised(self, tx: Transaction, old: Result, new: Result) -> None:
+        upkeep.count(self.rules, tx, old, undo=True)
+        upkeep.count(self.rules, tx, new)
+        dealt = Play.of(tx.state).dealt
+        if any(each["result"] == old.id for each in dealt.values()):
+            tx.set(dealt={seat: each for seat, each in dealt.items() if each["result"] != old.id})
+            if new.inputs["seat"]:
+                upkeep.take_place(tx, new)
+
+    def correction(self, state: State, result: Result) -> list[Field]:
+        if not (move := self.rules.moves.get(result.inputs["move"])):
+            return []
+        labels = {PLAYER: "Cards", GM: "GM's cards"}
+        return [
+            *([character_field(state, result)] if state.characters and (result.character or not result.name) else []),
+            *(Field(side, labels[side], value=" ".join(cards)) for side, cards in self.real_cards(result).items()),
+            *view.slot_fields(self.rules, move, result.inputs["given"], "details"),
+        ]
+
+    show = staticmethod(view.show)
+
+    def view(self, state: State, table: Table) -> TaskView:
+        return view.view(self.rules, state, table, self.settings(state))
+
+    def deck_of(self, result: Result) -> str:
+        return result.inputs["decks"][PLAYER]
+
+
+@lru_cache(maxsize=64)
+def load_game(source: str) -> FileGame:
+    """Takes the text as an editor saved it, with a byte-order mark or CRLF."""
+    return FileGame(source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))

@@ -1,0 +1,216 @@
+"""The draw in hand: whose it is, which cards it has so far, and the result that they make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from rules.cards import JOKER_CODE, RED_JOKER, Code
+from rules.custom.scoring import Numbers, SetUp, cards_taken, evaluate, kept, slots
+from rules.custom.spec import ANY_STAT, ASK, EVERYONE, Move, Rules
+from rules.decks import DISCARDS, STOCK
+from rules.game import PlayRecord
+from rules.options import defaults
+from rules.state import GM, PLAYER, DeckDebit, Json, Result, State
+from rules.table import Table, TableCard
+
+DECK, OUT, ROUND = "deck", "out", "round"
+DRAWN = {PLAYER: "drawn", GM: "gm drawn"}
+
+
+class Dealt(TypedDict):
+    """A combatant's draw in this round."""
+
+    result: str
+    cards: list[Code]
+    rank: list[int]
+    label: str
+
+
+class Inputs(SetUp):
+    drawn: dict[str, list[Code]]
+    """Every card of each side, also those that do not count."""
+    virtual: list[str]
+    """The sides that Upcard dealt."""
+    seat: str | None
+    """The character's id, or the name of one of the GM's combatants."""
+    round: int
+    """The round, or for cards that come one by one, the number of this one."""
+    decks: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Play(PlayRecord):
+    move: str | None = None
+    seat: str | None = None
+    given: dict[str, int | str] = field(default_factory=dict)
+    begun: bool = False
+    """Somebody has set something for this draw."""
+    done: bool = False
+    """No more cards are coming, although the move would take more."""
+    turned: int = 0
+    """How many have come of cards that come one by one."""
+    counters: dict[str, int | None] = field(default_factory=dict)
+    """Those that are no longer at their start. A character's own is under "name:id"."""
+    ending: str = ""
+    extras: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+    round: int = 1
+    dealt: dict[str, Dealt] = field(default_factory=dict)
+    held: list[str] = field(default_factory=list)
+    current: str | None = None
+
+
+def move_of(rules: Rules, state: State) -> Move:
+    return rules.moves.get(Play.of(state).move or "") or next(iter(rules.moves.values()))
+
+
+def has_gm_deck(rules: Rules) -> bool:
+    """With a deck for each character, the GM's serves everyone else."""
+    return rules.deck.gm or rules.deck.each
+
+
+def deck_for(rules: Rules, state: State, side: str, seat: str | None) -> str:
+    if side == GM or seat not in state.characters:
+        return GM if rules.deck.each or (rules.deck.gm and (side == GM or seat)) else DECK
+    return seat if seat and rules.deck.each else DECK
+
+
+def hand_pile(seat: str) -> str:
+    return f"hand {seat}"
+
+
+def counter_key(rules: Rules, name: str, seat: str | None) -> str:
+    return f"{name}:{seat}" if rules.counters[name].each else name
+
+
+def counters_of(rules: Rules, state: State, seat: str | None) -> dict[str, int | None]:
+    now = Play.of(state).counters
+    return {
+        name: now.get(counter_key(rules, name, seat), counter.start)
+        for name, counter in rules.counters.items()
+        if not counter.each or seat in state.characters
+    }
+
+
+def sheet_of(rules: Rules, state: State, seat: str | None) -> Json:
+    return defaults(rules.sheet) | (state.characters[seat].sheet if seat and seat in state.characters else {})
+
+
+def combatants(state: State) -> dict[str, str]:
+    """Each seat's name, in the order of the deal."""
+    play = Play.of(state)
+    present = {key: each.name for key, each in state.characters.items() if key not in play.absent}
+    return present | {name: name for name in play.extras}
+
+
+def waiting(state: State) -> list[str]:
+    return [seat for seat in combatants(state) if seat not in Play.of(state).dealt]
+
+
+def is_personal(rules: Rules, move: Move) -> bool:
+    """Whether it matters who draws."""
+    own = {option.key for option in rules.sheet} | {name for name, counter in rules.counters.items() if counter.each}
+    used = {str(term).removeprefix("-") for _, _, term in slots(move)}
+    used |= {name for row in move.outcomes + move.also for name in (*row.ranges, *dict(row.change), *dict(row.set))}
+    return bool(used & {*own, ANY_STAT}) or rules.deck.each
+
+
+def is_unnamed_joker(rules: Rules, card: str | None) -> bool:
+    return card == JOKER_CODE and RED_JOKER in rules.deck.cards
+
+
+def make_result(rules: Rules, name: str, character: str | None, inputs: Inputs, pending: bool = False) -> Result:
+    move, drawn = rules.moves[inputs["move"]], inputs["drawn"]
+    debits = []
+    for side in (side for side in drawn if side not in inputs["virtual"]):
+        for pile, cards in destinations(move, drawn[side], None).items():
+            debits.append(DeckDebit(inputs["decks"][side], tuple(cards), pile, kept_back=pile == STOCK))
+    outcome = evaluate(rules, inputs, drawn[PLAYER], drawn.get(GM, ()), name)
+    return Result("draw", character, name, inputs, outcome, {}, tuple(debits), pending)
+
+
+def destinations(move: Move, cards: Sequence[str], hand: str | None) -> dict[str, list[str]]:
+    """The pile that each used card goes to. The books know no real hands."""
+    usual = {"discards": DISCARDS, "under": STOCK, "out": OUT, "hand": hand or DISCARDS}[move.to]
+    piles: dict[str, list[str]] = {}
+    for card in cards:
+        piles.setdefault(OUT if card in move.stay_out else usual, []).append(card)
+    return piles
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A draw as far as it has come, from real cards or virtual ones."""
+
+    move: Move
+    name: str
+    character: str | None
+    inputs: Inputs
+    numbers: Numbers
+    cards: dict[str, list[str | None]]
+    used: list[TableCard]
+    more: bool
+    """Cards for the next draw lie there already."""
+    lacks: str
+    """"character", "suit", "cards", or nothing."""
+    may_go_on: bool
+
+    @classmethod
+    def of(cls, rules: Rules, state: State, table: Table, seat: str | None = None) -> "Draw":
+        play, move = Play.of(state), move_of(rules, state)
+        faces = [
+            face for face in table.faces if face.card in (None, *rules.deck.cards) or is_unnamed_joker(rules, face.card)
+        ]
+        own = [face for face in faces if face.side == PLAYER or move.opponent != "gm"]
+        owner, number = next((face.owner for face in own[:1]), None), play.turned + 1
+        if move.opponent == EVERYONE:
+            names, undealt = combatants(state), waiting(state)
+            following = undealt or [each for each in names if each not in play.held] or list(names)
+            seat = next((each for each in (seat, owner, play.seat, *following) if each in names), None)
+            own = [face for face in own if face.owner in (None, seat)] if seat else own
+            number = play.round + (bool(names) and not undealt and seat != play.seat)
+        else:
+            actor = state.actor(seat, owner, play.seat)
+            seat, names = actor.id if actor else None, {key: each.name for key, each in state.characters.items()}
+        real = {PLAYER: own} | ({GM: [face for face in faces if face.side == GM]} if move.opponent == "gm" else {})
+        decks = {side: deck_for(rules, state, side, seat) for side in real}
+        virtual = [side for side in real if state.decks[decks[side]].virtual]
+        real |= {side: [] for side in virtual}
+        inputs = Inputs(
+            move=move.name,
+            given=play.given,
+            sheet=sheet_of(rules, state, seat),
+            counters=counters_of(rules, state, seat),
+            drawn={},
+            virtual=virtual,
+            seat=seat,
+            round=number,
+            decks=decks,
+        )
+        numbers = Numbers.of(move, inputs)
+        cards: dict[str, list[str | None]] = {
+            side: [None if is_unnamed_joker(rules, face.card) else face.card for face in real[side]] for side in real
+        }
+        cards |= {side: list(state.decks[decks[side]].pile(DRAWN[side])) for side in virtual}
+        taken = cards_taken(rules, move, numbers, cards[PLAYER])
+        whole = taken is not None or play.done or (bool(cards[PLAYER]) and (move.may_stop or not numbers.wanted(move)))
+        if taken and move.may_cheat and None not in (flipped := cards[PLAYER][:taken]):
+            taken += move.locked.isdisjoint(kept(rules, move, numbers, [c for c in flipped if c], numbers.edge))
+        more = len(cards[PLAYER]) > (taken or len(cards[PLAYER]))
+        cards[PLAYER], real[PLAYER] = cards[PLAYER][:taken], real[PLAYER][:taken]
+        if GM in cards:
+            enough = len(cards[GM]) >= (1 if play.done else numbers.gm_draw or 1)
+            whole = whole and enough and (play.done or GM in virtual or not table.backs.get(GM))
+        lacks = "" if whole and all(None not in side for side in cards.values()) else "cards"
+        lacks = "suit" if move.suit == ASK and not numbers.suit else lacks
+        lacks = "character" if not seat and state.characters and is_personal(rules, move) else lacks
+        used = [face for side in real.values() for face in side]
+        may_go_on = move.may_stop and taken is None and not play.done
+        character = seat if seat in state.characters else None
+        return cls(move, names.get(seat or "", ""), character, inputs, numbers, cards, used, more, lacks, may_go_on)
+
+    def result(self, rules: Rules) -> Result:
+        """Under the camera, sweeping the cards away stops a draw. Otherwise it waits to be told."""
+        drawn = {side: [card for card in cards if card] for side, cards in self.cards.items()}
+        pending = self.may_go_on and not (self.used and self.used[-1].seen)
+        return make_result(rules, self.name, self.character, {**self.inputs, "drawn": drawn}, pending)

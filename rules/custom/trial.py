@@ -1,0 +1,71 @@
+"""Cards tried against a game, with no campaign: for the editor's box and for the command line."""
+
+import re
+
+from rules.custom.commands import checked_values
+from rules.custom.game import FileGame
+from rules.custom.play import Inputs, is_unnamed_joker, make_result
+from rules.custom.scoring import Numbers, cards_taken, slots
+from rules.custom.spec import ASK
+from rules.custom.view import show
+from rules.custom.words import plain, suggest
+from rules.errors import IllegalError, MalformedError
+from rules.options import defaults
+from rules.state import GM, PLAYER, Json
+from rules.text import clean_text, one_of, plain_signs
+from rules.views import Viewer, reveal
+
+
+def _pairs(text: str, names: list[str]) -> dict[str, int | str]:
+    """`Grit 3, against=12, suit hearts`. "target" is another word for "against"."""
+    found: dict[str, int | str] = {}
+    for part in filter(str.strip, re.split("[,;]", plain_signs(clean_text(text, "The numbers", 2000)))):
+        words = re.sub(r"^target\b", "against", plain(re.sub("[=:]", " ", part)))
+        name = max((name for name in names if words.startswith(f"{plain(name)} ")), key=len, default=None)
+        if not name:
+            raise MalformedError(
+                f'"{part.strip()[:40]}" needs a name and then a value. {suggest(words.split(" ")[0], names)}'
+            )
+        value = words.removeprefix(plain(name)).strip()
+        found[name] = int(value) if re.fullmatch(r"[+-]?\d{1,4}", value) else value
+    return found
+
+
+def try_cards(game: FileGame, move_name: str, cards: str, gm: str = "", numbers: str = "") -> Json:
+    """The result as a view gives it. Stats and counters that `numbers` leaves out are as they start."""
+    rules = game.rules
+    move = rules.moves[one_of(move_name, rules.moves, "a move")] if move_name else next(iter(rules.moves.values()))
+    sheet, counters = defaults(rules.sheet), {name: counter.start for name, counter in rules.counters.items()}
+    asked = [slot for slot, _, _ in slots(move) if slot] + ["suit"] * (move.suit == ASK)
+    pairs = _pairs(numbers, [*sheet, *counters, *asked])
+    for name in pairs.keys() - set(asked):
+        if not isinstance(value := pairs[name], int):
+            raise MalformedError(f"{name} must be a whole number.")
+        (sheet if name in sheet else counters)[name] = value
+    given = checked_values(rules, move, {name: value for name, value in pairs.items() if name in asked})
+    drawn = {PLAYER: game.typed(cards)} | ({GM: game.typed(gm)} if move.opponent == "gm" else {})
+    inputs = Inputs(
+        move=move.name,
+        given={slot: value for slot, value in given.items() if value is not None},
+        sheet=sheet,
+        counters=counters,
+        drawn=drawn,
+        virtual=list(drawn),
+        seat=None,
+        round=1,
+        decks={},
+    )
+    if any(is_unnamed_joker(rules, card) for side in drawn.values() for card in side):
+        raise IllegalError('This game tells its jokers apart. Type "red joker" or "black joker".')
+    amounts = Numbers.of(move, inputs)
+    taken = cards_taken(rules, move, amounts, drawn[PLAYER])
+    if move.suit == ASK and not amounts.suit:
+        raise IllegalError(f'{move.name} needs a suit, as in "suit hearts".')
+    if not drawn.get(GM, True) or (gm.strip() and GM not in drawn):
+        raise IllegalError(f"{move.name} takes {'the' if GM in drawn else 'no'} GM's cards.")
+    if taken and len(drawn[PLAYER]) > taken + move.may_cheat:
+        raise IllegalError(f"With these numbers, {move.name} takes {taken} of those {len(drawn[PLAYER])} cards.")
+    if not drawn[PLAYER] and not move.from_hand:
+        raise IllegalError("No card was given.")
+    shown = reveal(show(make_result(rules, "", None, inputs)), Viewer(is_gm=True))
+    return shown.pop("outcome") | shown

@@ -1,0 +1,54 @@
+"""`upcard games`, and finding a game by its name or its file."""
+
+import json
+from pathlib import Path
+
+import click
+
+from rules.game import Game
+from server.cli.options import json_option
+from server.defaults import default_data_folder
+from server.storage.library import Library, read_game
+
+data_option = click.option(
+    "--data", type=click.Path(path_type=Path), help="Where your own games are kept.  [default: your data folder]"
+)
+
+
+def library_in(data: Path | None) -> Library:
+    return Library((data.expanduser() if data else default_data_folder()) / "games")
+
+
+def is_file(name: str) -> bool:
+    return name.lower().endswith(".toml")
+
+
+def find_game(name: str, data: Path | None) -> Game:
+    return read_game(Path(name).expanduser()) if is_file(name) else library_in(data).get(name)
+
+
+@click.group()
+def games() -> None:
+    """List the games, or check a game's file."""
+
+
+@games.command("list")
+@data_option
+@json_option
+def list_games(data: Path | None, as_json: bool) -> None:
+    """A line for each game. Files with a mistake are named on standard error."""
+    for game in library_in(data).listed:
+        if game.problem:
+            click.echo(f"{game.file}: {game.problem}", err=True)
+        elif as_json:
+            click.echo(json.dumps({"name": game.name, "title": game.title, "summary": game.summary, "file": game.file}))
+        else:
+            click.echo(f"{game.name:<18} {game.title:<24} {game.file or 'built in'}")
+
+
+@games.command("check")
+@click.argument("file", type=click.Path(path_type=Path))
+def check(file: Path) -> None:
+    """Exits with 1, and says what is wrong, if FILE has a mistake."""
+    game = read_game(file)
+    click.echo(f"{game.title} ({game.name}) is sound. Its moves: {', '.join(game.rules.moves)}.")

@@ -1,0 +1,137 @@
+"""Every game that can be started: the built-in ones, the files that come with Upcard, and the user's own files."""
+
+import json
+import re
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from rules.custom.game import FileGame, load_game
+from rules.custom.prompts import with_tables_inside
+from rules.custom.reading import MAX_LENGTH, slug
+from rules.errors import IllegalError, MalformedError, RulesError
+from rules.game import Game
+from rules.games import GAMES
+from rules.text import MAX_NAME, one_of
+from server.storage.errors import StorageError
+from server.storage.files import write_whole
+
+SHIPPED = Path(__file__).parents[1] / "games"
+MAX_BYTES = 4 * MAX_LENGTH
+MAX_OWN_GAMES = 200
+
+
+def as_text(content: bytes) -> str:
+    """Editors and spreadsheets on Windows also save in UTF-16 and in their own code page."""
+    if len(content) > MAX_BYTES:
+        raise MalformedError(f"A game is limited to {MAX_LENGTH:,} characters, with its prompts.")
+    if content.startswith(b"PK\x03\x04"):
+        raise MalformedError("That is a spreadsheet's or word processor's own file. Save it as CSV, or as plain text.")
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeError:
+        return content.decode("cp1252", "replace")
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return as_text(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise MalformedError(f"{path.name} cannot be read: {error.strerror}.") from error
+
+
+def read_game(path: Path) -> FileGame:
+    """Its tables of prompts come from its own folder, and from nowhere else."""
+
+    def table(name: str) -> str:
+        if (path.parent / name).resolve().parent != path.parent.resolve():
+            raise MalformedError(f'"prompts": {name[:60]} must lie in the same folder as the game.')
+        return _read(path.parent / name)
+
+    source = "\n".join(_read(path).splitlines()) + "\n"
+    return load_game(with_tables_inside(source, table))
+
+
+@dataclass(frozen=True)
+class Listed:
+    name: str
+    title: str
+    summary: str
+    file: str | None = None
+    own: bool = False
+    problem: str = ""
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take up files that were changed by hand. One with a mistake is listed with it."""
+        games: dict[str, Game] = dict(GAMES)
+        listed = [Listed(game.name, game.title, game.summary) for game in games.values()]
+        for path in (*sorted(SHIPPED.glob("*.toml")), *sorted(self._folder.glob("*.toml"))[:MAX_OWN_GAMES]):
+            own = path.parent == self._folder
+            try:
+                game = read_game(path)
+                if game.name in GAMES and GAMES[game.name].source:
+                    continue  # The file that was named on the command line takes its place.
+                if game.name in games:
+                    raise IllegalError(f'Another game is already called "{game.name}". Change this one\'s name.')
+                games[game.name] = game
+                listed.append(Listed(game.name, game.title, game.summary, str(path), own))
+            except RulesError as error:
+                listed.append(Listed(path.name, path.name, "", str(path), own, str(error)))
+        self.games, self.listed = games, listed
+
+    def get(self, name: str) -> Game:
+        return self.games[one_of(name, self.games, "a game")]
+
+    def _own_file(self, name: str) -> Path:
+        if not (file := next((each.file for each in self.listed if each.name == name and each.own), None)):
+            raise IllegalError("That is not one of your own games.")
+        return Path(file)
+
+    def text(self, name: str) -> str:
+        """Also of a file with a mistake, so that it can be mended."""
+        if name not in self.games:
+            return _read(self._own_file(name))
+        if not self.games[name].source:
+            raise IllegalError(f"{self.games[name].title} is built in, and has no file.")
+        return self.games[name].source
+
+    def copy(self, name: str) -> str:
+        """The text of a game, under a name of its own. That name stays when the title is changed."""
+        text, stem = self.text(name), name[: MAX_NAME - 8]
+        new = next(each for number in count(2) if (each := f"{stem}-{number}") not in self.games)
+        head, bracket, rest = re.split(r"(?m)^(\[)", text + "\n[", maxsplit=1)
+        title = json.dumps(f"{self.games[name].title[: MAX_NAME - 7]} (ours)", ensure_ascii=False)
+        head = re.sub(r"(?im)^name\s*=.*\n", "", head)
+        head = re.sub(r"(?im)^title\s*=.*", lambda _: f'name = "{new}"\ntitle = {title}', head, count=1)
+        return (head + bracket + rest).removesuffix("\n[")
+
+    def save(self, text: str, replacing: str = "") -> FileGame:
+        """Nothing is overwritten but the game that was being edited."""
+        game = load_game(text)
+        path = self._own_file(replacing) if replacing else self._folder / f"game-{slug(game.name)}.toml"
+        if (game.name in self.games and game.name != replacing) or (not replacing and path.exists()):
+            raise IllegalError(f'There is already a game called "{game.name}". Change this one\'s name or title.')
+        if not replacing and sum(each.own for each in self.listed) >= MAX_OWN_GAMES:
+            raise IllegalError(f"A data folder is limited to {MAX_OWN_GAMES} games of your own.")
+        try:
+            self._folder.mkdir(exist_ok=True)
+        except OSError as error:
+            raise StorageError(f"{self._folder} cannot be made: {error.strerror}.") from error
+        write_whole(path, game.source.encode())
+        self.refresh()
+        return game
+
+    def remove(self, name: str) -> None:
+        """Its campaigns play on, by their own copies."""
+        try:
+            self._own_file(name).unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"The game's file cannot be deleted: {error.strerror}.") from error
+        self.refresh()

@@ -1,0 +1,106 @@
+"""Games from files: listing, editing, trying, importing and exporting them."""
+
+import io
+
+import msgspec
+from flask import Blueprint, Response, request, send_file
+
+from rules.custom.game import load_game
+from rules.custom.prompts import as_toml
+from rules.custom.trial import try_cards
+from rules.errors import IllegalError, RulesError
+from rules.state import Json
+from server.storage.library import MAX_BYTES, as_text
+from server.web.access import limit, require_gm
+from server.web.context import body, live, upload
+
+blueprint = Blueprint("games", __name__, url_prefix="/api")
+blueprint.before_request(require_gm)
+
+
+class _Named(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+
+
+class _Trial(msgspec.Struct, forbid_unknown_fields=True):
+    text: str
+    move: str = ""
+    cards: str = ""
+    gm: str = ""
+    numbers: str = ""
+
+
+@blueprint.get("/games")
+def listing() -> Json:
+    table = live()
+    table.folder.library.refresh()
+    with table.changing():
+        return {"games": [vars(each) for each in table.folder.library.listed]}
+
+
+@blueprint.get("/games/<name>")
+def text(name: str) -> Json:
+    library = live().folder.library
+    return {"text": library.copy(library.get(name).name) if "copy" in request.args else library.text(name)}
+
+
+@blueprint.get("/games/<name>/export")
+def export(name: str) -> Response:
+    content = io.BytesIO(live().folder.library.text(name).encode())
+    return send_file(
+        content, "application/toml", as_attachment=True, download_name=f"{name.removesuffix('.toml')}.toml"
+    )
+
+
+@blueprint.post("/games")
+def save() -> Json:
+    """The body is the file. `?replacing=NAME` saves it over one of the user's own games."""
+    limit("uploads")
+    source, table = as_text(upload(MAX_BYTES)), live()
+    load_game(source)  # Checking it can take a moment, which must not hold up play.
+    with table.changing():
+        return {"name": table.folder.library.save(source, request.args.get("replacing", "")).name}
+
+
+@blueprint.post("/games/remove")
+def remove() -> Json:
+    name, table = body(_Named).name, live()
+    with table.changing():
+        table.folder.library.remove(name)
+    return {}
+
+
+@blueprint.post("/games/prompts")
+def prompts() -> Json:
+    """A spreadsheet's CSV, as the line that puts it into a game."""
+    return {"line": f"prompts = {as_toml(as_text(upload(MAX_BYTES)))}"}
+
+
+@blueprint.post("/games/try")
+def trial() -> Json:
+    """What is wrong with a text or with the cards is an answer here, and no refusal."""
+    asked = msgspec.json.decode(upload(MAX_BYTES), type=_Trial)
+    reply: Json = {"mistake": "", "moves": [], "refusal": "", "result": None}
+    try:
+        game = load_game(asked.text)
+        reply["moves"] = [{"name": name, "opposed": move.opponent == "gm"} for name, move in game.rules.moves.items()]
+        move = game.rules.moves.get(asked.move) or next(iter(game.rules.moves.values()))
+        if asked.cards.strip():
+            reply["result"] = try_cards(game, move.name, asked.cards, asked.gm * (move.opponent == "gm"), asked.numbers)
+    except RulesError as error:
+        reply["refusal" if reply["moves"] else "mistake"] = str(error)
+    return reply
+
+
+@blueprint.post("/campaigns/rules")
+def update_rules() -> Json:
+    """Brings the campaign in play up to its game's file."""
+    table = live()
+    table.folder.library.refresh()
+    game = table.folder.library.games.get(table.campaign.game.name)
+    if not (game and game.source and table.campaign.game.source):
+        raise IllegalError("This campaign's game has no file here.")
+    return {
+        "applied": game.source != table.campaign.game.source
+        and table.command({"type": "update_rules", "text": game.source})
+    }

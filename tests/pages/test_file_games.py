@@ -1,0 +1,73 @@
+"""Games from files, through the real recogniser and in the editor."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.streaming import streaming_camera
+from tests.helpers import table_picture
+from tests.pages.actions import campaign, headline, tap
+from tests.pages.test_pages import assert_accessible
+
+INVENTED = Path(__file__).parents[1] / "rules" / "invented"
+
+
+@pytest.mark.parametrize(
+    "game, draws",
+    [
+        ("heist", [("", "7h", "By a hair"), ("", "ks", "Noticed")]),
+        ("duel", [("9d 8c 7d", "as 7h qh", "Disarmed"), ("kd 9c 7c", "9s 10h 8h", "Parried")]),
+        ("omens", [("", "4h 4d 9c", "A bright pair"), ("", "2s 6d jh", "Silence")]),
+    ],
+)
+def test_a_game_written_from_the_manual_plays_under_the_camera(serve, game, draws):
+    with streaming_camera(table_picture()) as camera:
+        running = serve("--game", INVENTED / f"{game}.toml", "--camera", camera.url)
+        for number, (gm, player, expected) in enumerate(draws):
+            camera.show(table_picture(gm, player))
+            results = running.wait_for(lambda view, number=number: view["results"][number:])["results"]
+            assert [result["headline"] for result in results[number:]] == [expected]
+            camera.show(table_picture())
+            running.wait_for(lambda view: not view["cards"])
+
+
+def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
+    running = campaign(serve, "solo")
+    gm = visit(running, "/gm")
+    tap(gm, "Campaigns")
+    tap(gm, "Games")
+    tap(gm, "Copy Plain count")
+    source, status = gm.get_by_role("textbox", name="The game's file"), gm.locator("dialog").get_by_role("status")
+    expect(status).to_have_text("No mistakes.")
+    text = source.input_value()
+    source.fill(text.replace("jokers", "jokres"))
+    expect(status).to_contain_text('Did you mean "jokers"?')
+    source.fill(text.replace("faces = 10", "faces = 12"))
+    gm.get_by_role("textbox", name="Cards to try").fill("kh 2s")
+    expect(gm.locator(".tried .headline")).to_have_text("14")
+    table = "\ufeffOurs;\r\nCard;Prompt\r\nred;<b>Warm</b>\r\nany;Cold\r\n".encode()
+    gm.get_by_label("Upload a CSV").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
+    expect(gm.locator(".tried .story")).to_have_text("<b>Warm</b>")
+    assert_accessible(gm)
+    tap(gm, "Save")
+    tap(gm, "Play Plain count (ours)")
+    tap(gm, "Next")
+    expect(gm.get_by_role("heading", name="Plain count (ours)")).to_be_visible()
+    running.command("cards", player="qs 3c")
+    headline(gm).to_have_text("15")
+
+
+def test_a_round_of_thirteen_is_legible_on_the_tv(serve, visit):
+    running = campaign(serve, "turn-order", "Mira", "Old Wilhelmina", virtual=True)
+    running.command("combatants", add=", ".join(["Wolf"] * 11))
+    running.command("draw")
+    tv = visit(running, "/", "tv")
+    expect(tv.locator(".round .card")).to_have_count(13)
+    boxes, footer = (
+        [card.bounding_box() for card in tv.locator(".round .card").all()],
+        tv.locator("footer").bounding_box(),
+    )
+    assert all(
+        box["height"] >= 150 and 0 < box["x"] < 1920 - box["width"] and 0 < box["y"] < footer["y"] for box in boxes
+    )

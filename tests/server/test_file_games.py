@@ -1,0 +1,186 @@
+"""Games from files, in play."""
+
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from rules.errors import RulesError
+from server import log
+from server.campaign import ForbiddenError
+from server.storage.library import SHIPPED
+from server.storage.transfer import export_campaign, import_campaign
+from server.table import LiveTable
+from server.web.app import create_app
+from tests.helpers import Playing, cards
+
+
+def round_on_tv(table):
+    return [(place["name"], *place["cards"]) for place in table.page("tv")["task"]["order"]]
+
+
+def counters(table):
+    return {each["name"]: each["value"] for each in table.page("tv")["task"]["counters"]}
+
+
+def test_the_whole_round_shows_as_it_is_dealt_with_nothing_pressed(begin):
+    table = begin("turn-order", "Ada", "Bo")
+    table.do("save_character", id=table.who("Bo"), name="Bo", sheet={"Extra cards": 1})
+    table.enter(add="Ogre")
+    table.sees(player="9H")
+    assert (round_on_tv(table), table.page("tv")["stage"]) == ([("Ada", "9H"), ("Bo",), ("Ogre",)], "task")
+    table.sees(player="9H 2C 9S JOKER")
+    assert round_on_tv(table) == [("Ogre", "JOKER"), ("Bo", "9S"), ("Ada", "9H")]
+    assert (table.state.decks["deck"].count, "shuffle" in table.page("tv")["announcement"]) == (54, True)
+    table.do("combatants", hold=table.who("Ada"))
+    table.sees()
+    table.sees(player="3D 4D")
+    assert (round_on_tv(table), table.view()["title"]) == ([("Ada", "9H"), ("Bo", "4D"), ("Ogre",)], "Round 2")
+    table.do("fix", id="run player 4D", card="ad")
+    assert round_on_tv(table)[0] == ("Bo", "AD")
+
+
+def test_a_virtual_round_is_dealt_at_a_tap_and_turns_lead_to_the_next(begin):
+    table = begin("turn-order", "Ada", "Bo", virtual=True)
+    table.stack("deck", "2c as 5d 6d")
+    table.tap("Deal")
+    assert round_on_tv(table) == [("Bo", "AS"), ("Ada", "2C")]
+    for prompt in ("Bo acts", "Ada acts", "Everyone has a card"):
+        table.tap("Next turn")
+        assert table.view()["prompt"] == prompt
+    assert (round_on_tv(table), table.pile("deck", "discards")) == ([("Bo", "6D"), ("Ada", "5D")], ["2C", "AS"])
+
+
+def test_kings_stay_out_and_the_fourth_ends_the_game_unless_it_was_misread(begin):
+    table = begin("daily-prompts")
+    table.do("set_up", values={"draw": 3})
+    table.enter(player="ks kh")
+    assert (table.view()["next"], counters(table)) == ("Turn card 3 of 3", {"Kings": 2})
+    table.enter(player="kd kc")
+    assert (table.pile("deck", "out"), "The end." in table.latest()["text"]) == (cards("ks kh kd kc"), True)
+    table.do("correct", result=table.state.latest.id, player="ah")
+    assert (counters(table), table.state.play["ending"]) == ({"Kings": 3, "Days": 10}, "")
+    assert "relief boat" in log.as_markdown(table.journal).decode()
+
+
+def test_a_stacked_deck_deals_one_suit_after_another(begin):
+    table = begin("seasons", virtual=True)
+    assert "".join(card[-1] for card in table.pile("deck", "stock")) == "H" * 13 + "D" * 13 + "C" * 13 + "S" * 13
+
+
+def test_one_tap_settles_a_jokers_colour_and_the_black_one_cannot_be_replaced(begin):
+    table = begin("flip-and-cheat", "Ada")
+    table.do("set_up", values={"against": 10})
+    table.sees(player="JOKER")
+    assert table.results == []
+    table.tap("Black joker")
+    assert (table.outcome["total"], "Cheat" in [action["label"] for action in table.offered()]) == (0, False)
+    table.sees()
+    table.sees(player="2H")
+    table.sees(player="2H QS")
+    table.sees()
+    assert ([result.outcome["cards"] for result in table.results], table.state.decks["deck"].count) == (
+        [["BLACK JOKER"], ["QS"]],
+        51,
+    )
+
+
+def test_a_virtual_hand_is_secret_and_can_cheat_once(begin):
+    table = begin("flip-and-cheat", "Ada", "Bo", virtual=True)
+    hand = table.pile("deck", f"hand {table.who('Ada')}")
+    assert not [card for card in hand for on in ("tv", "Bo") if f"'{card}'" in str(table.page(on))]
+    table.stack("deck", next(card for card in table.pile("deck", "stock") if "JOKER" not in card))
+    table.tap("Draw", "Ada")
+    table.tap("Cheat", "Ada", card=hand[0])
+    assert ([result.outcome["cards"] for result in table.results], table.pile("deck", f"hand {table.who('Ada')}")) == (
+        [hand[:1]],
+        hand[1:],
+    )
+    assert "Cheat" not in [action["label"] for action in table.offered("Ada")]
+
+
+@pytest.mark.parametrize("virtual", [False, True])
+def test_pressing_ones_luck_is_one_result_until_a_stop(begin, virtual):
+    table = begin("press-your-luck", "Ada", virtual=virtual)
+    table.do("set_up", values={"against": 8})
+    assert "54% to succeed with the next card" in str(table.page("Ada")["actions"])
+    for card, label in (("2h", "Draw"), ("9s", "Draw again")):
+        table.stack(table.who("Ada"), card) if virtual else None
+        table.tap(label, "Ada") if virtual else table.enter("Ada", player=card)
+    table.tap("Stop", "Ada")
+    assert ([each["headline"] for each in table.page()["results"]], table.state.open) == (
+        ["Success, with a boon"],
+        None,
+    )
+    assert table.pile(table.who("Ada"), "discards") == ["2H", "9S"]
+
+
+def test_a_contest_waits_for_both_sides_and_the_gms_backs(begin):
+    table = begin("most-reds", "Ada")
+    table.sees(gm="2H back", player="3H 4D")
+    assert table.results == []
+    table.sees(gm="2H KS", player="3H 4D")
+    table.sees()
+    assert (table.latest()["line"], table.state.decks["deck"].count) == ("2 against 1", 52)
+
+
+def test_a_campaign_keeps_its_rules_until_it_is_brought_up_to_the_file(folder):
+    with closing(LiveTable(folder, "solo", "none")) as table:
+        client = create_app(table).test_client()
+
+        def total():
+            client.post("/api/command", json={"type": "cards", "player": "ks"})
+            return [result["total"] for result in client.get("/api/state").json["results"]]
+
+        text = client.get("/api/games/plain-count?copy").json["text"]
+        name = client.post("/api/games", data=text).json["name"]
+        assert client.post("/api/games", data=text).status_code == 409
+        client.post("/api/campaigns", json={"game": name})
+        client.post(f"/api/games?replacing={name}", data=text.replace("faces = 10", "faces = 20"))
+        assert (total(), client.get("/api/state?view=gm").json["rules_edited"]) == ([10], True)
+        assert client.post("/api/campaigns/rules").json == {"applied": True}
+        client.post("/api/games/remove", json={"name": name})
+        assert client.post("/api/campaigns/import", data=client.get("/api/export.json").data).status_code == 200
+        assert total() == [10, 20]
+
+
+def test_draconis_attributes_can_be_renamed(begin):
+    table = begin("draconis", "Mira", Guts="Nerve")
+    table.tap("Nerve")
+    table.enter(gm="2d", player="3s")
+    assert (table.latest()["title"], table.page()["sheet"][3]["label"]) == ("Mira · Nerve", "Nerve")
+
+
+@pytest.mark.parametrize("virtual", [False, True])
+@pytest.mark.parametrize("game", sorted(path.stem for path in SHIPPED.glob("*.toml")))
+def test_tapping_at_random_keeps_every_card_and_replays(begin, folder, game, virtual):
+    table, rng = begin(game, "Ada", "Bo", virtual=virtual), Random(game)
+    table.journal.database.execute("PRAGMA synchronous = OFF")
+
+    def value(field):
+        if field["kind"] == "cards":
+            return " ".join(rng.sample(field["cards"], min(len(field["cards"]), field["most"] or 2)))
+        return (
+            rng.randint(1, 3)
+            if field["kind"] == "number"
+            else " ".join(rng.sample(table.game.cards, rng.randint(1, 3)))
+        )
+
+    made = set()
+    for _ in range(80):
+        on = rng.choice(["gm", "gm", "Ada", "Bo"])
+        undo = [{"command": {"type": "undo"}, "fields": []}] * (table.journal.undo_label != "save character")
+        action = rng.choice(table.offered(on) + undo or table.offered())
+        command = dict(action["command"])
+        for field in action["fields"]:
+            name, _, inner = field["name"].partition(".")
+            command[name] = {inner: value(field)} if inner else value(field)
+        try:
+            table.command(command, None if on == "gm" or command["type"] == "undo" else table.who(on))
+        except (RulesError, ForbiddenError):
+            continue
+        made |= {result.id for result in table.results}
+        for deck in table.state.decks.values():
+            assert sorted(card for pile in deck.piles.values() for card in pile) == sorted(table.game.cards)
+    with closing(import_campaign(folder, export_campaign(table.journal))) as journal:
+        assert (Playing(journal).state, bool(made)) == (table.state, True)
