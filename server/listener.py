@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from server.addresses import LOOPBACK, own_names
-from server.certificate import CERTIFICATE_FILE, keep_certificate
 from server.http_server import HttpServer
 
 MAX_STREAMS = 120
@@ -41,7 +40,7 @@ class Listener:
     def __init__(self, app: Any, listening: socket.socket, data: Path) -> None:
         address, self.port = listening.getsockname()
         self.secure_port: int | None = None
-        self._app, self._certificate, self._changing = app, data / CERTIFICATE_FILE, threading.Lock()
+        self._app, self._data, self._changing = app, data, threading.Lock()
         self._everywhere = address != LOOPBACK
         self._plain = HttpServer(app, listening)
         self._secure: HttpServer | None = None
@@ -62,10 +61,13 @@ class Listener:
                     self._plain = HttpServer(self._app, bind(self.port, self._everywhere))
                     raise
             if secure and not self._secure:
-                keep_certificate(self._certificate, ["localhost", LOOPBACK, *own_names()])
+                # Imported late, so that the many who need no HTTPS neither wait for its library nor depend on it.
+                from server.certificate import CERTIFICATE_FILE, keep_certificate
+
+                keep_certificate(certificate := self._data / CERTIFICATE_FILE, ["localhost", LOOPBACK, *own_names()])
                 listening = bind_near(self.port + 1, everywhere=True)
                 self.secure_port = listening.getsockname()[1]
-                self._secure = HttpServer(self._app, listening, self._certificate)
+                self._secure = HttpServer(self._app, listening, certificate)
             elif self._secure and not secure:
                 self._secure.stop_listening()
                 self._secure = self.secure_port = None
