@@ -29,6 +29,7 @@ from benchmarks.tasks import evenings
 from rules.draconis.scoring import total
 from rules.state import Json
 from server import links, log
+from server.addresses import lan_addresses
 from server.listener import Listener, bind
 from server.storage.folder import DataFolder
 from server.table import LiveTable
@@ -107,7 +108,7 @@ def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False)
             session.tv.goto(f"http://127.0.0.1:{listener.port}/")
             session.tv.evaluate(_NOTE_VERDICTS)
             phone.add_init_script(_NOTE_SPECKS)
-            phone.goto(links.camera_links(table, listener.secure_port)[0])
+            phone.goto(links.camera_link(table, f"https://{lan_addresses()[0]}:{listener.secure_port}"))
             yield session
 
 

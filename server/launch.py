@@ -63,6 +63,6 @@ def _greeting(table: LiveTable, listener: Listener, gm_page: str) -> str:
     code = f"?code={table.preferences.join_code}" if table.public_url else ""
     lines = [("TV", f"http://{LOOPBACK}:{listener.port}/{code}"), ("GM", gm_page)]
     lines += [("Phones", link) for link in links.player_links(table, listener.port) if table.guarded]
-    lines += [("Camera", link) for link in links.camera_links(table, listener.secure_port) if listener.secure_port]
+    lines += [("Camera", link) for link in links.camera_links(table, listener.port) if listener.secure_port]
     lines += [("Data", str(table.folder.path))]
     return "\n".join(["Upcard is running. Ctrl-C stops it.", *(f"  {name + ':':8} {text}" for name, text in lines)])

@@ -21,7 +21,11 @@ def player_links(table: LiveTable, port: int) -> list[str]:
     return [f"{origin}/play?code={table.preferences.join_code}" for origin in origins if origin]
 
 
-def camera_links(table: LiveTable, secure_port: int | None) -> list[str]:
-    """Only by HTTPS, without which a browser gives no camera."""
-    origins = [table.public_url, *(f"https://{address}:{secure_port}" for address in lan_addresses() if secure_port)]
-    return [f"{origin}/camera?token={camera_token(table)}" for origin in origins if origin.startswith("https:")]
+def camera_link(table: LiveTable, origin: str) -> str:
+    return f"{origin}/camera?token={camera_token(table)}"
+
+
+def camera_links(table: LiveTable, port: int) -> list[str]:
+    """On this network they begin by HTTP, with a page that explains the warning which HTTPS then brings."""
+    public = [table.public_url] if table.public_url.startswith("https:") else []
+    return [camera_link(table, origin) for origin in (*public, *(f"http://{each}:{port}" for each in lan_addresses()))]

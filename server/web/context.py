@@ -32,7 +32,8 @@ class Context:
     def relisten(self) -> None:
         """After phones or the camera have changed. Not under the table's lock, since it takes a moment."""
         if self.listener:
-            self.listener.listen(self.table.phones, self.table.takes_a_phone_as_camera)
+            for_the_camera = self.table.takes_a_phone_as_camera
+            self.listener.listen(everywhere=self.table.phones or for_the_camera, secure=for_the_camera)
 
 
 def context() -> Context:

@@ -1,10 +1,14 @@
 """The pages. Each is an empty frame that renders the view that it asks for."""
 
+from urllib.parse import urlsplit
+
 from flask import Blueprint, Response, make_response, redirect, render_template, request
 
+from server.addresses import own_names
+from server.links import camera_link
 from server.web.access import NeedsCode, remember, require_gm, require_invitation
 from server.web.callers import GM_COOKIE, Caller, matches
-from server.web.context import live
+from server.web.context import context, live
 from server.web.sender_api import require_sender
 
 blueprint = Blueprint("pages", __name__)
@@ -33,6 +37,9 @@ def play() -> str:
 @blueprint.get("/camera")
 def camera() -> str:
     require_sender()
+    listener, host = context().listener, urlsplit(request.host_url).hostname
+    if listener and listener.secure_port and not request.is_secure and host in own_names():
+        return render_template("warning.html", link=camera_link(live(), f"https://{host}:{listener.secure_port}"))
     return render_template("camera.html")
 
 

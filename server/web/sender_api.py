@@ -23,7 +23,7 @@ def require_sender() -> None:
 
 def _links() -> list[str]:
     listener = context().listener
-    return links.camera_links(live(), listener.secure_port if listener else None)
+    return links.camera_links(live(), listener.port) if listener else []
 
 
 @blueprint.post("/phone")

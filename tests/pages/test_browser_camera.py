@@ -34,13 +34,15 @@ def test_a_phone_passes_the_warning_sends_its_camera_and_survives_mishaps(serve,
     expect(gm.locator(".invitation")).to_contain_text("Advanced, then Proceed")
     expect(gm.locator("img.qr")).not_to_have_js_property("naturalWidth", 0)
     link = gm.locator(".invitation .hint").inner_text()
-    assert link.startswith(f"https://{lan_address}:")
+    assert link.startswith(f"http://{lan_address}:")
 
     with with_camera.new_context(viewport={"width": 390, "height": 760}, reduced_motion="reduce") as device:
         phone = device.new_page()
         phone.add_init_script(NOTE_WAKE_LOCKS)
-        with pytest.raises(Exception, match="ERR_CERT_AUTHORITY_INVALID"):
-            phone.goto(link)
+        phone.goto(link)
+        expect(phone.locator("main")).to_contain_text("Advanced, then Proceed")
+        phone.get_by_role("link", name="Go on").click()
+        expect(phone.locator("body")).to_contain_text("ERR_CERT_AUTHORITY_INVALID")
         phone.click("#details-button")
         phone.click("#proceed-link")
         headline(tv).to_contain_text("Narrow success")

@@ -1,5 +1,6 @@
 """Frames posted by a browser, the camera link's token, and HTTPS."""
 
+import re
 import socket
 import ssl
 import time
@@ -62,10 +63,11 @@ def test_frames_have_limits_and_bad_ones_a_reason(serve):
 def invited(serve, lan_address):
     """The server, its HTTPS origin, the token, and a phone that trusts its certificate."""
     running = serve("--game", "draconis")
-    link = urlsplit(running.ok("/api/camera/phone", {})["links"][0])
-    assert (link.scheme, link.hostname) == ("https", lan_address)
     with requests.Session() as phone:
         phone.trust_env, phone.verify = False, str(running.data / CERTIFICATE_FILE)
+        explanation = phone.get(running.ok("/api/camera/phone", {})["links"][0]).text
+        link = urlsplit(re.search(r'href="(https:.*?)"', explanation)[1])
+        assert link.hostname == lan_address
         yield running, f"https://{link.netloc}", parse_qs(link.query)["token"][0], phone
 
 
@@ -76,7 +78,8 @@ def test_the_token_permits_frames_and_nothing_else(invited):
     assert phone.post(f"{origin}/api/camera/frame?token=wrong", EMPTY).status_code == 403
     phone.headers["Authorization"] = f"Bearer {token}"
     assert phone.post(f"{origin}/api/camera/frame", EMPTY).status_code == 200
-    assert {phone.get(origin + path).status_code for path in ("/", "/play", "/api/state")} == {403}
+    for each in (origin, f"http://{urlsplit(origin).hostname}:{running.port}"):
+        assert {phone.get(each + path).status_code for path in ("/", "/play", "/gm", "/api/state")} == {403}
     for phones in (False, True):
         running.ok("/api/phones", {"on": phones})
         assert {phone.get(origin + path).status_code for path in GM_PATHS if path != "/camera"} == {403}
@@ -92,8 +95,9 @@ def test_https_listens_only_for_a_camera_phone_and_keeps_its_link_and_certificat
     assert phone.post(f"{origin}/api/camera/frame?token={token}", EMPTY).status_code == 200
     assert (running.data / CERTIFICATE_FILE).read_bytes() == certificate
     again.ok("/api/camera/source", {"source": "none"})
-    with pytest.raises(ConnectionRefusedError):
-        socket.create_connection((address.hostname, address.port))
+    for port in (address.port, running.port):
+        with pytest.raises(ConnectionRefusedError):
+            socket.create_connection((address.hostname, port))
 
 
 def test_silent_and_distrustful_clients_hold_up_no_other(invited, capfd):

@@ -52,7 +52,7 @@ export function teachingDialog(start) {
         { key },
         closeUp(card),
         select(choices, nameOf(card), { "aria-label": "This card is", onchange }),
-        contradicted.includes(card) && h("small", {}, `⚠ reads as ${labelText(card.read ?? "")}`),
+        contradicted.includes(card) && h("small", {}, `⚠ read: ${labelText(card.read ?? "")}`),
       );
     };
     const overrule = (/** @type {boolean} */ right) => {
@@ -74,11 +74,11 @@ export function teachingDialog(start) {
       h("p", {}, h("strong", {}, `Step ${steps.indexOf(practice) + 1} of ${steps.length}. `), instruction),
       h("div.screen.small", {}, picture(view)),
       lesson.left_over > 0 && h("p", { role: "status" }, `Take away the ${leftOver} of the last lesson.`),
-      h("div.proposals", {}, lesson.cards.map(proposal)),
       contradicted.length > 0 && [
         h("p.notice", { role: "status" }, `${warning} Are they really the ${practice}?`),
         toggle("The names are right, and Upcard misreads them", overruled === contradictions, overrule),
       ],
+      h("div.proposals", { key: "proposals" }, lesson.cards.map(proposal)),
       actions(primary(`Confirm ${named.length}`, confirm, { disabled: blocked }), button("Skip this step", next)),
     ];
   }
