@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD, DIST = ROOT / "build" / "app", ROOT / "dist"
-DATA = {"server/web/static": "server/web/static", "server/web/templates": "server/web/templates"}
+DATA = ("server/games", "server/web/static", "server/web/templates")
 
 
 def draw_icon() -> Path:
@@ -29,7 +29,6 @@ def draw_icon() -> Path:
 def write_spec() -> Path:
     data = [(str(ROOT / folder), folder) for folder in DATA]
     data += [(str(path), "models") for path in (ROOT / "models").iterdir() if path.suffix in (".onnx", ".json")]
-    data += [(str(path), str(path.parent.relative_to(ROOT))) for path in (ROOT / "rules").rglob("*.toml")]
     # Without this text, macOS ends an app that opens a camera.
     mac = {"NSCameraUsageDescription": "Upcard reads the cards on your table.", "LSUIElement": True}
     icon = str(draw_icon()) if sys.platform != "linux" else None
