@@ -126,6 +126,10 @@ def make_result(rules: Rules, name: str, character: str | None, inputs: Inputs, 
         for pile, cards in destinations(move, drawn[side], None).items():
             debits.append(DeckDebit(inputs["decks"][side], tuple(cards), pile, kept_back=pile == STOCK))
     outcome = evaluate(rules, inputs, drawn[PLAYER], drawn.get(GM, ()), name)
+    if move.opponent == EVERYONE:
+        outcome["part"] = f"round {inputs['round']}"
+    elif move.one_by_one and (count := Numbers.of(move, inputs).draw):
+        outcome["part"] = f"card {inputs['round']} of {count}"
     return Result("draw", character, name, inputs, outcome, {}, tuple(debits), pending)
 
 

@@ -116,9 +116,7 @@ def _known(text: str, names: Mapping[str, object], what: str) -> str:
 
 def _amount(move: Section, key: str, names: Mapping[str, object]) -> Amount:
     def term(text: str) -> int | str:
-        word = {"any": ASK}.get(
-            plain(text), plain(text).removeprefix("1") if plain(text).startswith("1d") else plain(text)
-        )
+        word = {"any": ASK}.get(plain(text), plain(text))
         if re.fullmatch(r"[+-]?\d{1,4}", word):
             return int(word)
         if word in (ASK, ANY_STAT) or re.fullmatch(r"d(?:[2-9]|1\d|20)", word):
@@ -129,7 +127,11 @@ def _amount(move: Section, key: str, names: Mapping[str, object]) -> Amount:
         except MalformedError as error:
             raise MalformedError(f'{error} It can also be a number, "ask", "a stat" or a die such as "d6".') from None
 
-    sums = move.each(key, lambda text: [term(part) for part in re.split(r"(?<=\S)\s*\+", text)])
+    def added(text: str) -> list[int | str]:
+        each_die = re.sub(r"(?i)\b([1-9])(d\d+)\b", lambda dice: "+".join([dice[2]] * int(dice[1])), text)
+        return [term(part) for part in re.split(r"(?<=\S)\s*\+", each_die)]
+
+    sums = move.each(key, added)
     terms = tuple(each for parts in sums for each in parts)
     if len(terms) > 6:
         move.fail(key, "at most 6 things can be added up.")

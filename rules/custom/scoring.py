@@ -37,6 +37,8 @@ class Outcome(TypedDict):
     hand: str | None
     rank: list[int]
     """Sorts draws, the best last."""
+    part: str
+    """As in "round 2" or "card 2 of 4"."""
     line: str
     label: str
     text: str
@@ -249,6 +251,7 @@ def evaluate(rules: Rules, set_up: SetUp, drawn: Sequence[str], gm: Sequence[str
         success=success,
         hand=hand,
         rank=[*(-n if move.under else n for n in mine), *best(cards)],
+        part="",
         line=line[:1].upper() + line[1:],
         label=(row and row.label) or verdict,
         text="\n".join(texts),

@@ -59,9 +59,14 @@ def show(result: Result) -> ResultView:
     inputs, outcome = cast(Inputs, result.inputs), cast(Outcome, result.outcome)
     drawn, card, line = inputs["drawn"], outcome["card"], outcome["line"]
     plain_number = line == str(outcome["total"])
-    is_prompt = plain_number and card and len(outcome["cards"]) == 1 and outcome["text"]
+    card_speaks = (
+        plain_number
+        and card
+        and len(outcome["cards"]) == 1
+        and (outcome["text"] or (outcome["part"] and not inputs["given"]))
+    )
     headline = outcome["label"] or (
-        card_name(card or "") if is_prompt else outcome["hand"] and line or str(outcome["total"])
+        card_name(card or "") if card_speaks else outcome["hand"] and line or str(outcome["total"])
     )
     counted = [
         f"{name} {after}" if before is None else f"{name} {before} → {after}"
@@ -77,15 +82,19 @@ def show(result: Result) -> ResultView:
         )
     ]
     return ResultView(
-        outcome={key: value for key, value in outcome.items() if key not in ("line", "text", "tone", "rank")},
+        outcome={key: value for key, value in outcome.items() if key not in ("line", "text", "tone", "rank", "part")},
         title=joined(
-            " · ", result.name, inputs["move"], *(value for value in inputs["given"].values() if isinstance(value, str))
+            " · ",
+            result.name,
+            inputs["move"],
+            outcome["part"],
+            *(value for value in inputs["given"].values() if isinstance(value, str)),
         ),
         sides=sides
         + ([Side(GM, "GM", outcome["gm"], passed=_passed(drawn[GM], outcome["gm"]))] if GM in drawn else []),
         headline=headline,
         tone=outcome["tone"],
-        line="" if is_prompt or line == headline else line,
+        line="" if card_speaks or line == headline else line,
         text=joined("\n", outcome["text"], outcome["ending"] and f"The end. {outcome['ending']}"),
         advice=joined(" · ", *counted, "Draw again, or stop" if result.pending else ""),
     )
@@ -195,9 +204,9 @@ def _choices(rules: Rules, state: State, draw: Draw, phone: str | None) -> Itera
 def _drawing(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
     move, virtual, actions = draw.move, draw.inputs["virtual"], []
     if move.opponent == EVERYONE and combatants(state):
-        if any(deck.virtual for deck in state.decks.values()) and (phone in waiting(state) or not phone):
-            label = "Draw" if phone else "Deal" if waiting(state) else "Deal the next round"
-            actions.append(Action(label, command("draw"), primary=True, key="d"))
+        due = [seat for seat in waiting(state) if phone in (None, seat)]
+        if any(state.decks[deck_for(rules, state, PLAYER, seat)].virtual for seat in due):
+            actions.append(Action("Draw" if phone else "Deal", command("draw"), primary=True, key="d"))
     elif virtual and not (move.from_hand and PLAYER in virtual):
         label = (
             "Draw again" if state.open and state.open.pending else "Draw" if PLAYER in virtual else "Draw for the GM"
@@ -207,7 +216,8 @@ def _drawing(rules: Rules, state: State, draw: Draw, phone: str | None) -> Itera
         actions.append(Action("Stop", command("stop"), key="s"))
     elif not state.open and draw.lacks == "cards" and PLAYER not in virtual and (draw.used or move.from_hand):
         actions.append(Action("Score these cards" if draw.used else "Play no card", command("stop"), key="s"))
-    yield Group(actions=actions, text=_odds(rules, state, draw))
+    if (odds := _odds(rules, state, draw)) or actions:
+        yield Group(actions=actions, text=odds)
 
 
 def _hands(rules: Rules, state: State, draw: Draw) -> Iterator[Secret[Group]]:

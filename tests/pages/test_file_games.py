@@ -58,6 +58,14 @@ def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
     headline(gm).to_have_text("15")
 
 
+def test_a_target_that_is_typed_just_before_a_draw_counts_for_it(serve, visit):
+    running = campaign(serve, "flip-and-cheat", "Mira", virtual=True)
+    gm = visit(running, "/gm")
+    gm.get_by_role("spinbutton", name="Target").fill("99")
+    tap(gm, "Draw", exact=True)
+    expect(gm.locator(".now .line")).to_contain_text("against 99")
+
+
 def test_a_round_of_thirteen_is_legible_on_the_tv(serve, visit):
     running = campaign(serve, "turn-order", "Mira", "Old Wilhelmina", virtual=True)
     running.command("combatants", add=", ".join(["Wolf"] * 11))

@@ -15,6 +15,9 @@ const draftsOf = (group, action) => action.fields.map((field) => new Draft(group
 /** @param {Draft[]} drafts @returns {string[]} */
 const pickedIn = (drafts) => drafts.flatMap((draft) => (draft.field.kind === "cards" ? draft.value : []));
 
+/** A number that was just typed must arrive before the tap that ended it. @type {Promise<unknown>} */
+let fieldSent = Promise.resolve();
+
 /** Resolves to whether the server took it. @param {Command} command @param {Draft[]} drafts */
 async function perform({ type, ...fields }, drafts) {
   const values = drafts.map((draft) => draft.value);
@@ -23,6 +26,7 @@ async function perform({ type, ...fields }, drafts) {
     const value = draft.sent(pickedIn(drafts));
     if (value !== undefined) fields[name] = inner ? { ...Object(fields[name]), [inner]: value } : value;
   }
+  await fieldSent;
   if (!(await send(type, fields))) return false;
   for (const [place, draft] of drafts.entries()) draft.clear(values[place]);
   redraw();
@@ -63,7 +67,9 @@ function face({ label, command, detail, pressed, primary, enabled, picks, tone, 
 export function actionGroup(group, { shown = new Set(), stacked = false, done } = {}) {
   const act = async (/** @type {Action} */ action) => {
     if (action.confirm && !confirm(action.confirm)) return;
-    if (await perform(action.command, draftsOf(group, action))) done?.();
+    const sent = perform(action.command, draftsOf(group, action));
+    if (!action.label) fieldSent = sent;
+    if (await sent) done?.();
   };
   const controls = [];
   const buttons = [];
