@@ -1,13 +1,18 @@
 """Draconis tasks as untidy people play them, filmed through a cheap webcam."""
 
-from collections.abc import Callable, Collection, Iterator
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from random import Random
+
+import cv2
+import numpy as np
 
 from rules.cards import STANDARD_DECK, Card, codes
 from vision.geometry import Image
 from vision.scenes.camera import CHEAP_WEBCAM
-from vision.scenes.clutter import random_hand
+from vision.scenes.clutter import random_die, random_hand
 from vision.scenes.faces import Sprite
 from vision.scenes.film import ARM, Film, Shots, row
 from vision.scenes.library import Library
@@ -28,7 +33,9 @@ HABITS = (
     "a bumped camera",
     "piles outside the zones",
 )
-_PAUSE = 1.1
+FIDGETS = ("a hand roaming over the cards", "a hand moving beside the cards", "rolling dice")
+SWAY = "a swaying camera"
+_PAUSE = 0.9
 
 
 @dataclass
@@ -38,6 +45,11 @@ class Task:
     habits: Collection[str]
     at_rest: bool = False
     """Its last card has landed."""
+
+    @property
+    def fair_hands(self) -> list[list[str]]:
+        """What a verdict may show for the player. Before a late card lands, that is the hand without it."""
+        return [self.player, self.player[:-1]] if "a late card" in self.habits else [self.player]
 
 
 @dataclass
@@ -62,6 +74,31 @@ class Players:
             {name: (sprite, x + 0.07, y) for name, sprite, (x, y) in zip(names, sprites, places, strict=False)}
         )
 
+    def _fidget(self, habits: Collection[str]) -> Callable[[float], Placed] | None:
+        rng, (width, height) = self.rng, SIZE
+        phase, pace = rng.uniform(0, math.tau), rng.uniform(1.2, 2.2)
+        if "a hand roaming over the cards" in habits:
+            edge = rng.choice([-1, 1])
+            return lambda time: self.film.reaching(
+                width * (0.57 + 0.33 * math.sin(pace * time + phase)),
+                height * (0.5 + 0.18 * edge + 0.2 * math.sin(1.7 * pace * time)),
+                edge * math.pi / 2 + 0.3 * math.sin(time),
+            )
+        if "a hand moving beside the cards" in habits:
+            return lambda time: self.film.reaching(
+                width * (0.78 + 0.1 * math.sin(2 * pace * time + phase)), height * (0.5 + 0.015 * math.sin(9 * time)), 0
+            )
+        if "rolling dice" in habits:
+            picture, size = random_die(self.library, rng)
+            return lambda time: Placed(
+                Sprite(picture),
+                width * (0.57 + 0.38 * math.sin(pace * time + phase)),
+                height * (0.5 + 0.17 * math.sin(2.3 * pace * time)),
+                size * CARD_WIDTH,
+                9 * time,
+            )
+        return None
+
     def _disturb(self, habits: Collection[str]) -> Shots:
         film, rng = self.film, self.rng
         if "a resting hand" in habits:
@@ -85,6 +122,7 @@ class Players:
             rng.sample(STANDARD_DECK, rng.randint(2, 5)),
         )
         self.tasks.append(task := Task(codes(gm), codes(player), habits))
+        film.fidget, film.sway = self._fidget(habits), 8 * (SWAY in habits)
         if "piles outside the zones" in habits:
             film.cards["pile draw"] = Placed(self.back, 62, 140, CARD_WIDTH, 0.05)
             film.cards["pile discard"] = Placed(
@@ -108,7 +146,7 @@ class Players:
             yield from film.wait(_PAUSE)
             yield from self._deal("player", [self.face(player[-1])], places[-1:], first=9)
         task.at_rest = True
-        yield from film.wait(1.6)
+        yield from film.wait(1.8)
         yield from () if early else self._disturb(habits)
         yield from self._clear(habits)
 
@@ -126,13 +164,19 @@ class Players:
         yield from film.wait(0.8)
 
 
-def through_webcam(shots: Shots, rng: Random) -> Iterator[Image]:
-    """A still table cycles through a few noisy frames, which is much quicker than shooting each."""
-    last, frames, repeats = None, list[Image](), 0
+@cache
+def _noise() -> Image:
+    return np.random.default_rng(0).normal(128, 16, (1400, 2200, 3)).clip(0, 255).astype(np.uint8)
+
+
+def through_webcam(shots: Iterable[Image], rng: Random) -> Iterator[Image]:
+    """As CHEAP_WEBCAM.shoot gives them, but in 8-bit arithmetic, which is four times as quick."""
+    lamp, share = np.diag(CHEAP_WEBCAM.lamp), CHEAP_WEBCAM.noise / 16
     for shot in shots:
-        if shot is not last:
-            last, frames, repeats = shot, [], 0
-        if len(frames) < 4:
-            frames.append(CHEAP_WEBCAM.shoot(shot, rng))
-        yield frames[repeats % 4]
-        repeats += 1
+        x, y = rng.randrange(256), rng.randrange(256)
+        lit = cv2.transform(cv2.GaussianBlur(shot, (0, 0), CHEAP_WEBCAM.blur), lamp)
+        noisy = cv2.addWeighted(lit, 1, _noise()[y : y + len(lit), x : x + lit.shape[1]], share, -128 * share)
+        jpeg = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, CHEAP_WEBCAM.quality])[1]
+        frame = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+        assert frame is not None
+        yield frame

@@ -1,4 +1,4 @@
-"""In real time: from the last card landing in a stream to the verdict standing on the TV page, in Chromium."""
+"""In real time: from the last card landing in a stream to the verdict on the TV page, while a hand moves nearby."""
 
 import shutil
 import tempfile
@@ -31,7 +31,7 @@ _NOTE_VERDICTS = """() => {
 @click.option("--tasks", default=20)
 def main(art: Path, tasks: int) -> None:
     delays = []
-    for players, habits, dutch in evenings(held_out_library(art), tasks, "report"):
+    for players, habits, dutch in evenings(held_out_library(art), tasks, "report", ["a hand moving beside the cards"]):
         # Drawing takes longer than playing, so the evening is filmed first.
         film = [
             (as_jpeg(picture), players.tasks[-1] if players.tasks[-1].at_rest else None)

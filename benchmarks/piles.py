@@ -10,7 +10,7 @@ from random import Random
 import click
 
 from benchmarks.habits import CARD_WIDTH, SIZE, through_webcam
-from benchmarks.held_out import art_option, held_out_library, whole_picture
+from benchmarks.held_out import art_option, held_out_library
 from rules.cards import JOKER, STANDARD_DECK, Card
 from rules.commands import Begin
 from server.camera import Camera
@@ -18,11 +18,12 @@ from server.campaign import Campaign
 from server.spread import NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.geometry import Image
-from vision.labels import Language
+from vision.networks.labels import Language
 from vision.scenes.clutter import random_surface
 from vision.scenes.faces import Sprite, art_face
 from vision.scenes.film import FRAMES_A_SECOND
 from vision.scenes.table import Placed, draw_table
+from vision.scenes.trials import whole_picture
 from vision.watcher import Frame, Watcher
 from vision.zones import stacked_zones
 

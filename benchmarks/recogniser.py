@@ -8,14 +8,16 @@ from random import Random
 
 import click
 
-from benchmarks.held_out import TRIALS, art_option, held_out_library
+from benchmarks.held_out import art_option, held_out_library
 from rules.cards import Card
 from vision.advice import troubles
 from vision.evaluation import Comparison, figures, load_labels
+from vision.networks.runtime import SHIPPED_MODELS
 from vision.photos import load_photo
 from vision.reading import Reading
 from vision.recogniser import Recogniser
-from vision.runtime import SHIPPED_MODELS
+from vision.scenes.library import load_library
+from vision.scenes.trials import TRIALS
 
 
 def graded(cards: Sequence[Card], reading: Reading) -> Iterable[tuple[float, bool]]:
@@ -45,7 +47,8 @@ def print_calibration(grades: list[tuple[float, bool]]) -> None:
 def main(
     art: Path, tables: int, only: tuple[str, ...], seed: str, photos: tuple[Path, ...], backs: Path | None, models: Path
 ) -> None:
-    library, recogniser = held_out_library(art, backs), Recogniser(models)
+    library, recogniser = held_out_library(art), Recogniser(models)
+    library.backs = load_library([backs]).backs if backs else library.backs
     click.echo(f"{len(library.decks)} decks, {len(library.backs)} backs, {len(library.jokers)} jokers")
     grades: list[tuple[float, bool]] = []
     for name in (only or TRIALS) if tables else ():

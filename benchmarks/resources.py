@@ -1,4 +1,4 @@
-"""What watching costs: the processor on a still 1080p table, and memory over an hour of play."""
+"""What watching costs: the processor on a 1080p table, still or with a hand moving, and memory over an hour of play."""
 
 import tempfile
 import threading
@@ -10,28 +10,40 @@ from random import Random
 
 import click
 import cv2
+import numpy as np
 import psutil
 
 from benchmarks.running import Running
+from rules.cards import parse_cards
+from vision.scenes import demo
 from vision.scenes.camera import Camera
-from vision.scenes.demo import demo_frames
-from vision.scenes.paint import fit
+from vision.scenes.clutter import random_hand
+from vision.scenes.film import ARM, Film, row
+from vision.scenes.library import Library
+from vision.scenes.table import draw_table
 
 _RATE = 30
 
 
-def _write_still_video(path: Path, seconds: int) -> None:
-    table = fit(next(picture for at, picture in demo_frames("draconis") if at > 7), 1920, 1080)
-    frames = [Camera(noise=3).shoot(table, Random(seed)) for seed in range(8)]
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), _RATE, (1920, 1080))
+def _write_video(path: Path, seconds: int, *, hand: bool) -> None:
+    """Six cards at 1080p, and perhaps a hand that roams over them without a pause."""
+    rng, size = Random(0), (1920, 1080)
+    film = Film(demo.felt(size), 170, random_hand(Library(), rng, ARM), rng)
+    places = zip(parse_cards("9d 4c 6s ks 7h 4d"), row(3, 0.25) + row(3, 0.75), strict=True)
+    *_, table = film.deal({str(card): (demo.face(card), x, y) for card, (x, y) in places})
+    frames = []
+    for turn in np.linspace(0, 2 * np.pi, 3 * _RATE if hand else 8, endpoint=False):
+        things = [film.reaching(960 + 600 * np.sin(turn), 750 + 150 * np.sin(2 * turn))] if hand else []
+        frames.append(Camera(noise=3).shoot(draw_table(table, things)[0], rng))
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), _RATE, size)
     for frame in islice(cycle(frames), seconds * _RATE):
         writer.write(frame)
     writer.release()
 
 
-def still_table(folder: Path) -> None:
-    video = folder / "still.avi"
-    _write_still_video(video, 36)
+def watching(folder: Path, *, hand: bool) -> None:
+    video = folder / "table.avi"
+    _write_video(video, 30, hand=hand)
     capture, started = cv2.VideoCapture(str(video)), time.process_time()
     for _ in range(10 * _RATE):
         capture.read()
@@ -41,10 +53,10 @@ def still_table(folder: Path) -> None:
         upcard.wait_for(lambda view: view["results"])
         process = psutil.Process(upcard.process.pid)
         process.cpu_percent()
-        time.sleep(25)
+        time.sleep(18)
         load, memory = process.cpu_percent() / 100, process.memory_info().rss / 1e6
     click.echo(
-        f"still 1080p at {_RATE} frames a second: {load:.1%} of a core, decoding alone {decoding:.1%}, {memory:.0f} MB"
+        f"1080p at {_RATE} frames a second: {load:.1%} of a core, decoding alone {decoding:.1%}, {memory:.0f} MB"
     )
 
 
@@ -61,11 +73,11 @@ def long_play(folder: Path, minutes: int) -> None:
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["still", "hour"]))
+@click.argument("what", type=click.Choice(["still", "hand", "hour"]))
 @click.option("--minutes", default=60)
 def main(what: str, minutes: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        still_table(Path(folder)) if what == "still" else long_play(Path(folder), minutes)
+        long_play(Path(folder), minutes) if what == "hour" else watching(Path(folder), hand=what == "hand")
 
 
 if __name__ == "__main__":

@@ -10,25 +10,27 @@ from pathlib import Path
 from random import Random
 
 import click
+import cv2
 import numpy as np
 
-from benchmarks.habits import HABITS, SIZE, ZONES, Players, Task, through_webcam
-from benchmarks.held_out import art_option, held_out_library, whole_picture
+from benchmarks.habits import FIDGETS, HABITS, SIZE, SWAY, ZONES, Players, Task, through_webcam
+from benchmarks.held_out import art_option, held_out_library
 from rules.commands import Begin
 from rules.state import Result
 from server.camera import Camera
 from server.campaign import Campaign
 from server.spread import BACK, NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
-from vision.labels import Language
+from vision.networks.labels import Language
 from vision.scenes.clutter import random_surface
 from vision.scenes.faces import art_face
 from vision.scenes.film import FRAMES_A_SECOND
 from vision.scenes.library import Library
+from vision.scenes.trials import whole_picture
 from vision.watcher import Frame, Watcher
 
 TASKS_AN_EVENING = 10
-_GM_NOTICES_AFTER = 1.0
+_GM_NOTICES_AFTER = 1.6
 
 
 @dataclass
@@ -36,6 +38,8 @@ class Outcome:
     task: Task
     results: dict[str, Result] = field(default_factory=dict)
     taps: int = 0
+    misled: bool = False
+    """A wrong verdict was shown on the way."""
     delay: float | None = None
     """From the last card landing to the right verdict being stored: the video's time, plus the computing."""
 
@@ -43,12 +47,23 @@ class Outcome:
     def right(self) -> bool:
         return len(self.results) == 1 and all(map(self.matches, self.results.values()))
 
-    def matches(self, result: Result) -> bool:
-        return all(sorted(result.outcome[side]) == sorted(getattr(self.task, side)) for side in ("gm", "player"))
+    def matches(self, result: Result, player: list[str] | None = None) -> bool:
+        shown = [sorted(result.outcome[side]) for side in ("gm", "player")]
+        return shown == [sorted(self.task.gm), sorted(player or self.task.player)]
+
+    def note(self, result: Result) -> None:
+        self.results[result.id] = result
+        self.misled |= not any(self.matches(result, hand) for hand in self.task.fair_hands)
+
+    @property
+    def verdict(self) -> str:
+        if not self.right:
+            return "lost" if not self.results else "recorded twice" if len(self.results) > 1 else "wrong"
+        return "wrong on the way" if self.misled else "right after a tap" if self.taps else "right with no tap"
 
 
 def _true_card(players: Players, at: tuple[float, float]) -> str:
-    point = np.array(at) * SIZE - players.film.camera_shift
+    point = cv2.invertAffineTransform(players.film.view) @ (*np.multiply(at, SIZE), 1)
     sprite = next((placed.sprite for placed in players.film.cards.values() if placed.patch.contains(point)), None)
     return NO_CARD if not sprite else str(sprite.card or BACK)
 
@@ -90,7 +105,7 @@ def play_evening(players: Players, habits: Sequence[Collection[str]], dutch: boo
                 if landed is not None and not asked and now - landed > _GM_NOTICES_AFTER:
                     outcome.taps, asked = _tap(campaign, players), True
                 for result in filter(None, (*campaign.state.results[-2:], campaign.state.open)):
-                    owners.setdefault(result.id, outcome).results[result.id] = result
+                    owners.setdefault(result.id, outcome).note(result)
                 if landed is not None and outcome.delay is None and outcome.right and not outcome.taps:
                     outcome.delay = now - landed + time.perf_counter() - started
         campaign.journal.close()
@@ -98,14 +113,22 @@ def play_evening(players: Players, habits: Sequence[Collection[str]], dutch: boo
     return outcomes
 
 
-def evenings(library: Library, tasks: int, seed: str) -> Iterator[tuple[Players, list[list[str]], bool]]:
-    """Each has its own deck, back and table top. Each habit turns up in three tasks of ten."""
+def evenings(
+    library: Library, tasks: int, seed: str, fidgets: Sequence[str] = FIDGETS
+) -> Iterator[tuple[Players, list[list[str]], bool]]:
+    """Each has its own deck, back and table top. Each habit turns up in three tasks of ten, and something always moves.
+
+    In half of the evenings the camera sways or is bumped.
+    """
     for number, first in enumerate(range(0, tasks, TASKS_AN_EVENING)):
         rng, deck = Random(f"{seed} {number}"), library.decks[number % len(library.decks)]
         back, surface = whole_picture(rng.choice(library.backs), "back"), random_surface(*SIZE, library, rng)
         players = Players(surface, partial(art_face, deck, width=120), back, library, rng)
+        camera = [[], [SWAY], [], ["a bumped camera"]][number % 4]
         habits = [
-            [habit for habit in HABITS if rng.random() < 0.3] for _ in range(min(TASKS_AN_EVENING, tasks - first))
+            [habit for habit in HABITS if habit != "a bumped camera" and rng.random() < 0.3]
+            + [rng.choice(fidgets), *camera]
+            for _ in range(min(TASKS_AN_EVENING, tasks - first))
         ]
         yield players, habits, deck.language == Language.DUTCH
 
@@ -120,9 +143,7 @@ def main(art: Path, tasks: int, seed: str) -> None:
     ]
     counts = Counter[str]()
     for number, outcome in enumerate(outcomes):
-        verdict = "lost" if not outcome.results else "recorded twice" if len(outcome.results) > 1 else "wrong"
-        verdict = verdict if not outcome.right else "right after a tap" if outcome.taps else "right with no tap"
-        counts[verdict] += 1
+        counts[verdict := outcome.verdict] += 1
         if verdict != "right with no tap":
             click.echo(
                 f"{number} {verdict}: {outcome.task} "

@@ -7,7 +7,7 @@ from random import Random
 
 import click
 
-from benchmarks.held_out import SIZE, Setting, Trial, art_option, held_out_library, plain_table
+from benchmarks.held_out import art_option, held_out_library
 from rules.cards import BY_CODE
 from server import lessons
 from vision.evaluation import Comparison, figures
@@ -18,7 +18,8 @@ from vision.scenes.demo import felt
 from vision.scenes.faces import art_face
 from vision.scenes.paint import fit
 from vision.scenes.table import Placed, draw_table
-from vision.teaching import Example
+from vision.scenes.trials import SIZE, Setting, Trial, plain_table
+from vision.stills.teaching import Example
 
 
 def teach(recogniser: Recogniser, deck: ArtDeck, rng: Random, poor: bool) -> int:

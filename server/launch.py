@@ -16,7 +16,7 @@ from server.storage.folder import DataFolder
 from server.table import LiveTable
 from server.web.app import create_app
 from vision.sources import main_thread
-from vision.teaching import TeachingError
+from vision.stills.teaching import TeachingError
 
 START_ERRORS = (StorageError, ListenError, TeachingError)
 """Each has a message that tells the user what to do."""

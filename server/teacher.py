@@ -9,7 +9,7 @@ from server.spread import NO_CARD
 from server.storage.files import write_whole
 from vision.reading import SeenCard
 from vision.recogniser import Recogniser
-from vision.teaching import Example, TaughtDeck
+from vision.stills.teaching import Example, TaughtDeck
 
 
 class Teacher:

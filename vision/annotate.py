@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.geometry import Image, Patch, cut
+from vision.geometry import Image, RotatedRect, cut
 from vision.reading import Reading, SeenCard
 from vision.scenes.glyphs import text_mask
 from vision.scenes.paint import fit, stamp
@@ -33,5 +33,5 @@ def annotate(picture: Image, reading: Reading) -> Image:
 def close_up(picture: Image, card: SeenCard) -> Image:
     """The card upright, with a little of the table around it."""
     patch = card.patch
-    window = Patch(patch.x, patch.y, patch.width * 1.3, patch.height * 1.2, patch.angle)
+    window = RotatedRect(patch.x, patch.y, patch.width * 1.3, patch.height * 1.2, patch.angle)
     return cut(picture, window, (200, 270))

@@ -1,6 +1,7 @@
 """Where things lie in a picture, and how the reader's crops are cut. Training and play share it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +19,7 @@ CARD_FILL = 0.9
 
 
 @dataclass(frozen=True, slots=True)
-class Patch:
+class RotatedRect:
     """A turned rectangle in pixels. `angle` points from its top to its bottom, in radians."""
 
     x: float
@@ -28,7 +29,7 @@ class Patch:
     angle: float
 
     @classmethod
-    def between(cls, top: Floats, bottom: Floats) -> "Patch":
+    def between(cls, top: Floats, bottom: Floats) -> "RotatedRect":
         """The patch of an index, from the top of its rank to the bottom of its suit."""
         (x, y), (dx, dy) = (top + bottom) / 2, bottom - top
         height = max(math.hypot(dx, dy), 1.0)
@@ -47,10 +48,12 @@ class Patch:
         return np.array([math.sin(self.angle), -math.cos(self.angle)])
 
     def corners(self) -> Floats:
-        signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
-        return self.centre + signs @ np.array([self.right * self.width, self.down * self.height])
+        cos, sin = math.cos(self.angle) / 2, math.sin(self.angle) / 2
+        ax, ay, dx, dy = sin * self.width, -cos * self.width, cos * self.height, sin * self.height
+        signs = (-1, -1), (1, -1), (1, 1), (-1, 1)
+        return np.array([(self.x + a * ax + d * dx, self.y + a * ay + d * dy) for a, d in signs])
 
-    def local(self, point: Floats) -> tuple[float, float]:
+    def local(self, point: Floats | tuple[float, float]) -> tuple[float, float]:
         """A point's offset from the centre, in half widths to the right and half heights down."""
         dx, dy = point[0] - self.x, point[1] - self.y
         cos, sin = math.cos(self.angle), math.sin(self.angle)
@@ -59,26 +62,81 @@ class Patch:
     def contains(self, point: Floats, margin: float = 1.0) -> bool:
         return max(map(abs, self.local(point))) <= margin
 
-    def distance(self, other: "Patch") -> float:
+    def distance(self, other: "RotatedRect") -> float:
         return math.hypot(self.x - other.x, self.y - other.y)
 
-    def scaled(self, factor: float) -> "Patch":
-        return Patch(self.x, self.y, self.width * factor, self.height * factor, self.angle)
+    def overlaps(self, other: "RotatedRect") -> bool:
+        """By more than its rim."""
+        if self.distance(other) > (self.height + self.width + other.height + other.width) / 2:
+            return False
+        outlines = (each.corners().astype(np.float32) for each in (self.scaled(0.85), other))
+        return bool(cv2.intersectConvexConvex(*outlines)[0])
 
-    def turned(self, angle: float) -> "Patch":
-        return Patch(self.x, self.y, self.width, self.height, self.angle + angle)
+    def is_about(self, other: "RotatedRect") -> bool:
+        """Whether two indices have one place and point one way."""
+        return self.distance(other) < 0.25 * self.height and math.cos(self.angle - other.angle) > 0.8
+
+    def shifted(self, x: float, y: float) -> "RotatedRect":
+        return RotatedRect(self.x + x, self.y + y, self.width, self.height, self.angle)
+
+    def transformed(self, similarity: Floats) -> "RotatedRect":
+        """Turned, scaled and shifted by the first two rows of a matrix."""
+        (cos, _, x), (sin, _, y) = similarity[:2].tolist()
+        zoom, turn = math.hypot(cos, sin), math.atan2(sin, cos)
+        x, y = cos * self.x - sin * self.y + x, sin * self.x + cos * self.y + y
+        return RotatedRect(x, y, self.width * zoom, self.height * zoom, self.angle + turn)
+
+    def scaled(self, factor: float) -> "RotatedRect":
+        return RotatedRect(self.x, self.y, self.width * factor, self.height * factor, self.angle)
+
+    def turned(self, angle: float) -> "RotatedRect":
+        return RotatedRect(self.x, self.y, self.width, self.height, self.angle + angle)
 
 
-def index_window(index: Patch) -> Patch:
+Patch = RotatedRect
+"""Its name in the first release."""
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+
+def bounds(patches: Sequence[RotatedRect], margin: float, picture: Image) -> Box:
+    """The part of the picture that holds them all."""
+    corners = np.concatenate([patch.corners() for patch in patches])
+    limits = np.clip([corners.min(axis=0) - margin, corners.max(axis=0) + margin], 0, picture.shape[1::-1])
+    left, top, right, bottom = limits.astype(int).ravel().tolist()
+    return left, top, right, bottom
+
+
+def upright(box: Box) -> RotatedRect:
+    left, top, right, bottom = box
+    return RotatedRect((left + right) / 2, (top + bottom) / 2, right - left, bottom - top, math.pi / 2)
+
+
+def joined(boxes: Sequence[Box]) -> list[Box]:
+    """With those that overlap made one, and without slivers."""
+
+    def meet(a: Box, b: Box) -> bool:
+        return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+    apart: list[Box] = []
+    for box in (box for box in boxes if min(box[2] - box[0], box[3] - box[1]) > 8):
+        while other := next((each for each in apart if meet(each, box)), None):
+            apart.remove(other)
+            box = min(box[0], other[0]), min(box[1], other[1]), max(box[2], other[2]), max(box[3], other[3])
+        apart.append(box)
+    return apart
+
+
+def index_window(index: RotatedRect) -> RotatedRect:
     height = index.height / INDEX_FILL
-    return Patch(index.x, index.y, height * CROP_SIZE[0] / CROP_SIZE[1], height, index.angle)
+    return RotatedRect(index.x, index.y, height * CROP_SIZE[0] / CROP_SIZE[1], height, index.angle)
 
 
-def card_window(card: Patch) -> Patch:
+def card_window(card: RotatedRect) -> RotatedRect:
     return card.scaled(1 / CARD_FILL)
 
 
-def cut(picture: Image, window: Patch, size: tuple[int, int] = CROP_SIZE) -> Image:
+def cut(picture: Image, window: RotatedRect, size: tuple[int, int] = CROP_SIZE) -> Image:
     """The window, turned upright and scaled to `size`."""
     # Warping samples single points, so a large window is cut larger and then averaged down.
     oversample = min(4, max(1, round(window.height / size[1] + 0.2)))
@@ -123,16 +181,27 @@ class Pyramid:
 
     def __init__(self, picture: Image) -> None:
         self.height, self.width = picture.shape[:2]
-        self._halves = [picture]
+        self.picture, self._halves = picture, [picture]
 
     def size_at(self, scale: float) -> tuple[int, int]:
         return max(1, round(self.width * scale)), max(1, round(self.height * scale))
 
-    def at(self, size: tuple[int, int]) -> Image:
+    def _level(self, scale: float) -> tuple[int, Image]:
+        """The smallest halving that is no smaller than `scale`, and by what it divides."""
         level = 0
-        while (width := self.width >> level + 1) >= size[0] and (height := self.height >> level + 1) >= size[1]:
+        while scale * (2 << level) <= 1 and min(self.width, self.height) >> level + 1:
             level += 1
             if level == len(self._halves):
+                width, height = self.width >> level, self.height >> level
                 even = self._halves[-1][: 2 * height, : 2 * width]
                 self._halves.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
-        return cv2.resize(self._halves[level], size, interpolation=cv2.INTER_LINEAR)
+        return 1 << level, self._halves[level]
+
+    def at(self, size: tuple[int, int]) -> Image:
+        picture = self._level(max(size[0] / self.width, size[1] / self.height))[1]
+        return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+    def cut(self, window: RotatedRect, size: tuple[int, int] = CROP_SIZE) -> Image:
+        factor, picture = self._level(1.2 * max(size[0] / window.width, size[1] / window.height))
+        x, y = (window.x + 0.5) / factor - 0.5, (window.y + 0.5) / factor - 0.5
+        return cut(picture, RotatedRect(x, y, window.width / factor, window.height / factor, window.angle), size)

@@ -1,9 +1,10 @@
 """What was seen in one picture. Everything after the models works on these types alone."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from rules.cards import Card
-from vision.geometry import Image, Patch
+from vision.geometry import Image, RotatedRect
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,22 @@ class Crop:
 class SeenCard:
     """One physical card. `card` is None for a back, and for a face with no guess worth making."""
 
-    patch: Patch
+    patch: RotatedRect
     card: Card | None = None
     confidence: float = 1.0
     sure: bool = True
     face_down: bool = False
     guesses: tuple[Card, ...] = ()
-    indices: tuple[Patch, ...] = ()
+    indices: tuple[RotatedRect, ...] = ()
     crops: tuple[Crop, ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def outlined(self) -> bool:
+        """Otherwise its patch is only guessed from its indices."""
+        return any(crop.whole_card for crop in self.crops)
+
+    def moved(self, move: Callable[[RotatedRect], RotatedRect]) -> "SeenCard":
+        return replace(self, patch=move(self.patch), indices=tuple(map(move, self.indices)))
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,9 @@ class Reading:
     @property
     def face_down(self) -> int:
         return len(self.cards) - len(self.faces)
+
+    def moved(self, move: Callable[[RotatedRect], RotatedRect]) -> "Reading":
+        return replace(self, cards=tuple(card.moved(move) for card in self.cards))
 
     def place(self, card: SeenCard) -> tuple[float, float]:
         """A card's centre, as fractions of the picture's width and height."""

@@ -1,68 +1,93 @@
 """A picture in, physical cards out."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
-from vision.finder import Finder
-from vision.geometry import Image, Patch
-from vision.grouping import Group, group
-from vision.inspector import Inspector
-from vision.labels import MIRRORED_MARK, Kind
-from vision.looking import look
-from vision.outliner import Outliner
-from vision.reader import Clue, Reader
+from vision.geometry import Image, Pyramid, RotatedRect
+from vision.networks.detector import Detector
+from vision.networks.labels import MIRRORED_MARK, Kind
+from vision.networks.reader import ClassifiedCrop, Reader
+from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
 from vision.reading import Reading
-from vision.runtime import SHIPPED_MODELS
-from vision.teaching import TaughtDeck
-from vision.voting import Voting
+from vision.stills.grouping import group
+from vision.stills.looking import Detectors
+from vision.stills.teaching import TaughtDeck
+from vision.stills.voting import Vote
+
+
+_STRETCH = 1.7
+"""Undoes the foreshortening of a camera that is tilted by 54°, and enough of it from 45° to 65°."""
 
 
 class Recogniser:
     def __init__(self, models: Path = SHIPPED_MODELS, *, dutch: bool = False, taught: Path | None = None) -> None:
-        self.finder, self.outliner = Finder(models / "finder.onnx"), Outliner(models / "outliner.onnx")
-        self.reader, self.inspector = Reader(models / "reader.onnx"), Inspector(models / "inspector.onnx")
-        self.voting = Voting.load(models / "voting.json")
+        self.detectors = Detectors(Detector(models / "finder.onnx"), Detector(models / "outliner.onnx"))
+        self.reader = Reader(models / "reader.onnx")
+        # The first release's folders have no vote of this kind.
+        self.vote = Vote.load((models if (models / VOTE_FILE).exists() else SHIPPED_MODELS) / VOTE_FILE)
         self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
 
-    def read(self, picture: Image) -> Reading:
-        """Read a BGR picture. A mirrored one is noticed and read too."""
-        clues = self.clues(picture)
-        if (share := _mirrored_share(clues)) > 0.2:
-            flipped = self.clues(cv2.flip(picture, 1))
+    def read(self, picture: Image, *, card_width: float | None = None, skip: Sequence[RotatedRect] = ()) -> Reading:
+        """Read a BGR picture. One that is mirrored, or taken from low down, is noticed and read too.
+
+        It is quicker given the `card_width` in pixels. Indices that lie at the places in `skip` are left out.
+        """
+        crops, size = self.classified(picture, card_width, skip), (picture.shape[1], len(picture))
+        if (share := _mirrored_share(crops)) > 0.2:
+            flipped = self.classified(cv2.flip(picture, 1), card_width, [_flipped(each, size[0]) for each in skip])
             if _mirrored_share(flipped) < 0.5 * share:
-                return _flip(self._decide(picture, flipped))
-        return self._decide(picture, clues)
+                reading = self.vote.decide(group(flipped), size).moved(lambda patch: _flipped(patch, size[0]))
+                return replace(reading, cards=reading.cards[::-1], mirrored=True)
+        reading = self.vote.decide(group(crops), size)
+        if not skip and any(not card.sure and _is_foreshortened(card.patch) for card in reading.cards):
+            tall = cv2.resize(picture, (size[0], round(size[1] * _STRETCH)))
+            straight = self.vote.decide(group(self.classified(tall, card_width)), (size[0], len(tall)))
+            straight = replace(straight.moved(lambda patch: _squashed(patch, 1 / _STRETCH)), height=size[1])
+            return straight if _is_clearer(straight, reading) else reading
+        return reading
 
-    def clues(self, picture: Image) -> list[Clue]:
-        clues = self.reader.read(picture, look(self.finder, self.outliner, picture), self.dutch)
-        return self.taught.apply(self.inspector.inspect(picture, clues))
-
-    def _decide(self, picture: Image, clues: list[Clue]) -> Reading:
-        cards = self.voting.decide(groups_of(clues), (picture.shape[1], len(picture)))
-        return Reading(picture.shape[1], len(picture), tuple(sorted(cards, key=lambda card: card.patch.x)))
-
-
-def groups_of(clues: list[Clue]) -> list[Group]:
-    indices = [clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.3]
-    return group(indices, [clue for clue in clues if clue.may_be_a_card])
+    def classified(
+        self, picture: Image, card_width: float | None = None, skip: Sequence[RotatedRect] = ()
+    ) -> list[ClassifiedCrop]:
+        pyramid = Pyramid(picture)
+        detections = [
+            each
+            for each in self.detectors.look(pyramid, card_width)
+            if each.kind != Kind.INDEX or not any(index.is_about(each.patch) for index in skip)
+        ]
+        return self.taught.apply(self.reader.read(pyramid, detections, self.dutch))
 
 
-def _mirrored_share(clues: list[Clue]) -> float:
-    indices = [clue for clue in clues if clue.find.kind == Kind.INDEX]
-    mirrored = sum(clue.marks[MIRRORED_MARK] for clue in indices)
+def _mirrored_share(crops: list[ClassifiedCrop]) -> float:
+    indices = [crop for crop in crops if crop.detection.kind == Kind.INDEX]
+    mirrored = sum(crop.marks[MIRRORED_MARK] for crop in indices)
     # One doubtful index among few is no sign.
-    return float(mirrored / (mirrored + max(2, sum(clue.lettered for clue in indices))))
+    return float(mirrored / (mirrored + max(2, sum(crop.lettered for crop in indices))))
 
 
-def _flip(reading: Reading) -> Reading:
-    def flipped(patch: Patch) -> Patch:
-        return replace(patch, x=reading.width - 1 - patch.x, angle=math.pi - patch.angle)
+def _flipped(patch: RotatedRect, width: int) -> RotatedRect:
+    return replace(patch, x=width - 1 - patch.x, angle=math.pi - patch.angle)
 
-    cards = (
-        replace(card, patch=flipped(card.patch), indices=tuple(map(flipped, card.indices)))
-        for card in reading.cards[::-1]
-    )
-    return replace(reading, cards=tuple(cards), mirrored=True)
+
+def _is_foreshortened(card: RotatedRect) -> bool:
+    """Seen from low down, a card is no taller in the picture than it is wide, whichever way it lies."""
+    across, down = np.ptp(card.corners(), axis=0)
+    return bool(down < 1.05 * across)
+
+
+def _squashed(patch: RotatedRect, factor: float) -> RotatedRect:
+    down, right = patch.down * (1, factor), patch.right * (1, factor)
+    width, height = patch.width * math.hypot(*right), patch.height * math.hypot(*down)
+    return RotatedRect(patch.x, patch.y * factor, width, height, math.atan2(down[1], down[0]))
+
+
+def _is_clearer(new: Reading, old: Reading) -> bool:
+    """It has fewer doubts, and loses nothing that the old reading saw."""
+    kept = all(any(other.patch.contains(card.patch.centre, 1.2) for other in new.cards) for card in old.cards)
+    sure_before, sure_now = ({card.card for card in each.cards if card.sure} for each in (old, new))
+    return kept and sure_before <= sure_now and sum(not c.sure for c in new.cards) < sum(not c.sure for c in old.cards)

@@ -1,32 +1,41 @@
-"""Turns frames into settled tables. The models run only when something has changed and come to rest."""
+"""Turns frames into settled tables. Only what has changed and come to rest is read, whatever moves elsewhere."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 from typing import Literal
 
 import cv2
 import numpy as np
 
 from vision.advice import troubles
-from vision.bare_table import BareTable
-from vision.geometry import Image
-from vision.hands import Hands
-from vision.motion import Glimpse
+from vision.geometry import Box, Image, RotatedRect, bounds, joined, upright
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
-from vision.track import Track
-from vision.tracking import Tracker
-from vision.zones import Zones, zone_at, zone_mask
+from vision.tracking.glimpse import glimpse_of, is_black
+from vision.tracking.matching import Matching
+from vision.tracking.surface import Surface
+from vision.tracking.track import State
+from vision.tracking.tracker import Tracker
+from vision.tracking.tracks import Look
+from vision.zones import Zones, zone_at
 
 Activity = Literal["waiting", "hand in view", "reading", "settled", "black"]
-LOOK_EVERY = 0.09
-_REST = 0.34
-_SECOND_LOOK_AFTER = 0.3
-_RESTLESS = 1.5
-_TRY_EVERY = 0.5
-_STIR = 10
-"""How many small-frame pixels must change to count."""
+LOOK_EVERY = 0.055
+"""Seconds between looks while something is going on. Raising it saves the processor, and delays each verdict."""
+_IDLE_LOOK_EVERY = 0.19
+_RESTLESS_READ_EVERY = 0.7
+"""What never comes to rest, such as a fan in someone's hand, is read this often all the same."""
+_SURVEY_EVERY = 0.35
+"""At most this often, when the cards' size is not known, or something lies there that no reading explains."""
+_CALM_AFTER = 0.5
+_BLOCKED_FOR = 5.0
+"""A picture that has mostly changed and shows no card is taken for a blocked lens, for so long."""
+_ADVISE_EVERY = 2.0
+_LONGEST_WAIT = 1.2
+"""A report waits at most this long for cards that are about to settle."""
+_MOST_AVERAGED = 4
 
 
 @dataclass(frozen=True)
@@ -61,116 +70,170 @@ class Sighting:
 
 
 class Watcher:
-    def __init__(self, recogniser: Recogniser, zones: Zones) -> None:
+    def __init__(self, recogniser: Recogniser, zones: Zones, *, held: bool = False) -> None:
+        """With `held`, cards are shown in the hand, and have gone as soon as they are out of sight."""
         self.activity: Activity = "waiting"
-        self._recogniser, self._zones = recogniser, zones
-        self._tracker, self._hands, self._bare = Tracker(), Hands(), BareTable()
-        self._shape: tuple[int, ...] = ()
-        self._looked_at = self._still_since = self._try_at = -np.inf
-        self._resting: deque[Image] = deque(maxlen=4)
-        self._anchor: Glimpse | None = None
-        self._settled: Glimpse | None = None
-        self._tried: Reading | None = None
-        self._read_again_at = np.inf
-        self._rest_activity: Activity = "waiting"
+        self._recogniser, self._zones, self._tracker = recogniser, zones, Tracker(held=held)
+        self._held = held
+        self._surface: Surface | None = None
+        self._recent: deque[Frame] = deque(maxlen=_MOST_AVERAGED)
+        self._card_width: float | None = None
+        self._unexplained = 0.0
+        self._mirrored = self._read_since_advice = False
+        self._read_restless_at = self._surveyed_at = self._advised_at = -np.inf
+        self._reported: Sighting | None = None
+        self._asked_again, self._waiting_since = True, np.inf
+        self._owed = False
+        """The next report is sent even if nothing has changed."""
 
     def read_again(self) -> None:
-        self._settled = None
+        """The whole table is read and reported, even if nothing on it has changed."""
+        self._asked_again = True
 
     def see(self, frame: Frame) -> Sighting | None:
-        """A sighting whenever the table was read, even if nothing on it has changed."""
+        """A sighting whenever a card has come, gone, moved or been read better."""
         if frame.photo:
-            self._shape, reading = (), self._recogniser.read(frame.picture)
-            return self._sighting(frame, reading, self._tracker.cut_to(frame.picture, reading.cards))
-        if 0 <= frame.time - self._looked_at < LOOK_EVERY:
+            reading = self._recogniser.read(frame.picture)
+            self._surface, self._mirrored = None, reading.mirrored
+            self._tracker.cut_to(reading.cards, frame.picture, frame.time)
+            self._reported = self._with_advice(self._sighting(frame))
+            self.activity = "settled" if self._reported.cards else "waiting"
+            return self._reported
+        pause = _IDLE_LOOK_EVERY if self.activity in ("waiting", "settled") and not self._asked_again else LOOK_EVERY
+        if self._recent and 0 <= frame.time - self._recent[-1].time < pause:
             return None
-        self._looked_at = frame.time
-        glimpse = Glimpse.of(frame.picture)
-        if frame.picture.shape != self._shape:
-            self._shape, self._anchor, self._settled = frame.picture.shape, None, None
-            self._hands, self._bare = Hands(), BareTable()
-            self._watched = cv2.dilate(zone_mask(self._zones, *glimpse.detail.shape[::-1]), np.ones((9, 9), np.uint8))
-        if glimpse.black:
-            self.activity, self._anchor = "black", None
+        if is_black(glimpse := glimpse_of(frame.picture)):
+            self.activity = "black"
             return None
-        if self._anchor is None:
-            self._try_at = frame.time + _RESTLESS
-        if self._differs(glimpse, self._anchor, _STIR):
-            self._anchor, self._still_since, self.activity = glimpse, frame.time, "hand in view"
-            self._resting.clear()
-        self._resting.append(frame.picture)
-        if (still_for := frame.time - self._still_since) < _REST:
-            # Said ahead of the reading itself, during which this thread can tell nobody.
-            self.activity = "reading" if still_for > _REST / 2 else self.activity
-            return self._while_restless(frame, glimpse)
-        self._try_at, self._tried = frame.time + _RESTLESS, None
-        return self._at_rest(frame, glimpse)
+        if self._recent and frame.picture.shape != self._recent[-1].picture.shape:
+            self._surface = None
+        self._recent.append(frame)
+        look = self._follow(frame, glimpse, self._surface) if self._surface else self._begin(frame, glimpse)
+        if look.surface.familiar_at < frame.time:
+            self.activity = "hand in view"
+            return None
+        self._tracker.settle(look)
+        return self._report(frame, look)
 
-    def _differs(self, glimpse: Glimpse, other: Glimpse | None, pixels: int) -> bool:
-        return other is None or cv2.countNonZero(glimpse.changes(other) & self._watched) >= pixels
+    def _begin(self, frame: Frame, glimpse: Image, reading: Reading | None = None) -> Look:
+        reading = reading or self._recogniser.read(frame.picture)
+        self._recent, self._asked_again, self._owed = deque([frame], _MOST_AVERAGED), False, True
+        self._card_width, self._mirrored = None, reading.mirrored
+        self._surface = Surface(glimpse, glimpse.shape[1] / frame.picture.shape[1], frame.time)
+        self._surface.guess_beneath([card.patch for card in reading.cards])
+        self._tracker.start_over(frame.time)
+        look = Look(frame.picture, frame.time, self._surface)
+        Matching(self._tracker.tracks, look, ()).take(reading.cards, (0, 0, reading.width, reading.height))
+        return look
 
-    def _at_rest(self, frame: Frame, glimpse: Glimpse) -> Sighting | None:
-        due = frame.time >= self._read_again_at
-        if not due and not self._differs(glimpse, self._settled, _STIR // 2):
-            self.activity = self._rest_activity
+    def _follow(self, frame: Frame, glimpse: Image, surface: Surface) -> Look:
+        if (motion := surface.update(glimpse, frame.time, has_cards=bool(self._tracker.tracks.lying))) is not None:
+            self._tracker.move(motion)
+        look = Look(frame.picture, frame.time, surface)
+        if not (strange_for := frame.time - surface.familiar_at):
+            self._read_changes(look)
+        elif min(strange_for, frame.time - self._surveyed_at) > _CALM_AFTER / 2:
+            # The camera was aimed anew or the light was changed, unless someone is only leaning over the table.
+            self._surveyed_at, reading = frame.time, self._recogniser.read(frame.picture)
+            if strange_for > _BLOCKED_FOR or self._held or any(card.sure and card.card for card in reading.cards):
+                return self._begin(frame, glimpse, reading)
+        return look
+
+    def _read_changes(self, look: Look) -> None:
+        tracks, (height, width) = self._tracker.tracks, look.picture.shape[:2]
+        sure = [track for track in tracks.lying if track.seen.outlined and track.seen.confidence > 0.9]
+        if yardsticks := [track for track in sure if track.seen.indices] or ([] if self._card_width else sure):
+            self._card_width = median(track.patch.width for track in yardsticks[-5:])
+        card_width = self._card_width or max(height, width) / 11
+        if restless := look.time - self._read_restless_at > _RESTLESS_READ_EVERY:
+            self._read_restless_at = look.time
+        changes = look.surface.unread(card_width, [track.patch for track in tracks.lying], moving_too=restless)
+        if survey := self._asked_again or self._is_time_for_a_survey(look, card_width, bool(changes)):
+            self._asked_again, self._owed = False, self._owed or self._asked_again
+            changes = [upright((0, 0, width, height))]
+        matching = Matching(tracks, look, changes)
+        for box in joined([bounds([patch], 0.4 * card_width, look.picture) for patch in matching.due]):
+            # At a known size, indices are sought only on outlines. A card at the picture's edge may have none.
+            any_size = survey or any(
+                track.seen.sure and track.seen.indices and not track.seen.outlined and track.patch in matching.due and track.patch.overlaps(upright(box))
+                for track in tracks
+            )
+            matching.take(self._read(look, box, None if any_size else card_width, matching.intact_indices), box)
+
+    def _is_time_for_a_survey(self, look: Look, card_width: float, has_changed: bool) -> bool:
+        """A survey reads the whole picture, for cards of any size."""
+        if look.time - self._surveyed_at < _SURVEY_EVERY:
+            return False
+        self._surveyed_at, tracks = look.time, self._tracker.tracks
+        if has_changed and (self._held or not self._card_width):
+            return True
+        area = look.surface.unexplained(tracks.patches)
+        is_new, self._unexplained = area - self._unexplained > 0.5 * card_width**2, area
+        return is_new
+
+    def _read(self, look: Look, box: Box, card_width: float | None, skip: Sequence[RotatedRect]) -> Sequence[SeenCard]:
+        left, top, right, bottom = box
+        part = np.s_[top:bottom, left:right]
+        picture = look.picture[part]
+        # The mean of the frames in which nothing moved here has less of the sensor's noise than any one.
+        since = max(look.time - look.surface.still_for(upright(box)) + LOOK_EVERY, look.surface.camera_moved_at)
+        for number, earlier in enumerate((each for each in self._recent if since < each.time < look.time), 2):
+            picture = cv2.addWeighted(picture, 1 - 1 / number, earlier.picture[part], 1 / number, 0)
+        skip = [index.shifted(-left, -top) for index in skip]
+        reading, self._read_since_advice = self._recogniser.read(picture, card_width=card_width, skip=skip), True
+        if any(card.sure and card.indices for card in reading.cards):
+            self._mirrored = reading.mirrored
+        return reading.moved(lambda patch: patch.shifted(left, top)).cards
+
+    def _report(self, frame: Frame, look: Look) -> Sighting | None:
+        tracker, last = self._tracker, self._reported
+        if tracker.is_waiting(look) or (self._owed and tracker.is_losing_a_card):
+            self.activity, self._waiting_since = "reading", min(self._waiting_since, look.time)
+            if look.time - self._waiting_since < _LONGEST_WAIT:
+                return None
+        sighting, calm = self._sighting(frame), look.time - look.surface.stirred_at > _CALM_AFTER
+        self._waiting_since = np.inf
+        if tracker.tracks.of(State.ARRIVING) or tracker.is_losing_a_card:
+            self.activity = "reading"
+        else:
+            self.activity = "hand in view" if not calm else "settled" if sighting.cards else "waiting"
+        # Advice takes as long as reading a card, so it is not renewed for each one.
+        if self._owed or (self._read_since_advice and (calm or look.time - self._advised_at > _ADVISE_EVERY)):
+            sighting = self._with_advice(sighting)
+        elif last:
+            sighting = replace(sighting, troubles=last.troubles)
+        if last and not self._owed and _lie_alike(last, sighting) and sighting.troubles == last.troubles:
             return None
-        # The mean of the resting frames has less of the sensor's noise than any one.
-        picture = self._resting[0]
-        for number, later in enumerate(list(self._resting)[1:], 2):
-            picture = cv2.addWeighted(picture, 1 - 1 / number, later, 1 / number, 0)
-        sighting = self._settle(replace(frame, picture=picture), glimpse, self._recogniser.read(picture))
-        if not due and not all(card.seen.sure for card in sighting.cards):
-            self._read_again_at = frame.time + _SECOND_LOOK_AFTER
+        self._reported, self._owed = sighting, False
         return sighting
 
-    def _while_restless(self, frame: Frame, glimpse: Glimpse) -> Sighting | None:
-        """Drumming fingers, a moving shadow or a shaking camera never rest. Then two like readings settle the table."""
-        if frame.time < self._try_at:
-            return None
-        earlier, self._tried = self._tried, self._recogniser.read(frame.picture)
-        self._try_at = frame.time + _TRY_EVERY
-        if earlier is None or not _lie_alike(earlier, self._tried):
-            return None
-        sighting = self._settle(frame, glimpse, self._tried)
-        self._read_again_at = frame.time
-        return sighting
+    def _sighting(self, frame: Frame) -> Sighting:
+        reading = Reading(frame.picture.shape[1], len(frame.picture), (), self._mirrored)
+        lying = sorted(self._tracker.tracks.lying, key=lambda track: track.id)
+        for track in (track for track in lying if track.has_left_its_zoning):
+            on_table = track.seen.moved(self._surface.in_zone_view) if self._surface else track.seen
+            track.zone, track.zoned_at = zone_at(self._zones, reading.place(on_table)), track.patch
+        cards = tuple(Sighted(track.id, track.zone, track.seen) for track in lying if track.zone)
+        return Sighting(frame.time, frame.picture, replace(reading, cards=tuple(card.seen for card in cards)), cards)
 
-    def _settle(self, frame: Frame, glimpse: Glimpse, reading: Reading) -> Sighting:
-        cards = [card for card in reading.cards if not self._bare.shows(card, frame.picture)]
-        cover = self._hands.cover(glimpse, cards, frame.time)
-        tracks = self._tracker.update(frame.picture, cards, lambda patch: glimpse.share_under(cover, patch))
-        self._read_again_at = self._hands.note(glimpse, cover, [track.seen for track in tracks])
-        sighting, self._settled = self._sighting(frame, reading, tracks), glimpse
-        self._bare.note(frame.picture, tracks)
-        if any(glimpse.share_under(cover, card.seen.patch) > 0.25 for card in sighting.cards):
-            self.activity = self._rest_activity = "hand in view"
-        return sighting
-
-    def _sighting(self, frame: Frame, reading: Reading, tracks: list[Track]) -> Sighting:
-        cards = tuple(
-            Sighted(track.id, zone, track.seen)
-            for track in tracks
-            if (zone := zone_at(self._zones, reading.place(track.seen)))
-        )
-        self.activity = self._rest_activity = "settled" if cards else "waiting"
-        reading = replace(reading, cards=tuple(card.seen for card in cards))
-        return Sighting(frame.time, frame.picture, reading, cards, tuple(troubles(frame.picture, reading)))
+    def _with_advice(self, sighting: Sighting) -> Sighting:
+        self._advised_at, self._read_since_advice = sighting.time, False
+        return replace(sighting, troubles=tuple(troubles(sighting.picture, sighting.reading)))
 
 
-def _lie_alike(first: Reading, second: Reading) -> bool:
+def _lie_alike(first: Sighting, second: Sighting) -> bool:
     return len(first.cards) == len(second.cards) and all(
-        any(
-            (a.card, a.face_down) == (b.card, b.face_down) and a.patch.distance(b.patch) < 0.2 * a.patch.width
-            for b in second.cards
-        )
-        for a in first.cards
+        (a.id, a.zone, a.seen.card, a.seen.sure, a.seen.face_down)
+        == (b.id, b.zone, b.seen.card, b.seen.sure, b.seen.face_down)
+        and a.seen.patch.distance(b.seen.patch) < 0.3 * a.seen.patch.width
+        for a, b in zip(first.cards, second.cards, strict=True)
     )
 
 
 def new_tables(watcher: Watcher, frames: Iterable[Frame]) -> Iterator[Sighting]:
-    """Each sighting whose cards differ from the last. The table is taken to start empty."""
-    content: list[tuple[str, bool, str]] = []
+    """Each sighting whose cards differ from the last, or are surer. The table is taken to start empty."""
+    last: tuple[object, ...] = ([], 0)
     for frame in frames:
-        if (sighting := watcher.see(frame)) and sighting.content != content:
-            content = sighting.content
+        sighting = watcher.see(frame)
+        if sighting and last != (last := (sighting.content, sum(card.seen.sure for card in sighting.cards))):
             yield sighting

@@ -25,9 +25,9 @@ _data = click.option("--data", type=FOLDER, help="Use the deck that was taught i
 
 def _recogniser(models: Path | None, dutch: bool, data: Path | None) -> Recogniser:
     from server.storage.folder import TAUGHT_FILE
+    from vision.networks.runtime import SHIPPED_MODELS
     from vision.recogniser import Recogniser
-    from vision.runtime import SHIPPED_MODELS
-    from vision.teaching import TeachingError
+    from vision.stills.teaching import TeachingError
 
     try:
         return Recogniser(models or SHIPPED_MODELS, dutch=dutch, taught=data and data / TAUGHT_FILE)

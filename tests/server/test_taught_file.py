@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import table_picture, upcard
-from vision.teaching import Example, TaughtDeck, TeachingError
+from vision.stills.teaching import Example, TaughtDeck, TeachingError
 
 RELEASED = Path(__file__).parent / "format-1" / "data" / "taught.npz"
 

@@ -5,22 +5,26 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.held_out import TRIALS, held_out_library
+from benchmarks.held_out import held_out_library
 from benchmarks.teaching import teach
 from rules.cards import STANDARD_DECK, parse_card, parse_cards
 from server.lessons import STEPS, propose
 from tests.helpers import lines, names, sprites, table_picture, upcard
 from vision.advice import troubles
 from vision.evaluation import Comparison
-from vision.labels import Language
-from vision.recogniser import Recogniser, groups_of
+from vision.networks.labels import Language
+from vision.recogniser import Recogniser
 from vision.scenes import demo
+from vision.scenes.backs import lattice_back
 from vision.scenes.camera import Camera
 from vision.scenes.faces import Design, art_face, designed_face
+from vision.scenes.jokers import random_joker
 from vision.scenes.library import Library
 from vision.scenes.paint import fit
-from vision.scenes.table import Placed, draw_table
-from vision.teaching import Example
+from vision.scenes.table import Placed, draw_table, tilted_view
+from vision.scenes.trials import TRIALS
+from vision.stills.grouping import group
+from vision.stills.teaching import Example
 
 
 def laid(faces, pitch=150, seed=0):
@@ -57,6 +61,44 @@ def test_a_joker_is_one_joker_and_an_empty_table_is_empty(recogniser):
 def test_a_close_up_is_one_card(recogniser, width):
     picture = draw_table(demo.felt((540, 720)), [Placed(*sprites("6h"), 270, 360, width, 0.04)])[0]
     assert names(recogniser.read(picture)) == ["6H"]
+
+
+@pytest.mark.parametrize("beside", [False, True])
+def test_large_print_cards_with_no_pips(recogniser, beside):
+    design = {"rank_height": 0.45, "rank_width": 0.33, "suit_height": 0.36, "beside": beside, "pipless": True}
+    reading = recogniser.read(laid(faces("3c 7h 10d qs", **design)))
+    assert (names(reading), reading.face_down) == (["10D", "3C", "7H", "QS"], 0)
+
+
+def test_jokers_are_known_by_the_word_or_badge_in_their_corner(recogniser):
+    reading = recogniser.read(laid([random_joker(Library(), Random(seed)) for seed in range(7)]))
+    assert (names(reading), reading.face_down) == (["JOKER"] * 7, 0)
+
+
+@pytest.mark.parametrize("top, backs", [("back", 2), ("ks", 1)])
+def test_a_borderless_back_under_another_card_is_counted(recogniser, top, backs):
+    back = lattice_back(Random(3))
+    pair = [Placed(back, 600, 360, 120), Placed(back if top == "back" else sprites(top)[0], 650, 368, 120, 0.45)]
+    assert recogniser.read(Camera().shoot(draw_table(demo.felt(), pair)[0], Random(0))).face_down == backs
+
+
+def test_a_tight_fan(recogniser):
+    turns = zip(sprites("2c 9h js 5d ks 7h"), np.linspace(-0.4, 0.4, 6), strict=True)
+    fan = [Placed(card, 640 + 150 * np.sin(turn), 520 - 150 * np.cos(turn), 170, turn) for card, turn in turns]
+    assert names(recogniser.read(draw_table(demo.felt(), fan)[0])) == ["2C", "5D", "7H", "9H", "JS", "KS"]
+
+
+def test_a_corner_alone(recogniser):
+    assert names(recogniser.read(draw_table(demo.felt((600, 600)), [Placed(*sprites("6h"), 620, 780, 1000)])[0])) == [
+        "6H"
+    ]
+
+
+def test_a_camera_tilted_by_sixty_degrees(recogniser):
+    places = zip(sprites("2c 9h js 5d"), [(480, 220), (800, 220), (480, 500), (800, 500)], strict=True)
+    things = [Placed(card, *place, 170, 0.1) for card, place in places]
+    picture = draw_table(demo.felt(), things, tilted_view(*demo.SIZE, np.radians(60), 0))[0]
+    assert names(recogniser.read(picture)) == ["2C", "5D", "9H", "JS"]
 
 
 def test_a_card_with_no_legible_index_is_asked_about(recogniser):
@@ -131,8 +173,8 @@ def test_a_taught_picture_counts_only_with_familiar_indices(its_indices, read):
     ace, eight = recogniser.read(table_picture(player="as 8d")).faces
     lesson = [Example(crop, "AC") for crop in ace.crops if crop.whole_card or its_indices]
     recogniser.taught = recogniser.taught.with_examples(lesson + [Example(crop, "8D") for crop in eight.crops])
-    (group,) = groups_of(recogniser.clues(table_picture(player="as", seed=1)))
-    assert str(STANDARD_DECK[group.whole.cards.argmax()]) == read
+    best = group(recogniser.classified(table_picture(player="as", seed=1)))[0]
+    assert str(STANDARD_DECK[best.whole.cards.argmax()]) == read
 
 
 def test_real_photos(shared):

@@ -1,6 +1,5 @@
 import json
 import math
-import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -11,20 +10,19 @@ import cv2
 import numpy as np
 import pytest
 
-from rules.cards import STANDARD_DECK
-from rules.errors import RulesError
-from tests.helpers import lines, table_picture, upcard
+from rules.cards import JOKER, STANDARD_DECK
+from tests.helpers import lines, names, table_picture, upcard
 from vision.geometry import cut, index_window
-from vision.labels import MARKS, SUITS
+from vision.networks.labels import MARKS, SUITS
+from vision.networks.runtime import MODEL_FILES, SHIPPED_MODELS, open_session
 from vision.photos import as_jpeg
 from vision.recogniser import Recogniser
-from vision.runtime import SHIPPED_MODELS, open_session
 from vision.scenes import demo
 from vision.scenes.library import Library, load_library
 from vision.scenes.random_tables import lookalike_table, random_table
 from vision.training.photos import labelled_photos, photo_examples
 from vision.training.samples import miscuts
-from vision.training.shards import lookalike_example, read_wholes, write_shard
+from vision.training.shards import lookalike_example, read_crops, write_shard
 
 TINY = "[[rounds]]\nscenes = 12\nfinder_steps = 3\nreader_steps = 3\n"
 needs_the_train_extra = pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
@@ -90,11 +88,9 @@ def test_a_labelled_photo_gives_crops_of_its_card(photos, recogniser):
 def test_lookalikes_and_miscut_backs_are_rejects_and_no_reject_is_a_card(tmp_path):
     examples = [lookalike_example(Library(), str(seed), None) for seed in range(15)]
     write_shard(tmp_path / "shard.npz", examples)
-    wholes = read_wholes([tmp_path / "shard.npz"])
-    assert [(patch, mark) for _, patch, mark in wholes] == [
-        (sample.patch, sample.mark) for example in examples for sample in example.samples
-    ]
-    assert {"nothing", "back"} < {MARKS[mark] for _, _, mark in wholes}
+    marks = [row[0] for _, row in read_crops([tmp_path / "shard.npz"])]
+    assert marks == [sample.mark for example in examples for sample in example.samples]
+    assert {"nothing", "back"} < {MARKS[mark] for mark in marks}
     for seed in range(15):
         backs = [each for each in lookalike_table(384, Library(), Random(seed))[1] if each.mark == "back"]
         for miscut, back in product(miscuts(backs, Random(seed)), backs):
@@ -141,32 +137,20 @@ def test_the_models_train_resume_export_and_run(tmp_path, art, photos):
     assert (work / "round-1" / "reader.pt").read_bytes() == first != (work / "round-2" / "reader.pt").read_bytes()
     outliners = [(work / name / "outliner.onnx").read_bytes() for name in ("round-1", ".")]
     assert outliners[0] == (SHIPPED_MODELS / "outliner.onnx").read_bytes() != outliners[1]
+    # Three steps teach nothing, so a card that is read surely would mean that the shipped models were used.
     (line,) = lines(upcard("read", photos / "images" / "a.jpg", "--json", "--models", work))
-    assert "cards" in line
+    assert not any(card["sure"] and card["card"] == "9D" for card in line["cards"])
 
 
 @needs_the_train_extra
-def test_the_inspector_trains_on_from_a_pretrained_network(tmp_path):
-    from vision.training.pretrained import resnet_file
-
-    try:
-        resnet_file()
-    except RulesError:
-        pytest.skip("needs the Hugging Face Hub")
-    recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
-    recipe.write_text(f"{TINY.replace('= 3', '= 0')}lookalike_scenes = 4\ninspector_steps = 3\n")
-    finished = upcard("train", work, "--recipe", recipe)
+def test_training_goes_on_from_the_shipped_models_and_fits_the_vote(tmp_path, art):
+    cv2.imwrite(str(art / "decks" / "plain" / "JOKER1.png"), demo.face(JOKER).picture)
+    recipe, work, picture = tmp_path / "recipe.toml", tmp_path / "work", table_picture("9d back", "ks 4h")
+    rounds = f"{TINY}back_scenes = 12\noutliner_steps = 3\ninspector_steps = 5\nlearning_rate = 1e-6\n"
+    recipe.write_text(f'from_shipped = true\nvote_tables = 40\nheld_out = ["plain/*"]\n{rounds}')
+    assert "must hold out a deck" in upcard("train", work, "--recipe", recipe).stderr
+    finished = upcard("train", work, "--recipe", recipe, "--art", art)
     assert finished.returncode == 0, finished.stderr
-    assert (work / "inspector.onnx").read_bytes() != (SHIPPED_MODELS / "inspector.onnx").read_bytes()
-    clues = Recogniser(work).clues(table_picture("back"))
-    assert [clue.kinds.sum() for clue in clues if clue.kinds is not None][:1] == [pytest.approx(1)]
-
-
-@needs_the_train_extra
-def test_training_says_at_once_that_the_pretrained_network_is_out_of_reach(tmp_path):
-    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
-    finished = upcard("train", tmp_path / "work", env=offline)
-    assert finished.returncode == 1
-    assert "Hugging Face Hub" in finished.stderr
-    assert "Traceback" not in finished.stderr
-    assert not (tmp_path / "work").exists()
+    assert all((work / name).read_bytes() != (SHIPPED_MODELS / name).read_bytes() for name in MODEL_FILES)
+    reading = Recogniser(work).read(picture)
+    assert (names(reading), reading.face_down) == (["4H", "9D", "KS"], 1)

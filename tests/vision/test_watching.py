@@ -1,27 +1,25 @@
 import json
 import subprocess
+import sys
 import time
-from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
-from benchmarks.habits import HABITS, SIZE, Players
+from benchmarks.habits import FIDGETS, HABITS, SIZE, SWAY, Players
 from benchmarks.piles import play_pile
 from benchmarks.running import UPCARD
 from benchmarks.streaming import streaming_camera
 from benchmarks.tasks import play_evening
 from tests.helpers import lines, sprites, table_picture, upcard
-from vision.bare_table import BareTable
 from vision.photos import as_jpeg
 from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.film import FRAMES_A_SECOND
 from vision.scenes.library import Library
-from vision.scenes.table import Placed, draw_table
-from vision.tracking import Tracker
 from vision.watcher import Frame, Watcher, new_tables
 from vision.zones import stacked_zones
 
@@ -93,6 +91,13 @@ def test_a_real_clip_under_changing_light_gives_one_reading(shared, card):
     assert ([each["card"] for each in line["cards"]], line["face_down"]) == ([card], 0)
 
 
+def test_real_footage(shared):
+    command = [sys.executable, shared / "tools" / "score_video.py", Path(sys.executable).with_name("upcard")]
+    scored = subprocess.run([*command, shared / "data" / "footage" / "labels.jsonl"], capture_output=True, text=True)
+    totals = json.loads(scored.stdout.splitlines()[-1])
+    assert (totals["caught"] >= 22, totals["invented"], totals["flickers"]) == (True, 0, 0), scored.stdout
+
+
 def test_each_photo_of_a_folder_is_a_table_and_zones_can_be_given(tmp_path):
     for name, picture in (
         ("2.jpg", table_picture("9d", "ks")),
@@ -133,76 +138,26 @@ def test_a_source_that_cannot_be_opened_is_named(tmp_path, source, cause):
     assert (finished.returncode, finished.stdout, cause in finished.stderr) == (1, "", True)
 
 
-@pytest.mark.parametrize("habits", [[habit] for habit in HABITS] + [HABITS], ids=[*HABITS, "all at once"])
+EACH_HABIT = [*HABITS, *FIDGETS, SWAY]
+
+
+@pytest.mark.parametrize("habits", [[each] for each in EACH_HABIT] + [EACH_HABIT], ids=[*EACH_HABIT, "all at once"])
 def test_untidy_tables_record_each_task_once_and_rightly(habits):
     players = Players(demo.felt(SIZE), demo.face, demo.back(), Library(), Random(str(habits)))
     outcomes = play_evening(players, [habits, habits])
-    assert [(outcome.right, outcome.taps) for outcome in outcomes] == [(True, 0)] * 2
+    assert [outcome.verdict for outcome in outcomes] == ["right with no tap"] * 2
 
 
-def tracked(recogniser, *tables):
-    """The id and the sureness of each card, after each table. A table maps cards to their places."""
-    tracker, found = Tracker(), []
-    for table in tables:
-        things = [Placed(sprites(card)[0], *at, demo.CARD_WIDTH, 0) for card, at in table.items()]
-        picture = Camera().shoot(draw_table(demo.felt(), things)[0], Random(0))
-        tracks = tracker.update(picture, recogniser.read(picture).cards, lambda _: 0)
-        found.append({str(track.seen.card): (track.id, track.seen.sure) for track in tracks})
-    return found
-
-
-def test_a_card_that_is_dealt_again_almost_where_it_lay_is_new_and_no_bump(recogniser):
-    pile = {"js": (120, 200)}
-    before, after = tracked(
-        recogniser,
-        pile | {"5d": (480, 520), "10c": (640, 520), "9d": (800, 520)},
-        pile | {"3s": (480, 520), "10c": (640, 536), "2d": (800, 520)},
-    )
-    assert (after["JS"] == before["JS"], after["10C"][0] == before["10C"][0], after["10C"][1]) == (True, False, True)
-
-
-def test_a_card_that_moved_in_a_sweep_is_asked_about_once_another_joins_it(recogniser):
-    before, swept, joined = tracked(
-        recogniser,
-        {"ks": (400, 520), "qh": (560, 520), "3s": (720, 520)},
-        {"qh": (630, 520)},
-        {"qh": (630, 520), "4c": (790, 520)},
-    )
-    assert swept["QH"] == before["QH"]
-    assert (joined["QH"][0] == before["QH"][0], joined["QH"][1]) == (False, False)
-
-
-def test_a_back_that_is_seen_where_the_bare_table_has_not_changed_is_part_of_the_table(recogniser):
-    printed, dealt = table_picture("back"), table_picture("back", "back ks")
-    bare = BareTable()
-    bare.note(printed, [])
-    assert {(card.face_down, card.patch.y < 360): bare.shows(card, dealt) for card in recogniser.read(dealt).cards} == {
-        (True, True): True,
-        (True, False): False,
-        (False, False): False,
-    }
-
-
-def test_the_page_is_told_of_a_reading_before_it_starts(recogniser):
+def test_the_page_is_told_that_a_table_is_being_read(recogniser):
     table, watcher, states = table_picture("9d", "ks"), Watcher(recogniser, stacked_zones()), []
     for number in range(8):
         watcher.see(Frame(table, number / 10))
         states.append(watcher.activity)
-    assert list(dict.fromkeys(states)) == ["hand in view", "reading", "settled"]
+    assert list(dict.fromkeys(states)) == ["reading", "settled"]
 
 
 @pytest.mark.parametrize("seed", [0, 1, 5])
 def test_each_card_turned_onto_an_untidy_pile_is_one_draw(seed):
     verdicts = play_pile(demo.felt(SIZE), sprites("9d ks 4c joker 7h qc 2s"), Random(seed))
     assert set(verdicts) <= {"right with no tap", "right after a tap"}
-    assert verdicts.count("right with no tap") >= 5
-
-
-@pytest.mark.parametrize("lying, same_card", [("4c", True), ("joker", False)])
-def test_a_doubtful_card_guessed_to_be_the_last_one_must_look_like_it(recogniser, lying, same_card):
-    before, now, tracker = table_picture(player="4c"), np.roll(table_picture(player=lying), 12, axis=1), Tracker()
-    (old,) = tracker.update(before, recogniser.read(before).cards, lambda _: 0)
-    (seen,) = recogniser.read(now).cards
-    doubt = replace(seen, card=None, sure=False, guesses=(old.seen.card,))
-    (new,) = tracker.update(now, [doubt], lambda _: 0)
-    assert (new.id == old.id, new.seen.sure) == (same_card, same_card)
+    assert verdicts.count("right with no tap") >= 6

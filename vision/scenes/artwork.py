@@ -10,7 +10,7 @@ import numpy as np
 from rules.cards import Card, Rank, Suit
 from rules.errors import MalformedError
 from vision.geometry import Image
-from vision.labels import Language
+from vision.networks.labels import Language
 from vision.scenes.paint import fit, trim
 
 ART_SIZE = (240, 336)
@@ -40,6 +40,20 @@ def _blobs(ink: Image) -> tuple[Image, dict[int, Box]]:
     count, numbers, stats, _ = cv2.connectedComponentsWithStats((ink[:170, :130] > 128).astype(np.uint8))
     boxes = {n: (x, y, x + w, y + h) for n, (x, y, w, h, _) in enumerate(stats.tolist()) if n}
     return numbers, {n: boxes[n] for n in range(1, count) if 10 <= stats[n, 3] < 100 and stats[n, 4] > 30}
+
+
+def corner_mark(joker: Image) -> tuple[float, float, float] | None:
+    """The middle, top and bottom of the word or badge in a joker's top left corner, as fractions of its size."""
+    stats = cv2.connectedComponentsWithStats((_ink(joker) > 128).astype(np.uint8))[2][1:].tolist()
+    boxes = sorted((y, y + h, x, x + w) for x, y, w, h, area in stats if x < 30 and x + w < 66 and h < 90 and area > 25)
+    if not boxes or boxes[0][0] > 40:
+        return None
+    top, bottom, left, right = boxes[0]
+    for box in boxes[1:]:
+        if box[0] < bottom + 14:
+            bottom, left, right = max(bottom, box[1]), min(left, box[2]), max(right, box[3])
+    middle, reach = (top + bottom) / 2, max(bottom - top, 0.22 * ART_SIZE[0]) / 2
+    return (left + right) / 2 / ART_SIZE[0], (middle - reach) / ART_SIZE[1], (middle + reach) / ART_SIZE[1]
 
 
 @dataclass(frozen=True)

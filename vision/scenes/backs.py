@@ -1,4 +1,4 @@
-"""Card backs and jokers, the two kinds of card that are known by their whole picture."""
+"""Card backs."""
 
 from dataclasses import replace
 from random import Random
@@ -6,10 +6,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from rules.cards import JOKER
 from vision.geometry import Image
 from vision.scenes.faces import Sprite
 from vision.scenes.glyphs import text_mask
+from vision.scenes.jokers import draw_figure
 from vision.scenes.library import Library
 from vision.scenes.paint import (
     Colour,
@@ -19,28 +19,25 @@ from vision.scenes.paint import (
     fit,
     hsv,
     paper_colour,
+    pattern,
     random_part,
     scribble,
     shift_hue,
     stamp,
-    stamp_both_ways,
     with_corners,
 )
 
 
-def pattern(width: int, height: int, ground: Colour, figure: Colour, rng: Random, largest: int | None = None) -> Image:
-    """A repeating ornament, as on card backs and table cloths."""
-    side = rng.randint(4, max(5, largest or width // 5))
-    tile = blank(32, 32, ground)
-    if rng.random() < 0.5:
-        scribble(tile, [figure, figure, ground], rng.randint(2, 9), rng)
-        tile = np.vstack([np.hstack([tile, tile[:, ::-1]]), np.hstack([tile[::-1], tile[::-1, ::-1]])])
-    elif rng.random() < 0.7:
-        tile[: rng.randint(4, 16)] = tile[:, : rng.randint(4, 16)] = figure
-    else:
-        cv2.circle(tile, (16, 16), rng.randint(6, 15), figure, rng.choice([-1, 4]))
-    turn = cv2.getRotationMatrix2D((0, 0), rng.choice([0, 45]), 1) * [[1], [rng.choice([1, 1.5])]]
-    return cv2.warpAffine(fit(tile, side, side), turn, (width, height), borderMode=cv2.BORDER_WRAP)
+def lattice_back(rng: Random, width: int = 160) -> Sprite:
+    """A fine net of diamonds from edge to edge, as on casino cards."""
+    hue = rng.choice([rng.gauss(0.98, 0.03), rng.gauss(0.62, 0.04), rng.random()])
+    ground, figure = rng.sample([hsv(hue, rng.uniform(0.3, 1), rng.uniform(0.25, 0.95)), paper_colour(rng)], 2)
+    tile, bar, height = blank(32, 32, ground), rng.randint(5, 14), round(width * rng.uniform(1.36, 1.58))
+    tile[:bar] = tile[:, :bar] = figure
+    side = rng.randint(width // 18, width // 6)
+    turn = cv2.getRotationMatrix2D((0, 0), rng.choice([45, 45, 45, 0]), 1) * [[1], [rng.uniform(1, 1.7)]]
+    net = cv2.warpAffine(fit(tile, side, side), turn, (2 * width, 2 * height), borderMode=cv2.BORDER_WRAP)
+    return Sprite(with_corners(fit(net, width, height)), "back")
 
 
 def _plaid(width: int, height: int, ground: Colour, rng: Random) -> Image:
@@ -104,15 +101,17 @@ def _picture_back(width: int, height: int, library: Library, rng: Random) -> Ima
     shades = [[hsv(hue, saturation * rng.uniform(0.8, 1.3), rng.uniform(0.6, 1)) for _ in range(2)] for _ in range(3)]
     sheet = fit(np.array(shades, np.uint8), width, height)
     top, left = rng.randint(1, height // 8), rng.randint(1, width // 8)
-    _draw_figure(sheet[top:-top, left:-left], any_colour(rng), replace(library, jokers=[]), rng)
+    draw_figure(sheet[top:-top, left:-left], any_colour(rng), replace(library, jokers=[]), rng)
     return sheet
 
 
 def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
     height = round(width * rng.uniform(1.36, 1.58))
     style = rng.random()
-    if style < 0.42:
+    if style < 0.3:
         sheet = _picture_back(width, height, library, rng)
+    elif style < 0.46:
+        sheet = lattice_back(rng, width).picture[..., :3].copy()
     elif library.backs and style < 0.62:
         sheet = fit(rng.choice(library.backs), width, height)
         sheet = shift_hue(sheet, rng) if rng.random() < 0.6 else sheet
@@ -120,7 +119,7 @@ def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
         sheet = _ornament_back(width, height, library, rng)
     if rng.random() < 0.25:
         # The cut edge of the card stock, or a printed keyline.
-        cv2.rectangle(sheet, (0, 0), (width - 1, height - 1), (rng.randint(20, 255),) * 3, rng.randint(1, 3))
+        cv2.rectangle(sheet, (0, 0), (width - 1, len(sheet) - 1), (rng.randint(20, 255),) * 3, rng.randint(1, 3))
     return Sprite(with_corners(sheet, rng.uniform(0.04, 0.08)), "back")
 
 
@@ -174,52 +173,3 @@ def _add_medallions(sheet: Image, ground: Colour, figure: Colour, library: Libra
         cv2.circle(sheet, (width // 2, y), radius, ground, -1, cv2.LINE_AA)
         cv2.circle(sheet, (width // 2, y), radius, figure, rng.randint(1, 4), cv2.LINE_AA)
         stamp(sheet, emblem, width / 2, y, figure)
-
-
-def random_joker(library: Library, rng: Random, width: int = 160) -> Sprite:
-    height = round(width * rng.uniform(1.38, 1.56))
-    if library.jokers and rng.random() < 0.35:
-        art = fit(rng.choice(library.jokers), width, height)
-        return Sprite(with_corners(shift_hue(art, rng) if rng.random() < 0.4 else art), "joker", JOKER)
-    sheet = blank(width, height, paper_colour(rng))
-    ink = rng.choice([(25, 25, 25), (25, 25, 25), (40, 35, 200), any_colour(rng)])
-    left, top = round(width * rng.uniform(0.14, 0.28)), round(height * rng.uniform(0.1, 0.28))
-    _draw_figure(sheet[top:-top, left:-left], ink, library, rng)
-    _draw_joker_corners(sheet, ink, rng.choice(library.fonts), rng)
-    return Sprite(with_corners(sheet), "joker", JOKER)
-
-
-def _draw_figure(middle: Image, ink: Colour, library: Library, rng: Random) -> None:
-    height, width = middle.shape[:2]
-    cutouts = [picture for group in library.clutter for picture in group if picture.shape[2] == 4]
-    source = rng.random()
-    if source < 0.5 and library.jokers:
-        figure = fit(rng.choice(library.jokers)[50:-50, 42:-42][:, :: rng.choice([1, -1])], width, height)
-        middle[:] = cv2.multiply(shift_hue(figure, rng), middle, scale=1 / 255)
-    elif source < 0.7 and cutouts:
-        figure = fit(rng.choice(cutouts), width, height)
-        stamp(middle, figure[..., 3], width / 2, height / 2, figure[..., :3])
-    else:
-        scribble(middle, [ink, rng.choice([ink, any_colour(rng)]), (245, 245, 245)], rng.randint(15, 60), rng)
-
-
-def _draw_joker_corners(sheet: Image, ink: Colour, font: str, rng: Random) -> None:
-    width = sheet.shape[1]
-    word, size = rng.choice(["JOKER", "JOKER", "JOKER", "Joker", "JOLLY"]), width * rng.uniform(0.07, 0.13)
-    x, y = width * rng.uniform(0.08, 0.12), width * rng.uniform(0.1, 0.15)
-    style = rng.random()
-    if style < 0.55:
-        for number, letter in enumerate(word):
-            stamp_both_ways(sheet, fit(text_mask(letter, font), size * 0.8, size), x, y + number * size * 1.2, ink)
-        return
-    if style < 0.85:
-        star = np.zeros((64, 64), np.uint8)
-        turns = np.arange(5) * 4 * np.pi / 5
-        points = 32 + 28 * np.column_stack([np.sin(turns), -np.cos(turns)])
-        for point, following in zip(points, np.roll(points, 1, axis=0), strict=True):
-            cv2.fillConvexPoly(star, np.array([point, following, (32, 32)], np.int32), 255)
-        if rng.random() < 0.5:
-            star = cv2.circle(np.zeros_like(star), (32, 32), 31, 255, -1) & ~star
-        stamp_both_ways(sheet, fit(star, size * 1.5, size * 1.5), x + size / 4, y, ink)
-    if rng.random() < 0.7:
-        stamp_both_ways(sheet, fit(text_mask(word, font), size * 4.4, size), x + size * rng.uniform(2.2, 3.4), y, ink)

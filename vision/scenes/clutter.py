@@ -5,8 +5,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.geometry import Image, Patch
-from vision.scenes.backs import pattern
+from vision.geometry import Image, RotatedRect
 from vision.scenes.faces import Sprite
 from vision.scenes.glyphs import text_mask
 from vision.scenes.library import Library
@@ -18,6 +17,7 @@ from vision.scenes.paint import (
     fit,
     hsv,
     paper_colour,
+    pattern,
     random_part,
     rounded,
     scribble,
@@ -35,7 +35,7 @@ def random_surface(width: int, height: int, library: Library, rng: Random) -> Im
     if rng.random() < 0.1:
         _lay_tiles(sheet, rng)
     if rng.random() < 0.3:
-        corner = Patch(
+        corner = RotatedRect(
             rng.uniform(0, width), rng.uniform(0, height), width * rng.uniform(0.7, 2), height * 1.5, rng.uniform(0, 7)
         )
         outline, beyond = corner.corners().astype(np.int32), np.full((height, width), 255, np.uint8)
@@ -154,7 +154,7 @@ def _note(library: Library, rng: Random) -> tuple[Image, float]:
     return with_corners(sheet, 0), rng.uniform(1.3, 3.4)
 
 
-def _die(library: Library, rng: Random) -> tuple[Image, float]:
+def random_die(library: Library, rng: Random) -> tuple[Image, float]:
     body, ink = rng.choice([(paper_colour(rng), (20, 20, 20)), (any_colour(rng), paper_colour(rng))])
     sheet = blank(48, 48, body)
     if rng.random() < 0.5:
@@ -164,6 +164,45 @@ def _die(library: Library, rng: Random) -> tuple[Image, float]:
             cv2.circle(sheet, (x, y), 5, ink, -1)
             cv2.circle(sheet, (48 - x, 48 - y), 5, ink, -1)
     return with_corners(sheet, 0.15), rng.uniform(0.22, 0.35)
+
+
+def _chip(library: Library, rng: Random) -> tuple[Image, float]:
+    body, ink = rng.sample([any_colour(rng), paper_colour(rng)], 2)
+    sheet, marks = blank(64, 64, body), rng.choice([6, 8])
+    for number in range(marks):
+        cv2.ellipse(sheet, (32, 32), (29, 29), 360 * number / marks, 0, 14, ink, 6)
+    return with_corners(sheet, 0.49), rng.uniform(0.55, 0.75)
+
+
+def _lettering(library: Library, rng: Random) -> tuple[Image, float]:
+    """A word printed on a mat, with letters as large as a low-vision card's."""
+    words = ["BANKER", "BLACK JACK", "PAYS 3 TO 2", "Poker", "DISCARD", "DRAW", "QUEST 7", "10", "A", "K9", "Deck 4"]
+    mask = text_mask(rng.choice(words), rng.choice(library.fonts))
+    sheet = blank(mask.shape[1], len(mask), rng.choice([paper_colour(rng), any_colour(rng)]))
+    return np.dstack([sheet, mask]), rng.uniform(0.25, 0.8) * mask.shape[1] / len(mask)
+
+
+def card_box(library: Library, rng: Random, frame: Random | None = None) -> Sprite:
+    """The place for a card, printed on a mat. Boxes with equal `frame`s differ only in their emblems."""
+    frame = frame or rng
+    mask, line, radius = np.zeros((146, 104), np.uint8), frame.randint(1, 5), frame.choice([0, 6, 12])
+    for inset in (0, line + 4)[: frame.choice([1, 1, 2])]:
+        for edge, paint in ((inset, 255), (inset + line, 0)):
+            shape = rounded(104 - 2 * edge, 146 - 2 * edge, radius)
+            mask[edge : 146 - edge, edge : 104 - edge][shape > 0] = paint
+    sheet = blank(104, 146, frame.choice([paper_colour(frame), hsv(0.13, 0.7, 0.9), any_colour(frame)]))
+    mask = cv2.convertScaleAbs(mask, alpha=frame.uniform(0.3, 1))
+    if frame.random() < 0.6:
+        word = text_mask(rng.choice(["DECK", "1", "BET", "&", "*", "Discard"]), rng.choice(library.fonts))
+        emblem = word if rng.random() < 0.35 else rng.choice([*rng.choice(library.suit_styles).values()])
+        scale = rng.randint(30, 80) / max(emblem.shape)
+        emblem = fit(emblem, emblem.shape[1] * scale, len(emblem) * scale)
+        top, left = 73 - len(emblem) // 2, 52 - emblem.shape[1] // 2
+        part = np.s_[top : top + len(emblem), left : left + emblem.shape[1]]
+        mask[part] = emblem
+        if rng.random() < 0.6:
+            sheet[part] = rng.choice([(20, 20, 20), (35, 30, 170), any_colour(rng)])
+    return Sprite(np.dstack([sheet, mask]))
 
 
 def _keyboard(library: Library, rng: Random) -> tuple[Image, float]:
@@ -180,13 +219,12 @@ def _keyboard(library: Library, rng: Random) -> tuple[Image, float]:
 
 
 def _marking(library: Library, rng: Random) -> tuple[Image, float]:
-    """What is printed on a play mat: the outline of a card's place, or an ornament."""
+    """What is printed on a play mat: a card's place, or an ornament."""
+    if rng.random() < 0.6:
+        return card_box(library, rng).picture, rng.uniform(0.9, 1.35)
     mask = np.zeros((140, 100, 3), np.uint8)
-    if rng.random() < 0.5:
-        cv2.rectangle(mask, (3, 3), (96, 136), (255, 255, 255), rng.randint(1, 3))
-    else:
-        scribble(mask, [(255, 255, 255), (0, 0, 0)], rng.randint(8, 40), rng)
-        mask[:, 50:] = mask[:, 49::-1]
+    scribble(mask, [(255, 255, 255), (0, 0, 0)], rng.randint(8, 40), rng)
+    mask[:, 50:] = mask[:, 49::-1]
     sheet = blank(100, 140, rng.choice([paper_colour(rng), any_colour(rng)]))
     return np.dstack([sheet, cv2.convertScaleAbs(mask[..., 0], alpha=rng.uniform(0.2, 1))]), rng.uniform(0.7, 1.4)
 
@@ -198,9 +236,8 @@ def random_clutter(library: Library, rng: Random) -> tuple[Sprite, float]:
         if picture.shape[2] == 3:
             return Sprite(with_corners(picture, 0)), rng.uniform(2.3, 3.5)
         return Sprite(picture), rng.uniform(0.3, 1.4) * min(1, 2 * picture.shape[1] / len(picture))
-    picture, width = rng.choice(
-        [_book, _book, _phone, _phone, _coaster, _coaster, _note, _note, _die, _keyboard, _marking, _marking]
-    )(library, rng)
+    kinds = [_book, _phone, _coaster, _note, _marking, _lettering] * 2 + [random_die, _keyboard, _chip]
+    picture, width = rng.choice(kinds)(library, rng)
     return Sprite(picture), width
 
 

@@ -10,13 +10,12 @@ import numpy as np
 
 from rules.cards import JOKER, Card, parse_cards
 from vision.geometry import Image
-from vision.scenes.backs import pattern
 from vision.scenes.clutter import random_hand
 from vision.scenes.faces import Design, Sprite, designed_face
 from vision.scenes.film import ARM, FRAMES_A_SECOND, Film, Shots, row
 from vision.scenes.glyphs import text_mask
 from vision.scenes.library import Library
-from vision.scenes.paint import blank, fit, scribble, stamp_both_ways, with_corners
+from vision.scenes.paint import blank, fit, pattern, scribble, stamp_both_ways, with_corners
 
 SIZE = (1280, 720)
 CARD_WIDTH = 124

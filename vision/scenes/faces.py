@@ -1,7 +1,7 @@
 """Face-up cards: taken whole from artwork, or put together anew in a random design."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 
 from rules.cards import Card, Rank, Suit
 from vision.geometry import Floats, Image
-from vision.labels import Language, printed_letter
+from vision.networks.labels import Language, printed_letter
 from vision.scenes.artwork import ART_SIZE, ArtDeck
 from vision.scenes.glyphs import embolden, letter_mask
 from vision.scenes.library import Library
@@ -41,9 +41,11 @@ class Sprite:
     card: Card | None = None
     indices: list[Floats] = field(default_factory=list)
     """The top and bottom of each index, as fractions of the picture's width and height."""
+    beside: bool = False
+    """Its indices run across, with the suit beside the rank. Their top and bottom are those of a square around them."""
 
 
-def _all_corners(x: float, top: float, bottom: float, four: bool) -> list[Floats]:
+def all_corners(x: float, top: float, bottom: float, four: bool) -> list[Floats]:
     upper = [np.array([[side, top], [side, bottom]]) for side in ((x, 1 - x) if four else (x,))]
     return upper + [1 - index for index in upper]
 
@@ -52,7 +54,7 @@ def art_face(deck: ArtDeck, card: Card, width: int, aspect: float = 1.44) -> Spr
     assert card.rank
     rank, suit = deck.index_boxes
     x = (rank[0] + rank[2] + suit[0] + suit[2]) / 4 / ART_SIZE[0]
-    indices = _all_corners(x, rank[1] / ART_SIZE[1], suit[3] / ART_SIZE[1], deck.four_corners)
+    indices = all_corners(x, rank[1] / ART_SIZE[1], suit[3] / ART_SIZE[1], deck.four_corners)
     picture = with_corners(fit(deck.pictures[card], width, width * aspect))
     return Sprite(picture, printed_letter(card.rank, deck.language), card, indices)
 
@@ -74,6 +76,9 @@ class Design:
     boldness: int = 3
     four_corners: bool = False
     framed: bool = False
+    beside: bool = False
+    pipless: bool = False
+    """A deck for low vision or for a casino's cameras, whose indices leave no room for pips."""
 
 
 def _random_inks(rng: Random) -> tuple[Colour, ...]:
@@ -117,6 +122,26 @@ def random_design(rng: Random) -> Design:
     )
 
 
+def large_print(design: Design, rng: Random) -> Design:
+    """The same deck with a huge index, or with the suit beside the rank."""
+    beside = rng.random() < 0.6
+    rank_height = rng.uniform(0.2, 0.5) if beside else rng.uniform(0.3, 0.58)
+    rank_width = min(rank_height * rng.uniform(0.55, 0.9), 0.38 if beside else 0.42)
+    return replace(
+        design,
+        rank_height=rank_height,
+        rank_width=rank_width,
+        suit_height=min(rank_height * rng.uniform(0.6, 1.05 if beside else 0.85), 0.42),
+        # A gap of a whole width puts the suit in the other corner.
+        gap=1 if beside and rank_height > 0.26 and rng.random() < 0.6 else rank_height * rng.uniform(0.06, 0.25),
+        boldness=rng.choice([0, 2, 3, 4, 6]),
+        four_corners=False,
+        framed=False,
+        beside=beside,
+        pipless=True,
+    )
+
+
 def designed_face(design: Design, card: Card, width: int, library: Library, rng: Random) -> Sprite:
     """Glyphs are picked anew for each card, because their variety is what carries over to real decks."""
     assert card.rank and card.suit
@@ -129,20 +154,56 @@ def designed_face(design: Design, card: Card, width: int, library: Library, rng:
     symbol = rng.choice(library.suit_styles)[card.suit]
     ink = design.inks[list(Suit).index(card.suit)]
     sheet = blank(width, round(width * design.aspect), design.paper)
-    _draw_middle(sheet, design, card, symbol, ink, library, rng)
+    (_draw_plain_middle if design.pipless else _draw_middle)(sheet, design, card, symbol, ink, library, rng)
 
     stretch = np.clip((glyph.shape[1] / len(glyph) / 0.7) ** 0.7, 0.4, 1.5) * rng.uniform(0.9, 1.1)
-    rank = fit(glyph, design.rank_width * stretch * width, design.rank_height * width * (1.1 if letter == "Q" else 1))
+    rank = fit(
+        glyph,
+        min(design.rank_width * stretch, 0.42) * width,
+        design.rank_height * width * (1.1 if letter == "Q" else 1),
+    )
     slimness = rng.uniform(0.65, 0.92) if card.suit == Suit.DIAMONDS else rng.uniform(0.72, 1.05)
     suit = fit(symbol, design.suit_height * slimness * width, design.suit_height * width)
     x = max((design.margin[0] + design.rank_width / 2) * width, rank.shape[1] / 2 + 0.015 * width)
     top = design.margin[1] * width
+    if design.beside:
+        left = x - rank.shape[1] / 2
+        right = min(left + rank.shape[1] + design.gap * width + suit.shape[1], (1 - design.margin[0]) * width)
+        suit = fit(suit, min(suit.shape[1], right - left - rank.shape[1] - 0.02 * width), len(suit))
+        stamp_both_ways(sheet, rank, x, y := top + len(rank) / 2, ink)
+        stamp_both_ways(sheet, suit, right - suit.shape[1] / 2, y, ink)
+        reach = 0.55 * (right - left)
+        indices = all_corners((left + right) / 2 / width, (y - reach) / len(sheet), (y + reach) / len(sheet), False)
+        return Sprite(with_corners(sheet), letter, card, indices, beside=True)
     bottom = top + len(rank) + design.gap * width + len(suit)
     for side in (x, width - x) if design.four_corners else (x,):
         stamp_both_ways(sheet, rank, side, top + len(rank) / 2, ink)
         stamp_both_ways(sheet, suit, side, bottom - len(suit) / 2, ink)
-    indices = _all_corners(x / width, top / len(sheet), bottom / len(sheet), design.four_corners)
+    indices = all_corners(x / width, top / len(sheet), bottom / len(sheet), design.four_corners)
     return Sprite(with_corners(sheet), letter, card, indices)
+
+
+def _draw_plain_middle(
+    sheet: Image, design: Design, card: Card, symbol: Image, ink: Colour, library: Library, rng: Random
+) -> None:
+    """Nothing, a bar code, a small picture, or the suit again."""
+    height, width = sheet.shape[:2]
+    across = (1 - 2 * (design.margin[0] + design.rank_width)) * width
+    down = height - 2 * (design.margin[1] + design.rank_height) * width
+    size, style = min(down if design.beside else across, 0.7 * width) * rng.uniform(0.6, 0.92), rng.random()
+    if style < 0.22 or size < 0.14 * width:
+        return
+    if style < 0.52:
+        bars = np.array([[255 * (rng.random() < 0.55) for _ in range(24)]], np.uint8)
+        stamp(sheet, fit(bars, size * rng.uniform(0.7, 1.2), size), width / 2, height / 2, (30, 30, 30))
+    elif style < 0.8 and card.rank and card.rank >= Rank.JACK:
+        left, top = round((width - size) / 2), round((height - size * (1 if design.beside else 1.8)) / 2)
+        _draw_court(sheet[top:-top, left:-left], design, card, fit(symbol, 3, 3), ink, library, rng)
+    else:
+        stamp(sheet, fit(symbol, size * 0.9, size), width / 2, height / 2, ink)
+    if not design.beside and rng.random() < 0.2:
+        size = design.suit_height * width
+        stamp_both_ways(sheet, fit(symbol, size * 0.9, size), width - 0.05 * width - size / 2, 0.7 * size, ink)
 
 
 def _draw_middle(

@@ -8,7 +8,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.geometry import Image
+from vision.geometry import Floats, Image
 from vision.scenes.clutter import HAND_LENGTH
 from vision.scenes.faces import Sprite
 from vision.scenes.paint import fit
@@ -26,21 +26,39 @@ class Film:
         self.surface, self.card_width, self.rng = surface, card_width, rng
         self.cards: dict[str, Placed] = {}
         self.camera_shift = (0.0, 0.0)
+        self.time, self.sway = 0.0, 0.0
+        """`sway` is how far a hand-held camera swings, in pixels."""
+        self.fidget: Callable[[float], Placed] | None = None
+        """Something that keeps moving: where it is at each time."""
+        self._drawn_cards, self._table = list[Placed](), surface
         self._hand = hand
         self._hand_at: tuple[float, float] | None = None
 
     def _shot(self) -> Image:
-        things = list(self.cards.values())
-        if self._hand_at:
-            x, y = self._hand_at
-            away = 1 if y > len(self.surface) / 2 else -1
-            length = HAND_LENGTH * (1 + ARM) * self.card_width
-            things.append(Placed(self._hand, x, y + away * (length / 2 - self.card_width), length, away * math.pi / 2))
-        picture = draw_table(self.surface, things)[0]
-        if any(self.camera_shift):
-            shift = np.array([[1, 0, self.camera_shift[0]], [0, 1, self.camera_shift[1]]])
-            picture = cv2.warpAffine(picture, shift, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
+        self.time += 1 / FRAMES_A_SECOND
+        if [*map(id, cards := list(self.cards.values()))] != [*map(id, self._drawn_cards)]:
+            self._drawn_cards, self._table = cards, draw_table(self.surface, cards)[0]
+        things = [self.fidget(self.time)] if self.fidget else []
+        things += [self.reaching(*self._hand_at)] if self._hand_at else []
+        picture = draw_table(self._table, things)[0] if things else self._table
+        if self.sway or any(self.camera_shift):
+            picture = cv2.warpAffine(picture, self.view, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
         return picture
+
+    @property
+    def view(self) -> Floats:
+        """From the table to the picture."""
+        across, down, turn, zoom = self.sway * np.sin(self.time * np.array([2.1, 3.3, 1.7, 1.1]))
+        view = cv2.getRotationMatrix2D((self.surface.shape[1] / 2, len(self.surface) / 2), 0.07 * turn, 1 + zoom / 900)
+        view[:, 2] += np.add(self.camera_shift, (across, down))
+        return view
+
+    def reaching(self, x: float, y: float, away: float | None = None) -> Placed:
+        """A hand at this place, whose arm runs off at the angle `away`, or else to the nearer edge."""
+        away = math.copysign(math.pi / 2, y - len(self.surface) / 2) if away is None else away
+        length = HAND_LENGTH * (1 + ARM) * self.card_width
+        offset = length / 2 - self.card_width
+        return Placed(self._hand, x + offset * math.cos(away), y + offset * math.sin(away), length, away)
 
     def _move(self, seconds: float, step: Callable[[float], None]) -> Shots:
         frames = max(1, round(seconds * FRAMES_A_SECOND))
@@ -52,7 +70,8 @@ class Film:
         return len(self.surface) + self.card_width * 1.2 if y > len(self.surface) / 2 else -self.card_width * 1.2
 
     def wait(self, seconds: float) -> Shots:
-        yield from [self._shot()] * round(seconds * FRAMES_A_SECOND)
+        frames = round(seconds * FRAMES_A_SECOND)
+        yield from (self._shot() for _ in range(frames)) if self.fidget or self.sway else [self._shot()] * frames
 
     def deal(self, cards: dict[str, tuple[Sprite, float, float]]) -> Shots:
         """Slide named cards in from the nearer edge, to places given as fractions of the picture."""

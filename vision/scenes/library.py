@@ -8,14 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from random import Random
 
+import cv2
+import numpy as np
+
 from rules.cards import BY_CODE, STANDARD_DECK, Card, Suit
-from vision.geometry import Image, shrink
-from vision.labels import printed_letter
+from vision.geometry import Floats, Image, shrink
+from vision.networks.labels import printed_letter
 from vision.scenes.artwork import ArtDeck, load_art, load_picture
 from vision.scenes.glyphs import BUILT_IN_FONT, curve_suits, font_suits
 from vision.scenes.paint import fit
 
 _SUFFIXES = {".png", ".jpg", ".jpeg", ".webp"}
+_VIEWS = ("coco-open", "dice-on-table")
+"""Sets of backgrounds that are no table tops."""
 
 
 @dataclass
@@ -82,3 +87,23 @@ def load_library(
     library.decks = [ArtDeck(folder.name, files) for folder, files in faces.items() if len(files) == len(STANDARD_DECK)]
     library.surfaces, library.clutter = list(surfaces.values()), list(clutter.values())
     return library
+
+
+def load_held_out(folders: Sequence[Path], patterns: Sequence[str]) -> Library:
+    """Only what training never saw, with table tops for backgrounds."""
+    library, trained = load_library(folders, held_out=patterns, testing=True), load_library(folders, held_out=patterns)
+    sets = [each for folder in folders for each in sorted(folder.glob("backgrounds/*/")) if each.name not in _VIEWS]
+    library.surfaces = load_library(sets, held_out=patterns, testing=True).surfaces
+    library.backs, library.jokers = _unseen(library.backs, trained.backs), _unseen(library.jokers, trained.jokers)
+    return library
+
+
+def _unseen(pictures: list[Image], trained: list[Image]) -> list[Image]:
+    """Some decks share a back or a joker, perhaps in another colour."""
+
+    def pattern_of(picture: Image) -> Floats:
+        grey = cv2.cvtColor(fit(picture, 48, 68), cv2.COLOR_BGR2GRAY).astype(np.float32).ravel()
+        return (grey - grey.mean()) / (grey.std() * len(grey) ** 0.5 + 1e-6)
+
+    known = [pattern_of(picture) for picture in trained]
+    return [picture for picture in pictures if all(abs(each @ pattern_of(picture)) < 0.85 for each in known)]

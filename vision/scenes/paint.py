@@ -91,6 +91,21 @@ def random_part(picture: Image, width: int, height: int, rng: Random) -> Image:
     return cv2.resize(picture[y : y + down, x : x + across, :3], (width, height))
 
 
+def pattern(width: int, height: int, ground: Colour, figure: Colour, rng: Random, largest: int | None = None) -> Image:
+    """A repeating ornament, as on card backs and table cloths."""
+    side = rng.randint(4, max(5, largest or width // 5))
+    tile = blank(32, 32, ground)
+    if rng.random() < 0.5:
+        scribble(tile, [figure, figure, ground], rng.randint(2, 9), rng)
+        tile = np.vstack([np.hstack([tile, tile[:, ::-1]]), np.hstack([tile[::-1], tile[::-1, ::-1]])])
+    elif rng.random() < 0.7:
+        tile[: rng.randint(4, 16)] = tile[:, : rng.randint(4, 16)] = figure
+    else:
+        cv2.circle(tile, (16, 16), rng.randint(6, 15), figure, rng.choice([-1, 4]))
+    turn = cv2.getRotationMatrix2D((0, 0), rng.choice([0, 45]), 1) * [[1], [rng.choice([1, 1.5])]]
+    return cv2.warpAffine(fit(tile, side, side), turn, (width, height), borderMode=cv2.BORDER_WRAP)
+
+
 def scribble(sheet: Image, colours: Sequence[Colour], strokes: int, rng: Random) -> None:
     """Busy line art, which stands in for a picture."""
     height, width = sheet.shape[:2]

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from rules.cards import Card
-from vision.geometry import Floats, Image, Patch
+from vision.geometry import Floats, Image, RotatedRect
 from vision.scenes.faces import Sprite
 from vision.scenes.paint import blend, fit
 
@@ -28,14 +28,14 @@ class Placed:
     brightness: float = 1.0
 
     @property
-    def patch(self) -> Patch:
+    def patch(self) -> RotatedRect:
         height, width = self.sprite.picture.shape[:2]
-        return Patch(self.x, self.y, self.width, self.width * height / width, self.angle + math.pi / 2)
+        return RotatedRect(self.x, self.y, self.width, self.width * height / width, self.angle + math.pi / 2)
 
 
 @dataclass(frozen=True)
 class TrueIndex:
-    patch: Patch
+    patch: RotatedRect
     rank_visible: float
     suit_visible: float
 
@@ -48,16 +48,16 @@ class TrueIndex:
 class TrueCard:
     mark: str
     card: Card | None
-    patch: Patch
+    patch: RotatedRect
     visible: float
     indices: list[TrueIndex]
 
 
-def tilted_view(width: int, height: int, tilt: float, direction: float) -> Floats:
-    """The homography of a camera that leans by `tilt` radians and keeps the picture's centre."""
+def tilted_view(width: int, height: int, tilt: float, direction: float, distance: float = 1.6) -> Floats:
+    """The homography of a camera that leans by `tilt` radians, `distance` picture widths from the picture's centre."""
     cos, sin = math.cos(direction), math.sin(direction)
     into = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]]) @ [[1, 0, -width / 2], [0, 1, -height / 2], [0, 0, 1]]
-    lean = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / (1.6 * max(width, height)), 1]])
+    lean = np.array([[1, 0, 0], [0, math.cos(tilt), 0], [0, -math.sin(tilt) / (distance * max(width, height)), 1]])
     return np.linalg.inv(into) @ lean @ into
 
 
@@ -117,13 +117,15 @@ def _share_visible(points: Floats, owners: Image, number: int) -> float:
 def _truth(sprite: Sprite, matrix: Floats, owners: Image, number: int) -> TrueCard:
     assert sprite.mark
     top, bottom, left, right = _project(np.array([[0.5, 0], [0.5, 1], [0, 0.5], [1, 0.5]]), matrix)
-    axis = Patch.between(top, bottom)
-    patch = Patch(axis.x, axis.y, abs(float((right - left) @ axis.right)), axis.height, axis.angle)
+    axis = RotatedRect.between(top, bottom)
+    patch = RotatedRect(axis.x, axis.y, abs(float((right - left) @ axis.right)), axis.height, axis.angle)
     indices = []
     for ends in sprite.indices:
-        index = Patch.between(*_project(ends, matrix))
-        points = ends[0] + np.outer(_GRID[:, 1], ends[1] - ends[0])
-        points[:, 0] += (_GRID[:, 0] - 0.5) * abs(ends[1, 1] - ends[0, 1]) * 0.45
+        index = RotatedRect.between(*_project(ends, matrix))
+        length = ends[1, 1] - ends[0, 1]
+        offsets = (_GRID[:, ::-1] - 0.5) * (1.2, 0.3) if sprite.beside else (_GRID - 0.5) * (0.45, 1)
+        # A joker's word is far narrower than it is long.
+        points = ends.mean(axis=0) + offsets * length * (0.4 if sprite.mark == "joker" else 1, 1)
         rank, suit = np.split(_project(points, matrix), [35])
         indices.append(TrueIndex(index, _share_visible(rank, owners, number), _share_visible(suit, owners, number)))
     return TrueCard(sprite.mark, sprite.card, patch, _share_visible(_project(_GRID, matrix), owners, number), indices)

@@ -10,19 +10,17 @@ import cv2
 import numpy as np
 import torch
 
-from vision.geometry import CROP_SIZE, Floats, Image, Patch, cut, normalise_crops, resize
-from vision.inspector import VIEW_MARGIN, VIEW_SIZE
-from vision.labels import JOKER_MARK, MARKS, MIRRORED_MARK, Kind, kind_of_mark
-from vision.outliner import CARD_WIDTH, stretch_contrast
+from vision.geometry import CROP_SIZE, Floats, Image, RotatedRect, cut, normalise_crops, resize
+from vision.networks.detector import OUTLINER_CARD_WIDTH, stretch_contrast
+from vision.networks.labels import MARKS, MIRRORED_MARK, Kind
 from vision.training.samples import NO_SUIT, SMALLEST_INDEX, STORED_SIZE
-from vision.training.shards import read_crops, read_scenes, read_wholes
+from vision.training.shards import read_crops, read_scenes
 
 Batch = dict[str, torch.Tensor]
 FINDER_SIDE = 256
-OUTLINER_SIDE = 192
+OUTLINER_SIDE, OUTLINER_STRIDE = 192, 16
 FINDER_BATCH = 16
 READER_BATCH = 64
-INSPECTOR_BATCH = 48
 _LOPSIDED = {MARKS.index(letter) for letter in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K", "B", "D", "R")}
 
 
@@ -66,7 +64,7 @@ def _finder_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Float
 def _outliner_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Floats]:
     scene, cards = _decoded(jpeg), labels[labels[:, 0] != Kind.INDEX]
     width = float(np.median(cards[:, 3])) if len(cards) else rng.uniform(25, 100)
-    side = min(len(scene), round(OUTLINER_SIDE * width / CARD_WIDTH * rng.triangular(0.68, 1.36, 1)))
+    side = min(len(scene), round(OUTLINER_SIDE * width / OUTLINER_CARD_WIDTH * rng.triangular(0.65, 1.42, 0.96)))
     picture, cards = _view(scene, cards, OUTLINER_SIDE, side, rng.random() < 0.5, rng)
     if rng.random() < 0.3:
         # A large photo, once shrunk, is crisper than any drawn scene.
@@ -81,16 +79,32 @@ def _outline_map(cards: Floats) -> Floats:
     """Where a card's edge shows, and where a back does, at a quarter of the size."""
     drawn = np.zeros((OUTLINER_SIDE, OUTLINER_SIDE, 2), np.uint8)
     for kind, *patch in cards[:, :6].tolist():
-        corners = Patch(*patch).corners().astype(np.int32)
+        corners = RotatedRect(*patch).corners().astype(np.int32)
         cv2.fillConvexPoly(drawn, corners, (0, 255 * (kind == Kind.BACK)))
         cv2.polylines(drawn, [corners], True, (255, 255 * (kind == Kind.BACK)), 3)
     return cv2.resize(drawn, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) / np.float32(255)
 
 
+def _owners(cards: Floats) -> Image:
+    """For each anchor, the number of the card that it is to find, or -1. A card that hardly shows gets the most say."""
+    shown, cells = np.full((OUTLINER_SIDE, OUTLINER_SIDE), -1, np.int16), OUTLINER_SIDE // OUTLINER_STRIDE
+    for number, (_, *patch) in enumerate(cards[:, :6].tolist()):
+        cv2.fillConvexPoly(shown, RotatedRect(*patch).corners().astype(np.int32), number)
+    claims = [np.full((cells, cells), 1e-3)]
+    for number in np.flatnonzero(_is_in_view(cards, OUTLINER_SIDE)).tolist():
+        share = cv2.resize((shown == number).astype(np.float32), (cells, cells), interpolation=cv2.INTER_AREA)
+        claims.append(np.where(share > min(0.45, 0.6 * share.max()), share, 0) / np.sqrt(share.sum() + 0.1))
+    return np.argmax(claims, axis=0).ravel() - 1
+
+
+def _is_in_view(labels: Floats, side: int) -> Floats:
+    return (np.abs(labels[:, 1:3] - side / 2) < side / 2).all(axis=1) & (labels[:, 4] >= SMALLEST_INDEX)
+
+
 def suits_outliner(labels: Floats) -> bool:
     """Whether a scene's cards can be brought to the outliner's size without blur or a margin."""
     widths = labels[labels[:, 0] != Kind.INDEX, 3]
-    return not len(widths) or 0.75 < float(np.median(widths)) / CARD_WIDTH < 2.6
+    return not len(widths) or 0.75 < float(np.median(widths)) / OUTLINER_CARD_WIDTH < 2.6
 
 
 def finder_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
@@ -100,15 +114,13 @@ def finder_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
 def outliner_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
     views = [_outliner_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)]
     outlines = torch.from_numpy(np.stack([_outline_map(cards) for _, cards in views])).permute(0, 3, 1, 2)
-    return _pose_batch(views) | {"outlines": outlines}
+    owners = torch.from_numpy(np.stack([_owners(cards) for _, cards in views]))
+    return _pose_batch(views) | {"outlines": outlines, "owners": owners}
 
 
 def _pose_batch(views: Sequence[tuple[Image, Floats]]) -> Batch:
     side = len(views[0][0])
-    views = [
-        (picture, rows[(np.abs(rows[:, 1:3] - side / 2) < side / 2).all(axis=1) & (rows[:, 4] >= SMALLEST_INDEX)])
-        for picture, rows in views
-    ]
+    views = [(picture, rows[_is_in_view(rows, side)]) for picture, rows in views]
     labels = np.concatenate([labels for _, labels in views])
     is_index = labels[:, 0] == Kind.INDEX
     centre, half, angle = labels[:, 1:3], labels[:, 4:5] / 2, labels[:, 5]
@@ -132,7 +144,7 @@ def _reader_view(stored: Image, row: Image, rng: Random) -> tuple[Image, int, in
     mark, suit, whole_card, height = row.tolist()
     error = rng.choice([0.015, 0.03, 0.05]) * (0.7 if whole_card else 1)
     zoom = math.exp(rng.gauss(0, error * 1.4))
-    window = Patch(
+    window = RotatedRect(
         (STORED_SIZE[0] - 1) / 2 + rng.gauss(0, error * 32),
         (STORED_SIZE[1] - 1) / 2 + rng.gauss(0, error * 32),
         CROP_SIZE[0] * zoom * math.exp(rng.gauss(0, 0.07)),
@@ -154,41 +166,9 @@ def reader_batch(crops: Sequence[tuple[Image, Image]], rng: Random) -> Batch:
     }
 
 
-def _inspector_view(jpeg: Image, found: Patch, rng: Random) -> Image:
-    error = rng.choice([0.01, 0.02, 0.04])
-    zoom = VIEW_MARGIN * math.exp(rng.gauss(0, error * 1.3))
-    window = Patch(
-        found.x + rng.gauss(0, error * found.width),
-        found.y + rng.gauss(0, error * found.width),
-        found.width * zoom * math.exp(rng.gauss(0, error)),
-        found.height * zoom,
-        found.angle + rng.gauss(0, error) + rng.choice([0, math.pi]),
-    )
-    view = cut(_decoded(jpeg), window, VIEW_SIZE)
-    if rng.random() < 0.25:
-        crispness = rng.uniform(0.4, 1.4)
-        view = cv2.addWeighted(view, 1 + crispness, cv2.GaussianBlur(view, (0, 0), 0.9), -crispness, 0)
-    if rng.random() < 0.2:
-        view = np.ascontiguousarray(view[..., rng.sample(range(3), 3)])
-    return _recolour(cv2.flip(view, 1) if rng.random() < 0.5 else view, rng)
-
-
-def inspector_batch(wholes: Sequence[tuple[Image, Patch, int]], rng: Random) -> Batch:
-    chosen = rng.choices(wholes, k=INSPECTOR_BATCH)
-    views = np.stack([_inspector_view(jpeg, found, rng) for jpeg, found, _ in chosen])
-    return {
-        "img": torch.from_numpy(normalise_crops(views)).contiguous(memory_format=torch.channels_last),
-        "kinds": torch.tensor([kind_of_mark(mark) for _, _, mark in chosen]),
-    }
-
-
 def batch_maker(name: str, shards: Sequence[Path]) -> Callable[[Random], Batch]:
     if name == "reader":
         return partial(reader_batch, read_crops(shards))
-    if name == "inspector":
-        wholes = read_wholes(shards)
-        # The scenes are mostly of backs, so faces and jokers count twice.
-        return partial(inspector_batch, wholes + [whole for whole in wholes if whole[2] <= JOKER_MARK])
     scenes = read_scenes(shards)
     if name == "outliner":
         return partial(outliner_batch, [scene for scene in scenes if suits_outliner(scene[1])] or scenes)

@@ -10,7 +10,7 @@ import onnx
 import onnxslim
 import torch
 from ultralytics import YOLO
-from ultralytics.nn.tasks import BaseModel, ClassificationModel, PoseModel
+from ultralytics.nn.tasks import BaseModel, PoseModel
 
 from vision.training.batches import Batch
 from vision.training.quantise import quantise
@@ -32,14 +32,13 @@ def export(model: torch.nn.Module, batches: Iterable[Batch], path: Path) -> None
     """The batches show the range of values that each layer must hold."""
     network = copy.deepcopy(model).to("cpu", memory_format=torch.contiguous_format).eval()
     pictures = torch.cat([batch["img"] for batch in batches]).contiguous()
-    axes = {name: {0: "crops"} for name in ("pictures", "scores")}
     if isinstance(model, PoseModel):
         head = network.fuse(verbose=False).model[-1]
         head.export, head.dynamic, head.format = True, True, "onnx"
         axes = {"pictures": {2: "height", 3: "width"}, "found": {2: "anchors"}}
-    elif isinstance(model, ClassificationModel):
+    else:
         network = _ReaderOutputs(network.fuse(verbose=False)).eval()
-        axes["features"] = {0: "crops"}
+        axes = {name: {0: "crops"} for name in ("pictures", "scores", "features")}
     exported, names, unfinished = io.BytesIO(), list(axes), path.with_suffix(".part")
     torch.onnx.export(
         network,
@@ -52,11 +51,7 @@ def export(model: torch.nn.Module, batches: Iterable[Batch], path: Path) -> None
         dynamo=False,
     )
     slimmed = onnxslim.slim(onnx.load_from_string(exported.getvalue()))
-    if isinstance(model, ClassificationModel):
-        # Rounding makes the reader misread a few more cards, and saves little time.
-        onnx.save(slimmed, unfinished, format="protobuf")
-    else:
-        quantise(slimmed, pictures.numpy(), unfinished, takes_pixels=isinstance(model, PoseModel))
+    quantise(slimmed, pictures.numpy(), unfinished, takes_pixels=isinstance(model, PoseModel))
     unfinished.replace(path)
 
 

@@ -14,6 +14,7 @@ from ultralytics.utils.torch_utils import intersect_dicts
 from vision.training import networks
 from vision.training.batches import batch_maker
 from vision.training.export import export
+from vision.training.restore import restore
 
 _SECONDS_BETWEEN_SAVES = 60
 _WARM_UP_STEPS = 150
@@ -29,7 +30,7 @@ def fit(
     learning_rate: float,
     threads: int,
 ) -> None:
-    """Write `name`.pt and `name`.onnx into `folder`, starting from the checkpoint `start`."""
+    """Write `name`.pt and `name`.onnx into `folder`, starting from `start`, a checkpoint or an export."""
     torch.set_num_threads(threads)
     cv2.setNumThreads(1)
     # Weights that decay towards zero would otherwise slow a CPU down many times over.
@@ -42,18 +43,24 @@ def fit(
         {"params": [weights for weights in model.parameters() if weights.ndim <= 1], "weight_decay": 0},
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+    make_batch = batch_maker(name, shards)
     checkpoint, done = folder / f"{name}.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device)
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["step"]
+    elif start and start.suffix == ".onnx":
+        restore(model, start, torch.cat([make_batch(Random(seed))["img"] for seed in range(4)]).to(device))
     elif start:
         # The outliner's first start is the finder, of which only the backbone fits.
         earlier = torch.load(start, map_location=device)["model"]
         model.load_state_dict(intersect_dicts(earlier, model.state_dict()), strict=False)
+    if start and start.stem == name:
+        # The first two layers find edges and colours. They are settled by now, and the dearest to train.
+        for layer in model.model[: 1 if name == "reader" else 2]:
+            layer.requires_grad_(False).eval()
 
-    make_batch = batch_maker(name, shards)
     progress = tqdm(
         range(done, steps),
         f"{folder.name} {name} on {device}",

@@ -11,13 +11,13 @@ import numpy as np
 
 from rules.cards import BY_CODE, STANDARD_DECK
 from rules.errors import MalformedError
-from vision.geometry import Floats, Image, Patch, resize
-from vision.grouping import Group, group
-from vision.labels import BACK_MARK, JOKER_MARK, LETTERS, NOTHING_MARK, SUITS, Kind, rank_of_letter
+from vision.geometry import Floats, Image, RotatedRect, resize
+from vision.networks.labels import BACK_MARK, JOKER_MARK, LETTERS, SUITS, rank_of_letter
+from vision.networks.reader import ClassifiedCrop
 from vision.photos import load_photo, photos_in
-from vision.reader import Clue
 from vision.recogniser import Recogniser
 from vision.scenes.camera import random_camera, uneven_light
+from vision.stills.grouping import Group, group
 from vision.training.samples import Sample
 from vision.training.shards import Example
 
@@ -53,24 +53,24 @@ def _card_samples(name: str, box: Floats, groups: Sequence[Group]) -> Iterator[S
     assert card.rank and card.suit
     letters = [number for number, letter in enumerate(LETTERS) if rank_of_letter(letter, False) == card.rank]
     for each in groups:
-        for index in (clue for clue in each.indices if _inside(clue.find.patch.centre, box)):
+        for index in (crop for crop in each.indices if _inside(crop.detection.patch.centre, box)):
             # A box around a corner names that index. One around a card may hold other cards' indices too.
-            is_corner = max(box[2:]) < 1.8 * index.find.patch.height and index.find.score > 0.4
+            is_corner = max(box[2:]) < 1.8 * index.detection.patch.height and index.detection.score > 0.4
             if is_corner or index.cards[STANDARD_DECK.index(card)] > 0.3:
                 mark = max(letters, key=lambda number: index.marks[number] * (1 if number < 13 else 0.05))
-                yield Sample(index.find.patch, False, mark, SUITS.index(card.suit))
+                yield Sample(index.detection.patch, False, mark, SUITS.index(card.suit))
                 if each.whole and index is each.indices[0] and len(each.indices) > 1:
-                    yield Sample(each.whole.find.patch, True, mark, SUITS.index(card.suit))
+                    yield Sample(each.whole.detection.patch, True, mark, SUITS.index(card.suit))
 
 
-def _samples(photo: LabelledPhoto, picture: Image, clues: Sequence[Clue]) -> Iterator[Sample]:
-    wholes = [clue for clue in clues if clue.find.kind != Kind.INDEX and clue.marks[NOTHING_MARK] < 0.9]
-    groups = group([clue for clue in clues if clue.find.kind == Kind.INDEX and clue.lettered > 0.5], wholes)
+def _samples(photo: LabelledPhoto, picture: Image, crops: Sequence[ClassifiedCrop]) -> Iterator[Sample]:
+    groups = group(crops)
+    wholes = [each.whole for each in groups if each.whole]
     for name, numbers in photo.boxes:
         box = numbers * (picture.shape[1::-1] * 2)
         if "JOKER" in name or name == "BACK":
             for whole in wholes:
-                patch = whole.find.patch
+                patch = whole.detection.patch
                 if _inside(patch.centre, box, 0.15) and 0.6 < patch.height / max(box[2:]) < 1.2:
                     yield Sample(patch, True, BACK_MARK if name == "BACK" else JOKER_MARK)
         elif name in BY_CODE:
@@ -80,7 +80,7 @@ def _samples(photo: LabelledPhoto, picture: Image, clues: Sequence[Clue]) -> Ite
 def photo_examples(photo: LabelledPhoto, recogniser: Recogniser) -> Iterator[Example]:
     """The photo's crops, several times over, as smaller and poorer cameras would have seen them."""
     picture, rng = load_photo(photo.path), Random(photo.path.name)
-    samples = list(_samples(photo, picture, recogniser.clues(picture)))
+    samples = list(_samples(photo, picture, recogniser.classified(picture)))
     if not samples:
         return
     index_height = np.median([sample.patch.height / (4.5 if sample.whole_card else 1) for sample in samples])
@@ -91,5 +91,5 @@ def photo_examples(photo: LabelledPhoto, recogniser: Recogniser) -> Iterator[Exa
         yield Example(random_camera(rng).shoot(uneven_light(small, rng), rng), None, shrunk)
 
 
-def _shrunk(patch: Patch, scale: float) -> Patch:
+def _shrunk(patch: RotatedRect, scale: float) -> RotatedRect:
     return replace(patch.scaled(scale), x=(patch.x + 0.5) * scale - 0.5, y=(patch.y + 0.5) * scale - 0.5)

@@ -16,39 +16,35 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scenes: Count = 10000
     back_scenes: Count = 0
     lookalike_scenes: Count = 0
+    mat_scenes: Count = 0
+    hard_scenes: Count = 0
     earlier_scenes_too: bool = False
     finder_steps: Count = 5500
     reader_steps: Count = 12000
     outliner_steps: Count = 0
     inspector_steps: Count = 0
+    """Has no effect. Older recipes have it."""
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.004
 
     def __post_init__(self) -> None:
-        if not self.scenes + self.back_scenes + self.lookalike_scenes:
+        if not self.scenes + self.back_scenes + self.lookalike_scenes + self.mat_scenes + self.hard_scenes:
             raise ValueError("A round needs scenes")
 
     @property
     def steps(self) -> dict[str, int]:
-        return {name: getattr(self, f"{name}_steps") for name in ("finder", "reader", "outliner", "inspector")}
+        return {name: getattr(self, f"{name}_steps") for name in ("reader", "finder", "outliner")}
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fonts: tuple[str, ...] = ()
     held_out: tuple[str, ...] = ()
+    from_shipped: bool = False
+    vote_tables: Count = 0
     rounds: Annotated[tuple[Round, ...], msgspec.Meta(min_length=1)] = (
         Round(),
-        Round(back_scenes=4000, learning_rate=0.0025),
+        Round(back_scenes=4000, lookalike_scenes=2000, learning_rate=0.0025),
         Round(
             scenes=0, back_scenes=12000, earlier_scenes_too=True, finder_steps=0, reader_steps=0, outliner_steps=10000
-        ),
-        Round(
-            scenes=3000,
-            back_scenes=14000,
-            lookalike_scenes=12000,
-            finder_steps=0,
-            reader_steps=0,
-            inspector_steps=6000,
-            learning_rate=0.0009,
         ),
     )
 

@@ -2,22 +2,26 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache, partial
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 
 import cv2
 from tqdm import tqdm
 
+from rules.errors import MalformedError
+from vision.networks.runtime import MODEL_FILES, SHIPPED_MODELS, VOTE_FILE
 from vision.recogniser import Recogniser
-from vision.runtime import MODEL_FILES, SHIPPED_MODELS
-from vision.scenes.library import Library, load_library
+from vision.scenes.library import Library, load_held_out, load_library
+from vision.scenes.trials import Trial
+from vision.stills.grouping import group
 from vision.training.photos import LabelledPhoto, labelled_photos, photo_examples
-from vision.training.pretrained import resnet_file
 from vision.training.recipe import Recipe, Round
 from vision.training.shards import SCENES_PER_SHARD, drawn_example, lookalike_example, write_shard
+from vision.training.vote import drawn_trials, fit_vote, judge, photo_trials, save_vote
 
 
 @cache
@@ -36,25 +40,34 @@ def _draw_shard(
 ) -> None:
     library, recogniser = _library(art, recipe), Recogniser(cutter) if cutter else None
     seeds = [f"{path.parent.name} {path.stem} {number}" for number in range(scenes)]
-    if path.name.startswith("lookalikes"):
-        examples = [lookalike_example(library, seed, recogniser) for seed in seeds]
+    if path.name.startswith(("lookalikes", "mats")):
+        examples = [lookalike_example(library, seed, recogniser, mat=path.name.startswith("mats")) for seed in seeds]
     else:
-        examples = [drawn_example(library, seed, recogniser, path.name.startswith("backs")) for seed in seeds]
+        examples = [
+            drawn_example(library, seed, recogniser, path.name.startswith("backs"), path.name.startswith("hard"))
+            for seed in seeds
+        ]
     if recogniser:
         examples += [example for photo in photos for example in photo_examples(photo, recogniser)]
     write_shard(path, examples)
 
 
-def _fit(name: str, folder: Path, earlier: Sequence[Path], plan: Round) -> None:
+def _fit(name: str, folder: Path, earlier: Sequence[Path], plan: Round, from_shipped: bool) -> None:
     from vision.training.fit import fit  # Only these workers need torch.
 
-    sources = (name, "finder") if name == "outliner" else (name,)
+    sources = (name, "finder") if name == "outliner" and not from_shipped else (name,)
     starts = (path for source in sources for each in earlier[::-1] if (path := each / f"{source}.pt").exists())
     shards = sorted(
         path for each in (*(earlier if plan.earlier_scenes_too else ()), folder) for path in each.glob("*.npz")
     )
+    if name == "finder":
+        # Its job is the indices, so a third of the scenes that have few is enough.
+        shards = [
+            path for number, path in enumerate(shards) if number % 3 == 0 or path.name.startswith(("scenes", "hard"))
+        ]
     threads = max(1, (os.cpu_count() or 1) // 2)
-    fit(name, folder, next(starts, None), shards, plan.steps[name], plan.learning_rate, threads)
+    start = next(starts, SHIPPED_MODELS / f"{name}.onnx" if from_shipped else None)
+    fit(name, folder, start, shards, plan.steps[name], plan.learning_rate, threads)
 
 
 def _run_all(jobs: Sequence[Callable[[], None]], workers: int, title: str | None = None) -> None:
@@ -66,11 +79,28 @@ def _run_all(jobs: Sequence[Callable[[], None]], workers: int, title: str | None
             pool.shutdown(cancel_futures=True)
 
 
-def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: Sequence[Path] = ()) -> None:
-    """Leave the models in `work`, with the shipped voting weights. Whatever is finished there already is kept."""
-    photos = [photo for folder in photo_folders for photo in labelled_photos(folder)]
-    if any(plan.inspector_steps for plan in recipe.rounds):
-        resnet_file()  # Better to fail now than after hours of the other models.
+def _fit_vote(models: Path, trials: Iterable[Trial]) -> None:
+    recogniser, tables = Recogniser(models), []
+    for trial in tqdm(trials, "vote"):
+        recogniser.dutch = trial.dutch
+        tables.append(judge(group(recogniser.classified(trial.picture)), trial))
+    save_vote(fit_vote(tables), models / VOTE_FILE)
+
+
+def train(
+    work: Path,
+    recipe: Recipe,
+    art: Sequence[Path] = (),
+    photo_folders: Sequence[Path] = (),
+    vote_folders: Sequence[Path] = (),
+) -> None:
+    """Leave the models in `work`. Whatever is finished there already is kept."""
+    photos, vote_photos = (
+        [photo for each in folders for photo in labelled_photos(each)] for folders in (photo_folders, vote_folders)
+    )
+    held_out = load_held_out(art, recipe.held_out) if recipe.vote_tables else Library()
+    if recipe.vote_tables and not (held_out.decks and held_out.backs and held_out.jokers):
+        raise MalformedError("To fit the vote, the recipe must hold out a deck, a back and a joker of the artwork.")
     # For the workers: glibc would hand each tensor's memory back to the system, which slows every step.
     os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**30), MALLOC_TRIM_THRESHOLD_=str(2**31), UPCARD_THREADS="1")
     earlier: list[Path] = []
@@ -83,10 +113,13 @@ def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: S
                 ("scenes", plan.scenes),
                 ("backs", plan.back_scenes),
                 ("lookalikes", plan.lookalike_scenes),
+                ("mats", plan.mat_scenes),
+                ("hard", plan.hard_scenes),
             )
             for start in range(0, count, SCENES_PER_SHARD)
         ]
-        cutter = earlier[-1] if earlier and plan.reader_steps + plan.inspector_steps else None
+        last = earlier[-1] if earlier else SHIPPED_MODELS
+        cutter = last if plan.reader_steps and (earlier or recipe.from_shipped) else None
         drawing = [
             partial(_draw_shard, path, scenes, tuple(art), recipe, cutter, photos[shard :: len(shards)])
             for shard, (path, scenes) in enumerate(shards)
@@ -94,10 +127,12 @@ def train(work: Path, recipe: Recipe, art: Sequence[Path] = (), photo_folders: S
         ]
         _run_all(drawing, min(8, os.cpu_count() or 1), f"{folder.name} scenes" if drawing else None)
         unfinished = [name for name, steps in plan.steps.items() if steps and not (folder / f"{name}.onnx").exists()]
-        _run_all([partial(_fit, name, folder, earlier, plan) for name in unfinished], 2)
+        _run_all([partial(_fit, name, folder, earlier, plan, recipe.from_shipped) for name in unfinished], 2)
         for name in MODEL_FILES:
             if not (folder / name).exists():
-                shutil.copy((earlier[-1] if earlier else SHIPPED_MODELS) / name, folder)
+                shutil.copy(last / name, folder)
         earlier.append(folder)
     for name in MODEL_FILES:
         shutil.copy(folder / name, work)
+    if recipe.vote_tables:
+        _fit_vote(work, chain(drawn_trials(held_out, recipe.vote_tables), photo_trials(vote_photos)))

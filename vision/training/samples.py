@@ -8,9 +8,9 @@ from random import Random
 
 import numpy as np
 
-from vision.finder import Find
-from vision.geometry import Floats, Image, Patch, card_window, cut, index_window
-from vision.labels import MARKS, NOTHING_MARK, SUITS, Kind
+from vision.geometry import Floats, Image, RotatedRect, card_window, cut, index_window
+from vision.networks.detector import Detection
+from vision.networks.labels import MARKS, NOTHING_MARK, SUITS, Kind
 from vision.scenes.table import TrueCard
 
 SCENE_SIDE = 384
@@ -24,7 +24,7 @@ LABEL_COLUMNS = 8
 
 @dataclass(frozen=True)
 class Sample:
-    patch: Patch
+    patch: RotatedRect
     whole_card: bool
     mark: int = NOTHING_MARK
     suit: int = NO_SUIT
@@ -40,7 +40,7 @@ class Sample:
 
 def is_findable(card: TrueCard) -> bool:
     """A back that shows less than this is part of a pile."""
-    return card.visible >= (0.33 if card.mark == "back" else 0.5)
+    return card.visible >= (0.17 if card.mark == "back" else 0.5)
 
 
 def finder_labels(truth: Sequence[TrueCard]) -> Floats:
@@ -54,14 +54,18 @@ def finder_labels(truth: Sequence[TrueCard]) -> Floats:
     return np.array(rows, np.float32).reshape(-1, LABEL_COLUMNS)
 
 
-def named(card: TrueCard, patch: Patch, whole_card: bool) -> Sample:
+def named(card: TrueCard, patch: RotatedRect, whole_card: bool) -> Sample:
     suit = SUITS.index(card.card.suit) if card.card and card.card.suit else NO_SUIT
     return Sample(patch, whole_card, MARKS.index(card.mark), suit)
 
 
 def true_samples(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
     for card in truth:
-        if is_findable(card) and card.patch.width >= 28 and rng.random() < (0.6 if card.indices else 0.8):
+        if (
+            is_findable(card)
+            and card.patch.width >= 28
+            and rng.random() < (0.5 if card.card and card.card.rank and card.indices else 0.8)
+        ):
             yield named(card, card.patch, True)
         # Half-hidden indices keep their labels, which teaches the reader to doubt them.
         seen = [i for i in card.indices if i.rank_visible >= 0.6 and i.patch.height >= SMALLEST_INDEX + 1]
@@ -69,15 +73,17 @@ def true_samples(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
             yield named(card, index.patch, False)
 
 
-def _is_near_something(patch: Patch, whole_card: bool, truth: Sequence[TrueCard]) -> bool:
+def _is_near_something(patch: RotatedRect, whole_card: bool, truth: Sequence[TrueCard]) -> bool:
     if whole_card:
-        # A find that straddles two cards, or lies across one, is a reject too.
+        # A detection that straddles two cards, or lies across one, is a reject too.
         return any(
             patch.distance(card.patch) < 0.32 * card.patch.width
             and 0.68 < patch.height / card.patch.height < 1.45
             and abs(math.cos(patch.angle - card.patch.angle)) > 0.7
             for card in truth
         )
+    if any(card.mark == "joker" and not card.indices and card.patch.contains(patch.centre) for card in truth):
+        return True  # Its corner marks are not labelled.
     return any(
         patch.distance(index.patch) < 0.4 * index.patch.height
         and math.cos(patch.angle - index.patch.angle) > 0.7
@@ -89,27 +95,26 @@ def _is_near_something(patch: Patch, whole_card: bool, truth: Sequence[TrueCard]
 
 
 def random_rejects(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
-    """Crops that show no index and no card: table, pips, court pictures, jokers' corners, indices askew."""
+    """Crops that show no index and no card: table, pips, court pictures, indices askew."""
     width = truth[0].patch.width if truth else rng.uniform(40, 120)
     x, y, angle = rng.uniform(0, SCENE_SIDE), rng.uniform(0, SCENE_SIDE), rng.uniform(0, math.tau)
     height = max(14, width * rng.uniform(0.2, 0.5))
     tries = [
-        Sample(Patch(x, y, width, width * 1.45, angle), True)
+        Sample(RotatedRect(x, y, width, width * 1.45, angle), True)
         if rng.random() < 0.6
-        else Sample(Patch(x, y, height / 2, height, angle), False)
+        else Sample(RotatedRect(x, y, height / 2, height, angle), False)
     ]
     for card in truth:
         patch, height = card.patch, max(12, card.patch.width * rng.uniform(0.2, 0.55))
-        if card.mark == "joker":
-            x, y = patch.centre - patch.right * patch.width * 0.4 - patch.down * (patch.height * 0.45 - height / 2)
-            tries.append(Sample(Patch(x, y, height / 2, height, patch.angle), False))
-        elif rng.random() < 0.1:
+        if rng.random() < 0.1:
             x, y = (
                 patch.centre
                 + patch.right * patch.width * rng.uniform(-0.45, 0.45)
                 + patch.down * patch.height * rng.uniform(-0.45, 0.45)
             )
-            tries.append(Sample(Patch(x, y, height / 2, height, patch.angle + rng.randrange(4) * math.pi / 2), False))
+            tries.append(
+                Sample(RotatedRect(x, y, height / 2, height, patch.angle + rng.randrange(4) * math.pi / 2), False)
+            )
         elif card.indices and rng.random() < 0.07:
             tries.append(Sample(rng.choice(card.indices).patch.turned(rng.choice([1, 2, 2, 3]) * math.pi / 2), False))
     return (sample for sample in tries if not _is_near_something(sample.patch, sample.whole_card, truth))
@@ -122,47 +127,47 @@ def miscuts(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
     for back in backs:
         width = back.height * rng.uniform(0.45, 0.62)
         x, y = back.centre + back.down * rng.choice([-1, 1, 1, -1, 0]) * (back.height - width) / 2
-        tries.append(Patch(x, y, width, max(back.width, 1.35 * width), back.angle + math.pi / 2))
+        tries.append(RotatedRect(x, y, width, max(back.width, 1.35 * width), back.angle + math.pi / 2))
     for first, second in pairwise(backs):
         if (apart := first.distance(second)) < 1.25 * first.width:
             x, y = (first.centre + second.centre) / 2
             tries.append(replace(first, x=x, y=y))
             tries.append(
-                Patch(x, y, first.height, max(first.width + apart, 1.3 * first.height), first.angle + math.pi / 2)
+                RotatedRect(x, y, first.height, max(first.width + apart, 1.3 * first.height), first.angle + math.pi / 2)
             )
     return (
         Sample(patch, True) for patch in tries if rng.random() < 0.35 and not _is_near_something(patch, True, truth)
     )
 
 
-def as_card(patch: Patch, rng: Random) -> Sample:
+def as_card(patch: RotatedRect, rng: Random) -> Sample:
     """A lookalike as it would be found: along its length, and with more of a card's proportions than it has."""
     if patch.width > patch.height:
-        patch = Patch(patch.x, patch.y, patch.height, patch.width, patch.angle + math.pi / 2)
+        patch = RotatedRect(patch.x, patch.y, patch.height, patch.width, patch.angle + math.pi / 2)
     stretch = (1.45 * patch.width / patch.height) ** rng.uniform(0, 0.5)
     return Sample(replace(patch, width=patch.width / stretch, height=patch.height * stretch), True)
 
 
-def as_found(sample: Sample, finds: Sequence[Find]) -> Sample:
+def as_found(sample: Sample, detections: Sequence[Detection]) -> Sample:
     """The sample as the finder would cut it, if the finder comes near enough."""
     true = sample.patch
-    for find in finds:
-        turn = math.cos(find.patch.angle - true.angle)
+    for detection in detections:
+        turn = math.cos(detection.patch.angle - true.angle)
         if (
-            (find.kind != Kind.INDEX) == sample.whole_card
-            and find.patch.distance(true) < 0.2 * true.height
+            (detection.kind != Kind.INDEX) == sample.whole_card
+            and detection.patch.distance(true) < 0.2 * true.height
             and (abs(turn) if sample.whole_card else turn) > 0.88
-            and 0.7 < find.patch.height / true.height < 1.4
+            and 0.7 < detection.patch.height / true.height < 1.4
         ):
-            return replace(sample, patch=find.patch)
+            return replace(sample, patch=detection.patch)
     return sample
 
 
-def false_alarms(truth: Sequence[TrueCard], finds: Sequence[Find]) -> Iterator[Sample]:
+def false_alarms(truth: Sequence[TrueCard], detections: Sequence[Detection]) -> Iterator[Sample]:
     """The finder's own mistakes, which are the rejects that matter."""
-    for find in finds:
-        whole_card = find.kind != Kind.INDEX
-        if find.patch.height >= (36 if whole_card else SMALLEST_INDEX) and not _is_near_something(
-            find.patch, whole_card, truth
+    for detection in detections:
+        whole_card = detection.kind != Kind.INDEX
+        if detection.patch.height >= (36 if whole_card else SMALLEST_INDEX) and not _is_near_something(
+            detection.patch, whole_card, truth
         ):
-            yield Sample(find.patch, whole_card)
+            yield Sample(detection.patch, whole_card)

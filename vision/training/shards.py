@@ -1,7 +1,7 @@
 """Draws a round's scenes once, into files that training then reads."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -9,11 +9,11 @@ from random import Random
 import cv2
 import numpy as np
 
-from vision.geometry import Floats, Image, Patch, Pyramid
-from vision.outliner import CARD_WIDTH
+from vision.geometry import Floats, Image, resize
+from vision.networks.detector import OUTLINER_CARD_WIDTH, Detection, Detector
 from vision.recogniser import Recogniser
 from vision.scenes.library import Library
-from vision.scenes.random_tables import lookalike_table, random_table
+from vision.scenes.random_tables import lookalike_table, mat_table, random_table
 from vision.training.samples import (
     SCENE_SIDE,
     STORED_SIZE,
@@ -38,27 +38,41 @@ class Example:
     samples: Sequence[Sample]
 
 
-def drawn_example(library: Library, seed: str, cutter: Recogniser | None, mostly_backs: bool) -> Example:
+def _detected(detector: Detector, scene: Image, zoom: float) -> list[Detection]:
+    side = round(SCENE_SIDE * zoom)
+    return detector.detect(resize(scene, (side, side)), (SCENE_SIDE, SCENE_SIDE))
+
+
+def drawn_example(
+    library: Library, seed: str, cutter: Recogniser | None, mostly_backs: bool, hard: bool = False
+) -> Example:
     rng = Random(seed)
-    picture, truth = random_table(SCENE_SIDE, library, rng, mostly_backs)
-    finds = cutter.finder.find(Pyramid(picture), rng.choice([0.75, 1, 1, 1.25])) if cutter else []
+    picture, truth = random_table(SCENE_SIDE, library, rng, mostly_backs, hard)
+    detections = _detected(cutter.detectors.finder, picture, rng.choice([0.75, 1, 1, 1.25])) if cutter else []
     if cutter and mostly_backs:
         width = truth[0].patch.width if truth else rng.uniform(40, 110)
-        finds = cutter.outliner.find(Pyramid(picture), CARD_WIDTH / width * rng.uniform(0.8, 1.2)) + finds
-    samples = [as_found(sample, finds) if rng.random() < 0.6 else sample for sample in true_samples(truth, rng)]
+        detections = (
+            _detected(cutter.detectors.outliner, picture, OUTLINER_CARD_WIDTH / width * rng.uniform(0.8, 1.2))
+            + detections
+        )
+    samples = [as_found(sample, detections) if rng.random() < 0.6 else sample for sample in true_samples(truth, rng)]
     rejects = [sample for sample in random_rejects(truth, rng) if not cutter or rng.random() < 0.6]
-    return Example(picture, finder_labels(truth), [*samples, *rejects, *false_alarms(truth, finds)])
+    rejects += [sample for sample in miscuts(truth, rng) if rng.random() < 0.3]
+    return Example(picture, finder_labels(truth), [*samples, *rejects, *islice(false_alarms(truth, detections), 8)])
 
 
-def lookalike_example(library: Library, seed: str, cutter: Recogniser | None) -> Example:
+def lookalike_example(library: Library, seed: str, cutter: Recogniser | None, *, mat: bool = False) -> Example:
     rng = Random(seed)
-    picture, things = lookalike_table(SCENE_SIDE, library, rng)
+    picture, things = (mat_table if mat else lookalike_table)(SCENE_SIDE, library, rng)
     truth = [thing for thing in things if thing.mark != "nothing"]
-    finds = cutter.outliner.find(Pyramid(picture), rng.uniform(0.5, 1)) if cutter else []
-    cards = [as_found(sample, finds) for sample in true_samples(truth, rng) if sample.whole_card]
-    lookalikes = [as_card(thing.patch, rng) for thing in things if thing.mark == "nothing" and thing.visible > 0.6]
-    # The finds come best first, and a tiled table would give dozens.
-    rejects = [*lookalikes, *miscuts(truth, rng), *islice(false_alarms(truth, finds), 5)]
+    detections = _detected(cutter.detectors.outliner, picture, rng.uniform(0.5, 1)) if cutter else []
+    cards = [as_found(sample, detections) for sample in true_samples(truth, rng) if sample.whole_card]
+    lookalikes = [
+        as_card(thing.patch, rng) for thing in things if thing.mark == "nothing" and (mat or thing.visible > 0.6)
+    ]
+    lookalikes = [each for each in lookalikes if max(abs(each.patch.centre - SCENE_SIDE / 2)) < 0.45 * SCENE_SIDE]
+    # The detections come best first, and a tiled table would give dozens.
+    rejects = [*lookalikes, *miscuts(truth, rng), *islice(false_alarms(truth, detections), 5)]
     return Example(picture, finder_labels(truth), cards + rejects)
 
 
@@ -66,12 +80,6 @@ def write_shard(path: Path, examples: Sequence[Example]) -> None:
     scenes = [(example.picture, example.labels) for example in examples if example.labels is not None]
     jpegs = [cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 94])[1] for picture, _ in scenes]
     crops = [sample.crop(example.picture) for example in examples for sample in example.samples]
-    wholes = [
-        (number, *astuple(sample.patch), sample.mark)
-        for number, example in enumerate(example for example in examples if example.labels is not None)
-        for sample in example.samples
-        if sample.whole_card
-    ]
     unfinished = path.with_suffix(".part")
     with unfinished.open("wb") as file:
         np.savez(
@@ -82,7 +90,6 @@ def write_shard(path: Path, examples: Sequence[Example]) -> None:
             label_ends=np.cumsum([len(labels) for _, labels in scenes]),
             crops=np.array(crops, np.uint8).reshape(-1, *STORED_SIZE[::-1], 3),
             crop_rows=np.array([sample.row for example in examples for sample in example.samples]).reshape(-1, 4),
-            wholes=np.array(wholes).reshape(-1, 7),
         )
     unfinished.replace(path)
 
@@ -104,14 +111,3 @@ def read_crops(paths: Sequence[Path]) -> list[tuple[Image, Image]]:
         with np.load(path) as shard:
             crops += zip(shard["crops"], shard["crop_rows"], strict=True)
     return crops
-
-
-def read_wholes(paths: Sequence[Path]) -> list[tuple[Image, Patch, int]]:
-    """Each whole card and each false alarm of one: its scene as a JPEG, its place and its mark."""
-    wholes: list[tuple[Image, Patch, int]] = []
-    for path in paths:
-        scenes = read_scenes([path])
-        with np.load(path) as shard:
-            rows = shard.get("wholes", np.empty(0)).tolist()
-        wholes += [(scenes[int(number)][0], Patch(*patch), int(mark)) for number, *patch, mark in rows]
-    return wholes

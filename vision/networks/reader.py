@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from rules.cards import Rank
-from vision.finder import Find
-from vision.geometry import Floats, Image, Patch, card_window, cut, index_window, normalise_crops
-from vision.labels import LETTERS, MARKS, NOTHING_MARK, Kind, rank_of_letter
-from vision.runtime import open_session
+from vision.geometry import Floats, Image, Pyramid, RotatedRect, card_window, index_window, normalise_crops
+from vision.networks.detector import Detection
+from vision.networks.labels import JOKER_MARK, LETTERS, MARKS, Kind, rank_of_letter
+from vision.networks.runtime import open_session
 
 _BATCH = 64
 _NO_SECOND_LOOK = 0.85
@@ -21,26 +22,27 @@ _LETTER_TO_RANK = {
 
 
 @dataclass(frozen=True)
-class Clue:
-    """One find, and the reader's probabilities for it."""
+class ClassifiedCrop:
+    """One detection, what the reader was shown of it, and the reader's probabilities."""
 
-    find: Find
-    crop: Image
+    detection: Detection
+    pixels: Image
     marks: Floats
     ranks: Floats
     """Like `suits`, these sum to 1: they assume that the crop shows an ordinary card."""
     suits: Floats
     features: Floats
-    kinds: Floats | None = None
-    """The inspector's probability for each of KINDS, if it looked."""
+    surroundings: Image | None = None
+    """For a whole card, a thumbnail of 12×16 pixels, of which the middle 8×11 or so are the card."""
 
-    @property
-    def may_be_a_card(self) -> bool:
-        return self.find.kind != Kind.INDEX and bool(self.marks[NOTHING_MARK] < 0.9 or self.find.score > 0.45)
-
-    @property
+    @cached_property
     def lettered(self) -> float:
         return float(self.marks[: len(LETTERS)].sum())
+
+    @cached_property
+    def named(self) -> float:
+        """The probability that it shows a rank or a joker's mark."""
+        return self.lettered + float(self.marks[JOKER_MARK])
 
     @property
     def cards(self) -> Floats:
@@ -59,7 +61,7 @@ def _is_doubtful(scores: Floats) -> Floats:
     return marks.max(axis=1) * np.where(has_suit, suits.max(axis=1), 1) < _NO_SECOND_LOOK
 
 
-def _other_views(window: Patch, kind: Kind) -> tuple[Patch, Patch]:
+def _other_views(window: RotatedRect, kind: Kind) -> tuple[RotatedRect, RotatedRect]:
     turn = 0 if kind == Kind.INDEX else np.pi
     return window.scaled(0.94).turned(turn + 0.04), window.scaled(1.06).turned(turn - 0.04)
 
@@ -77,15 +79,20 @@ class Reader:
         scores, features = (np.concatenate(part) for part in zip(*batches, strict=True))
         return scores, features
 
-    def read(self, picture: Image, finds: Sequence[Find], dutch: bool = False) -> list[Clue]:
-        if not finds:
+    def read(self, picture: Pyramid, detections: Sequence[Detection], dutch: bool = False) -> list[ClassifiedCrop]:
+        if not detections:
             return []
-        windows = [(index_window if find.kind == Kind.INDEX else card_window)(find.patch) for find in finds]
-        crops = [cut(picture, window) for window in windows]
+        windows = [(index_window if each.kind == Kind.INDEX else card_window)(each.patch) for each in detections]
+        crops = [picture.cut(window) for window in windows]
         scores, features = self.run(crops)
         if doubtful := np.flatnonzero(_is_doubtful(scores)).tolist():
-            views = [cut(picture, view) for n in doubtful for view in _other_views(windows[n], finds[n].kind)]
+            views = [picture.cut(view) for n in doubtful for view in _other_views(windows[n], detections[n].kind)]
             scores[doubtful] = (scores[doubtful] + self.run(views)[0].reshape(len(doubtful), 2, -1).sum(axis=1)) / 3
         marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])
         ranks = softmax(scores[:, : len(LETTERS)]) @ _LETTER_TO_RANK[dutch]
-        return [Clue(*row) for row in zip(finds, crops, marks, ranks, suits, features, strict=True)]
+        around = [
+            None if each.kind == Kind.INDEX else picture.cut(each.patch.scaled(1.5), (12, 16)) for each in detections
+        ]
+        return [
+            ClassifiedCrop(*row) for row in zip(detections, crops, marks, ranks, suits, features, around, strict=True)
+        ]

@@ -1,14 +1,15 @@
 """Loads the exported models."""
 
 import os
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import onnxruntime
 
-SHIPPED_MODELS = Path(str(files("models")))
-MODEL_FILES = ("finder.onnx", "outliner.onnx", "reader.onnx", "inspector.onnx", "voting.json")
+SHIPPED_MODELS = Path(__file__).resolve().parents[2] / "models"
+"""Found by its place, since an import of `models` could get any file of that name in the current folder."""
+VOTE_FILE = "vote.json"
+MODEL_FILES = ("finder.onnx", "outliner.onnx", "reader.onnx", VOTE_FILE)
 
 
 def open_session(path: Path, fixed_size: bool = False) -> Any:

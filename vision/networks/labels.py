@@ -29,12 +29,6 @@ LETTERS = (*(rank.code for rank in Rank), "1", "B", "D", "V", "R", "H")
 MARKS = (*LETTERS, "joker", "back", "mirrored", "nothing")
 JOKER_MARK, BACK_MARK, MIRRORED_MARK, NOTHING_MARK = range(len(LETTERS), len(MARKS))
 SUITS = tuple(Suit)
-KINDS = ("nothing", "face", "joker", "back")
-"""What the inspector, and in the end the vote, takes a whole card for."""
-
-
-def kind_of_mark(mark: int) -> int:
-    return KINDS.index(MARKS[mark] if MARKS[mark] in KINDS else "face")
 
 
 def printed_letter(rank: Rank, language: Language) -> str:

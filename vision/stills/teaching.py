@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from rules.cards import BY_CODE
-from vision.geometry import CROP_SIZE, Floats, Image, Patch, cut
-from vision.labels import BACK_MARK, JOKER_MARK, MARKS, NOTHING_MARK, SUITS, Kind, kind_of_mark
-from vision.reader import Clue, Reader, softmax
+from vision.geometry import CROP_SIZE, Floats, Image, RotatedRect, cut
+from vision.networks.labels import BACK_MARK, JOKER_MARK, MARKS, NOTHING_MARK, SUITS, Kind
+from vision.networks.reader import ClassifiedCrop, Reader, softmax
 from vision.reading import Crop
 
 FORMAT = 1
@@ -23,7 +23,6 @@ _SAME_PICTURE, _PICTURE_SAY, _MOST_FROM_THE_PICTURE = 0.95, 2, 0.04
 _FAMILIAR_INDEX = 0.85
 _MOST_WHEN_NOT_FIRM = 1.5
 _OTHER_MARKS = {"JOKER": JOKER_MARK, "back": BACK_MARK, "none": NOTHING_MARK}
-_KIND_OF_MARK = [kind_of_mark(mark) for mark in range(len(MARKS))]
 
 
 class TeachingError(Exception):
@@ -121,28 +120,30 @@ class TaughtDeck:
             crops.add(id(example.crop))
         return TaughtDeck(self.reader, tuple(examples[number] for number in kept), features[kept], readings[kept])
 
-    def apply(self, clues: list[Clue]) -> list[Clue]:
-        if self.features is None or self.readings is None or not clues:
-            return clues
-        likeness = (self.features @ _unit(np.stack([clue.features for clue in clues])).T).max(axis=1).T
+    def apply(self, crops: list[ClassifiedCrop]) -> list[ClassifiedCrop]:
+        if self.features is None or self.readings is None or not crops:
+            return crops
+        likeness = (self.features @ _unit(np.stack([crop.features for crop in crops])).T).max(axis=1).T
         whole, firm = np.array([(example.crop.whole_card, example.firm) for example in self.examples]).T
         marks, suits = np.split(self.readings, [len(MARKS)], axis=1)
         # Courts resemble one another across decks, so a face's picture counts only where it is the same one.
         faces = [example.label not in _OTHER_MARKS for example in self.examples]
         needed = np.where(whole & faces, _SAME_PICTURE, _ALIKE)
         informed = []
-        for clue, alike in zip(clues, likeness + self._from_the_picture(clues, likeness, faces), strict=True):
+        for crop, alike in zip(crops, likeness + self._from_the_picture(crops, likeness, faces), strict=True):
             # A lesson counts only where the reader sees what it saw then: the ace of spades says nothing of hearts.
-            agreement = marks @ np.sqrt(clue.marks) * (suits @ np.sqrt(clue.suits)) ** clue.lettered
-            weights = np.exp(_SHARPNESS * (alike - needed)) * agreement**3 * (whole == (clue.find.kind != Kind.INDEX))
-            informed.append(self._informed(clue, np.where(firm, weights, np.minimum(weights, _MOST_WHEN_NOT_FIRM))))
+            agreement = marks @ np.sqrt(crop.marks) * (suits @ np.sqrt(crop.suits)) ** crop.lettered
+            weights = (
+                np.exp(_SHARPNESS * (alike - needed)) * agreement**3 * (whole == (crop.detection.kind != Kind.INDEX))
+            )
+            informed.append(self._informed(crop, np.where(firm, weights, np.minimum(weights, _MOST_WHEN_NOT_FIRM))))
         return informed
 
-    def _from_the_picture(self, clues: list[Clue], likeness: Floats, faces: list[bool]) -> Floats:
+    def _from_the_picture(self, crops: list[ClassifiedCrop], likeness: Floats, faces: list[bool]) -> Floats:
         """A Dutch V and a French V look alike, so an index is more or less like a lesson as its whole card is."""
-        finds, shifts = [clue.find for clue in clues], np.zeros_like(likeness)
-        for number, (find, alike) in enumerate(zip(finds, likeness.tolist(), strict=True)):
-            if find.kind != Kind.FACE or find.score < 0.5:
+        detections, shifts = [crop.detection for crop in crops], np.zeros_like(likeness)
+        for number, (found, alike) in enumerate(zip(detections, likeness.tolist(), strict=True)):
+            if found.kind != Kind.FACE or found.score < 0.5:
                 continue
             pictures: dict[str, float] = {}
             for example, each in zip(self.examples, alike, strict=True):
@@ -150,9 +151,11 @@ class TaughtDeck:
                     pictures[example.label] = max(each, pictures.get(example.label, 0))
             likenesses = np.array([pictures.get(example.label, _SAME_PICTURE) for example in self.examples])
             margins = _PICTURE_SAY * (likenesses - _SAME_PICTURE)
-            away = np.array([math.dist(other.card_centre, find.card_centre) for other in finds]) / find.patch.width
-            own = (away < 0.3) & [other.kind == Kind.INDEX for other in finds]
-            beside = (away >= 0.3) & (away < 1.05) & [other.score > 0.4 for other in finds]
+            away = (
+                np.array([math.dist(other.card_centre, found.card_centre) for other in detections]) / found.patch.width
+            )
+            own = (away < 0.3) & [other.kind == Kind.INDEX for other in detections]
+            beside = (away >= 0.3) & (away < 1.05) & [other.score > 0.4 for other in detections]
             # A card that may be partly covered is unlike its own picture too, which is then no sign.
             uncovered = own.sum() > 1 and not beside.any()
             shifts[own] = np.clip(margins, -_MOST_FROM_THE_PICTURE * uncovered, _MOST_FROM_THE_PICTURE)
@@ -161,30 +164,32 @@ class TaughtDeck:
                 shifts[number, faces] = min(0, likeness[own].max() - _FAMILIAR_INDEX)
         return shifts
 
-    def _informed(self, clue: Clue, weights: Floats) -> Clue:
+    def _informed(self, crop: ClassifiedCrop, weights: Floats) -> ClassifiedCrop:
         """Each taught label gets the weight of its likest example, against the reader's own weight of 1."""
         best: dict[str, float] = {}
         for number in np.flatnonzero(weights > 0.01):
             label = self.examples[number].label
             best[label] = max(best.get(label, 0), float(weights[number]))
-        lettered = clue.lettered + 1e-6
-        marks, ranks, suits = clue.marks.copy(), clue.ranks * lettered, clue.suits * lettered
+        lettered = crop.lettered + 1e-6
+        marks, ranks, suits = crop.marks.copy(), crop.ranks * lettered, crop.suits * lettered
         for label, weight in best.items():
             if label in _OTHER_MARKS:
-                marks[_OTHER_MARKS[label] if clue.find.kind != Kind.INDEX else NOTHING_MARK] += weight
+                has_no_index = label == "back" and crop.detection.kind == Kind.INDEX
+                marks[NOTHING_MARK if has_no_index else _OTHER_MARKS[label]] += weight
             elif (card := BY_CODE[label]).rank and card.suit:
                 marks[MARKS.index(card.rank.code)] += weight
                 ranks[card.rank - 1] += weight
                 suits[SUITS.index(card.suit)] += weight
-        informed = replace(clue, marks=marks / marks.sum(), ranks=ranks / ranks.sum(), suits=suits / suits.sum())
-        if clue.find.kind == Kind.INDEX:
+        informed = replace(crop, marks=marks / marks.sum(), ranks=ranks / ranks.sum(), suits=suits / suits.sum())
+        if crop.detection.kind == Kind.INDEX:
             return informed
-        # A lesson outweighs the other models as it does the reader.
-        _, face, joker, back = taught = np.bincount(_KIND_OF_MARK, marks - clue.marks)
-        find = replace(clue.find, back_share=float((clue.find.back_share + back) / (1 + face + joker + back)))
-        return replace(
-            informed, find=find, kinds=None if clue.kinds is None else (clue.kinds + taught) / (1 + taught.sum())
-        )
+        # A lesson outweighs the detectors as it does the reader.
+        taught = marks - crop.marks
+        back_share = (crop.detection.back_share + taught[BACK_MARK]) / (1 + taught.sum() - taught[NOTHING_MARK])
+        trust = float(1 / (1 + taught[NOTHING_MARK]))
+        found = crop.detection
+        found = replace(found, by_finder=trust * found.by_finder, by_outliner=trust * found.by_outliner)
+        return replace(informed, detection=replace(found, score=trust * found.score, back_share=float(back_share)))
 
 
 def _stored_examples(path: Path) -> list[Example]:
@@ -209,6 +214,6 @@ def _unit(features: Floats) -> Floats:
 def _views(crop: Crop) -> list[Image]:
     """The crop as the finder might cut it another time."""
     width, height = CROP_SIZE
-    window = Patch((width - 1) / 2, (height - 1) / 2, width, height, np.pi / 2)
+    window = RotatedRect((width - 1) / 2, (height - 1) / 2, width, height, np.pi / 2)
     third = window.turned(np.pi) if crop.whole_card else window.scaled(1.1)
     return [crop.pixels, cut(crop.pixels, window.scaled(0.92)), cut(crop.pixels, third)]

@@ -1,0 +1,177 @@
+"""Which card is which, from frame to frame."""
+
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.habits import through_webcam
+from tests.helpers import sprites
+from vision.scenes import demo
+from vision.scenes.backs import lattice_back
+from vision.scenes.clutter import card_box, random_hand
+from vision.scenes.faces import Sprite
+from vision.scenes.film import ARM, Film
+from vision.scenes.library import Library
+from vision.scenes.paint import blank, with_corners
+from vision.scenes.table import Placed, draw_table
+from vision.watcher import Frame, Watcher
+from vision.zones import stacked_zones
+
+SIZE, WIDTH = (960, 540), 90
+
+
+class Table:
+    """A film and its watcher. `reports` holds each sighting as a map from ids to names."""
+
+    def __init__(self, recogniser, surface=None, **options):
+        self.rng, self.frames, self.reports = Random(0), 0, []
+        self.film = Film(
+            demo.felt(SIZE) if surface is None else surface, WIDTH, random_hand(Library(), self.rng, ARM), self.rng
+        )
+        self.watcher = Watcher(recogniser, stacked_zones(), **options)
+
+    def show(self, *moves, then=1):
+        for picture in through_webcam([shot for move in (*moves, self.film.wait(then)) for shot in move], self.rng):
+            self.frames += 1
+            if sighting := self.watcher.see(Frame(picture, self.frames / 10)):
+                self.last = sighting
+                self.reports.append({card.id: name(card.seen) for card in sighting.cards})
+        return self.reports[-1]
+
+    def lay(self, cards, then=1, back=None):
+        """Cards appear at once, and replace whatever lay there. Each has an x, a y and maybe a turn."""
+        self.film.cards = {
+            key: Placed(back if back and "back" in key else sprites(key.split(".")[0])[0], x, y, WIDTH, *turn)
+            for key, (x, y, *turn) in cards.items()
+        }
+        return self.show(then=then)
+
+
+def name(seen):
+    return "back" if seen.face_down else f"{seen.card}{'' if seen.sure else '?'}"
+
+
+def marbled():
+    blots = np.random.default_rng(0).uniform(0.6, 1.4, (27, 48, 1)).astype(np.float32)
+    return cv2.convertScaleAbs(demo.felt(SIZE) * cv2.resize(blots, SIZE, interpolation=cv2.INTER_NEAREST)[..., None])
+
+
+@pytest.mark.parametrize("card", ["qh", "back"])
+@pytest.mark.parametrize("across", [0.3, 1, 2.5])
+def test_a_pushed_card_is_one_card_all_the_way(recogniser, card, across):
+    table = Table(recogniser)
+    before = table.lay({card: (300, 400), "4c": (700, 130)})
+    table.show(table.film.nudge(card, across, -0.2, 0.3), then=2)
+    assert all(report == before for report in table.reports)
+    assert table.last.cards[0].seen.patch.x == pytest.approx(300 + across * WIDTH, abs=0.35 * WIDTH)
+
+
+@pytest.mark.parametrize("card", ["qh", "back"])
+def test_a_card_under_a_resting_hand_has_not_gone(recogniser, card):
+    table = Table(recogniser)
+    before = table.lay({card: (480, 400)})
+    table.show(table.film.rest_hand(card, 5))
+    assert table.reports == [before] * len(table.reports)
+    assert table.show(table.film.sweep(), then=1.5) == {}
+
+
+def test_a_turned_card_takes_the_place_of_its_back_in_one_step(recogniser):
+    table = Table(recogniser)
+    table.lay({"back.1": (400, 130), "back.2": (520, 130)})
+    table.show(table.film.flip({"back.1": sprites("9d")[0]}))
+    assert [sorted(report.values()) for report in table.reports] == [["back", "back"], ["9D", "back"]]
+
+
+@pytest.mark.parametrize("new", ["jh", "jc"])
+def test_another_card_in_the_very_same_place_is_new(recogniser, new):
+    table = Table(recogniser)
+    before, after = table.lay({"js": (480, 400)}), table.lay({new: (480, 400)})
+    assert (list(after.values()), after.keys() == before.keys()) == ([new.upper()], False)
+
+
+def test_a_card_that_is_dealt_again_among_new_ones_is_new(recogniser):
+    table, pile = Table(recogniser), {"js": (90, 130)}
+    before = table.lay(pile | {"5d": (360, 400), "10c": (480, 400), "9d": (600, 400)})
+    table.show(table.film.sweep(["5d", "10c", "9d"]), then=0)
+    after = table.lay(pile | {"3s": (360, 400), "10c": (486, 412), "2d": (600, 400)})
+    assert (sorted(after.values()), [after[key] for key in after.keys() & before.keys()]) == (
+        ["10C", "2D", "3S", "JS"],
+        ["JS"],
+    )
+
+
+def test_backs_are_counted_as_they_land_on_one_another(recogniser):
+    table, back, heap = Table(recogniser), lattice_back(Random(3)), {}
+    table.lay({})
+    for count, place in enumerate([(400, 140, 0), (440, 146, 0.3), (480, 136, -0.1), (520, 144, 0.25)], 1):
+        heap[f"back.{count}"] = place
+        assert list(table.lay(heap, back=back).values()) == ["back"] * count
+
+
+def test_a_plain_card_that_lands_is_a_back_and_leaves_none_behind(recogniser):
+    table, plain = Table(recogniser), Sprite(with_corners(blank(90, 126, (80, 105, 45))), "back")
+    table.lay({"ks": (480, 400)})
+    assert sorted(table.lay({"ks": (480, 400), "back": (480, 140)}, back=plain).values()) == ["KS", "back"]
+    assert list(table.lay({"ks": (480, 400)}, then=2).values()) == ["KS"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_boxes_printed_on_the_mat_are_no_backs(recogniser, seed):
+    boxes = [Placed(card_box(Library(), Random(seed)), x, 400, 1.1 * WIDTH) for x in (360, 480, 600)]
+    table = Table(recogniser, draw_table(demo.felt(SIZE), boxes, shadow=0)[0])
+    table.lay({"ks": (480, 400)})
+    table.show(table.film.sweep(), then=2)
+    assert [list(report.values()) for report in table.reports] == [["KS"], []]
+
+
+def test_sway_and_a_bump_move_neither_cards_nor_zones(recogniser):
+    table = Table(recogniser, marbled())
+    before = table.lay({"9d": (400, 255), "back": (600, 130)})
+    table.film.sway = 8
+    table.show(table.film.wait(2), table.film.bump(10, 40))
+    table.show(table.film.deal({"ks": (sprites("ks")[0], 0.25, 0.46)}))
+    assert all(before.items() <= report.items() for report in table.reports)
+    assert sorted((card.zone, name(card.seen)) for card in table.last.cards) == [
+        ("gm", "9D"),
+        ("gm", "KS"),
+        ("gm", "back"),
+    ]
+
+
+def test_cards_keep_their_ids_when_the_phone_is_turned(recogniser):
+    table = Table(recogniser)
+    before = table.lay({"9d": (400, 130), "ks": (480, 400)})
+    assert table.show((cv2.rotate(shot, cv2.ROTATE_90_CLOCKWISE) for shot in table.film.wait(1)), then=0) == before
+
+
+def test_someone_who_leans_over_the_camera_changes_nothing(recogniser):
+    table = Table(recogniser, marbled())
+    before = table.lay({"back": (400, 130), "ks": (480, 400)})
+    table.show([blank(*SIZE, (90, 60, 140))] * 20)
+    assert table.reports == [before] * len(table.reports)
+
+
+def test_a_fan_that_is_held_up_and_lowered_has_gone(recogniser):
+    table = Table(recogniser, marbled(), held=True)
+    person, fan = Sprite(with_corners(blank(100, 100, (90, 60, 140)), 0.3)), sprites("9d ks 4c")
+
+    def shots(cards, count):
+        for number in range(count):
+            x, y = 480 + 3 * np.sin(number * 1.3), 300 + 3 * np.cos(number * 0.9)
+            held = [Placed(card, x + 50 * place, y, 150, 0.15 * place) for place, card in enumerate(cards, -1)]
+            yield draw_table(table.film.surface, [replace(Placed(person, x, 380, 420), y=380 + number), *held])[0]
+
+    table.show(shots([], 5), then=0)
+    assert sorted(table.show(shots(fan, 15), then=0).values()) == ["4C", "9D", "KS"]
+    assert table.show(shots([], 12), then=0) == {}
+
+
+def test_the_whole_table_is_reported_again_when_asked_for(recogniser):
+    table = Table(recogniser)
+    before = table.lay({"9d": (400, 130), "back": (520, 130)})
+    table.watcher.read_again()
+    table.show()
+    assert table.reports == [before, before]

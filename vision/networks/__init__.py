@@ -1,0 +1,1 @@
+"""The networks, each a thin wrapper with typed output."""

@@ -1,0 +1,175 @@
+"""What speaks for and against a group of crops being a card, by itself and beside the others on the table."""
+
+import math
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.geometry import Floats, Image, RotatedRect
+from vision.networks.labels import BACK_MARK, JOKER_MARK, NOTHING_MARK
+from vision.stills.grouping import Group, agreement
+
+_GRID = np.stack(np.meshgrid(np.linspace(-0.44, 0.44, 6), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(-1, 2)
+_STRONG = 0.55
+
+
+class Features(NamedTuple):
+    """The vote's inputs. Probabilities are given as log odds, and whatever does not apply is 0."""
+
+    bias: float = 1
+    label: float = 0
+    """How well the crops agree on one rank and suit."""
+    outlined: float = 0
+    outliner_score: float = 0
+    finder_score: float = 0
+    found_as_back: float = 0
+    read_as_face: float = 0
+    read_as_joker: float = 0
+    read_as_back: float = 0
+    read_as_nothing: float = 0
+    odd_proportions: float = 0
+    like_the_table: float = 0
+    """How much of it has the colour of its surroundings, as a box that is printed on a mat does."""
+    corner_ink: float = 0
+    """How much is printed in two opposite corners. Large print can be read from the whole card."""
+    indexed: float = 0
+    second_index: float = 0
+    index_score: float = 0
+    index_read_as_face: float = 0
+    index_read_as_joker: float = 0
+    out_of_picture: float = 0
+    beside_cards: float = 0
+    odd_size: float = 0
+    covered: float = 0
+    """The share of it that lies within stronger groups."""
+    covered_by_backs: float = 0
+    beside_its_twin: float = 0
+    inside_a_larger: float = 0
+    like_a_back: float = 0
+    """How much its picture resembles that of a back elsewhere on the table."""
+    like_another: float = 0
+    """The same for any card with no index. Faces seldom repeat."""
+    crowd: float = 0
+    """How many doubtful outlines there are. A tiled table has dozens."""
+    index_on_a_card: float = 0
+    """Its index lies on a stronger card, which was read whole."""
+
+
+def _logit(probability: float) -> float:
+    probability = min(max(probability, 0.002), 0.998)
+    return math.log(probability / (1 - probability)) / 3
+
+
+def strength(group: Group) -> float:
+    """A first rough measure of how real a group is, from 0 to about 2. The strong are yardsticks for the rest."""
+    outlined = group.whole.detection.score * (1 - group.whole.marks[NOTHING_MARK] / 2) if group.whole else 0
+    return float(outlined + max((crop.detection.score * crop.named for crop in group.indices), default=0))
+
+
+def _own_features(group: Group, label_confidence: float) -> Features:
+    features = Features(label=_logit(label_confidence))
+    if whole := group.whole:
+        found = whole.detection
+        features = features._replace(
+            outlined=1,
+            outliner_score=3 * _logit(max(0.08, found.by_outliner)),
+            finder_score=3 * _logit(max(0.08, found.by_finder)),
+            found_as_back=_logit(found.back_share),
+            read_as_face=_logit(whole.lettered),
+            read_as_joker=_logit(whole.marks[JOKER_MARK]),
+            read_as_back=_logit(whole.marks[BACK_MARK]),
+            read_as_nothing=_logit(whole.marks[NOTHING_MARK]),
+            odd_proportions=min(3, 5 * abs(math.log(found.patch.height / found.patch.width / 1.45))),
+            corner_ink=3 * _corner_ink(whole.pixels),
+            like_the_table=0 if whole.surroundings is None else 3 * _share_like_the_rim(whole.surroundings),
+        )
+    if group.indices:
+        features = features._replace(
+            indexed=1,
+            second_index=len(group.indices) > 1,
+            index_score=3 * _logit(max(crop.detection.score for crop in group.indices)),
+            index_read_as_face=_logit(max(crop.lettered for crop in group.indices)),
+            index_read_as_joker=_logit(max(crop.marks[JOKER_MARK] for crop in group.indices)),
+        )
+    return features
+
+
+def _share_like_the_rim(thumbnail: Image) -> float:
+    levels = np.log(thumbnail + np.float32(24))
+    rim = np.sort(np.concatenate([levels[0], levels[-1], levels[:, 0], levels[:, -1]]), axis=0)
+    return float(np.exp(-abs(levels[4:-4, 3:-3] - rim[len(rim) // 2]).max(axis=2) / 0.15).mean())
+
+
+def _corner_ink(crop: Image) -> float:
+    darkest = crop.min(axis=2)
+    ink = darkest < 0.65 * np.sort(darkest[5:-5, 4:-4], axis=None)[-300]
+    return float(min(ink[6:18, 5:13].mean(), ink[-18:-6, -13:-5].mean()))
+
+
+def _cover(patches: Sequence[RotatedRect]) -> tuple[Floats, Floats]:
+    """A grid of points on each rectangle, and for each pair, which of the first one's points lie in the second."""
+    rows = np.array([(p.x, p.y, p.width, p.height, math.cos(p.angle), math.sin(p.angle)) for p in patches], np.float32)
+    centres, down = rows[:, 0] + 1j * rows[:, 1], rows[:, 4] + 1j * rows[:, 5]
+    points = centres[:, None] + down[:, None] * (rows[:, 3:4] * _GRID[:, 1] + 1j * rows[:, 2:3] * _GRID[:, 0])
+    local = (points[:, None] - centres[:, None]) * down.conj()[:, None]
+    return points, (abs(local.real) < rows[:, 3:4] / 2) & (abs(local.imag) < rows[:, 2:3] / 2)
+
+
+def _likeness(groups: Sequence[Group]) -> Floats:
+    """For each pair, how alike their pictures are, one way up or the other. Backs of one deck look the same."""
+    thumbnails = np.zeros((len(groups), 7, 5, 3), np.float32)
+    for number, group in enumerate(groups):
+        if group.whole:
+            thumbnails[number] = cv2.resize(group.whole.pixels[7:-7, 5:-5], (5, 7), interpolation=cv2.INTER_AREA)
+    levels = np.log(thumbnails + 16)
+    levels -= 0.7 * levels.mean(axis=(1, 2, 3), keepdims=True)
+    gaps = [abs(levels[:, None] - other).mean(axis=(2, 3, 4)) for other in (levels, levels[:, ::-1, ::-1])]
+    return np.exp(-np.minimum(*gaps) / 0.1)
+
+
+def table_features(
+    groups: Sequence[Group], label_confidences: Sequence[float], size: tuple[int, int]
+) -> list[Features]:
+    if not groups:
+        return []
+    patches, strengths = [group.patch for group in groups], np.array([strength(group) for group in groups])
+    points, inside = _cover(patches)
+    outside = ((points.real < 0) | (points.imag < 0) | (points.real > size[0]) | (points.imag > size[1])).mean(axis=1)
+    backs = np.array([bool(group.whole and group.whole.marks[BACK_MARK] > 0.7) for group in groups])
+    plain = np.array([not group.indices for group in groups])
+    likeness = _likeness(groups) * strengths.clip(0, 1) if (plain | backs).any() else np.zeros(inside.shape[:2])
+    read_whole = [number for number, group in enumerate(groups) if group.whole and group.whole.named > 0.9 and group.indices]
+    crowd = math.log1p((plain & (strengths < _STRONG)).sum())
+    overlaps, heights = inside.mean(axis=2), np.array([patch.height for patch in patches])
+    strong = [number for number, group in enumerate(groups) if group.whole and strengths[number] > _STRONG]
+    table = []
+    for number, (group, patch) in enumerate(zip(groups, patches, strict=True)):
+        stronger, overlap = strengths > strengths[number], overlaps[number]
+        yardsticks = [other for other in strong if other != number and strengths[other] > 0.85 * strengths[number]]
+        nearest = sorted(yardsticks, key=lambda other: patches[other].distance(patch))[:3]
+        mismatch = abs(math.log(patch.height / median(heights[nearest]))) if nearest else 0
+        twins = (
+            groups[other] for other in np.flatnonzero(stronger & (overlap > 0.1)).tolist() if groups[other].indices
+        )
+        table.append(
+            _own_features(group, label_confidences[number])._replace(
+                out_of_picture=3 * outside[number],
+                beside_cards=bool(nearest),
+                odd_size=min(3, 5 * mismatch),
+                covered=3 * inside[number, stronger].any(axis=0).mean(),
+                covered_by_backs=3 * inside[number, stronger & backs].any(axis=0).mean(),
+                beside_its_twin=any(agreement(crop, twin.indices[0]) > 0.5 for twin in twins for crop in group.indices),
+                inside_a_larger=3 * (overlap * strengths.clip(0, 1))[heights > 1.2 * patch.height].max(initial=0),
+                like_a_back=4 * likeness[number, backs & (overlap < 0.4)].max(initial=0),
+                like_another=4 * likeness[number, plain & (overlap < 0.4)].max(initial=0),
+                crowd=crowd,
+                index_on_a_card=2 * any(
+                    stronger[other] and all(patches[other].contains(crop.detection.patch.centre, 0.9) for crop in group.indices)
+                    for other in (read_whole if group.indices else ())
+                ),
+            )
+        )
+    return table

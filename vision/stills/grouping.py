@@ -1,0 +1,165 @@
+"""Joins the crops of one physical card. Geometry decides, never the label alone."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+
+from vision.geometry import RotatedRect
+from vision.networks.labels import NOTHING_MARK, Kind
+from vision.networks.reader import ClassifiedCrop
+
+_USUAL_ASPECT = 1.45
+
+
+@dataclass
+class Group:
+    whole: ClassifiedCrop | None = None
+    indices: list[ClassifiedCrop] = field(default_factory=list)
+
+    @property
+    def crops(self) -> list[ClassifiedCrop]:
+        return [self.whole, *self.indices] if self.whole else self.indices
+
+    @property
+    def patch(self) -> RotatedRect:
+        if self.whole:
+            return self.whole.detection.patch
+        index = self.indices[0].detection.patch
+        x, y = np.mean([crop.detection.card_centre for crop in self.indices], axis=0).tolist()
+        width = max(1.4 * math.dist((x, y), (index.x, index.y)), 1.3 * index.height)
+        return RotatedRect(x, y, width, width * _USUAL_ASPECT, index.angle)
+
+
+def agreement(first: ClassifiedCrop, second: ClassifiedCrop) -> float:
+    """From 0 for crops that surely name different cards to 1 for those that say the same."""
+    as_faces = float(np.sqrt(first.ranks * second.ranks).sum() * np.sqrt(first.suits * second.suits).sum())
+    a, b = (crop.lettered / (crop.named + 1e-9) for crop in (first, second))
+    return math.sqrt(a * b) * as_faces + math.sqrt((1 - a) * (1 - b))
+
+
+def _corner_cost(index: ClassifiedCrop, card: RotatedRect) -> float:
+    """How far an index is from where a corner of the card would have it, in about card widths."""
+    patch = index.detection.patch
+    if patch.distance(card) > 1.1 * card.height or not 0.08 < (size := patch.height / card.height) < 0.9:
+        return math.inf
+    across, down = card.local(patch.centre)
+    inward = -math.copysign(1, down) * math.cos(patch.angle - card.angle)
+    if inward < 0.5:
+        return math.inf
+    places = [(0.76, 0.9 - size)]
+    if size > 0.27:
+        # A large index may also be wide, or have its suit beside its rank.
+        places += [(0.9 - 0.6 * size, 0.9 - size), (0.9 - 1.3 * size, 0.9 - 0.45 * size)]
+    misplaced = min(math.hypot((abs(across) - x) / 2, (abs(down) - y) * 0.7) for x, y in places)
+    # The finder sometimes puts a card's centre on the wrong side of its index, so that only breaks ties.
+    return (
+        misplaced
+        + 0.3 * (1 - inward)
+        + 0.2 * min(0.6, math.dist(index.detection.card_centre, card.centre) / card.width)
+    )
+
+
+def _in_separate_corners(indices: Sequence[ClassifiedCrop], card: RotatedRect) -> bool:
+    corners = {tuple(offset > 0 for offset in card.local(index.detection.patch.centre)) for index in indices}
+    return len(corners) == len(indices)
+
+
+def _pair_cost(first: ClassifiedCrop, second: ClassifiedCrop) -> float:
+    """How badly two indices fit one card: across its diagonal, down one side, or along its top edge."""
+    a, b = first.detection.patch, second.detection.patch
+    size, turn = (a.height + b.height) / 2, math.cos(a.angle - b.angle)
+    if abs(turn) < 0.6 or not 0.5 < a.height / b.height < 2:
+        return math.inf
+    down = a.down + math.copysign(1, turn) * b.down
+    down /= np.linalg.norm(down)
+    offset = (b.centre - a.centre) / size
+    along, across = float(offset @ down), abs(float(offset[0] * down[1] - offset[1] * down[0]))
+    reach = math.dist(first.detection.card_centre, a.centre) + math.dist(second.detection.card_centre, b.centre)
+    cost = math.dist(first.detection.card_centre, second.detection.card_centre) / max(0.7 * reach, 2 * size)
+    if turn < 0:
+        return min(cost, 0.6) if 0.4 < along < 8 and across < 1.7 * along else math.inf
+    return cost if 0.9 < across < 6 and abs(along) < 0.7 * across else math.inf
+
+
+def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
+    indices = [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.named > 0.3]
+    wholes = [
+        crop
+        for crop in crops
+        if crop.detection.kind != Kind.INDEX and (crop.marks[NOTHING_MARK] < 0.9 or crop.detection.score > 0.35)
+    ]
+    groups = [Group(whole) for whole in wholes]
+    fits = sorted(
+        (
+            cost + 0.15 * (1 - agreement(index, whole)) + 0.1 * (2 - whole.detection.score - index.named),
+            number,
+            home,
+            cost,
+        )
+        for number, index in enumerate(indices)
+        for home, whole in enumerate(wholes)
+        if (cost := _corner_cost(index, whole.detection.patch)) < 0.5
+    )
+    loose = dict(enumerate(indices))
+    # Indices that agree are placed first, so that one that disagrees only gets a corner that nothing else claims.
+    for agreeing in (True, False):
+        for _, number, home, cost in fits:
+            index, mates, card = indices[number], groups[home].indices, wholes[home].detection.patch
+            if number not in loose or not _in_separate_corners([index, *mates], card):
+                continue
+            if not agreeing:
+                fits_in = cost < 0.25 and _mirrors_one_of(index, mates, card)
+            elif mates:
+                fits_in = agreement(index, mates[0]) > 0.15
+            else:
+                fits_in = cost < 0.22 or agreement(index, wholes[home]) > 0.15
+            if fits_in:
+                mates.append(loose.pop(number))
+    return _join_parts(groups + [Group(None, [index]) for index in loose.values()])
+
+
+def _mirrors_one_of(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], card: RotatedRect) -> bool:
+    """Whether the index lies just where the card's symmetry puts another of its corners."""
+    place = np.abs(card.local(index.detection.patch.centre))
+    others = np.abs([card.local(mate.detection.patch.centre) for mate in mates]).reshape(-1, 2)
+    return bool((np.abs(others - place).max(axis=1) < 0.25).any())
+
+
+def _joining_cost(a: Group, b: Group) -> float:
+    """Under 1 if two groups that read alike are one card: its outline was missed, misplaced or found twice."""
+    both = a.indices + b.indices
+    pair_costs = [_pair_cost(one, other) for one in a.indices for other in b.indices]
+    if a.whole and b.whole:
+        apart = a.patch.distance(b.patch) / min(a.patch.width, b.patch.width)
+        fits = _in_separate_corners(
+            both, max(a.whole, b.whole, key=lambda whole: whole.detection.score).detection.patch
+        )
+        return apart / 0.7 if fits else math.inf
+    if outlined := a.whole or b.whole:
+        card = outlined.detection.patch
+        if not _in_separate_corners(both, card):
+            return math.inf
+        nearest = min(_corner_cost(index, card) for index in (b if a.whole else a).indices)
+        return min(nearest / 0.7, max(pair_costs) / 0.8)
+    return min(pair_costs) / 0.8 if len(both) <= 4 and max(pair_costs) < math.inf else math.inf
+
+
+def _join_parts(groups: list[Group]) -> list[Group]:
+    alike = [
+        (a, b)
+        for a, b in combinations(groups, 2)
+        if a.indices and b.indices and agreement(a.indices[0], b.indices[0]) > 0.3
+    ]
+    while alike:
+        cost, number = min((_joining_cost(*pair), number) for number, pair in enumerate(alike))
+        if cost >= 1:
+            break
+        a, b = alike[number]
+        a.whole = max(filter(None, (a.whole, b.whole)), key=lambda whole: whole.detection.score, default=None)
+        a.indices += b.indices
+        groups = [each for each in groups if each is not b]
+        alike = [pair for pair in alike if pair[0] is not b and pair[1] is not b]
+    return groups

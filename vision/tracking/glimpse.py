@@ -1,0 +1,74 @@
+"""Frames at a size that costs next to nothing, and their differences."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+
+from vision.geometry import Image, RotatedRect
+
+SIDE = 320
+_LOG = (np.log(np.arange(256) / 24 + 1) * 104).astype(np.uint8)
+"""In levels, of which 10 are a tenth more light, however bright the place is."""
+# A colour's darkest channel is mostly noise, so each is mixed with grey.
+_MUTED = 0.6 * np.eye(3) + 0.4 / 3
+_BLACK = int(_LOG[22])
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+def glimpse_of(picture: Image) -> Image:
+    """Small, and in log brightness, so that a change of exposure is a constant offset."""
+    scale = SIDE / max(picture.shape[:2])
+    width, height = max(8, round(picture.shape[1] * scale)), max(8, round(len(picture) * scale))
+    small = cv2.resize(cv2.resize(picture, (2 * width, 2 * height)), (width, height), interpolation=cv2.INTER_AREA)
+    return cv2.LUT(cv2.transform(cv2.GaussianBlur(small, (3, 3), 0), _MUTED), _LOG)
+
+
+def is_black(glimpse: Image) -> bool:
+    return int(glimpse.max()) < _BLACK
+
+
+def differences(first: Image, second: Image, levels: int, *, loosely: bool = False) -> Image:
+    """A mask of where they differ by more than `levels`. `loosely` forgives a shift of one pixel."""
+    if loosely:
+        above, below = cv2.dilate(second, _NEIGHBOURS), cv2.erode(second, _NEIGHBOURS)
+        gap = cv2.max(cv2.subtract(first, above), cv2.subtract(below, first))
+    else:
+        gap = cv2.absdiff(first, second)
+    return cv2.bitwise_not(cv2.inRange(gap, (0, 0, 0), (levels,) * 3))
+
+
+def shadows(now: Image, bare: Image, settled: Image) -> Image:
+    """A mask of where only the light differs from one of the older pictures: softly, and with no change of colour."""
+    gaps = [cv2.subtract(now, each, dtype=cv2.CV_16S) for each in (bare, settled)]
+    lights = [cv2.transform(each, np.full((1, 3), 1 / 3)) for each in gaps]
+    nearer = cv2.compare(np.abs(lights[1]), np.abs(lights[0]), cv2.CMP_LT)
+    gap, light = cv2.copyTo(gaps[1], nearer, gaps[0]), cv2.copyTo(lights[1], nearer, lights[0])
+    same_colour = cv2.inRange(gap - cv2.merge([light] * 3), (-6,) * 3, (6,) * 3)
+    return same_colour & cv2.inRange(light - cv2.blur(light, (7, 7)), -5, 5) & cv2.inRange(light, -55, 30)
+
+
+def ghosts(now: Image, bare: Image, unchanged: Image) -> Image:
+    """A mask of where it is `bare` that is wrong: it caught a hand, or was guessed. The table's own colours show now."""
+    channels, ranges = [0, 1, 2], [0, 256] * 3
+    usual = cv2.calcHist([now], channels, unchanged, [24] * 3, ranges)
+    # A histogram of three dimensions would be taken for a picture with 24 channels.
+    usual = cv2.Mat(np.sqrt(usual / max(1, usual.max())), wrap_channels=False)
+    is_now, was = (cv2.calcBackProject([each], channels, usual, ranges, 255) for each in (now, bare))
+    return cv2.compare(is_now, cv2.addWeighted(was, 2, was, 0, 15), cv2.CMP_GT)
+
+
+def grown(mask: Image, pixels: float) -> Image:
+    return cv2.dilate(mask, np.ones((2 * round(pixels) + 1,) * 2, np.uint8))
+
+
+def mask_of(patches: Iterable[RotatedRect], shape: tuple[int, ...]) -> Image:
+    mask = np.zeros(shape[:2], np.uint8)
+    for patch in patches:
+        cv2.fillConvexPoly(mask, (patch.corners() * 16).astype(np.int32), 255, shift=4)
+    return mask
+
+
+def share(part: Image, whole: Image) -> float:
+    """How much of the mask `whole` lies in the mask `part`."""
+    return cv2.countNonZero(part & whole) / max(1, cv2.countNonZero(whole))

@@ -1,0 +1,47 @@
+"""Cards that the networks missed, but that the order of events shows to have been laid."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from rules.cards import JOKER
+from vision.geometry import Box
+from vision.reading import SeenCard
+from vision.tracking.surface import LEAST_NOVELTY
+from vision.tracking.track import Track, same_name
+from vision.tracking.tracks import Look, Tracks
+
+
+def landed_backs(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) -> list[SeenCard]:
+    """What has just come onto the bare table is a back if it has a card's shape, or if it extends a back."""
+    heights = [track.patch.height for track in tracks if track.seen.sure and track.seen.outlined]
+    lying = [track for track in tracks.lying if not track.vacated]
+    known = [card.patch for card in read] + [track.patch for track in lying]
+    shapes = [
+        shape
+        for shape in look.surface.card_shapes(box)
+        if (not heights or 0.85 < shape.height / median(heights) < 1.25) and not any(map(shape.overlaps, known))
+    ]
+    for track in lying:
+        if track.seen.face_down and not look.cuts_off(track.seen, box):
+            shapes += filter(None, [look.surface.grown_from(track.patch, known + shapes)])
+    return [SeenCard(shape, confidence=0.5, face_down=True) for shape in shapes]
+
+
+def unread_tops(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) -> list[SeenCard]:
+    """The top card of a pile has another middle, though no other card was read on it. That is asked about."""
+    return [
+        SeenCard(track.patch, None, 0.0, False, guesses=(JOKER,))
+        for track in tracks.lying
+        if track.seen.sure
+        and not (track.seen.face_down or track.vacated or tracks.above(track) or look.cuts_off(track.seen, box))
+        and not any(track.patch.scaled(0.7).overlaps(card.patch) and _explains(card, track) for card in read)
+        and track.has_another_middle(look.picture)
+        and look.surface.novelty(track.patch) > LEAST_NOVELTY
+        and look.surface.place(track.patch, (), tracks.patches).table < 0.2
+        and not look.surface.is_touched(track.patch, tracks.patches)
+    ]
+
+
+def _explains(card: SeenCard, top: Track) -> bool:
+    """It is a new card, or the whole of the old one."""
+    return card.outlined if same_name(card, top.seen) else card.sure or bool(card.indices)

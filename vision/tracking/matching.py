@@ -1,0 +1,128 @@
+"""Says what to read in one frame, and gives each reading to the card that it is of, or to a new one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vision.geometry import Box, RotatedRect
+from vision.reading import SeenCard
+from vision.tracking.landing import landed_backs, unread_tops
+from vision.tracking.surface import LEAST_NOVELTY
+from vision.tracking.track import State, Track, gap, same_name
+from vision.tracking.tracks import Look, Tracks
+
+_IN_PLACE, _NUDGE, _SLIDE = 0.16, 0.35, 1.2
+"""In card widths: how far a reading may be from a back, a face and an arriving card, and still be of that one."""
+_DISTURBED = 0.3
+"""The share of a card's place that must change for the card to be in question."""
+_DOUBTS_READ_FOR, _DOUBTS_READ_EVERY = 2.0, 0.25
+"""In seconds. Noise and focus change from frame to frame, so a doubtful card gets a few more chances."""
+
+
+class Matching:
+    def __init__(self, tracks: Tracks, look: Look, changes: Sequence[RotatedRect]) -> None:
+        self._tracks, self._look = tracks, look
+        self._intact: dict[Track, list[RotatedRect]] = {}
+        self.due = list(changes)
+        """What to read: the changes, and each card in question that none of its indices vouches for."""
+        for track in tracks.of(State.ARRIVING, State.LYING, State.BURIED):
+            if not (self._is_in_question(track) or any(map(track.patch.overlaps, changes))):
+                continue
+            if intact := tracks.showing_indices(track, look.picture) if track.is_trusted else []:
+                self._intact[track] = intact
+                track.confirm(look.time)
+            else:
+                self.due.append(track.patch)
+
+    @property
+    def intact_indices(self) -> list[RotatedRect]:
+        """These need no reading, and must not be taken for the corners of a card on top."""
+        return [index for indices in self._intact.values() for index in indices]
+
+    def _is_in_question(self, track: Track) -> bool:
+        if track.state != State.LYING:
+            return track.state == State.ARRIVING
+        time, surface = self._look.time, self._look.surface
+        place = surface.place(track.patch, self._tracks.above(track, State.ARRIVING), self._tracks.patches)
+        track.vacated |= place.is_bare
+        if place.changed > _DISTURBED and track.disturbed_at is None:
+            track.disturbed_at = time
+        if track.disturbed_at is not None:
+            return track.missed < 2 and surface.still_for(track.patch) > 0
+        young = time - track.laid_at < _DOUBTS_READ_FOR
+        return not track.seen.sure and young and time - track.seen_at > _DOUBTS_READ_EVERY
+
+    def take(self, read: Sequence[SeenCard], box: Box) -> None:
+        """Take in the reading of one part of the picture."""
+        tracks, look = self._tracks, self._look
+        tops = unread_tops(tracks, [card for card in read if card.outlined or not self._is_of_old_parts(card)], box, look)
+        unmatched, followed = dict(enumerate([*read, *landed_backs(tracks, read, box, look), *tops])), set()
+        pairs = [
+            (cost, number, track)
+            for number, card in unmatched.items()
+            for track in tracks
+            if (cost := self._cost(track, card)) is not None
+        ]
+        for _, number, track in sorted(pairs, key=lambda pair: pair[0]):
+            if number in unmatched and track not in followed:
+                followed.add(track)
+                self._follow(track, unmatched.pop(number), box)
+        for track in tracks.of(State.ARRIVING, State.LYING):
+            track.missed += not (track in followed or track in self._intact or look.cuts_off(track.seen, box))
+        for card in unmatched.values():
+            cut_off = look.cuts_off(card, box)
+            new = (card.sure and card.indices) or look.surface.novelty(card.patch) > LEAST_NOVELTY
+            if new and (card in tops or not self._is_of_old_parts(card)) and (card.indices or not cut_off):
+                # A card that the box cuts through gets a reading of its own next.
+                tracks.add(replace(card, sure=card.sure and not cut_off), look.picture, look.time)
+
+    def _cost(self, track: Track, card: SeenCard) -> float | None:
+        """How badly a reading fits a known card, or None if it is of another."""
+        if track.patch.distance(card.patch) > _SLIDE * track.patch.width:
+            return None
+        offset, alike = track.offset(card), same_name(track.seen, card)
+        if track.state == State.ARRIVING:
+            rival = not alike and card.sure and track.is_trusted
+            fits = not rival and offset < (_SLIDE if alike and not card.face_down else _NUDGE)
+        elif track.state == State.BURIED and alike and len(card.indices) == 1:
+            fits = track.shares_a_corner(card)
+        elif track.state != State.LYING or track.vacated:
+            # It must be exactly as it was. The same card from another deck may have been dealt to the same place.
+            exact = bool(track.intact_indices(self._look.picture)) if track.seen.indices else offset < _IN_PLACE / 3
+            fits = alike and offset < _IN_PLACE and exact
+        elif alike:
+            fits = offset < _IN_PLACE or bool(card.card and (offset < _NUDGE or track.shares_a_corner(card)))
+        else:
+            doubtful = not (track.seen.sure and card.sure) or track.seen.face_down != card.face_down
+            fits = doubtful and offset < _IN_PLACE and self._look.surface.novelty(track.patch) < LEAST_NOVELTY
+        return offset + (not alike) + 0.1 * (track.state != State.LYING) if fits else None
+
+    def _follow(self, track: Track, card: SeenCard, box: Box) -> None:
+        look = self._look
+        if track.state != State.ARRIVING and look.cuts_off(card, box):
+            return
+        on_top = (other for other in self._tracks.lying if other is not track and not other.missed)
+        if track.state == State.BURIED and any(other.patch.contains(card.patch.centre, 0.8) for other in on_top):
+            return
+        if track.state == State.LYING and track.seen.sure and self._tracks.above(track) and len(card.indices) == 1:
+            track.confirm(look.time)  # One corner of a covered card says little about where the rest of it lies.
+            return
+        before = track.patch
+        track.follow(card, look.picture, look.time)
+        if track.state == State.ARRIVING or (card.outlined and same_name(track.seen, card)):
+            track.note_middle(look.picture)
+        if track.state == State.LYING and gap(before, track.patch) > _IN_PLACE / 3:
+            look.surface.forget(before, self._tracks.patches, is_clear=False)
+            look.surface.remember(track.patch)
+        if track.state in (State.BURIED, State.GONE):
+            track.state, track.laid_at = State.LYING, look.time
+
+    def _is_of_old_parts(self, card: SeenCard) -> bool:
+        known = self._tracks.of(State.LYING, State.BURIED)
+        old_corners = sum(any(track.has_corner(index) for track in known) for index in card.indices)
+        if card.sure and len(card.indices) > min(old_corners, 1):
+            return False
+        # No card lies on top of an index that still shows.
+        if not card.face_down and any(card.patch.contains(index.centre, 0.75) for index in self.intact_indices):
+            return True
+        # A half-covered index can be misread as any card, so it belongs to the card whose corner was there.
+        return old_corners == len(card.indices) == 1 and not card.outlined

@@ -1,0 +1,153 @@
+"""One physical card, followed from frame to frame."""
+
+import math
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+import cv2
+import numpy as np
+
+from rules.cards import Card
+from vision.geometry import Floats, Image, RotatedRect, cut
+from vision.reading import SeenCard
+
+_SAME_INDEX = 0.9
+"""How well an index must correlate with its earlier picture to be passed over unread."""
+_ANOTHER_MIDDLE = 0.6
+"""Below this correlation with its earlier picture, something lies on a card."""
+_RESTING = 0.07
+"""In card widths. A card that shifts further between two readings is not yet at rest."""
+
+
+class State(Enum):
+    ARRIVING = "seen, but not yet for long enough"
+    LYING = "on the table, though a hand may cover it"
+    BURIED = "under a later card"
+    GONE = "taken away, but remembered for a moment in case that was a mistake"
+
+
+def _picture_of(patch: RotatedRect, picture: Image) -> Floats:
+    """A unit vector that ignores the light."""
+    levels = cv2.cvtColor(cut(picture, patch, (12, 24)), cv2.COLOR_BGR2GRAY).astype(np.float32).ravel()
+    levels -= levels.mean()
+    return levels / (np.linalg.norm(levels) + 1e-3)
+
+
+def gap(first: RotatedRect, second: RotatedRect) -> float:
+    """About how far the corners of two cards lie apart, in card widths."""
+    return first.distance(second) / first.width + 0.6 * abs(math.sin(first.angle - second.angle))
+
+
+def same_name(first: SeenCard, second: SeenCard) -> bool:
+    if first.face_down and second.face_down:
+        return 0.75 < first.patch.height / second.patch.height < 1.33
+    return (first.face_down, first.card) == (second.face_down, second.card)
+
+
+def _shown(card: SeenCard) -> tuple[bool, int]:
+    return card.outlined, len(card.indices)
+
+
+@dataclass(eq=False)
+class Track:
+    id: int
+    seen: SeenCard
+    laid_at: float
+    """When it came to rest where it is. Later cards lie on top of earlier ones."""
+    seen_at: float
+    first_seen_at: float
+    state: State = State.ARRIVING
+    zone: str | None = None
+    zoned_at: RotatedRect | None = None
+    votes: dict[tuple[bool, Card | None], float] = field(default_factory=dict)
+    """How often each name was read. Older readings count for less."""
+    missed: int = 0
+    """How many readings of its place in a row have not shown it."""
+    vacated: bool = False
+    """The bare table has shown in its place since it was last seen."""
+    disturbed_at: float | None = None
+    """Since when its place has looked different."""
+    _index_pictures: list[Floats] = field(default_factory=list)
+    _middle: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @property
+    def patch(self) -> RotatedRect:
+        return self.seen.patch
+
+    @property
+    def is_trusted(self) -> bool:
+        """Another reading would add nothing."""
+        own = self.votes.get((self.seen.face_down, self.seen.card), 0)
+        beyond_doubt = self.seen.confidence > 0.99 and not self.seen.face_down
+        agreed = own > 0.7 * sum(self.votes.values()) and (own > 1 or beyond_doubt)
+        return self.seen.sure and (agreed or self.state != State.ARRIVING)
+
+    @property
+    def has_left_its_zoning(self) -> bool:
+        """A card on the line between two zones must not change sides with every reading."""
+        return not self.zoned_at or self.zoned_at.distance(self.patch) > 0.3 * self.patch.width
+
+    def move(self, motion: Floats) -> None:
+        self.seen = self.seen.moved(lambda patch: patch.transformed(motion))
+        self.zoned_at = self.zoned_at and self.zoned_at.transformed(motion)
+
+    def vote(self, card: SeenCard) -> None:
+        if card.card or card.face_down:
+            self.votes = {name: 0.75 * count for name, count in self.votes.items()}
+            self.votes[card.face_down, card.card] = self.votes.get((card.face_down, card.card), 0) + 1
+
+    def intact_indices(self, picture: Image) -> list[RotatedRect]:
+        """Those that look just as they did, which shows without any network that the card is still there."""
+        pairs = zip(self.seen.indices, self._index_pictures, strict=True)
+        return [index for index, before in pairs if before @ _picture_of(index, picture) > _SAME_INDEX]
+
+    def has_corner(self, index: RotatedRect) -> bool:
+        return any(own.is_about(index) for own in self.seen.indices)
+
+    def shares_a_corner(self, card: SeenCard) -> bool:
+        """Whether an index of one lies on the other, as when one card is read from either end."""
+        return any(self.patch.contains(index.centre) for index in card.indices) or any(
+            card.patch.contains(index.centre) for index in self.seen.indices
+        )
+
+    def offset(self, card: SeenCard) -> float:
+        """How far a reading is from it. Indices are placed more exactly than the outline of a half-hidden card."""
+        corners = [
+            own.distance(index) / self.patch.width
+            for own in self.seen.indices
+            for index in card.indices
+            if math.cos(own.angle - index.angle) > 0.9
+        ]
+        return min([gap(self.patch, card.patch), *corners])
+
+    def note(self, picture: Image) -> None:
+        self._index_pictures = [_picture_of(index, picture) for index in self.seen.indices]
+
+    def note_middle(self, picture: Image) -> None:
+        self._middle = _picture_of(self.patch.scaled(0.7), picture)
+
+    def has_another_middle(self, picture: Image) -> bool:
+        return bool(self._middle @ _picture_of(self.patch.scaled(0.7), picture) < _ANOTHER_MIDDLE)
+
+    def confirm(self, time: float) -> None:
+        self.seen_at, self.missed, self.vacated, self.disturbed_at = time, 0, False, None
+
+    def follow(self, card: SeenCard, picture: Image, time: float) -> None:
+        """Take in another reading of this card. A sure name stands against a doubtful one."""
+        alike, resting = same_name(self.seen, card), self.offset(card) < _RESTING
+        self.confirm(time)
+        self.vote(card)
+        if self.state == State.ARRIVING and not resting:
+            self.laid_at = time
+        if self.seen.sure and not alike and not (card.sure and self.state == State.ARRIVING):
+            if self.state == State.LYING or self.votes.get((self.seen.face_down, self.seen.card), 0) > 0.6:
+                return
+        elif self.state == State.LYING and not self.seen.sure and sum(self.votes.values()) > 1.3 * self.votes.get((card.face_down, card.card), 0):
+            card = replace(card, sure=False)
+        # A reading of what still shows of a card would only spoil what is known of it.
+        if alike and self.seen.sure and _shown(card) < _shown(self.seen) and (resting or not card.outlined):
+            return
+        if alike and self.seen.sure and not card.sure:
+            card = replace(self.seen, patch=card.patch, indices=card.indices)
+        self.seen = card
+        self.note(picture)

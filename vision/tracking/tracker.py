@@ -1,0 +1,188 @@
+"""Settles each card by itself: when it has arrived, when it was pushed, and when it has gone. Times are in seconds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from vision.geometry import Floats, Image, upright
+from vision.reading import SeenCard
+from vision.tracking.track import State, Track, gap, same_name
+from vision.tracking.tracks import Look, Tracks
+
+_FACE_RESTS, _BACK_RESTS, _DOUBT_RESTS = 0.05, 0.25, 0.4
+"""How long each must lie after its first reading. Raising them ignores more cards in passing, and delays the rest."""
+_TOUCHED_RESTS = 1.2
+"""The same for a back or a doubtful card while a hand is on it, since it may be misread, or be the hand itself."""
+_WAITS_FOR_OTHERS = 0.7
+"""For so long, a card that is still arriving keeps the table from being reported without it."""
+_BARE_FOR, _OTHERWISE_FOR = 0.15, 0.5
+"""A card has gone when its place has been still for so long: showing the bare table, or something else."""
+_LIFTING_TAKES, _TURNING_TAKES = 0.75, 1.2
+"""While something moves near its empty place, a face may be on its way back down, or a back being turned over."""
+_PUSHING_TAKES = 2.0
+"""A card that turns up elsewhere within this time of going was pushed or moved, and is not a new one."""
+_LONGEST_COVER, _LOWERED_AFTER = 60.0, 0.6
+"""How long a card may be out of sight: on the table, and when cards are held up."""
+_REMEMBERED_FOR = 5.0
+_MOST_BURIED = 54
+_NEIGHBOURS = 3.2
+"""In card widths."""
+
+
+class Tracker:
+    def __init__(self, *, held: bool = False) -> None:
+        self.tracks, self._held = Tracks(), held
+        self._from_the_last_view: list[Track] = []
+
+    def move(self, motion: Floats) -> None:
+        """The camera has moved."""
+        for track in self.tracks:
+            track.move(motion)
+
+    def start_over(self, time: float) -> None:
+        """The camera shows another view altogether. Cards that turn up in it soon get their old ids by name."""
+        for track in self.tracks.lying:
+            track.seen_at = time
+        self._from_the_last_view, self.tracks.all = self.tracks.lying + self._from_the_last_view, []
+
+    def cut_to(self, cards: Sequence[SeenCard], picture: Image, time: float) -> None:
+        """For a photo, which is read on its own merits. Only a card that lies as it did keeps its id."""
+        earlier, self.tracks.all = self.tracks.lying, []
+        for card in cards:
+            track = self.tracks.add(card, picture, time)
+            track.state = State.LYING
+            alike = (old for old in earlier if same_name(old.seen, card) and gap(old.patch, card.patch) < 0.8)
+            if same := min(alike, key=lambda old: gap(old.patch, card.patch), default=None):
+                earlier.remove(same)
+                track.id = same.id
+
+    def is_waiting(self, look: Look) -> bool:
+        """Whether a card is about to arrive, so that the table should not be reported without it."""
+        return any(
+            look.time - track.first_seen_at < _WAITS_FOR_OTHERS
+            and (track.seen.indices or not self._is_touched(track, look))
+            for track in self.tracks.of(State.ARRIVING)
+        )
+
+    @property
+    def is_losing_a_card(self) -> bool:
+        return any(track.vacated for track in self.tracks.lying)
+
+    def settle(self, look: Look) -> None:
+        """Decide what the readings so far allow."""
+        tracks, surface = self.tracks, look.surface
+        tracks.all = [track for track in tracks if not self._is_forgotten(track, look.time)]
+        self._from_the_last_view = [
+            old for old in self._from_the_last_view if look.time - old.seen_at < _REMEMBERED_FOR
+        ]
+        for track in tracks.of(State.ARRIVING):
+            if track.seen_at == look.time and self._has_arrived(track, look):
+                self._admit(track, look)
+        spared = tracks.patches
+        for track in tracks.lying:
+            if track.seen_at == look.time and self._is_in_full_view(track, look):
+                surface.remember(track.patch)
+            elif track.missed or track.disturbed_at is not None:
+                self._judge_absence(track, look)
+            if track.state == State.LYING and (track.disturbed_at is not None or surface.novelty(track.patch) > 0.1):
+                spared.append(track.patch.scaled(1.8))  # A hand that rests on a card is no part of the table.
+        surface.absorb(spared)
+
+    def _is_touched(self, track: Track, look: Look) -> bool:
+        return look.surface.is_touched(track.patch, self.tracks.patches)
+
+    def _is_in_full_view(self, track: Track, look: Look) -> bool:
+        covered = self.tracks.above(track, State.ARRIVING) or track.has_another_middle(look.picture)
+        return not covered and not self._is_touched(track, look)
+
+    def _is_forgotten(self, track: Track, time: float) -> bool:
+        if track.state == State.ARRIVING:
+            return track.missed > 1 or time - track.seen_at > _OTHERWISE_FOR
+        if track.state == State.BURIED:
+            beneath = any(other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.lying)
+            return not beneath or track in self.tracks.of(State.BURIED)[:-_MOST_BURIED]
+        return track.state == State.GONE and time - track.seen_at > _REMEMBERED_FOR
+
+    def _has_arrived(self, track: Track, look: Look) -> bool:
+        card, rested = track.seen, look.time - track.laid_at
+        # Its only index may be a known card's, half hidden by a finger.
+        suspect = len(card.indices) == 1 and any(other.has_corner(card.indices[0]) for other in self.tracks.lying)
+        if track.is_trusted and not card.face_down and not suspect:
+            return rested >= _FACE_RESTS
+        if rested < (_BACK_RESTS if card.face_down else _DOUBT_RESTS) or (card.face_down and not track.is_trusted):
+            return False
+        plainly_a_card = card.confidence > 0.5 if card.face_down else bool(card.indices) and not suspect
+        patience = _TOUCHED_RESTS / 2 if card.confidence > 0.95 else _TOUCHED_RESTS
+        return not self._is_touched(track, look) or (plainly_a_card and rested > patience)
+
+    def _admit(self, track: Track, look: Look) -> None:
+        track.seen, track.state = replace(track.seen, sure=track.is_trusted), State.LYING
+        if earlier := self._pushed_from(track, look.time):
+            track.id = earlier.id
+            self.tracks.all.remove(earlier)
+            look.surface.forget(earlier.patch, self.tracks.patches, is_clear=False)
+        elif earlier := next((old for old in self._from_the_last_view if same_name(old.seen, track.seen)), None):
+            track.id = earlier.id
+            self._from_the_last_view.remove(earlier)
+        look.surface.remember(track.patch)
+        for other in self.tracks.lying:
+            if other.laid_at < track.laid_at and other.patch.overlaps(track.patch):
+                other.missed = max(other.missed, 1)
+
+    def _pushed_from(self, track: Track, time: float) -> Track | None:
+        """The card that this one was, before it was moved."""
+        left = [
+            other for other in self.tracks.lying if other.seen_at < track.laid_at and other.disturbed_at is not None
+        ] + [other for other in self.tracks.of(State.GONE) if time - other.seen_at < _PUSHING_TAKES]
+
+        def may_be(other: Track) -> bool:
+            # A back that lands on another adds one. A face that is only covered, and far away, may have a twin.
+            emptied, near = other.vacated or other.state == State.GONE, _are_neighbours(other, track)
+            if track.seen.face_down:
+                return emptied and near and other.state == State.LYING
+            return other.seen.sure and (emptied or near)
+
+        origins = [other for other in left if same_name(other.seen, track.seen) and may_be(other)]
+        if not (origin := min(origins, key=lambda other: gap(other.patch, track.patch), default=None)):
+            return None
+        recent = [other for other in self.tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
+        dealt = any(new.seen.sure and _are_neighbours(new, track) and not _has_namesake(new, left) for new in recent)
+        swept = any(old.seen.sure and _are_neighbours(old, origin) and not _has_namesake(old, recent) for old in left)
+        # Where the cards around it were replaced, so was this one, by the same card from another deck.
+        return None if swept and (dealt or origin.state == State.GONE) else origin
+
+    def _judge_absence(self, track: Track, look: Look) -> None:
+        place = look.surface.place(track.patch, self.tracks.above(track), self.tracks.patches)
+        track.disturbed_at = look.time if track.disturbed_at is None else track.disturbed_at
+        in_view = track.patch.scaled(0.5).overlaps(upright((0, 0, look.picture.shape[1], len(look.picture))))
+        if place.uncovered < (0.06 if track.seen.face_down else 0.5) and not place.is_bare:
+            if not self.tracks.showing_indices(track, look.picture):
+                track.state = State.GONE if track.vacated else State.BURIED
+            track.confirm(look.time)
+        elif place.changed < 0.15 and in_view and not (track.vacated or self._held):
+            track.confirm(look.time)  # It looks as it did, so it is the reading that failed.
+        elif self._has_gone(track, not in_view or place.is_bare, look.time - track.disturbed_at, look):
+            track.state, track.seen_at = State.GONE, look.time
+            look.surface.forget(track.patch, self.tracks.patches, is_clear=not self._is_touched(track, look))
+
+    def _has_gone(self, track: Track, is_bare: bool, absent_for: float, look: Look) -> bool:
+        if absent_for > (_LOWERED_AFTER if self._held else _LONGEST_COVER):
+            return True
+        # What takes its place, or is this card on its way elsewhere, is reported in the same step.
+        heirs = (new for new in self.tracks.of(State.ARRIVING) if absent_for < _PUSHING_TAKES and not new.missed)
+        if any(new.patch.overlaps(track.patch) or same_name(new.seen, track.seen) for new in heirs):
+            return False
+        stirring = look.surface.still_for(track.patch.scaled(_NEIGHBOURS)) < _BARE_FOR
+        if stirring and absent_for < (_TURNING_TAKES if track.seen.face_down else _LIFTING_TAKES):
+            return False
+        still_for = look.surface.still_for(track.patch)
+        if is_bare:
+            return still_for >= _BARE_FOR
+        return track.missed > 0 and still_for >= _OTHERWISE_FOR and not self._is_touched(track, look)
+
+
+def _are_neighbours(first: Track, second: Track) -> bool:
+    return first.patch.distance(second.patch) < _NEIGHBOURS * first.patch.width
+
+
+def _has_namesake(track: Track, others: Sequence[Track]) -> bool:
+    return any(same_name(track.seen, other.seen) for other in others)

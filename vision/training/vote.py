@@ -1,0 +1,155 @@
+"""Fits the vote to the networks, on drawn tables of held-out artwork and on real photos that training never saw."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from rules.cards import BY_CODE, JOKER, STANDARD_DECK
+from vision.geometry import Floats, Image, RotatedRect, resize
+from vision.networks.labels import JOKER_MARK
+from vision.networks.reader import softmax
+from vision.photos import load_photo
+from vision.scenes.camera import CHEAP_WEBCAM
+from vision.scenes.library import Library
+from vision.scenes.random_tables import random_table
+from vision.scenes.table import TrueCard, TrueIndex
+from vision.scenes.trials import TRIALS, Trial
+from vision.stills.features import Features, strength, table_features
+from vision.stills.grouping import Group
+from vision.stills.voting import KINDS, Vote, card_odds
+from vision.training.photos import LabelledPhoto
+from vision.training.samples import is_findable
+
+_SHARES = {
+    "backs": 18,
+    "fanned backs": 10,
+    "jokers": 8,
+    "no index": 7,
+    "no cards": 6,
+    "printed boxes": 3,
+    "same card twice": 3,
+    "overlapping": 3,
+    "tight fan": 3,
+    "large print": 6,
+    "close-up": 3,
+    "tilted 50° to 60°": 3,
+    "far away": 3,
+    "overexposed": 2,
+}
+"""How often each kind of table is drawn. Beside them come random tables of any kind."""
+_RANDOM_SHARE = 0.08
+_HIDDEN_UNITS = 12
+_STEPS, _BATCH = 6000, 512
+_DECAY = 1.5
+"""Holds the weights back, so that no rare feature gets a wild one. Raising it makes the vote less sure."""
+
+
+@dataclass(frozen=True)
+class Judged:
+    features: list[Features]
+    kinds: list[str]
+    """What each group truly is."""
+
+
+def drawn_trials(library: Library, count: int, seed: str = "tuning") -> Iterator[Trial]:
+    for number in range(count):
+        rng = Random(f"{seed} {number}")
+        if rng.random() > _RANDOM_SHARE:
+            yield TRIALS[rng.choices(list(_SHARES), list(_SHARES.values()))[0]](library, rng)
+            continue
+        picture, truth = random_table(448, library, rng, rng.random() < 0.35)
+        if truth and truth[0].patch.width > 45:
+            yield Trial(picture, truth)
+
+
+def photo_trials(photos: Sequence[LabelledPhoto]) -> Iterator[Trial]:
+    """Their boxes are around whole cards. Each is also seen from afar, where confidence is most at risk."""
+    for number, photo in enumerate(photos):
+        picture, rng = load_photo(photo.path), Random(number)
+        boxes = [(name, box * (picture.shape[1::-1] * 2)) for name, box in photo.boxes]
+        yield _photo_trial(CHEAP_WEBCAM.shoot(picture, rng) if number % 2 else picture, boxes)
+        zoom = rng.uniform(55, 90) / max((min(box[2:]) for _, box in boxes), default=100)
+        small = resize(picture, (round(picture.shape[1] * zoom), round(len(picture) * zoom)))
+        yield _photo_trial(CHEAP_WEBCAM.shoot(small, rng), [(name, box * zoom) for name, box in boxes])
+
+
+def _photo_trial(picture: Image, boxes: Sequence[tuple[str, Floats]]) -> Trial:
+    truth = []
+    for name, (x, y, *size) in boxes:
+        patch = RotatedRect(x, y, 0.85 * min(size), 0.9 * max(size), math.nan)
+        truth.append(TrueCard(name, BY_CODE[name], patch, 1, [TrueIndex(patch, 1, 1)]))
+    return Trial(picture, truth)
+
+
+def _misfit(group: Group, true: TrueCard) -> float:
+    """Under 1 if the group may be this card."""
+    found, patch = group.patch, true.patch
+    apart = found.distance(patch) / patch.width
+    if group.indices and true.card:
+        is_joker = max(crop.marks[JOKER_MARK] - crop.lettered for crop in group.indices) > 0
+        if true.card == (JOKER if is_joker else STANDARD_DECK[int(card_odds(group).argmax())]):
+            return apart / 1.2
+        # A misread index is still this card's.
+        if any(index.patch.is_about(crop.detection.patch) for index in true.indices for crop in group.indices):
+            return 0.9
+    turn = 0 if math.isnan(patch.angle) else abs(math.sin(found.angle - patch.angle))
+    if abs(math.log(found.width * found.height / patch.width / patch.height)) > (0.9 if true.card else 0.5):
+        return math.inf
+    return (apart + (0.15 if true.card else 0.3) * turn) / 0.38
+
+
+def judge(groups: Sequence[Group], trial: Trial) -> Judged:
+    """The strongest groups claim the true cards first, and whatever claims none is nothing."""
+    kinds = ["nothing"] * len(groups)
+    free = [card for card in trial.truth if is_findable(card) or _shows_an_index(card)]
+    for number in sorted(range(len(groups)), key=lambda number: -strength(groups[number])):
+        misfit, best = min(((_misfit(groups[number], card), n) for n, card in enumerate(free)), default=(1, 0))
+        if misfit < 1:
+            card = free.pop(best)
+            large_print = any(
+                index.legible and 0.5 < index.patch.height / card.patch.width < 1.1 for index in card.indices
+            )
+            legible = large_print or (groups[number].indices and _shows_an_index(card))
+            kinds[number] = card.mark if card.mark in KINDS else "face" if legible else "unreadable"
+    labels = [card_odds(group).max() for group in groups]
+    return Judged(table_features(groups, labels, (trial.picture.shape[1], len(trial.picture))), kinds)
+
+
+def _shows_an_index(card: TrueCard) -> bool:
+    return any(index.rank_visible >= 0.6 and index.suit_visible >= 0.4 for index in card.indices)
+
+
+def fit_vote(tables: Sequence[Judged], without: Sequence[str] = (), hidden_units: int = _HIDDEN_UNITS) -> Vote:
+    """Softmax regression with one hidden layer beside it, by Adam. Features named in `without` get no weight."""
+    values = np.array([row for table in tables for row in table.features], np.float32)
+    wanted = np.array([[kind == each for each in KINDS] for table in tables for kind in table.kinds], np.float32)
+    used = np.ones((values.shape[1], 1))
+    used[[Features._fields.index(name) for name in without]] = 0
+    rng, direct = np.random.default_rng(0), len(KINDS)
+    inputs = rng.normal(0, 0.15, (values.shape[1], direct + hidden_units)) * used
+    hidden = rng.normal(0, 0.1, (hidden_units, direct))
+    moments = [np.zeros((2, *weights.shape)) for weights in (inputs, hidden)]
+    for step in range(_STEPS):
+        rows = rng.integers(len(values), size=_BATCH)
+        sums = values[rows] @ inputs
+        units = np.tanh(sums[:, direct:])
+        errors = (softmax(sums[:, :direct] + units @ hidden) - wanted[rows]) / _BATCH
+        slopes = values[rows].T @ np.hstack([errors, errors @ hidden.T * (1 - units**2)]) * used, units.T @ errors
+        for weights, slope, (mean, square) in zip((inputs, hidden), slopes, moments, strict=True):
+            slope = slope + _DECAY / len(values) * weights
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope**2 - square)
+            weights -= 0.02 * min(step / 100, 1 - step / _STEPS) * mean / (np.sqrt(square) + 1e-8)
+    return Vote(inputs, hidden)
+
+
+def save_vote(vote: Vote, path: Path) -> None:
+    features = dict(zip(Features._fields, vote.inputs.round(3).tolist(), strict=True))
+    text = json.dumps({"features": features, "hidden": vote.hidden.round(3).tolist()}, indent=1)
+    path.write_text(re.sub(r"\[[^][]*]", lambda row: json.dumps(json.loads(row[0])), text) + "\n")
