@@ -1,4 +1,4 @@
-# YOLO pose model that finds whole cards, face up or down, when they are about 44 pixels wide.
+# YOLO pose model that finds whole cards, face up or down, when they are about 46 pixels wide.
 # It starts from the finder's backbone and gives the same outputs, but never an index.
 nc: 3
 kpt_shape: [4, 3]

@@ -1,5 +1,5 @@
 # YOLO classifier for an upright 40x56 crop of an index or of a whole card.
-# Its outputs are two groups: 23 marks, then 4 suits (vision/labels.py).
+# Its outputs are two groups: 23 marks, then 4 suits (vision/networks/labels.py).
 nc: 27
 activation: torch.nn.ReLU()
 

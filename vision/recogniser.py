@@ -19,7 +19,6 @@ from vision.stills.looking import Detectors
 from vision.stills.teaching import TaughtDeck
 from vision.stills.voting import Vote
 
-
 _STRETCH = 1.7
 """Undoes the foreshortening of a camera that is tilted by 54°, and enough of it from 45° to 65°."""
 

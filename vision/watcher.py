@@ -155,7 +155,11 @@ class Watcher:
         for box in joined([bounds([patch], 0.4 * card_width, look.picture) for patch in matching.due]):
             # At a known size, indices are sought only on outlines. A card at the picture's edge may have none.
             any_size = survey or any(
-                track.seen.sure and track.seen.indices and not track.seen.outlined and track.patch in matching.due and track.patch.overlaps(upright(box))
+                track.seen.sure
+                and track.seen.indices
+                and not track.seen.outlined
+                and track.patch in matching.due
+                and track.patch.overlaps(upright(box))
                 for track in tracks
             )
             matching.take(self._read(look, box, None if any_size else card_width, matching.intact_indices), box)

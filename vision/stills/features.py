@@ -141,7 +141,9 @@ def table_features(
     backs = np.array([bool(group.whole and group.whole.marks[BACK_MARK] > 0.7) for group in groups])
     plain = np.array([not group.indices for group in groups])
     likeness = _likeness(groups) * strengths.clip(0, 1) if (plain | backs).any() else np.zeros(inside.shape[:2])
-    read_whole = [number for number, group in enumerate(groups) if group.whole and group.whole.named > 0.9 and group.indices]
+    read_whole = [
+        number for number, group in enumerate(groups) if group.whole and group.whole.named > 0.9 and group.indices
+    ]
     crowd = math.log1p((plain & (strengths < _STRONG)).sum())
     overlaps, heights = inside.mean(axis=2), np.array([patch.height for patch in patches])
     strong = [number for number, group in enumerate(groups) if group.whole and strengths[number] > _STRONG]
@@ -166,8 +168,10 @@ def table_features(
                 like_a_back=4 * likeness[number, backs & (overlap < 0.4)].max(initial=0),
                 like_another=4 * likeness[number, plain & (overlap < 0.4)].max(initial=0),
                 crowd=crowd,
-                index_on_a_card=2 * any(
-                    stronger[other] and all(patches[other].contains(crop.detection.patch.centre, 0.9) for crop in group.indices)
+                index_on_a_card=2
+                * any(
+                    stronger[other]
+                    and all(patches[other].contains(crop.detection.patch.centre, 0.9) for crop in group.indices)
                     for other in (read_whole if group.indices else ())
                 ),
             )

@@ -93,7 +93,11 @@ class Detectors:
         if min(right - left, bottom - top) < 8:
             return outlines
         second = [
-            replace(each, patch=(patch := replace(each.patch, x=right - 1 - each.patch.x, y=bottom - 1 - each.patch.y)), card_centre=(patch.x, patch.y))
+            replace(
+                each,
+                patch=(patch := replace(each.patch, x=right - 1 - each.patch.x, y=bottom - 1 - each.patch.y)),
+                card_centre=(patch.x, patch.y),
+            )
             for each in self._outline(Pyramid(picture[top:bottom, left:right]), 0.84 * width, turned=True)
         ]
         seen_twice = upright(box)

@@ -49,7 +49,7 @@ def shadows(now: Image, bare: Image, settled: Image) -> Image:
 
 
 def ghosts(now: Image, bare: Image, unchanged: Image) -> Image:
-    """A mask of where it is `bare` that is wrong: it caught a hand, or was guessed. The table's own colours show now."""
+    """A mask of where it is `bare` that is wrong: it caught a hand, or was guessed. The table's colours show now."""
     channels, ranges = [0, 1, 2], [0, 256] * 3
     usual = cv2.calcHist([now], channels, unchanged, [24] * 3, ranges)
     # A histogram of three dimensions would be taken for a picture with 24 channels.

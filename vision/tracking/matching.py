@@ -54,7 +54,9 @@ class Matching:
     def take(self, read: Sequence[SeenCard], box: Box) -> None:
         """Take in the reading of one part of the picture."""
         tracks, look = self._tracks, self._look
-        tops = unread_tops(tracks, [card for card in read if card.outlined or not self._is_of_old_parts(card)], box, look)
+        tops = unread_tops(
+            tracks, [card for card in read if card.outlined or not self._is_of_old_parts(card)], box, look
+        )
         unmatched, followed = dict(enumerate([*read, *landed_backs(tracks, read, box, look), *tops])), set()
         pairs = [
             (cost, number, track)

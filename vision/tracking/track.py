@@ -142,7 +142,11 @@ class Track:
         if self.seen.sure and not alike and not (card.sure and self.state == State.ARRIVING):
             if self.state == State.LYING or self.votes.get((self.seen.face_down, self.seen.card), 0) > 0.6:
                 return
-        elif self.state == State.LYING and not self.seen.sure and sum(self.votes.values()) > 1.3 * self.votes.get((card.face_down, card.card), 0):
+        elif (
+            self.state == State.LYING
+            and not self.seen.sure
+            and sum(self.votes.values()) > 1.3 * self.votes.get((card.face_down, card.card), 0)
+        ):
             card = replace(card, sure=False)
         # A reading of what still shows of a card would only spoil what is known of it.
         if alike and self.seen.sure and _shown(card) < _shown(self.seen) and (resting or not card.outlined):

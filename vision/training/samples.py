@@ -63,6 +63,7 @@ def true_samples(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
     for card in truth:
         if (
             is_findable(card)
+            and card.visible >= 0.33  # With less showing, the crop is a picture of what lies on top.
             and card.patch.width >= 28
             and rng.random() < (0.5 if card.card and card.card.rank and card.indices else 0.8)
         ):
