@@ -172,11 +172,11 @@ class Surface:
             inside = mask_of([shape.scaled(0.8)], self._shape)
             around = mask_of([shape.scaled(1.35)], self._shape) & ~mask_of([shape.scaled(1.1)], self._shape)
             # Where a thing has been taken away, it is the old picture in which the place stands out.
-            now, before = (
+            now, *before = (
                 np.abs(np.subtract(cv2.meanStdDev(each, mask=inside), cv2.meanStdDev(each, mask=around))).sum()
-                for each in (self._now, self._bare)
+                for each in (self._now, self._bare, self._settled)
             )
-            if now > before and not (around & ~window).any():
+            if now > max(*before, _CHANGE / 2) and not (around & ~window).any():
                 yield shape.transformed(np.linalg.inv(self._to_table))
 
     def grown_from(self, back: RotatedRect, cards: Sequence[RotatedRect]) -> RotatedRect | None:
