@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, ClassVar, cast
 
 from rules.commands import Correct
 from rules.custom import upkeep
+from rules.custom.amounts import Numbers, slots
 from rules.custom.play import (
     DRAWN,
     Draw,
@@ -17,7 +18,7 @@ from rules.custom.play import (
     move_of,
     waiting,
 )
-from rules.custom.scoring import Numbers, cards_taken, slots
+from rules.custom.scoring import Scorer
 from rules.custom.spec import ANY_STAT, ASK, EVERYONE, MAX_DRAW, Move, Rules
 from rules.custom.words import SUITS
 from rules.decks import DISCARDS
@@ -49,7 +50,7 @@ def checked_values(rules: Rules, move: Move, values: Json) -> dict[str, int | st
         if value in ("", None):
             checked[slot] = None
         elif term in (ANY_STAT, "suit"):
-            known = SUITS if term == "suit" else [stat.key for stat in rules.sheet]
+            known = SUITS if term == "suit" else [stat.key for stat in rules.stats]
             checked[slot] = one_of(str(value), known, "a suit" if term == "suit" else "a stat")
         elif type(value) is int:
             limit = MAX_DRAW if key in ("draw", "gm_draw", "edge") else 9999
@@ -79,6 +80,8 @@ class SetUp(Command):
         values, other_move = checked_values(rules, move, self.values), move is not move_of(rules, tx.state)
         if self.character and self.character not in combatants(tx.state):
             tx.state.character(self.character)
+        if move.is_cardless:
+            return self._at_once(rules, tx, move)
         other_seat = shown and self.character is not None and shown.character not in (None, self.character)
         if other_move or other_seat or any(before.given.get(slot, value) != value for slot, value in values.items()):
             tx.step(Step.CONFIRM)
@@ -89,26 +92,48 @@ class SetUp(Command):
         tx.set(given={slot: value for slot, value in given.items() if value is not None}, begun=True)
         if self.character is not None:
             tx.set(seat=self.character or None)
-        upkeep.roll_dice(rules, tx)
+        return upkeep.roll_dice(rules, tx)
+
+    def _at_once(self, rules: Rules, tx: Transaction, move: Move) -> None:
+        """A move with no cards has its result now, and the move that was chosen before stays chosen."""
+        seat = self.character or Play.of(tx.state).seat
+        _refuse_others(tx, self.character)
+        tx.step(Step.CONFIRM)
+        draw = Draw.of(rules, tx.state, Table(), seat, move)
+        if draw.lacks == "character":
+            raise IllegalError("Choose the character first.")
+        inputs: Inputs = {**draw.inputs, "given": {}, "drawn": {PLAYER: []}}
+        tx.set(begun=False)
+        tx.record(make_result(rules, draw.name, draw.character, inputs))
 
 
-def _deal(rules: Rules, tx: Transaction, draw: Draw, side: str, count: int) -> list[str]:
-    cards = upkeep.take(rules, tx, draw.inputs["decks"][side], count, DRAWN[side])
-    if count > 0 and not cards and not tx.state.decks[draw.inputs["decks"][side]].pile(DRAWN[side]):
-        raise IllegalError("The deck is empty.")
-    return cards
+def _deal(rules: Rules, tx: Transaction, side: str, seat: str | None = None) -> None:
+    """Until the side's draw is whole, or one card for a player who may stop. A deck that runs short ends it."""
+    draw = Draw.of(rules, tx.state, Table(), seat)
+    cards, deck = list(draw.cards[side]), draw.inputs["decks"][side]
+    while not draw.scorer.taken(cards, gm=side == GM):
+        if not (new := upkeep.take_from_pile(rules, tx, deck, draw.move.pile, DRAWN[side])):
+            if not cards:
+                raise IllegalError("The deck is empty.")
+            return tx.set(done=True) if side == PLAYER else None
+        cards += new
+        if side == PLAYER and draw.scorer.stands(new[0]) and (draw.move.may_stop or not _is_counted(draw, side)):
+            break
+    return None
 
 
-def _deal_player(rules: Rules, tx: Transaction, seat: str | None) -> None:
-    """Until the draw is whole, with what is redrawn. A deck that runs short ends it."""
-    while True:
-        draw = Draw.of(rules, tx.state, Table(), seat)
-        if cards_taken(rules, draw.move, draw.numbers, draw.cards[PLAYER]):
-            return None
-        if not _deal(rules, tx, draw, PLAYER, 1):
-            return tx.set(done=True)
-        if draw.move.may_stop or not draw.numbers.wanted(draw.move):
-            return None
+def _is_counted(draw: Draw, side: str) -> bool:
+    """Whether anything says how many cards the side draws."""
+    move = draw.move
+    return bool(draw.numbers.gm_draw or move.gm_until if side == GM else draw.numbers.wanted(move) or move.until)
+
+
+def _deal_for_the_gm(rules: Rules, tx: Transaction) -> None:
+    """A player who may stop, and is dealt to, must not see the GM's cards first."""
+    draw = Draw.of(rules, tx.state, tx.table)
+    virtual = draw.inputs["virtual"]
+    if GM in virtual and draw.lacks and _is_counted(draw, GM) and not (PLAYER in virtual and draw.may_go_on):
+        _deal(rules, tx, GM)
 
 
 @dataclass(frozen=True)
@@ -133,14 +158,12 @@ class DrawCards(Command):
             raise IllegalError(f"Choose the {draw.lacks} first.")
         if not virtual:
             raise IllegalError("That deck is a real one: lay the cards on the table, or type them.")
-        counts = {PLAYER: move.from_hand or move.may_stop or draw.numbers.wanted(move), GM: draw.numbers.gm_draw}
-        if not all(counts[side] for side in virtual):
+        own_choice = move.from_hand or move.may_stop
+        if not all(_is_counted(draw, side) or (side == PLAYER and own_choice) for side in virtual):
             raise IllegalError("Say how many cards are drawn first.")
         if PLAYER in virtual:
-            self._play(rules, tx, draw) if move.from_hand else _deal_player(rules, tx, None)
-        if GM in virtual:
-            _deal(rules, tx, draw, GM, (draw.numbers.gm_draw or 0) - len(draw.cards[GM]))
-        return None
+            self._play(rules, tx, draw) if move.from_hand else _deal(rules, tx, PLAYER)
+        return _deal_for_the_gm(rules, tx)
 
     def _play(self, rules: Rules, tx: Transaction, draw: Draw) -> None:
         if not draw.character or draw.cards[PLAYER]:
@@ -155,13 +178,16 @@ class DrawCards(Command):
 
     def _round(self, rules: Rules, tx: Transaction) -> None:
         """The GM deals to all who wait, and a player draws their own."""
+        move = move_of(rules, tx.state)
         if self.character and self.character not in waiting(tx.state):
             raise IllegalError("You have your card for this round.")
         if not waiting(tx.state):
             upkeep.new_round(rules, tx)
         for seat in [self.character] if self.character else waiting(tx.state):
-            if Draw.of(rules, tx.state, Table(), seat).inputs["virtual"]:
-                _deal_player(rules, tx, seat)
+            draw = Draw.of(rules, tx.state, Table(), seat)
+            from_hand = move.from_hand and draw.character  # The GM's combatants have no hands.
+            if draw.inputs["virtual"] and (self.character or not from_hand):
+                self._play(rules, tx, draw) if from_hand else _deal(rules, tx, PLAYER, seat)
                 tx.record(Draw.of(rules, tx.state, Table(), seat).result(rules))
 
 
@@ -177,16 +203,17 @@ class Stop(Command):
             raise IllegalError("This draw is someone else's.")
         if tx.state.open:
             return tx.step(Step.CONFIRM)
-        return tx.set(done=True, **({"seat": self.character} if self.character else {}))
+        tx.set(done=True, **({"seat": self.character} if self.character else {}))
+        return _deal_for_the_gm(_rules(tx), tx)
 
 
 def may_cheat(rules: Rules, state: State) -> bool:
     """Whether the latest draw can still be replaced by a card from its drawer's hand."""
     result = state.latest
-    if not result or not (move := rules.moves.get(result.inputs["move"])) or not move.may_cheat:
+    if not result or not (move := rules.moves.get(result.inputs["move"])) or not move.cheat:
         return False
     inputs = cast(Inputs, result.inputs)
-    taken = cards_taken(rules, move, Numbers.of(move, inputs), inputs["drawn"][PLAYER])
+    taken = Scorer(rules, move, Numbers.of(move, inputs)).taken(inputs["drawn"][PLAYER])
     return taken == len(inputs["drawn"][PLAYER]) and move.locked.isdisjoint(result.outcome["cards"])
 
 
@@ -202,7 +229,7 @@ class Cheat(Command):
             raise IllegalError("The latest draw cannot be replaced.")
         inputs = cast(Inputs, old.inputs)
         if len(cards := tx.game.typed(self.card)) != 1:
-            raise IllegalError("One card takes the draw's place.")
+            raise IllegalError("Play one card from the hand.")
         drawn = inputs["drawn"] | {PLAYER: inputs["drawn"][PLAYER] + cards}
         if PLAYER not in inputs["virtual"]:
             return Correct(sides={PLAYER: " ".join(drawn[PLAYER])}, result=old.id).run(tx)

@@ -7,7 +7,9 @@ from typing import cast
 
 from rules.cards import RED_JOKER
 from rules.custom import upkeep, view
+from rules.custom.actions import slot_fields
 from rules.custom.commands import COMMANDS, checked_values
+from rules.custom.outcomes import Outcome
 from rules.custom.play import (
     DECK,
     Draw,
@@ -21,7 +23,6 @@ from rules.custom.play import (
     sheet_of,
 )
 from rules.custom.reading import read_rules
-from rules.custom.scoring import Outcome
 from rules.custom.spec import EVERYONE
 from rules.errors import IllegalError
 from rules.events import RulesSet
@@ -65,15 +66,15 @@ class FileGame(Game):
     scored = ("draw",)
     options = (_HANDS,)
 
-    def __init__(self, source: str) -> None:
-        self.source, self.rules = source, read_rules(source)
+    def __init__(self, source: str, *, stored: bool = False) -> None:
+        self.source, self.rules = source, read_rules(source, stored=stored)
         rules = self.rules
         self.name, self.title, self.summary, self.sheet = rules.name, rules.title, rules.summary, rules.sheet
         self.whole_sides = any(move.opponent == "gm" for move in rules.moves.values())
         self.sides = {GM: "GM", PLAYER: "Player"} if self.whole_sides else {PLAYER: "Drawn"}
         self.deck_each = rules.deck.each
         self.shared_decks = ({} if self.deck_each else {DECK: "Deck"}) | ({GM: "GM"} if has_gm_deck(rules) else {})
-        self.options = self.options if rules.deck.hand else ()  # type: ignore[assignment]
+        self.options = self.options if rules.has_hands else ()  # type: ignore[assignment]
 
     @property
     def cards(self) -> list[str]:
@@ -109,7 +110,8 @@ class FileGame(Game):
         draw = Draw.of(self.rules, state, table)
         if draw.lacks:
             return Interpretation()
-        return Interpretation(draw.result(self.rules), draw.used, final=draw.more or draw.move.opponent == EVERYONE)
+        in_round = draw.move.opponent == EVERYONE and bool(draw.inputs["seat"])
+        return Interpretation(draw.result(self.rules), draw.used, final=draw.more or in_round)
 
     def finish(self, tx: Transaction, result: Result) -> None:
         upkeep.finish(self.rules, tx, result)
@@ -157,7 +159,7 @@ class FileGame(Game):
         return [
             *([character_field(state, result)] if state.characters and (result.character or not result.name) else []),
             *(Field(side, labels[side], value=" ".join(cards)) for side, cards in self.real_cards(result).items()),
-            *view.slot_fields(self.rules, move, result.inputs["given"], "details"),
+            *slot_fields(self.rules, move, result.inputs["given"], "details"),
         ]
 
     show = staticmethod(view.show)
@@ -170,6 +172,6 @@ class FileGame(Game):
 
 
 @lru_cache(maxsize=64)
-def load_game(source: str) -> FileGame:
+def load_game(source: str, *, stored: bool = False) -> FileGame:
     """Takes the text as an editor saved it, with a byte-order mark or CRLF."""
-    return FileGame(source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    return FileGame(source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), stored=stored)

@@ -1,80 +1,132 @@
-"""The chance that a draw succeeds: counted where that is quick, and otherwise estimated from seeded deals."""
+"""The chances of a draw: counted where that is quick, and otherwise estimated from seeded deals."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement
-from math import comb, prod
+from math import comb, inf, prod
 from random import Random
 
-from rules.custom.scoring import Numbers, kept, margin_of, score, stands, worth
-from rules.custom.spec import Move, Rules
+from rules.custom.outcomes import Verdict
+from rules.custom.scoring import Scored, Scorer
 
 _MOST_COUNTED = 2500
-_DEALS = 1000
+DEALS = 1000
 Pool = tuple[str, ...]
+_Deal = tuple[Scored, Scored | None, int]
+"""The player's cards, the GM's, and the number of ways to them."""
 
 
-def _draws(rules: Rules, move: Move, suit: str, pool: Pool, count: int) -> Iterator[tuple[list[str], int]] | None:
-    """Each draw that scores differently, with the number of ways to it. None if there are too many."""
+@dataclass(frozen=True)
+class Chances:
+    success: Fraction
+    labels: Mapping[str, Fraction]
+    exact: bool
+
+
+def _groups(scorer: Scorer, pool: Sequence[str], count: int) -> list[list[str]]:
+    """Cards that the move cannot tell apart in a draw of this size."""
+    move, rows = scorer.move, (*scorer.move.bonus, *scorer.move.outcomes)
+    deciding = [cards for row in rows for cards in (row.card, row.gm_card) if cards]
+    named = [*deciding, *(cards for row in rows for cards, _ in row.has), scorer.rules.wild]
+    sifts = scorer.numbers.edge or move.keep[0] != "all" or move.gm_keep[0] != "all"
+    by_value = move.score in ("sum", "highest", "lowest")
+    by_strength = move.ties == "highest card" or (count > 1 and (deciding or (sifts and (named[:-1] or not by_value))))
     alike = defaultdict(list)
     for card in pool:
-        value = card if move.score in ("poker", "matches") else worth(rules, move, suit, card)
-        only_counts = move.score == "count" and move.keep == "all" and "edge" not in move.amounts
-        alike[
-            None if only_counts else value,
-            card in move.count,
-            card in rules.wild,
-            card[-1] * (move.score == "count" and not only_counts),
-        ].append(card)
-    groups = list(alike.values())
-    if comb(len(groups) + count - 1, count) > _MOST_COUNTED or (count > 1 and move.keep in ("first", "last")):
+        worth = (scorer.worth(card), scorer.worth(card, lower=True)) if by_value else scorer.tally(card)
+        kind = {"poker": card, "matches": card[:-1], "run": card[:-1], "same suit": card[-1]}.get(move.score, worth)
+        alike[kind, by_strength and scorer.strength(card), *(card in cards for cards in named)].append(card)
+    return list(alike.values())
+
+
+def _draws(groups: Sequence[Sequence[str]], count: int) -> Iterator[tuple[list[str], int]]:
+    """Each draw that may score differently, with the number of ways to it."""
+    for pick in map(Counter, combinations_with_replacement(range(len(groups)), count)):
+        if ways := prod(comb(len(groups[group]), n) for group, n in pick.items()):
+            yield [card for group, n in pick.items() for card in groups[group][:n]], ways
+
+
+def _without(pool: Sequence[str], cards: Sequence[str]) -> list[str]:
+    return list((Counter(pool) - Counter(cards)).elements())
+
+
+def _counted(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | None) -> list[_Deal] | None:
+    """None if there are too many draws, or if the order of the cards matters."""
+    move, gm_count = scorer.move, scorer.numbers.gm_draw or 0
+    groups = _groups(scorer, list(filter(scorer.stands, pool)), count + len(held))
+
+    def kinds(groups: Sequence[object], count: int, keep: str) -> float:
+        return inf if count > 1 and keep in ("first", "last") else comb(max(len(groups), 1) + count - 1, count)
+
+    mine = kinds(groups, count, move.keep[0])
+    theirs = kinds(_groups(scorer, gm_pool or pool, gm_count), gm_count, move.gm_keep[0])
+    shared = gm_count and gm_pool is None
+    in_turn = (move.until or move.again) and not move.may_stop or move.gm_until
+    unsure = shared and (scorer.numbers.redraw is not None or move.gm_keep != move.keep or (count > 1) < (gm_count > 1))
+    if in_turn or unsure or (mine * theirs if shared else max(mine, theirs)) > _MOST_COUNTED:
         return None
-    picks = map(Counter, combinations_with_replacement(range(len(groups)), count))
-    return (
-        ([card for group, n in pick.items() for card in groups[group][:n]], ways)
-        for pick in picks
-        if (ways := prod(comb(len(groups[group]), n) for group, n in pick.items()))
-    )
+
+    def merged(draws: Iterator[tuple[list[str], int]], gm: bool) -> list[tuple[Scored, int]]:
+        found: dict[object, tuple[Scored, int]] = {}
+        for cards, ways in draws:
+            side = scorer.score(cards if gm else [*held, *cards], gm=gm)
+            key = scorer.likeness(side, gm=gm)
+            found[key] = side, found.get(key, (side, 0))[1] + ways
+        return list(found.values())
+
+    def gm_draws(pool: Sequence[str]) -> list[tuple[Scored, int]]:
+        return merged(_draws(_groups(scorer, pool, gm_count), gm_count), True)
+
+    if shared:
+        return [
+            (side, other, ways * more)
+            for cards, ways in _draws(groups, count)
+            for side in [scorer.score([*held, *cards])]
+            for other, more in gm_draws(_without(pool, cards))
+        ]
+    sides, others = merged(_draws(groups, count), False), gm_draws(gm_pool) if gm_pool and gm_count else [(None, 1)]
+    if len(sides) * len(others) > _MOST_COUNTED:
+        return None
+    return [(side, other, ways * more) for side, ways in sides for other, more in others]
+
+
+def _dealt(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | None) -> Iterator[_Deal]:
+    move, rng = scorer.move, Random(0)
+
+    def draw(cards: list[str], gm: bool) -> list[str]:
+        """Takes them out of `cards`."""
+        drawn: list[str] = []
+        least = 1 if (move.gm_until if gm else move.until) else scorer.numbers.gm_draw or 1 if gm else count
+        while cards and (len(drawn) < least or not ((move.may_stop and not gm) or scorer.taken(drawn, gm=gm))):
+            drawn.append(cards.pop(rng.randrange(len(cards))))
+        return drawn
+
+    for _ in range(DEALS):
+        mine = scorer.score([*held, *draw(left := list(pool), False)])
+        gm = draw(left if gm_pool is None else list(gm_pool), True) if move.opponent == "gm" else None
+        yield mine, None if gm is None else scorer.score(gm, gm=True), 1
 
 
 @lru_cache(maxsize=64)
-def chance(
-    rules: Rules, move: Move, numbers: Numbers, pool: Pool, gm_pool: Pool | None
-) -> tuple[Fraction, bool] | None:
-    """The chance, and whether it is exact. With no `gm_pool`, the GM draws from the same deck."""
-    count, gm_count = 1 if move.may_stop else numbers.wanted(move), numbers.gm_draw if move.opponent == "gm" else 0
-    shared = gm_pool is None
-    mine, theirs = (tuple(card for card in cards if stands(rules, numbers, card)) for cards in (pool, gm_pool or pool))
-    if not count or gm_count is None or (not gm_count and numbers.against is None):
+def chances(scorer: Scorer, pool: Pool, gm_pool: Pool | None = None, held: Pool = ()) -> Chances | None:
+    """With no `gm_pool`, the GM draws from the same deck. For one who may stop, it is of one card more than `held`."""
+    move, numbers = scorer.move, scorer.numbers
+    count = 1 if move.may_stop else numbers.wanted(move) or bool(move.until)
+    gm_count = numbers.gm_draw or int(bool(move.gm_until))
+    if not count or (move.opponent == "gm" and not gm_count):
         return None
-    if count + gm_count * shared > len(mine) or gm_count > len(theirs):
+    left = sum(map(scorer.stands, pool)) - count
+    if left < 0 or gm_count > (left if gm_pool is None else len(gm_pool)):
         return None
-
-    def scored(cards: list[str], edge: int = 0, add: int = 0) -> tuple[int, ...]:
-        points, *rest = score(rules, move, numbers.suit, kept(rules, move, numbers, cards, edge))
-        return (points + add, *rest) if cards else (numbers.against or 0,)
-
-    draws, gm_draws = (
-        _draws(rules, move, numbers.suit, mine, count),
-        _draws(rules, move, numbers.suit, theirs, gm_count),
-    )
-    pairs: Counter[tuple[tuple[int, ...], tuple[int, ...]]] = Counter()
-    if exact := bool(draws and gm_draws and not (shared and gm_count) and not (gm_count and move.score == "poker")):
-        left, right = Counter[tuple[int, ...]](), Counter[tuple[int, ...]]()
-        for cards, ways in draws or ():
-            left[scored(cards, numbers.edge, numbers.add)] += ways
-        for cards, ways in gm_draws or ():
-            right[scored(cards)] += ways
-        pairs.update({(one, other): left[one] * right[other] for one in left for other in right})
-    else:
-        rng = Random(0)
-        for _ in range(_DEALS):
-            dealt = rng.sample(mine, count + gm_count * shared)
-            gm = dealt[count:] if shared else rng.sample(theirs, gm_count)
-            pairs[scored(dealt[:count], numbers.edge, numbers.add), scored(gm)] += 1
-    tie = {"win": Fraction(1), "lose": Fraction(0), "highest card": Fraction(1, 2)}[move.ties]
-    margins = [(margin_of(move, *pair), ways) for pair, ways in pairs.items()]
-    wins = sum(ways * (margin > 0 if margin else tie) for margin, ways in margins)
-    return Fraction(wins) / pairs.total(), exact and move.ties != "highest card"
+    counted = _counted(scorer, held, count, pool, gm_pool)
+    wins, labels = 0, Counter[str]()
+    for mine, gm, ways in counted or _dealt(scorer, held, count, pool, gm_pool):
+        verdict = Verdict.of(scorer, mine, gm)
+        row = verdict.first(move.outcomes)
+        wins += ways * bool(verdict.success(row))
+        labels[(row and row.label) or "Bust" * mine.bust] += ways
+    shares = {label: Fraction(ways, labels.total()) for label, ways in labels.items()}
+    return Chances(Fraction(wins, labels.total()), shares, bool(counted))

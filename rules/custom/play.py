@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from typing import TypedDict
 
 from rules.cards import JOKER_CODE, RED_JOKER, Code
-from rules.custom.scoring import Numbers, SetUp, cards_taken, evaluate, kept, slots
+from rules.custom.amounts import Numbers, SetUp, slots
+from rules.custom.outcomes import evaluate, is_bare_round
+from rules.custom.scoring import Scorer
 from rules.custom.spec import ANY_STAT, ASK, EVERYONE, Move, Rules
+from rules.custom.words import JOKERS
 from rules.decks import DISCARDS, STOCK
 from rules.game import PlayRecord
 from rules.options import defaults
@@ -14,6 +17,8 @@ from rules.state import GM, PLAYER, DeckDebit, Json, Result, State
 from rules.table import Table, TableCard
 
 DECK, OUT, ROUND = "deck", "out", "round"
+REAL_HANDS = "hands"
+"""The pile for real cards that were seen going into a hand."""
 DRAWN = {PLAYER: "drawn", GM: "gm drawn"}
 
 
@@ -33,8 +38,6 @@ class Inputs(SetUp):
     """The sides that Upcard dealt."""
     seat: str | None
     """The character's id, or the name of one of the GM's combatants."""
-    round: int
-    """The round, or for cards that come one by one, the number of this one."""
     decks: dict[str, str]
 
 
@@ -58,10 +61,12 @@ class Play(PlayRecord):
     dealt: dict[str, Dealt] = field(default_factory=dict)
     held: list[str] = field(default_factory=list)
     current: str | None = None
+    to_shuffle: list[str] = field(default_factory=list)
+    """The decks for which an outcome has called a shuffle that has yet to come."""
 
 
 def move_of(rules: Rules, state: State) -> Move:
-    return rules.moves.get(Play.of(state).move or "") or next(iter(rules.moves.values()))
+    return rules.moves.get(Play.of(state).move or "") or rules.first_move
 
 
 def has_gm_deck(rules: Rules) -> bool:
@@ -111,22 +116,27 @@ def is_personal(rules: Rules, move: Move) -> bool:
     """Whether it matters who draws."""
     own = {option.key for option in rules.sheet} | {name for name, counter in rules.counters.items() if counter.each}
     used = {str(term).removeprefix("-") for _, _, term in slots(move)}
-    used |= {name for row in move.outcomes + move.also for name in (*row.ranges, *dict(row.change), *dict(row.set))}
-    return bool(used & {*own, ANY_STAT}) or rules.deck.each
+    needs_hand = move.from_hand or move.to == "hand"
+    return bool({*used, *move.words_in_rows, move.suit} & {*own, ANY_STAT}) or rules.deck.each or needs_hand
 
 
 def is_unnamed_joker(rules: Rules, card: str | None) -> bool:
     return card == JOKER_CODE and RED_JOKER in rules.deck.cards
 
 
+def is_drawn_by(rules: Rules, move: Move, card: str | None) -> bool:
+    """A card in doubt may be."""
+    return card is None or card in move.pile or (is_unnamed_joker(rules, card) and not JOKERS.isdisjoint(move.pile))
+
+
 def make_result(rules: Rules, name: str, character: str | None, inputs: Inputs, pending: bool = False) -> Result:
     move, drawn = rules.moves[inputs["move"]], inputs["drawn"]
     debits = []
     for side in (side for side in drawn if side not in inputs["virtual"]):
-        for pile, cards in destinations(move, drawn[side], None).items():
+        for pile, cards in destinations(move, drawn[side], REAL_HANDS if side == PLAYER else None).items():
             debits.append(DeckDebit(inputs["decks"][side], tuple(cards), pile, kept_back=pile == STOCK))
     outcome = evaluate(rules, inputs, drawn[PLAYER], drawn.get(GM, ()), name)
-    if move.opponent == EVERYONE:
+    if move.opponent == EVERYONE and inputs["seat"]:
         outcome["part"] = f"round {inputs['round']}"
     elif move.one_by_one and (count := Numbers.of(move, inputs).draw):
         outcome["part"] = f"card {inputs['round']} of {count}"
@@ -134,7 +144,7 @@ def make_result(rules: Rules, name: str, character: str | None, inputs: Inputs, 
 
 
 def destinations(move: Move, cards: Sequence[str], hand: str | None) -> dict[str, list[str]]:
-    """The pile that each used card goes to. The books know no real hands."""
+    """The pile that each used card goes to."""
     usual = {"discards": DISCARDS, "under": STOCK, "out": OUT, "hand": hand or DISCARDS}[move.to]
     piles: dict[str, list[str]] = {}
     for card in cards:
@@ -150,7 +160,7 @@ class Draw:
     name: str
     character: str | None
     inputs: Inputs
-    numbers: Numbers
+    scorer: Scorer
     cards: dict[str, list[str | None]]
     used: list[TableCard]
     more: bool
@@ -159,12 +169,14 @@ class Draw:
     """"character", "suit", "cards", or nothing."""
     may_go_on: bool
 
+    @property
+    def numbers(self) -> Numbers:
+        return self.scorer.numbers
+
     @classmethod
-    def of(cls, rules: Rules, state: State, table: Table, seat: str | None = None) -> "Draw":
-        play, move = Play.of(state), move_of(rules, state)
-        faces = [
-            face for face in table.faces if face.card in (None, *rules.deck.cards) or is_unnamed_joker(rules, face.card)
-        ]
+    def of(cls, rules: Rules, state: State, table: Table, seat: str | None = None, move: Move | None = None) -> "Draw":
+        play, move = Play.of(state), move or move_of(rules, state)
+        faces = [face for face in table.faces if is_drawn_by(rules, move, face.card)]
         own = [face for face in faces if face.side == PLAYER or move.opponent != "gm"]
         owner, number = next((face.owner for face in own[:1]), None), play.turned + 1
         if move.opponent == EVERYONE:
@@ -191,27 +203,35 @@ class Draw:
             round=number,
             decks=decks,
         )
-        numbers = Numbers.of(move, inputs)
+        scorer = Scorer(rules, move, Numbers.of(move, inputs))
         cards: dict[str, list[str | None]] = {
             side: [None if is_unnamed_joker(rules, face.card) else face.card for face in real[side]] for side in real
         }
         cards |= {side: list(state.decks[decks[side]].pile(DRAWN[side])) for side in virtual}
-        taken = cards_taken(rules, move, numbers, cards[PLAYER])
-        whole = taken is not None or play.done or (bool(cards[PLAYER]) and (move.may_stop or not numbers.wanted(move)))
-        if taken and move.may_cheat and None not in (flipped := cards[PLAYER][:taken]):
-            taken += move.locked.isdisjoint(kept(rules, move, numbers, [c for c in flipped if c], numbers.edge))
-        more = len(cards[PLAYER]) > (taken or len(cards[PLAYER]))
-        cards[PLAYER], real[PLAYER] = cards[PLAYER][:taken], real[PLAYER][:taken]
-        if GM in cards:
-            enough = len(cards[GM]) >= (1 if play.done else numbers.gm_draw or 1)
-            whole = whole and enough and (play.done or GM in virtual or not table.backs.get(GM))
+        numbers, mine = scorer.numbers, cards[PLAYER]
+        nameless = is_bare_round(scorer) and not seat and PLAYER not in virtual
+        taken = None if nameless else scorer.taken(mine)
+        any_number = nameless or move.may_stop or not (numbers.wanted(move) or move.until)
+        whole = taken is not None or play.done or (bool(mine) and any_number)
+        bust = False
+        if taken and None not in mine[:taken] and (move.cheat or numbers.bust is not None):
+            scored = scorer.score([card for card in mine[:taken] if card])
+            taken += bool(move.cheat) and move.locked.isdisjoint(scored.cards)
+            bust = scored.bust
+        more = len(mine) > (taken or len(mine))
+        cards[PLAYER], real[PLAYER] = mine[:taken], real[PLAYER][:taken]
+        if GM in cards and not (bust and not cards[GM]):
+            enough = scorer.taken(cards[GM], gm=True) if move.gm_until else len(cards[GM]) >= (numbers.gm_draw or 1)
+            turned = GM in virtual or not table.backs.get(GM)
+            # A virtual deck deals the GM's cards all at once, so fewer mean that it has run out.
+            whole = whole and bool((enough and turned) or (cards[GM] and (play.done or GM in virtual)))
         lacks = "" if whole and all(None not in side for side in cards.values()) else "cards"
         lacks = "suit" if move.suit == ASK and not numbers.suit else lacks
         lacks = "character" if not seat and state.characters and is_personal(rules, move) else lacks
         used = [face for side in real.values() for face in side]
         may_go_on = move.may_stop and taken is None and not play.done
         character = seat if seat in state.characters else None
-        return cls(move, names.get(seat or "", ""), character, inputs, numbers, cards, used, more, lacks, may_go_on)
+        return cls(move, names.get(seat or "", ""), character, inputs, scorer, cards, used, more, lacks, may_go_on)
 
     def result(self, rules: Rules) -> Result:
         """Under the camera, sweeping the cards away stops a draw. Otherwise it waits to be told."""

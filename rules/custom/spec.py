@@ -1,7 +1,8 @@
-"""What a game file says, once it has been read and checked. docs/game-files.md explains each key."""
+"""What a game file says, once it has been read and checked. docs/game-file-reference.md explains each key."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 
 from rules.options import Option
@@ -22,22 +23,39 @@ class Range:
     def holds(self, number: float | None) -> bool:
         return number is not None and self.low <= number <= self.high
 
+    def covers(self, other: "Range") -> bool:
+        return self.low <= other.low and other.high <= self.high
+
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """An outcome. It applies when all its conditions hold."""
+    """Conditions, and what follows when they all hold."""
 
-    ranges: Mapping[str, Range]
-    """For "total", "margin", "ratio", "hand" and counters."""
+    ranges: Mapping[str, Range] = field(default_factory=dict)
+    """For "total", "target", "margin", "ratio", "hand", "position", stats and counters."""
     card: Cards | None = None
-    any_card: Cards | None = None
+    gm_card: Cards | None = None
+    has: tuple[tuple[Cards, Range], ...] = ()
+    """How many of the cards that count are among these."""
     success: bool | None = None
+    for_each: Cards | None = None
+    """Its `add` and `change` apply once for each of these among the cards that count."""
     label: str = ""
     text: str = ""
     tone: str = ""
-    change: tuple[tuple[str, int], ...] = ()
-    set: tuple[tuple[str, int], ...] = ()
+    counts_as: bool | None = None
+    add: Amount = ()
+    change: tuple[tuple[str, Amount], ...] = ()
+    set: tuple[tuple[str, Amount], ...] = ()
     ends: str = ""
+    reshuffle: bool = False
+
+    def times(self, cards: Sequence[str]) -> int:
+        return 1 if self.for_each is None else sum(card in self.for_each for card in cards)
+
+    @cached_property
+    def needs_target(self) -> bool:
+        return self.success is not None or not self.ranges.keys().isdisjoint(("target", "margin", "ratio"))
 
 
 @dataclass(frozen=True)
@@ -53,34 +71,70 @@ class Counter:
     def has_ended(self, value: int | None) -> bool:
         if value is None or self.ends_at is None:
             return False
-        return value >= self.ends_at if self.start is not None and self.start < self.ends_at else value <= self.ends_at
+        rises = (self.low if self.start is None else self.start) < self.ends_at
+        return value >= self.ends_at if rises else value <= self.ends_at
 
 
 @dataclass(frozen=True, eq=False)
 class Move:
     name: str
     amounts: Mapping[str, Amount]
-    """Those that it has of "draw", "edge", "redraw", "add", "against" and "gm_draw"."""
+    """By key. There is always "draw"."""
     opponent: str
     """"gm", EVERYONE, or empty."""
     from_hand: bool
+    pile: Cards
+    """The cards that it can draw."""
     one_by_one: bool
     may_stop: bool
-    keep: str
-    keep_count: int
-    may_cheat: bool
+    again: Cards
+    until: Row | None
+    gm_until: Row | None
+    keep: tuple[str, int]
+    gm_keep: tuple[str, int]
+    cheat: str
+    """"replace", "add", or empty."""
     locked: Cards
     to: str
     stay_out: Cards
+    values: Mapping[str, tuple[int, int]]
+    """Each card's lower and higher value. For most they are the same."""
     score: str
     count: Cards
+    subtract: Cards
     suit: str
-    off_suit: int
+    """A suit, ASK, the name of a suit on the sheet, or empty."""
+    on_suit: int
+    doubles: bool
+    """A card of the suit is worth twice its value."""
+    off_suit: int | None
+    """None leaves such a card its value."""
+    bonus: tuple[Row, ...]
     under: bool
     ties: str
     highest: str
     outcomes: tuple[Row, ...]
     also: tuple[Row, ...]
+
+    @property
+    def is_cardless(self) -> bool:
+        return self.amounts["draw"] == (0,)
+
+    @property
+    def is_compared(self) -> bool:
+        return self.opponent == "gm" or "against" in self.amounts
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        return (*self.bonus, *filter(None, (self.until, self.gm_until)), *self.outcomes, *self.also)
+
+    @cached_property
+    def words_in_rows(self) -> frozenset[str]:
+        """Among them are all the stats and counters that its rows read or change."""
+        changes = [each for row in self.rows for each in (*row.change, *row.set)]
+        amounts = [*(row.add for row in self.rows), *(amount for _, amount in changes)]
+        words = {str(term).removeprefix("-") for amount in amounts for term in amount}
+        return frozenset(words | {name for row in self.rows for name in row.ranges} | {name for name, _ in changes})
 
 
 @dataclass(frozen=True)
@@ -89,9 +143,10 @@ class DeckRules:
     each: bool
     gm: bool
     stack: tuple[Cards, ...]
-    hand: int
+    hand: Amount
     refill: bool
     reshuffle: str
+    ending: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +155,22 @@ class Rules:
     title: str
     summary: str
     deck: DeckRules
-    values: Mapping[str, int]
     suits: tuple[str, ...]
     """The highest first."""
     wild: Cards
     sheet: tuple[Option, ...]
     counters: Mapping[str, Counter]
     moves: Mapping[str, Move]
+
+    @property
+    def stats(self) -> list[Option]:
+        """The sheet's numbers, without its suits."""
+        return [option for option in self.sheet if not option.choices]
+
+    @property
+    def first_move(self) -> Move:
+        return next(move for move in self.moves.values() if not move.is_cardless)
+
+    @property
+    def has_hands(self) -> bool:
+        return bool(self.deck.hand) or any(move.to == "hand" for move in self.moves.values())

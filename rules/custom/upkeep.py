@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from rules.custom.amounts import Numbers, added_up, is_die, slots
+from rules.custom.outcomes import Outcome
 from rules.custom.play import (
     DRAWN,
     ROUND,
@@ -17,17 +19,29 @@ from rules.custom.play import (
     sheet_of,
     waiting,
 )
-from rules.custom.scoring import Numbers, Outcome, is_die, slots
-from rules.custom.spec import EVERYONE, Rules
+from rules.custom.spec import EVERYONE, MAX_DRAW, Cards, Rules
 from rules.custom.words import JOKERS
-from rules.decks import STOCK
+from rules.decks import DISCARDS, STOCK
 from rules.events import CharacterSaved
+from rules.options import Option
 from rules.state import PLAYER, Character, Result
 from rules.transaction import Transaction
 
 
 def take(rules: Rules, tx: Transaction, deck: str, count: int, to: str) -> list[str]:
     return tx.draw(deck, count, to, reshuffle=rules.deck.reshuffle != "never")
+
+
+def take_from_pile(rules: Rules, tx: Transaction, deck: str, pile: Cards, to: str) -> list[str]:
+    """The top card of those that a move draws from. When they run out, only their own discards come back."""
+    if pile.issuperset(rules.deck.cards):
+        return take(rules, tx, deck, 1, to)
+    if pile.isdisjoint(tx.state.decks[deck].pile(STOCK)) and rules.deck.reshuffle != "never":
+        tx.move(deck, [card for card in tx.state.decks[deck].spent if card in pile], STOCK, source=DISCARDS)
+        tx.shuffle(deck, ())
+    cards = [card for card in tx.state.decks[deck].pile(STOCK) if card in pile][:1]
+    tx.move(deck, cards, to, source=STOCK)
+    return cards
 
 
 def roll_dice(rules: Rules, tx: Transaction) -> None:
@@ -40,13 +54,21 @@ def fill_hands(rules: Rules, tx: Transaction, *, only_new: bool = False) -> None
     for seat in tx.state.characters if rules.deck.hand else ():
         deck = tx.state.decks[key := deck_for(rules, tx.state, PLAYER, seat)]
         if deck.virtual and not (only_new and hand_pile(seat) in deck.piles):
-            take(rules, tx, key, rules.deck.hand - len(deck.pile(hand_pile(seat))), hand_pile(seat))
+            size = min(added_up(rules.deck.hand, sheet_of(rules, tx.state, seat)), MAX_DRAW)
+            take(rules, tx, key, size - len(deck.pile(hand_pile(seat))), hand_pile(seat))
 
 
 def put_back_drawn(tx: Transaction) -> None:
     for key, deck in tx.state.decks.items():
         for pile in DRAWN.values():
             tx.move(key, deck.pile(pile), STOCK)
+
+
+def _fitted(option: Option, value: int | str) -> int | str:
+    """An edited file may have narrowed a stat, or made a suit of it."""
+    if type(value) is not type(option.default):
+        return option.default
+    return value if isinstance(value, str) else min(max(value, option.low), option.high)
 
 
 def arrange(rules: Rules, tx: Transaction) -> None:
@@ -56,7 +78,7 @@ def arrange(rules: Rules, tx: Transaction) -> None:
                 tx.move(key, pile)
     for character in tx.state.characters.values():
         sheet = sheet_of(rules, tx.state, character.id)
-        fitted = {stat.key: min(max(sheet[stat.key], stat.low), stat.high) for stat in rules.sheet}
+        fitted = {option.key: _fitted(option, sheet[option.key]) for option in rules.sheet}
         if fitted != character.sheet:
             tx.emit(CharacterSaved(Character(character.id, character.name, fitted)))
     fill_hands(rules, tx, only_new=True)
@@ -67,9 +89,13 @@ def shuffle_if_due(rules: Rules, tx: Transaction, *, virtual: bool) -> None:
     """A real deck's books follow the rules unasked, and the TV says to shuffle."""
     for key, deck in tx.state.decks.items():
         due = {"after a joker": not JOKERS.isdisjoint(deck.spent), "after each draw": bool(deck.spent)}
-        if deck.virtual == virtual and due.get(rules.deck.reshuffle):
+        called = Play.of(tx.state).to_shuffle
+        if deck.virtual == virtual and (key in called or due.get(rules.deck.reshuffle)):
             tx.shuffle(key)
-            if rules.deck.reshuffle == "after a joker":
+            if key in called:
+                tx.set(to_shuffle=[each for each in called if each != key])
+                tx.note("event", "The deck is shuffled." if virtual else "Shuffle the discards into the deck.")
+            elif rules.deck.reshuffle == "after a joker":
                 tx.note("event", f"A joker was drawn, so {'the deck is shuffled' if virtual else 'shuffle the deck'}.")
 
 
@@ -119,15 +145,27 @@ def finish(rules: Rules, tx: Transaction, result: Result) -> None:
         for pile, cards in piles.items():
             tx.move(inputs["decks"][side], cards, pile, source=DRAWN[side])
     count(rules, tx, result)
+    deck = inputs["decks"][PLAYER]
+    if result.outcome["reshuffle"]:
+        tx.set(to_shuffle=sorted({*play.to_shuffle, deck}))
+    elif rules.deck.ending and deck in tx.state.decks and not tx.state.decks[deck].count and not play.ending:
+        tx.set(ending=Play.of(tx.state).ending or rules.deck.ending)
+        tx.note("event", f"The end. {rules.deck.ending}")
     if in_round:
         take_place(tx, result)
         tx.set(seat=None, done=False)
         if not waiting(tx.state):
             shuffle_if_due(rules, tx, virtual=False)
+        if move.from_hand and rules.deck.refill:
+            fill_hands(rules, tx)
         return
     draws = Numbers.of(move, inputs).draw
-    if move.one_by_one and draws and inputs["round"] < draws:
-        tx.set(turned=inputs["round"], seat=seat, begun=False, done=False)
+    turned = inputs["round"] - (not move.again.isdisjoint(result.outcome["cards"]))
+    if move.is_cardless:
+        for virtual in (True, False) if result.outcome["reshuffle"] else ():
+            shuffle_if_due(rules, tx, virtual=virtual)
+    elif move.one_by_one and draws and turned < draws:
+        tx.set(turned=turned, seat=seat, begun=False, done=False)
     else:
         tx.set(turned=0, seat=None, given={}, begun=False, done=False)
         for virtual in (True, False):

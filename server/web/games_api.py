@@ -84,8 +84,8 @@ def trial() -> Json:
     try:
         game = load_game(asked.text)
         reply["moves"] = [{"name": name, "opposed": move.opponent == "gm"} for name, move in game.rules.moves.items()]
-        move = game.rules.moves.get(asked.move) or next(iter(game.rules.moves.values()))
-        if asked.cards.strip():
+        move = game.rules.moves.get(asked.move) or game.rules.first_move
+        if asked.cards.strip() or move.is_cardless:
             reply["result"] = try_cards(game, move.name, asked.cards, asked.gm * (move.opponent == "gm"), asked.numbers)
     except RulesError as error:
         reply["refusal" if reply["moves"] else "mistake"] = str(error)

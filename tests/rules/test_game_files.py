@@ -2,24 +2,29 @@
 
 import json
 from fractions import Fraction
-from itertools import combinations
-from pathlib import Path
+from itertools import permutations
 from random import Random
 
 import pytest
 from click.testing import CliRunner
 from treys import Card, Evaluator
 
+from rules.custom.amounts import Numbers
 from rules.custom.game import load_game
-from rules.custom.odds import chance
+from rules.custom.odds import chances
+from rules.custom.outcomes import evaluate
 from rules.custom.poker import best_hand
 from rules.custom.prompts import as_toml
-from rules.custom.scoring import Numbers, evaluate
+from rules.custom.reading import DECK_KEYS
+from rules.custom.reading_moves import MOVE_KEYS
+from rules.custom.reading_rows import ROW_KEYS
+from rules.custom.scoring import Scorer
 from rules.custom.trial import try_cards
 from rules.decks import full_deck
 from rules.errors import MalformedError
 from server.cli import main
 from server.storage.library import SHIPPED, read_game
+from tests.manual import DOCS, examples, recipe
 
 HEAD = 'format = 1\ntitle = "Test"\n'
 
@@ -81,29 +86,35 @@ def test_a_wild_card_is_the_best_card_that_it_could_be():
         assert wild == best or wild[0] == 9
 
 
-@pytest.mark.parametrize(
-    "keys",
-    [
-        "draw = 2\nagainst = 14",
-        'draw = 3\nkeep = "worst 2"\nagainst = 9\nunder = true',
-        "edge = -2\nagainst = 5\nredraw = 2",
-        'draw = 3\ncount = "red"\nagainst = 2',
-        'draw = 2\nsuit = "hearts"\noff_suit = 1\nagainst = 6',
-        'draw = 2\nscore = "highest"\nagainst = "gm"\ngm_draw = 2\nties = "lose"',
-    ],
-)
-def test_odds_match_counting_every_draw(keys):
-    rules = load_game(f"{HEAD}[deck]\ngm = true\n[[moves]]\n{keys}").rules
-    move, set_up = rules.moves["Draw"], {"move": "Draw", "given": {}, "sheet": {}, "counters": {}}
-    numbers, (pool, gm_pool) = Numbers.of(move, set_up), (tuple(Random(n).sample(full_deck(0), 12)) for n in (1, 2))
-    standing = [card for card in pool if rules.values[card] > (numbers.redraw or 0)]
-    draws = [
-        (a, b)
-        for a in combinations(standing, numbers.wanted(move))
-        for b in combinations(gm_pool, numbers.gm_draw or 0)
+def test_odds_match_counting_every_order_of_the_cards():
+    rng, exact = Random(0), 0
+    parts = [
+        ["draw = 1", "draw = 2", "draw = 3", "edge = 1", "edge = -1\ndraw = 2", 'until = "faces"\ndraw = 3'],
+        ["", "", "", 'keep = "best"', 'keep = "worst 2"', 'keep = "last"', 'again = "KS"', "redraw = 2"],
+        ["", 'count = "red"', 'suit = "hearts"\noff_suit = 1', 'subtract = "clubs"', "at_least = 7", "bust = 15"]
+        + [f'score = "{score}"' for score in ("highest", "lowest", "matches", "same suit", "run", "poker")],
+        ["against = 2", "against = 9", "against = 9\nunder = true"]
+        + [f'against = "gm"\ngm_draw = {n}\nties = "{ties}"' for n in (1, 2) for ties in ("lose", "highest card")],
+        ["", 'bonus = [{ card = "spades", add = 2 }]', 'outcomes = [{ card = "red", counts_as = "failure" }, {}]'],
     ]
-    wins = sum(evaluate(rules, set_up, mine, theirs)["success"] for mine, theirs in draws)
-    assert chance(rules, move, numbers, pool, gm_pool) == (Fraction(wins, len(draws)), True)
+    for _ in range(30):
+        keys = "\n".join(rng.choice(choices) for choices in parts)
+        rules = load_game(f"{HEAD}[[moves]]\n{keys}").rules
+        move, set_up = rules.first_move, {"move": "Draw", "given": {}, "sheet": {}, "counters": {}, "round": 1}
+        scorer = Scorer(rules, move, Numbers.of(move, set_up))
+        pool = ("KS", "2H", *rng.sample([card for card in full_deck(0) if card[0] in "379" or card == "KH"], 5))
+        gm_pool = rng.choice([None, ("KD", "7C", "7H", "3S")])
+
+        def wins(mine, left, gm_pool=gm_pool, rules=rules, scorer=scorer, set_up=set_up):
+            if not scorer.taken(mine):
+                return sum(wins([*mine, card], [each for each in left if each != card]) for card in left) / len(left)
+            others = list(permutations(gm_pool or left, scorer.numbers.gm_draw or 0))
+            return Fraction(sum(evaluate(rules, set_up, mine, gm)["success"] for gm in others), len(others))
+
+        found, counted = chances(scorer, pool, gm_pool), wins([], pool)
+        assert found.success == counted if found.exact else abs(found.success - counted) < 0.06, keys
+        exact += found.exact
+    assert exact > 15
 
 
 @pytest.mark.parametrize(
@@ -115,19 +126,24 @@ def test_odds_match_counting_every_draw(keys):
             'Line 8, move 2, "add": there is no stat',
         ),
         ('[[moves]]\nprompts = { red = "A", spades = "B", "2 to K" = "C" }', "there is nothing for AC."),
-        ('[[moves]]\nagainst = "ask"\noutcomes = [{ margin = "1 or more" }, { margin = "-1 or less" }]', "margin 0."),
+        ('[[moves]]\nagainst = "ask"\noutcomes = [{ margin = "1 or more" }, { margin = "-1 or less" }]', "margin 0,"),
         ('[[moves]]\noutcomes = [\n{ total = "1 to 12" },\n{ total = "lots" },\n]', "Line 6, move 1, outcome 2"),
-        ('[[moves]]\noutcomes = [{ total = "1 to 12" }]', "no outcome covers total 13."),
+        ('[[moves]]\noutcomes = [{ total = "1 to 12" }]', "no outcome covers total 13, as from K"),
         ("[[moves]]\nname = Draw", "Line 4: Invalid value. Text goes in quotes"),
         ("[[moves]]\nname = “Draw”", "straight quotes"),
         ('[[moves]]\nfrom = "hand"', "hand = 4"),
+        (
+            '[[moves]]\noutcomes = [\n{ total = "5 or more" },\n{ total = 9 },\n{},\n]',
+            "outcome 2: this is never",
+        ),
+        ("[[moves]]\njokers = 2", 'Line 4, move 1, "jokers": this belongs under [deck].'),
         ("[[moves]]\ndraw = 500", "at most 20"),
-        ('[[moves]]\nprompts = "Card,Prompt\\n1S,A"', 'row 2 of its prompts, "card": "1S" names no cards'),
+        ('[[moves]]\nprompts = "Card,Prompt\\n15S,A"', 'row 2 of its prompts, "card": "15S" names no cards'),
         ("[[moves]]\n" * 21, "up to 20"),
         ("#" * 200_000, "limited to 200,000"),
         ("a = " + "[" * 5000, "not TOML"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_mistake_is_named_with_its_place_and_what_would_be_right(body, said):
     with pytest.raises(MalformedError) as error:
@@ -197,7 +213,57 @@ def test_the_command_line_lists_checks_and_resolves(tmp_path):
         assert json.loads(run("resolve", game, "ks", "2h", "--json", "--data", tmp_path).output)["margin"] == 3
 
 
-def test_the_manuals_examples_are_sound():
-    manual = (Path(__file__).parents[2] / "docs" / "game-files.md").read_text(encoding="utf-8")
-    examples = [part.split("```")[0] for part in manual.split("```toml\n")[1:] if part.startswith("format")]
-    assert [load_game(example).title for example in examples] == ["Grit"]
+def test_the_manuals_first_game_gives_what_it_says():
+    [example] = examples("game-files.md").values()
+    result = try_cards(load_game(example), "", "ks 7h", numbers="target 15")
+    assert (result["total"], result["margin"], result["headline"]) == (19, 4, "Success")
+
+
+def test_the_reference_names_every_key():
+    reference = (DOCS / "game-file-reference.md").read_text(encoding="utf-8")
+    assert [key for key in (*DECK_KEYS, *MOVE_KEYS, *ROW_KEYS) if f"`{key}`" not in reference] == []
+
+
+@pytest.mark.parametrize(
+    "name, move, cards, gm, numbers, expected",
+    [
+        ("Count successes", "", "8h as 2c kd", "", "", {"total": 2, "headline": "Clean", "success": True}),
+        ("Count successes", "", "7h 9s 2c", "", "", {"total": 0, "success": False}),
+        ("Draw under", "", "7h", "", "against Nerve, Wounds 1", {"margin": 0, "headline": "Safe"}),
+        ("Draw under", "", "7h", "", "against Aim", {"margin": -1, "changes": {"Wounds": [0, 1]}}),
+        ("Draw under", "Rest", "", "", "Wounds 2", {"headline": "Rest", "changes": {"Wounds": [2, 0]}}),
+        ("Twenty-one", "", "ah kd", "9s 9c", "", {"headline": "A natural"}),
+        ("Twenty-one", "", "ah 9d 8c", "as 6c", "", {"total": 18, "target": 17, "headline": "You win"}),
+        ("Twenty-one", "", "kh 2d", "9s 7c ks", "", {"line": "12 against 26 (bust)", "success": True}),
+        ("Twenty-one", "", "kh 2d qs", "", "", {"headline": "Overreached", "success": False}),
+        ("A suit", "", "jc qh", "", "Calling clubs", {"total": 39}),
+        ("The suit says", "", "7s", "", "", {"text": "A threat\nthat you have met before."}),
+        ("A spread", "", "7s", "", "position 3", {"headline": "What is coming", "text": "It is against you."}),
+        ("Two piles", "", "qs", "", "", {"changes": {"Foe": [0, 12]}}),
+        ("Two piles", "Fight", "7s 5s", "", "Foe 12", {"success": True, "changes": {"Doom": [0, 2]}}),
+        ("Draw until", "", "7s 5h jd", "", "", {"changes": {"Ore": [0, 12]}}),
+        ("Everyone plays", "", "7s kh 7d", "", "", {"headline": "King of hearts takes the scene"}),
+    ],
+)
+def test_the_manuals_recipes_give_what_they_say(name, move, cards, gm, numbers, expected):
+    result = try_cards(load_game(recipe(name)), move, cards, gm, numbers)
+    assert {key: result[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "keys, cards, total",
+    [
+        ('score = "run"', "qs ah kd 2c", 3),
+        ('score = "run"', "2s joker 4d 9c", 3),
+        ('score = "same suit"', "2s joker 4s 9c", 3),
+        ('score = "matches"', "2s 2h 4s 9c", 2),
+        ('score = "lowest"\nvalues = { A = 11 }', "as 5h 4s 9c", 4),
+        ('subtract = "black"', "2s 5h 4s 9d", 8),
+        ('count = "even"\nat_most = 10', "2s 5h qs 10d", 2),
+        ('suit = "spades"\non_suit = 3', "2s 5h 4d 9d", 23),
+        ('keep = "first 2"\nbonus = [{ for_each = "red", add = 10 }]', "2h 5h 4d 9d", 27),
+    ],
+)
+def test_each_way_to_score(keys, cards, total):
+    game = load_game(f'{HEAD}deck.jokers = 1\nvalues.wild = "joker"\n[[moves]]\ndraw = 4\n{keys}')
+    assert try_cards(game, "", cards)["total"] == total

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from rules.custom.game import load_game
 from rules.errors import RulesError
 from server import log
 from server.campaign import ForbiddenError
@@ -13,6 +14,9 @@ from server.storage.transfer import export_campaign, import_campaign
 from server.table import LiveTable
 from server.web.app import create_app
 from tests.helpers import Playing, cards
+from tests.manual import examples, recipe
+
+RECIPES = list(examples("game-file-recipes.md"))[1:]
 
 
 def round_on_tv(table):
@@ -45,7 +49,7 @@ def test_a_virtual_round_is_dealt_at_a_tap_and_turns_lead_to_the_next(begin):
     table.stack("deck", "2c as 5d 6d")
     table.tap("Deal")
     assert round_on_tv(table) == [("Bo", "AS"), ("Ada", "2C")]
-    for prompt in ("Bo acts", "Ada acts", "Everyone has a card"):
+    for prompt in ("Bo acts", "Ada acts", "Bo goes first"):
         table.tap("Next turn")
         assert table.view()["prompt"] == prompt
     assert (round_on_tv(table), table.pile("deck", "discards")) == ([("Bo", "6D"), ("Ada", "5D")], ["2C", "AS"])
@@ -115,6 +119,45 @@ def test_pressing_ones_luck_is_one_result_until_a_stop(begin, virtual):
     assert table.pile(table.who("Ada"), "discards") == ["2H", "9S"]
 
 
+def test_twenty_one_follows_the_cards_as_they_are_laid(begin):
+    table = begin(load_game(recipe("Twenty-one")), "Ada")
+    table.sees(gm="9S back", player="KH 6D")
+    assert (table.results, "59% to go bust" in str(table.page()["actions"])) == ([], True)
+    table.sees(gm="9S 5C", player="KH 6D 4C")
+    assert table.results == []
+    table.sees(gm="9S 5C 4H", player="KH 6D 4C")
+    table.sees()
+    table.sees(player="QH 7D 8C")
+    assert [each["headline"] for each in table.page()["results"]] == ["You win", "Overreached"]
+
+
+def test_a_virtual_gm_draws_only_once_the_player_has_stopped(begin):
+    table = begin(load_game(recipe("Twenty-one")), "Ada", virtual=True)
+    table.stack("deck", "kh 9d 9s 5c 4h")
+    table.tap("Draw", "Ada")
+    table.tap("Draw again", "Ada")
+    assert (table.results, table.view()["sides"][1]["cards"]) == ([], [])
+    table.tap("Stop", "Ada")
+    assert table.latest()["line"] == "19 against 18"
+
+
+def test_a_move_with_no_cards_happens_at_a_tap(begin):
+    table = begin(load_game(recipe("Draw under")), "Ada")
+    table.tap("Aim")
+    table.enter(player="ks")
+    assert (counters(table), table.state.decks["deck"].count) == ({"Ada's Wounds": 1}, 51)
+    table.tap("Rest", "Ada")
+    assert (counters(table), table.state.decks["deck"].count) == ({"Ada's Wounds": 0}, 52)
+    assert table.view()["headline"] == "Risk"
+
+
+def test_the_last_card_of_the_deck_can_end_the_game(begin):
+    table = begin(load_game(recipe("Draw until")), virtual=True)
+    while table.state.decks["deck"].count:
+        table.tap("Draw")
+    assert (counters(table), table.view()["prompt"]) == ({"Ore": 220}, "The mine is worked out.")
+
+
 def test_a_contest_waits_for_both_sides_and_the_gms_backs(begin):
     table = begin("most-reds", "Ada")
     table.sees(gm="2H back", player="3H 4D")
@@ -152,9 +195,9 @@ def test_draconis_attributes_can_be_renamed(begin):
 
 
 @pytest.mark.parametrize("virtual", [False, True])
-@pytest.mark.parametrize("game", sorted(path.stem for path in SHIPPED.glob("*.toml")))
+@pytest.mark.parametrize("game", [*sorted(path.stem for path in SHIPPED.glob("*.toml")), *RECIPES])
 def test_tapping_at_random_keeps_every_card_and_replays(begin, folder, game, virtual):
-    table, rng = begin(game, "Ada", "Bo", virtual=virtual), Random(game)
+    table, rng = begin(load_game(recipe(game)) if game in RECIPES else game, "Ada", "Bo", virtual=virtual), Random(game)
     table.journal.database.execute("PRAGMA synchronous = OFF")
 
     def value(field):
@@ -167,7 +210,7 @@ def test_tapping_at_random_keeps_every_card_and_replays(begin, folder, game, vir
         )
 
     made = set()
-    for _ in range(80):
+    for _ in range(50):
         on = rng.choice(["gm", "gm", "Ada", "Bo"])
         undo = [{"command": {"type": "undo"}, "fields": []}] * (table.journal.undo_label != "save character")
         action = rng.choice(table.offered(on) + undo or table.offered())

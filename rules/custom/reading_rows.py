@@ -1,0 +1,165 @@
+"""Reading a game file's amounts, and its rows of conditions and effects."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from math import inf
+
+from rules.custom.poker import HANDS
+from rules.custom.prompts import prompt_rows
+from rules.custom.section import Section
+from rules.custom.spec import ANY_STAT, ASK, Amount, Cards, Counter, Range, Row
+from rules.custom.words import plain, range_named, suggest
+from rules.errors import MalformedError
+
+MAX_ROWS, MAX_TEXT, MAX_LABEL = 200, 2000, 80
+_TONES = ("", "best", "good", "close-good", "close-bad", "bad", "worst", "wild", "neutral")
+_RANGES = ("total", "target", "margin", "ratio", "hand", "position")
+ON_CARDS = ("card", "suit", "any_card", "has", "hand", "when")
+"""The conditions that can be judged before there is a total."""
+ROW_KEYS = (
+    "total", "target", "margin", "ratio", "success", *ON_CARDS, "gm_card", "position", "for_each",
+    "label", "text", "tone", "counts_as", "change", "set", "ends", "reshuffle",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Names:
+    """What a game's amounts and rows may name."""
+
+    stats: Collection[str]
+    counters: Mapping[str, Counter]
+
+    @property
+    def all(self) -> list[str]:
+        return [*self.stats, *self.counters]
+
+
+def known(text: str, names: Collection[str], what: str) -> str:
+    if name := next((name for name in names if plain(name) == plain(text)), None):
+        return name
+    raise MalformedError(f'there is no {what} "{text[:40]}". {suggest(text, names)}')
+
+
+def read_amount(section: Section, key: str, names: Collection[str], *, may_ask: bool = False) -> Amount:
+    def term(text: str) -> int | str:
+        word = {"any": ASK}.get(plain(text), plain(text))
+        if re.fullmatch(r"[+-]? ?\d{1,4}", word):
+            return int(word.replace(" ", ""))
+        if may_ask and (word in (ASK, ANY_STAT) or re.fullmatch(r"d(?:[2-9]|1\d|20)", word)):
+            return word
+        try:
+            return "-" * word.startswith("-") + known(text.strip().lstrip("+-−– "), names, "stat or counter")
+        except MalformedError as error:
+            others = ', "ask", "a stat" or a die such as "d6"' * may_ask
+            raise MalformedError(f"{error} It can also be a number{others}.") from None
+
+    def added(text: str) -> list[int | str]:
+        if plain(text).removeprefix("-") in map(plain, names):
+            return [term(text)]
+        each_die = re.sub(r"(?i)\b([1-9])(d\d+)\b", lambda dice: "+".join([dice[2]] * int(dice[1])), text[:300])
+        return [term(part) for part in re.split(r"(?<=\S)\s*(?:\+|(?=[-−–](?:\s|\d)))", each_die) if part.strip()]
+
+    terms = tuple(each for parts in section.each(key, added) for each in parts)
+    if section.has(key) and not 1 <= len(terms) <= 6:
+        section.fail(key, "this takes from 1 to 6 things to add up.")
+    return terms
+
+
+def _hands(text: str) -> Range:
+    name, _, way = plain(text).partition(" or ")
+
+    def place(name: str) -> int:
+        name = name.removeprefix("a ").removeprefix("one ").replace("pairs", "pair").replace("-", " ")
+        return HANDS.index(known(name, HANDS, "poker hand"))
+
+    if way and way not in ("worse", "less", "lower", "better", "more", "higher"):
+        raise MalformedError('write one hand, or "flush or better", "flush or worse" or "pair to flush".')
+    places = sorted(map(place, name.split(" to ")))
+    return Range(
+        -inf if way in ("worse", "less", "lower") else places[0],
+        inf if way in ("better", "more", "higher") else places[-1],
+    )
+
+
+def _range(section: Section, key: str) -> Range:
+    ranges = section.each(key, _hands if key == "hand" else range_named)
+    if len(ranges) != 1:
+        section.fail(key, 'this takes one value or range, such as "0 to 4".')
+    return ranges[0]
+
+
+def read_row(row: Section, names: Names, keys: Collection[str] = ROW_KEYS) -> Row:
+    row.only(keys)
+
+    def by_name(key: str, among: Collection[str], what: str) -> list[tuple[str, Section, str]]:
+        table, found = row.table(key), []
+        for written in table.values:
+            if what == "counter" and plain(written) in map(plain, names.stats):
+                table.fail(written, "an outcome changes only counters. Make this a counter, with each = true.")
+            with table.blaming(written):
+                found.append((known(written, among, what), table, written))
+        return found
+
+    def effects(key: str) -> tuple[tuple[str, Amount], ...]:
+        words = [*names.all, "total", "margin", "card"]
+        return tuple((name, read_amount(t, at, words)) for name, t, at in by_name(key, names.counters, "counter"))
+
+    ranges = {key: _range(row, key) for key in _RANGES if row.has(key)}
+    ranges |= {name: _range(table, key) for name, table, key in by_name("when", names.all, "stat or counter")}
+    has = row.table("has")
+    counts = [(has.cards_of_key(key), _range(has, key)) for key in has.values]
+    counts += [(row.cards(key), Range(1)) for key in ("any_card", "for_each") if row.has(key)]
+    named = [row.cards(key) for key in ("card", "suit") if row.has(key)]
+    if named and not frozenset.intersection(*named):
+        row.fail("card", "no card fits this.")
+    return Row(
+        ranges=ranges,
+        card=frozenset.intersection(*named) if named else None,
+        gm_card=row.cards("gm_card") or None,
+        has=tuple(counts),
+        for_each=row.cards("for_each") or None,
+        success=row.get("success", bool, True) if row.has("success") else None,
+        label=row.text("label", MAX_LABEL),
+        text=row.text("text", MAX_TEXT),
+        tone=row.choice("tone", *_TONES),
+        counts_as={"success": True, "failure": False}.get(row.choice("counts_as", "", "success", "failure")),
+        add=read_amount(row, "add", names.all),
+        change=effects("change"),
+        set=effects("set"),
+        ends="The game ends." if row.raw("ends") is True else row.text("ends", MAX_TEXT),
+        reshuffle=row.get("reshuffle", bool, False),
+    )
+
+
+def read_until(move: Section, key: str, names: Names) -> Row | None:
+    """Conditions, or for short the cards that end the draw."""
+    if isinstance(move.raw(key), dict):
+        return read_row(move.table(key), names, ("total", *ON_CARDS))
+    return Row(card=move.cards(key)) if move.has(key) else None
+
+
+def read_prompts(move: Section, names: Names) -> list[Row]:
+    """The row that names the fewest cards comes first."""
+    prompts = move.raw("prompts")
+    if isinstance(prompts, dict):
+        table = move.table("prompts")
+        sections = [
+            table.inner({"card": key, **(said if isinstance(said, dict) else {"text": said})}, key)
+            for key, said in prompts.items()
+        ]
+    elif (text := move.get("prompts", str, "")) and "\n" not in text and not any(sign in text for sign in ",;\t"):
+        move.fail("prompts", f'the table "{text[:60]}" is not here. Put that CSV file beside this one, or paste it in.')
+    else:
+        with move.blaming("prompts"):
+            numbered = list(prompt_rows(text, names.counters)) if text else []
+        path = f"{move.path}, row {{}} of its prompts"
+        sections = [Section(row, path.format(n), "", jokers_alike=move.jokers_alike) for n, row in numbered]
+    if len(sections) > MAX_ROWS:
+        move.fail("prompts", f"there can be at most {MAX_ROWS}.")
+    rows: dict[tuple[Cards | None, Range | None], Row] = {}
+    for section in sections:
+        row = read_row(section, names)
+        if rows.setdefault((row.card, row.ranges.get("position")), row) is not row:
+            section.fail("card", f'an earlier row is for "{section.raw("card")}" too. Keep one of them.')
+    return sorted(rows.values(), key=lambda row: (len(row.card or ()), not row.ranges))

@@ -1,0 +1,17 @@
+"""The game files that the manual prints."""
+
+import re
+from pathlib import Path
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def examples(page):
+    """By the heading that each stands under."""
+    text = (DOCS / page).read_text(encoding="utf-8")
+    return dict(re.findall(r"(?ms)^#+ ([^\n]*)\n(?:(?!^#).)*?```toml\n(.*?)```", text))
+
+
+def recipe(heading):
+    head, *_ = (found := examples("game-file-recipes.md")).values()
+    return head + next(text for name, text in found.items() if name.startswith(heading))
