@@ -15,7 +15,9 @@ export class MotionGauge {
 
   /** @param {HTMLVideoElement} video */
   hasMoved(video) {
-    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    const context = /** @type {CanvasRenderingContext2D} */ (
+      this.canvas.getContext("2d", { willReadFrequently: true })
+    );
     context.drawImage(video, 0, 0, SAMPLES, SAMPLES);
     const { data } = context.getImageData(0, 0, SAMPLES, SAMPLES);
     const cells = new Float32Array(this.reference.length);

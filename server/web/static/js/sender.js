@@ -4,7 +4,7 @@
 import { MotionGauge } from "./motion.js";
 
 const LONGEST_SIDE = 1920;
-const MOVING_MS = 90;
+const LOOK_EVERY_MS = 90;
 const AFTER_MOTION_MS = 500;
 const STILL_MS = 1000;
 const STILL_BITS_A_MS = 650;
@@ -44,7 +44,7 @@ export class Sender {
     this.id = newId();
     this.quality = 0.8;
     this.busy = false;
-    this.movedAt = this.sentAt = this.liveAt = this.stillWait = this.notBefore = 0;
+    this.lookedAt = this.movedAt = this.sentAt = this.liveAt = this.stillWait = this.notBefore = 0;
     /** A hidden tab's own timers run once a second, and a worker's do not slow down. */
     new Worker("/static/js/ticker.js").onmessage = () => this.tick();
     // Turned upside down, a picture keeps its size, yet every card is somewhere else.
@@ -118,9 +118,11 @@ export class Sender {
   async sendIfDue() {
     const now = performance.now();
     this.liveAt = now;
+    if (now - this.lookedAt < LOOK_EVERY_MS) return;
+    this.lookedAt = now;
     if (this.motion.hasMoved(this.video)) this.movedAt = now;
     const wanted = now - this.movedAt < AFTER_MOTION_MS || this.reading?.state === "reading";
-    if (now < this.notBefore || now - this.sentAt < (wanted ? MOVING_MS : this.stillWait)) return;
+    if (now < this.notBefore || (!wanted && now - this.sentAt < this.stillWait)) return;
     this.sentAt = now;
     const frame = this.encode();
     this.stillWait = Math.max(STILL_MS, (frame.size * 8) / STILL_BITS_A_MS);
@@ -134,7 +136,7 @@ export class Sender {
     const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
     const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    canvas.getContext("2d", { alpha: false })?.drawImage(video, 0, 0, width, height);
+    canvas.getContext("2d", { alpha: false, willReadFrequently: true })?.drawImage(video, 0, 0, width, height);
     // toBlob would wait for the page to be idle, which can take a second.
     const text = atob(canvas.toDataURL("image/jpeg", this.quality).split(",")[1]);
     const bytes = new Uint8Array(text.length).map((_, place) => text.charCodeAt(place));

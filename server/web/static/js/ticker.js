@@ -1,4 +1,4 @@
 // @ts-check
 // A worker that paces the sender.
 
-setInterval(() => postMessage(null), 33);
+setInterval(() => postMessage(null), 25);
