@@ -55,12 +55,25 @@ class ShownHands:
         """The latest hand of each side."""
 
     @property
+    def contestants(self) -> list[str]:
+        """The sides that each show one whole hand in this task. With none, cards are shown as they are drawn.
+
+        The players show first, so that nobody chooses their cards knowing the GM's.
+        """
+        game = self._campaign.game
+        sides = [each.side for each in self._campaign.task.sides] if game.whole_sides else []
+        return sorted(sides, key=lambda side: side != game.player_side) if len(sides) > 1 else []
+
+    @property
+    def goes_on(self) -> bool:
+        """The cards so far are the first part of a draw, which the next hand joins."""
+        return self._campaign.game.awaits_more(self._campaign.state, self._campaign.spread.table())
+
+    @property
     def next_side(self) -> str:
-        """The players show first, so that nobody chooses their cards knowing the GM's."""
-        game, state = self._campaign.game, self._campaign.state
-        if self._chosen or not game.whole_sides:
+        game, state, sides = self._campaign.game, self._campaign.state, self.contestants
+        if self._chosen or not sides:
             return self._chosen or game.expected_side(state)
-        sides = sorted(game.sides, key=lambda side: side != game.player_side)
         real = [side for side in sides if not self._is_virtual(side)] or sides
         played = set() if state.open else {card.side for card in self._campaign.spread.in_play}
         return next((side for side in real if side not in played), real[0])
@@ -105,29 +118,35 @@ class ShownHands:
             if names and names <= _names(earlier) and len(self.raised) <= len(earlier):
                 self.repeated = self.raised
                 return
-            shown_with_more = _names(earlier).total() > 1 and names >= _names(earlier)
-            if shown_with_more and all(spot.id in in_play for spot in earlier):
+            # An opponent, with a deck of their own, may well hold one card that the other side has shown.
+            shown_with_more = _names(earlier).total() > bool(self.contestants) and names >= _names(earlier)
+            if shown_with_more and any(spot.id in in_play for spot in earlier):
                 self.raised, self.side, self.repeated = _merged(earlier, self.raised), side, []
                 self._tell()
                 return
-        self.side = self._lay(self.raised)
+        self.side, self.raised = self._lay(self.raised)
 
     def count_again(self) -> None:
         """The same cards did come up a second time."""
         if not self.repeated:
             raise IllegalError("No hand is waiting to be counted again.")
         is_up, hand = self.raised and not self.side and _names(self.raised) == _names(self.repeated), self.repeated
-        side = self._lay(self.raised if is_up else hand)
-        self.side = side if is_up else self.side
+        laid = self._lay(self.raised if is_up else hand)
+        if is_up:
+            self.side, self.raised = laid
 
-    def _lay(self, hand: list[Spot]) -> str:
-        side = self.next_side
-        if self._campaign.state.open or not self._campaign.spread.in_play:
-            self._shown = {}
-        self._campaign.see(self._lying(sweeping=True), self._run)
+    def _lay(self, hand: list[Spot]) -> tuple[str, list[Spot]]:
+        """Returns its side, and the hand with the earlier parts of the same draw."""
+        side, earlier = self.next_side, []
+        if self.goes_on:
+            earlier = [spot for spot in self._lying() if spot.side == side]
+        else:
+            if self._campaign.state.open or not self._campaign.spread.in_play:
+                self._shown = {}
+            self._campaign.see(self._lying(sweeping=True), self._run)
         self._campaign.see(self._lying() + [replace(spot, side=side) for spot in hand], self._run)
-        self._shown[side], self._chosen, self.repeated = hand, None, []
-        return side
+        self._shown[side], self._chosen, self.repeated = earlier + hand, None, []
+        return side, earlier + hand
 
     def _lying(self, sweeping: bool = False) -> list[Spot]:
         """The hands that were kept. The campaign's own record of them also outlasts a restart."""

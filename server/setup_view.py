@@ -24,13 +24,15 @@ def _lesson(table: LiveTable) -> Json | None:
 
 def holding(table: LiveTable) -> Json | None:
     """For every page: whose hand is next."""
-    if not table.hands:
+    if not (hands := table.hands):
         return None
-    side, game = table.hands.next_side, table.campaign.game
-    who = f"{game.sides[side]}: hold" if len(game.sides) > 1 else "Hold"
+    side, game = hands.next_side, table.campaign.game
+    has_sides = hands.contestants if game.whole_sides else len(game.sides) > 1
+    who = f"{game.sides[side]}: hold" if has_sides else "Hold"
     # Until a task is set up, and once the player is done, the game's own prompt is about laying and turning cards.
-    alone = game.whole_sides and (side != game.player_side or not table.campaign.task.active)
-    return {"next": side, "prompt": f"{who} your cards up to the camera", "alone": alone}
+    alone = bool(hands.contestants) and (side != game.player_side or not table.campaign.task.active)
+    what = "another card of this draw" if hands.goes_on else "your cards"
+    return {"next": side, "prompt": f"{who} {what} up to the camera", "alone": alone}
 
 
 def _hands(table: LiveTable) -> Json | None:

@@ -1,10 +1,12 @@
 """Cards that are held up to the camera, one hand after another."""
 
 from itertools import count
+from pathlib import Path
 from random import Random
 
 import pytest
 
+import server
 from rules.cards import STANDARD_DECK, codes
 from rules.errors import IllegalError
 from server.holding import ShownHands
@@ -138,6 +140,65 @@ def test_in_d20_each_card_is_a_roll_advantage_takes_two_and_the_dms_secret_stays
     hands.show("9S")
     assert [sorted(each.outcome["cards"]) for each in playing.results] == [["5H"], ["6D", "QD"], ["9S"]]
     assert len(playing.page("tv")["results"]) == 2
+
+
+FILE_GAMES = {
+    "daily-prompts": ({"values": {"draw": 2}}, ["5H", "9C"]),
+    "flip-and-cheat": ({"values": {"against": 8}}, ["9S"]),
+    "journey": ({}, ["4C"]),
+    "most-reds": ({}, ["2H 9C", "KS 3C"]),
+    "plain-count": ({}, ["KS 7H 2D"]),
+    "poker": ({}, ["2H 2C 9D 9S KH", "AS AD 3C 4H 8S"]),
+    "press-your-luck": ({"values": {"against": 8}}, ["2H", "3C", "9S"]),
+    "seasons": ({}, ["3H"]),
+    "suited-hand": ({"values": {"suit": "hearts", "against": 12}}, ["9H 4C"]),
+    "turn-order": ({}, ["9H"]),
+}
+
+
+@pytest.mark.parametrize("game", sorted(path.stem for path in (Path(server.__file__).parent / "games").glob("*.toml")))
+def test_in_each_game_from_a_file_shown_cards_give_what_laid_ones_do(hold, begin, game):
+    (set_up, shown), (playing, hands), laid = FILE_GAMES[game], hold(game, "Mira"), begin(game, "Mira")
+    for table in (playing, laid):
+        table.do("set_up", **set_up)
+    for text in shown:
+        hands.show(text)
+    laid.sees(*reversed(shown)) if laid.game.whole_sides else laid.sees(player=" ".join(shown))
+    assert [each.outcome for each in playing.results] == [each.outcome for each in laid.results] != []
+
+
+def test_a_draw_may_be_shown_card_by_card_or_as_a_growing_fan(hold):
+    playing, hands = hold("press-your-luck", "Mira")
+    for text in ("2H", "3C", "2H", "2H 3C 9S", "4D", "4D 5D"):
+        hands.show(text)
+    playing.do("stop")
+    hands.show("6D")
+    assert [each.inputs["drawn"]["player"] for each in playing.results] == [["2H", "3C", "9S"], ["4D", "5D"], ["6D"]]
+
+
+def test_a_card_that_is_shown_beside_the_flip_replaces_it(hold):
+    playing, hands = hold("flip-and-cheat", "Mira")
+    for text in ("2H", "2H QS", "3D"):
+        hands.show(text)
+    assert [each.outcome["cards"] for each in playing.results] == [["QS"], ["3D"]]
+
+
+def test_the_gm_is_asked_for_a_hand_only_in_a_move_against_the_gm(hold):
+    playing, hands = hold("poker", "Mira")
+    playing.do("set_up", move="Gamble")
+    hands.show("2H 2C 9D")
+    assert (hands.next_side, playing.results) == ("player", [])
+    hands.show("9S KH")
+    playing.do("set_up", move="Showdown")
+    hands.show("3H 4C 5D 6S 7H")
+    assert (hands.next_side, [len(each.outcome["cards"]) for each in playing.results]) == ("gm", [5])
+
+
+def test_a_fan_that_grows_counts_each_draw_once(hold):
+    playing, hands = hold("solo", "Mira")
+    for text in ("5H", "5H 9C", "5H 9C 2D"):
+        hands.show(text)
+    assert [each.outcome["cards"] for each in playing.results] == [["5H"], ["9C"], ["2D"]]
 
 
 def test_hands_that_flicker_and_blur_are_each_counted_once(hold):
