@@ -71,7 +71,8 @@ def message_text(result: Json) -> str:
     question = result.get("question") and f"“{result['question']}”"
     parts = [_plain(part) for part in (result.get("title"), question, cards, result.get("line")) if part]
     verdict = [f"**{_plain(result['headline'])}**"] if result.get("headline") else []
-    return " · ".join(parts + verdict)[:_LONGEST_TEXT]
+    story = [f"> {_plain(line)}" for line in (result.get("text") or "").splitlines() if line.strip()]
+    return "\n".join([" · ".join(parts + verdict), *story])[:_LONGEST_TEXT]
 
 
 class Discord:

@@ -102,6 +102,12 @@ def test_no_secret_is_sent_and_the_webhook_reaches_no_page_export_or_log(posting
     assert TOKEN not in "".join([*(running.request(path).content.decode() for path in paths), *capfd.readouterr()])
 
 
+def test_a_prompt_is_posted_with_its_card(posting, discord):
+    posting("journey").command("cards", player="5s")
+    verdict, story = discord.next().body["content"].splitlines()
+    assert (verdict.endswith("**Shade**"), story.startswith("> A leaning slab of salt")) == (True, True)
+
+
 def test_play_goes_on_while_discord_hangs_and_429_is_honoured_in_order(posting, discord):
     running = posting("draconis")
     discord.answering.clear()
