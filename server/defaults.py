@@ -1,5 +1,8 @@
 """What both ways of starting share. It imports nothing that could fail on the user's computer."""
 
+import os
+import sys
+import webbrowser
 from pathlib import Path
 
 import platformdirs
@@ -12,6 +15,17 @@ _LINUX_LIBRARIES = ("libGL", "libgthread", "libglib", "libxcb")
 
 def default_data_folder() -> Path:
     return platformdirs.user_data_path("upcard", appauthor=False)
+
+
+def open_in_browser(url: str) -> None:
+    """On Linux, OpenCV and the built app each point to their own libraries, with which a desktop's programs crash."""
+    if sys.platform == "linux":
+        ours = (f"{os.sep}cv2{os.sep}", getattr(sys, "_MEIPASS", "\0"))
+        for name in os.environ.keys() & {"LD_LIBRARY_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH", "QT_QPA_FONTDIR"}:
+            folders = os.environ.pop(name).split(os.pathsep)
+            if others := [folder for folder in folders if not any(each in folder for each in ours)]:
+                os.environ[name] = os.pathsep.join(others)
+    webbrowser.open(url)
 
 
 def missing_library(error: ImportError) -> str | None:

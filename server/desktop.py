@@ -7,13 +7,12 @@ import sys
 import tempfile
 import time
 import traceback
-import webbrowser
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from server.defaults import DEFAULT_PORT, RUNNING_FILE, default_data_folder, missing_library
+from server.defaults import DEFAULT_PORT, RUNNING_FILE, default_data_folder, missing_library, open_in_browser
 from server.storage.errors import InUseError
 
 LOG_FILE = "upcard.log"
@@ -37,7 +36,7 @@ def main() -> None:
         folder = Path.home() if sys.platform == "linux" and os.access(Path.home(), os.W_OK) else tempfile.gettempdir()
         page = Path(folder) / "upcard-could-not-start.html"
         page.write_text(_PAGE.format(html.escape(problem), html.escape(details)), encoding="utf-8")
-        webbrowser.open(page.as_uri())
+        open_in_browser(page.as_uri())
         sys.exit(1)
 
 
@@ -56,7 +55,7 @@ def _start(data: Path) -> str:
         except InUseError as error:
             # The other one may still be starting, or just be stopping.
             if link := _link_of_the_running_one(data):
-                webbrowser.open(link)
+                open_in_browser(link)
                 return ""
             if time.monotonic() > deadline:
                 return str(error)

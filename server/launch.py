@@ -2,7 +2,6 @@
 
 import signal
 import threading
-import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from server import links
 from server.addresses import LOOPBACK
+from server.defaults import open_in_browser
 from server.listener import Listener, ListenError, bind, bind_near
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
@@ -55,7 +55,7 @@ def run(options: Options, say: Callable[[str], None]) -> None:
         folder.note_running(gm_page)
         say(_greeting(table, context.listener, gm_page))
         if options.browser:
-            threading.Thread(target=webbrowser.open, args=(gm_page,), daemon=True).start()
+            threading.Thread(target=open_in_browser, args=(gm_page,), daemon=True).start()
         main_thread.attend_until(context.stopping)
 
 

@@ -20,7 +20,7 @@ COMMAND = [os.environ["UPCARD_APP"]] if "UPCARD_APP" in os.environ else [sys.exe
 @pytest.fixture
 def double_click(tmp_path):
     browser, opened = tmp_path / "browser", tmp_path / "opened"
-    browser.write_text(f'#!/bin/sh\necho "$1" >> "{opened}"\n')
+    browser.write_text(f'#!/bin/sh\nenv > "{tmp_path}/environment"\necho "$1" >> "{opened}"\n')
     browser.chmod(0o755)
     opened.touch()
     settings = {"BROWSER": str(browser), "HOME": str(tmp_path), "UPCARD_DATA": str(tmp_path / "data")}
@@ -49,6 +49,13 @@ def test_a_second_start_opens_the_running_one_and_the_gm_quits_it(double_click):
         assert "GM · Upcard" in gm.get(link).text
         assert gm.post(f"http://{urlsplit(link).netloc}/api/quit").json() == {}
         assert first.wait(30) == 0
+
+
+def test_the_browser_gets_the_users_libraries_and_none_of_upcards(double_click, tmp_path):
+    with double_click(LD_LIBRARY_PATH="/opt/mine"):
+        settings = (tmp_path / "environment").read_text().splitlines()
+    assert "LD_LIBRARY_PATH=/opt/mine" in settings
+    assert not [line for line in settings if line.startswith("QT_") and "cv2" in line]
 
 
 def shown_problem(starting):
