@@ -12,15 +12,18 @@ from urllib.request import url2pathname
 import pytest
 import requests
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a shell script")
+from tests.helpers import table_picture
+from vision.photos import as_jpeg
+
 COMMAND = [os.environ["UPCARD_APP"]] if "UPCARD_APP" in os.environ else [sys.executable, "-m", "server.desktop"]
 """Set UPCARD_APP to test a built app."""
 
 
 @pytest.fixture
 def double_click(tmp_path):
-    browser, opened = tmp_path / "browser", tmp_path / "opened"
-    browser.write_text(f'#!/bin/sh\nenv > "{tmp_path}/environment"\necho "$1" >> "{opened}"\n')
+    browser, opened = tmp_path / "browser.bat", tmp_path / "opened"
+    script = f'#!/bin/sh\nenv > "{tmp_path}/environment"\necho "$1" >> "{opened}"\n'
+    browser.write_text(f'@>>"{opened}" echo %*\n' if sys.platform == "win32" else script)
     browser.chmod(0o755)
     opened.touch()
     settings = {"BROWSER": str(browser), "HOME": str(tmp_path), "UPCARD_DATA": str(tmp_path / "data")}
@@ -47,10 +50,16 @@ def test_a_second_start_opens_the_running_one_and_the_gm_quits_it(double_click):
             assert (second.wait(30), second_link) == (0, link)
         gm.trust_env = False
         assert "GM · Upcard" in gm.get(link).text
-        assert gm.post(f"http://{urlsplit(link).netloc}/api/quit").json() == {}
+        origin = f"http://{urlsplit(link).netloc}"
+        assert gm.post(f"{origin}/api/photo", as_jpeg(table_picture("9d", "ks"))).json() == {"cards": 2}
+        # A built app must hold what is only imported or read later: the games' files, and the certificate's library.
+        assert gm.post(f"{origin}/api/campaigns", json={"game": "seasons"}).status_code == 200
+        assert gm.post(f"{origin}/api/camera/phone").status_code == 200
+        assert gm.post(f"{origin}/api/quit").json() == {}
         assert first.wait(30) == 0
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux finds libraries this way")
 def test_the_browser_gets_the_users_libraries_and_none_of_upcards(double_click, tmp_path):
     with double_click(LD_LIBRARY_PATH="/opt/mine"):
         settings = (tmp_path / "environment").read_text().splitlines()
