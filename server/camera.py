@@ -86,7 +86,7 @@ class Camera:
             preferences.mirror and not drawn,
         )
         if self._feed:
-            self._feed.viewing = viewing
+            self._feed.view_with(viewing)
         else:
             self.status, self._feed = Status("starting"), Feed(source.back_end(endless_demo=True), viewing)
             self._feed.start()

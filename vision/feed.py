@@ -58,10 +58,10 @@ class Viewing:
 
 class Feed:
     def __init__(self, source: FrameSource, viewing: Viewing) -> None:
-        """`viewing` may be replaced while the feed runs."""
         self.source, self.viewing = source, viewing
         self._stopping, self._arrived = threading.Event(), threading.Event()
         self._newest: Frame | None = None
+        self._outdated: Frame | None = None
         self._sample: Image = np.empty(0, np.uint8)
         self._failure: Exception | None = None
         self._opening = True
@@ -73,6 +73,11 @@ class Feed:
     def start(self) -> None:
         self._start_capturing()
         self._recogniser.start()
+
+    def view_with(self, viewing: Viewing) -> None:
+        """A live source is read from its next frame on: the last one may be from before the camera was turned."""
+        self._outdated = self._newest if self.source.live else None
+        self.viewing = viewing
 
     def stop(self) -> None:
         """Returns at once. The camera is freed as soon as its next frame arrives."""
@@ -164,7 +169,8 @@ class Feed:
                 viewing, status, seen = self.viewing, None, None
             outage = self._outage(frame)
             # A video's last picture stays, but a live frame that has stuck must never pass for a table at rest.
-            if frame and not outage and (frame is not seen or not (frame.photo or self.source.live)):
+            is_new = frame is not seen and frame is not self._outdated
+            if frame and not outage and (is_new or not (frame.photo or self.source.live)):
                 seen, looked_at = frame, time.monotonic()
                 unreadable = self._look(viewing, replace(frame, time=looked_at))
             if status != (status := outage or unreadable or self._status(viewing)):

@@ -5,6 +5,7 @@ import socket
 import ssl
 import time
 from datetime import timedelta
+from queue import Queue
 from urllib.parse import parse_qs, urlsplit
 
 import cv2
@@ -16,7 +17,10 @@ from cryptography import x509
 from server.certificate import CERTIFICATE_FILE, keep_certificate
 from tests.helpers import table_picture
 from tests.server.test_access import GM_PATHS, GM_POSTS
+from vision.feed import Feed, Viewing
 from vision.photos import as_jpeg
+from vision.sources.browser import BrowserCamera
+from vision.watcher import Watcher
 
 EMPTY = as_jpeg(table_picture())
 
@@ -44,6 +48,21 @@ def test_posted_frames_give_a_result_which_stays_one_when_the_phone_is_turned_or
         "stopped sending" in running.wait_for(lambda view: view["reader"]["state"] == "no camera")["camera"]["message"]
     )
     assert running.request("/api/camera/frame?sender=first", EMPTY).status == 200
+
+
+def test_the_frame_from_before_a_turn_is_not_read_as_one_from_after_it(recogniser):
+    source, sightings = BrowserCamera(), {"before": Queue(), "after": Queue()}
+    before, after = (Viewing(Watcher(recogniser, {}), each.put, lambda _: None) for each in sightings.values())
+    wide, feed = table_picture(), Feed(source, before)
+    feed.start()
+    for name, picture in (("before", wide), ("after", wide[:, 320:960])):
+        while sightings[name].empty():
+            source.receive(picture)
+            time.sleep(0.1)
+        assert sightings[name].get().picture.shape == picture.shape
+        feed.view_with(after)
+        time.sleep(1)
+    feed.stop()
 
 
 def test_frames_have_limits_and_bad_ones_a_reason(serve):

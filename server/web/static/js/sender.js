@@ -6,6 +6,9 @@ import { MotionGauge } from "./motion.js";
 const LONGEST_SIDE = 1920;
 const LOOK_EVERY_MS = 90;
 const AFTER_MOTION_MS = 500;
+/** While a card is being read, frames keep coming for at most this long after the last motion. */
+const READING_MS = 4000;
+const TURNING_MS = 700;
 const STILL_MS = 1000;
 const STILL_BITS_A_MS = 650;
 /** Larger frames are sent at a lower quality, so that a still table's come at least every 3 seconds. */
@@ -49,7 +52,9 @@ export class Sender {
     new Worker("/static/js/ticker.js").onmessage = () => this.tick();
     // Turned upside down, a picture keeps its size, yet every card is somewhere else.
     screen.orientation?.addEventListener("change", () => {
-      if (this.running) this.id = newId();
+      if (!this.running) return;
+      this.id = newId();
+      this.notBefore = performance.now() + TURNING_MS; // The camera's picture turns a moment after the screen.
     });
   }
 
@@ -121,7 +126,7 @@ export class Sender {
     if (now - this.lookedAt < LOOK_EVERY_MS) return;
     this.lookedAt = now;
     if (this.motion.hasMoved(this.video)) this.movedAt = now;
-    const wanted = now - this.movedAt < AFTER_MOTION_MS || this.reading?.state === "reading";
+    const wanted = now - this.movedAt < (this.reading?.state === "reading" ? READING_MS : AFTER_MOTION_MS);
     if (now < this.notBefore || (!wanted && now - this.sentAt < this.stillWait)) return;
     this.sentAt = now;
     const frame = this.encode();

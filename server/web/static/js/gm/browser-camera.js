@@ -79,6 +79,7 @@ function invitation(links, view) {
       h("li", {}, `Scan this with the phone${warns ? ", on the same Wi-Fi" : ""}.`),
       warns && warning,
       h("li", {}, "Allow the camera, and prop the phone up over the table."),
+      warns && h("li", {}, "No page? Allow Upcard or Python through this computer's firewall, and avoid guest Wi-Fi."),
       h("li.hint", {}, link),
       links.length > 1 &&
         h("li", {}, actions(links.map((each, at) => chip(new URL(each).hostname, at === network, () => choose(at))))),
