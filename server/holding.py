@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.errors import IllegalError, MalformedError
+from rules.views import Viewer, reveal
 from server.campaign import Campaign
 from server.spread import BACK, NO_CARD, Spot
 
@@ -61,7 +62,8 @@ class ShownHands:
         The players show first, so that nobody chooses their cards knowing the GM's.
         """
         game = self._campaign.game
-        sides = [each.side for each in self._campaign.task.sides] if game.whole_sides else []
+        shown = reveal(self._campaign.task.sides, Viewer(is_gm=True)) if game.whole_sides else []
+        sides = [each["side"] for each in shown]
         return sorted(sides, key=lambda side: side != game.player_side) if len(sides) > 1 else []
 
     @property
