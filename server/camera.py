@@ -68,7 +68,7 @@ class Camera:
     def back_end(self) -> FrameSource | None:
         return feed.source if (feed := self._feed) else None
 
-    def use(self, source: Source, zones: Zones, preferences: Preferences) -> None:
+    def use(self, source: Source, zones: Zones, preferences: Preferences, held: bool = False) -> None:
         """Begin a new run, in which cards get new ids. A camera that stays the same is not let go of."""
         if source != self.source:
             self.stop()
@@ -79,7 +79,7 @@ class Camera:
         if source.name == NO_CAMERA:
             return
         viewing = Viewing(
-            Watcher(self.recogniser, zones),
+            Watcher(self.recogniser, zones, held=held),
             lambda sighting: self._on_sighting(sighting, run),
             lambda status: self._on_status(status, run),
             0 if drawn else preferences.rotate,

@@ -170,7 +170,7 @@ class LiveTable:
         self.campaign.spread.go_blind()
         held = self.preferences.hold_up and source.name not in (DEMO, NO_CAMERA)
         zones = stacked_zones([self.campaign.game.player_side]) if held else self.zones
-        self.camera.use(source, zones, self.preferences)
+        self.camera.use(source, zones, self.preferences, held)
         self.hands = ShownHands(self.campaign, self.camera.run) if held else None
 
     @property
