@@ -21,7 +21,7 @@ def register(*games: Game) -> None:
 
 def game_of(state: State) -> Game:
     """The rules that a campaign plays by."""
-    return load_game(state.rules, stored=True) if state.rules else GAMES[state.game]
+    return load_game(state.rules, find_gaps=False) if state.rules else GAMES[state.game]
 
 
 register(Draconis(), Solo(), D20())

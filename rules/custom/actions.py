@@ -12,6 +12,7 @@ from rules.custom.spec import ANY_STAT, ASK, EVERYONE, Move, Rules
 from rules.custom.words import SUITS, card_name
 from rules.state import PLAYER, State
 from rules.table import Table
+from rules.text import joined
 from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
 
 _LABELS = {
@@ -37,15 +38,16 @@ def slot_fields(rules: Rules, move: Move, given: Mapping[str, int | str], within
         label = "Stat" if term == ANY_STAT else "Extra cards" if extra else _LABELS[key]
         labels.append(f"{label} ({term})" if is_die(term) else label)
     for place, ((slot, _, term), label) in enumerate(zip(asked, labels, strict=True)):
+        name = joined(".", within, slot)
         label += f" {earlier + 1}" if (earlier := labels[:place].count(label)) else ""
         if term == ANY_STAT:
             stats = [("", "None"), *((stat.key, stat.key) for stat in rules.stats)]
-            yield Field(f"{within}.{slot}", label, "choice", given.get(slot, ""), choices=stats)
+            yield Field(name, label, "choice", given.get(slot, ""), choices=stats)
         else:
-            yield Field(f"{within}.{slot}", label, "number", given.get(slot))
+            yield Field(name, label, "number", given.get(slot))
     if move.suit == ASK:
         suits = [(name, name.capitalize()) for name in SUITS]
-        yield Field(f"{within}.suit", "Suit", "choice", given.get("suit", ""), choices=suits)
+        yield Field(joined(".", within, "suit"), "Suit", "choice", given.get("suit", ""), choices=suits)
 
 
 def _choices(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:

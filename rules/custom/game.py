@@ -22,7 +22,7 @@ from rules.custom.play import (
     make_result,
     sheet_of,
 )
-from rules.custom.reading import read_rules
+from rules.custom.reading import read_rules, tidied
 from rules.custom.spec import EVERYONE
 from rules.errors import IllegalError
 from rules.events import RulesSet
@@ -66,8 +66,8 @@ class FileGame(Game):
     scored = ("draw",)
     options = (_HANDS,)
 
-    def __init__(self, source: str, *, stored: bool = False) -> None:
-        self.source, self.rules = source, read_rules(source, stored=stored)
+    def __init__(self, source: str, *, find_gaps: bool = True) -> None:
+        self.source, self.rules = source, read_rules(source, find_gaps=find_gaps)
         rules = self.rules
         self.name, self.title, self.summary, self.sheet = rules.name, rules.title, rules.summary, rules.sheet
         self.whole_sides = any(move.opponent == "gm" for move in rules.moves.values())
@@ -172,6 +172,5 @@ class FileGame(Game):
 
 
 @lru_cache(maxsize=64)
-def load_game(source: str, *, stored: bool = False) -> FileGame:
-    """Takes the text as an editor saved it, with a byte-order mark or CRLF."""
-    return FileGame(source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), stored=stored)
+def load_game(source: str, *, find_gaps: bool = True) -> FileGame:
+    return FileGame(tidied(source), find_gaps=find_gaps)

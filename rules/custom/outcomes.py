@@ -136,7 +136,7 @@ def evaluate(rules: Rules, set_up: SetUp, drawn: Sequence[str], gm: Sequence[str
     mine = scorer.score(ranked[:1] or drawn)
     verdict = Verdict.of(scorer, mine, scorer.score(gm, gm=True) if move.opponent == "gm" else None)
     row = verdict.first(move.outcomes)
-    rows = [*filter(None, [row]), *filter(verdict.fits, move.also)]
+    rows = [*filter(None, [row, verdict.first(move.prompts)]), *filter(verdict.fits, move.also)]
     named = {"total": mine.total, "margin": abs(verdict.margin or 0), "card": mine.card and scorer.worth(mine.card)}
     changes, ending = _consequences(rules, rows, mine.cards, set_up["counters"], {**scorer.numbers.named, **named})
 

@@ -44,9 +44,15 @@ def slug(text: str) -> str:
     return re.sub(r"[\W_]+", "-", text.casefold()).strip("-")[:MAX_NAME]
 
 
+def tidied(source: str) -> str:
+    """Without what editors and web pages add: a byte-order mark, CRLF, a code fence, and fixed spaces round keys."""
+    text = re.sub(r"(?m)^```\w*$", "", re.sub(r"\r\n?", "\n", source.removeprefix("\ufeff")))
+    return re.sub(r"(?m)(?:^|[={,\[])[ \xa0]+|\xa0(?= ?[=}#]|$)", lambda found: found[0].replace("\xa0", " "), text)
+
+
 def _deck(deck: Section, stats: list[str]) -> DeckRules:
     deck.only(DECK_KEYS, _PLACES)
-    if isinstance(deck.raw("jokers"), str):
+    if isinstance(deck.raw("jokers"), str) and not deck.raw("jokers").strip().isdecimal():
         jokers = [RED_JOKER, BLACK_JOKER] if deck.choice("jokers", "red and black") else []
     else:
         jokers = [JOKER_CODE] * deck.number("jokers", 0, 0, 4)
@@ -87,7 +93,7 @@ def _named(table: Section, *keys: str) -> dict[str, Section]:
 
 
 def _stat(name: str, stat: Section) -> Option:
-    if isinstance(stat.raw("default"), str) and not stat.raw("default").strip().isdecimal():
+    if isinstance(stat.raw("default"), str) and not stat.raw("default").strip("+- ").isdecimal():
         return Option(name, name, stat.each("default", suit_named)[0], tuple((suit, suit.title()) for suit in SUITS))
     low, high = stat.number("low", None), stat.number("high", None)
     default = stat.number("default", low or 0, -LARGEST if low is None else low, LARGEST if high is None else high)
@@ -122,8 +128,8 @@ def _toml(source: str) -> Section:
         raise MalformedError(f"Line {found[2]}: {found[1]}. {hint}") from None
 
 
-def read_rules(source: str, *, stored: bool = False) -> Rules:
-    """A campaign's `stored` copy is not searched for gaps, so it opens however much a later search would find."""
+def read_rules(source: str, *, find_gaps: bool = True) -> Rules:
+    """A campaign's own copy is read without `find_gaps`, so that it opens whatever a later, better search finds."""
     top = _toml(source)
     if not top.has("format"):
         top.fail("format", f"this is missing. Begin the file with format = {FORMAT}.")
@@ -164,6 +170,6 @@ def read_rules(source: str, *, stored: bool = False) -> Rules:
         top.fail("moves", 'a game needs a move that draws cards. Add a line [[moves]], and under it name = "Draw".')
     for section, move in zip(sections, moves.values(), strict=True):
         check_move(section, move, rules)
-        if not stored:
+        if find_gaps:
             check_outcomes(section, move, rules)
     return rules

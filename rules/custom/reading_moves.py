@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rules.custom.amounts import slots
 from rules.custom.gaps import find_gap, find_hidden
@@ -120,7 +121,8 @@ def read_move(move: Section, rules: Rules, values: Values) -> Move:
         under=move.get("under", bool, False),
         ties=move.choice("ties", "win", "lose", "highest card"),
         highest=move.text("highest", MAX_LABEL),
-        outcomes=(*outcomes, *read_prompts(move, names)),
+        outcomes=tuple(outcomes),
+        prompts=tuple(read_prompts(move, names)),
         also=tuple(read_row(row, names) for row in move.tables("also", "also", MAX_ROWS)),
     )
 
@@ -156,18 +158,20 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
     refuse(" ".join(set(MOVE_KEYS) - {"name", "outcomes", "also"}), move.is_cardless, "this move draws no card.")
     for _, key, term in slots(move):
         refuse(key, term == ANY_STAT and not rules.stats, "there are no stats. Add some under [sheet].")
-    for key, rows in (("outcomes", move.outcomes), ("also", move.also), ("bonus", move.bonus), ("until", [move.until])):
+    lists = {"outcomes": move.outcomes, "prompts": move.prompts, "also": move.also, "bonus": move.bonus}
+    for key, rows in (*lists.items(), ("until", [move.until])):
         for row in filter(None, rows):
             refuse(key, row.needs_target and not move.is_compared, "a margin, ratio or success needs against.")
             refuse(key, "hand" in row.ranges and move.score != "poker", 'a poker hand needs score = "poker".')
             refuse(key, "position" in row.ranges and not move.one_by_one, "a position needs one_by_one = true.")
+            refuse(key, row.counts_as is not None and key != "outcomes", "counts_as works only in outcomes.")
             refuse(key, row.gm_card and not opposed, f"for gm_card, {no_gm}")
 
 
 def check_outcomes(section: Section, move: Move, rules: Rules) -> None:
     """Refuse a row that no draw reaches, and a draw that no row takes."""
     rows = section.tables("outcomes", "outcome", MAX_ROWS)
-    if hidden := find_hidden(move.outcomes[: len(rows)]):
+    if hidden := find_hidden(move.outcomes):
         rows[hidden[1]].fail("", f"this is never reached, as outcome {hidden[0] + 1} fits first. Move it above.")
-    if gap := find_gap(rules, move):
-        section.fail("prompts" if section.has("prompts") else "outcomes", gap)
+    if gap := find_gap(rules, replace(move, outcomes=move.prompts or move.outcomes)):
+        section.fail("prompts" if move.prompts else "outcomes", gap)

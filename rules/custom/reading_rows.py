@@ -153,6 +153,8 @@ def read_prompts(move: Section, names: Names) -> list[Row]:
     else:
         with move.blaming("prompts"):
             numbered = list(prompt_rows(text, names.counters)) if text else []
+        if text and not numbered:
+            move.fail("prompts", "the table has no prompt under its headings.")
         path = f"{move.path}, row {{}} of its prompts"
         sections = [Section(row, path.format(n), "", jokers_alike=move.jokers_alike) for n, row in numbered]
     if len(sections) > MAX_ROWS:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 LARGEST = 9999
 _KINDS = {
     str: "text in quotes",
-    int: "a whole number, with no quotes",
+    int: "a whole number",
     bool: "true or false, with no quotes",
     dict: "a table",
     list: "a list",
@@ -97,7 +97,8 @@ class Section:
     def number(self, key: str, default: T, low: int = -LARGEST, high: int = LARGEST) -> int | T:
         if not self.has(key):
             return default
-        if not low <= (number := self.get(key, int, 0)) <= high:
+        quoted = re.fullmatch(r"\s*[+-]?[0-9]{1,9}\s*", str(self.raw(key)))
+        if not low <= (number := int(quoted[0]) if quoted else self.get(key, int, 0)) <= high:
             self.fail(key, f"this must be from {low} to {high}.")
         return number
 

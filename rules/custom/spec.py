@@ -114,6 +114,7 @@ class Move:
     ties: str
     highest: str
     outcomes: tuple[Row, ...]
+    prompts: tuple[Row, ...]
     also: tuple[Row, ...]
 
     @property
@@ -126,7 +127,7 @@ class Move:
 
     @cached_property
     def rows(self) -> tuple[Row, ...]:
-        return (*self.bonus, *filter(None, (self.until, self.gm_until)), *self.outcomes, *self.also)
+        return (*self.bonus, *filter(None, (self.until, self.gm_until)), *self.outcomes, *self.prompts, *self.also)
 
     @cached_property
     def words_in_rows(self) -> frozenset[str]:

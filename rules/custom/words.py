@@ -48,6 +48,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
     known = list(known)
     close = get_close_matches(plain(word), [plain(each) for each in known], 1, 0.7)
     guess = next((f'Did you mean "{each}"? ' for each in known if plain(each) in close), "")
+    if guess and len(known) > 8:
+        return guess.strip()
     return f"{guess}Choose from: {', '.join(known)}." if known else "There are none to choose from."
 
 

@@ -17,6 +17,7 @@ from server.storage.errors import StorageError
 from server.storage.files import write_whole
 
 SHIPPED = Path(__file__).parents[1] / "games"
+NEW_GAME = SHIPPED / "new-game.txt"
 MAX_BYTES = 4 * MAX_LENGTH
 MAX_OWN_GAMES = 200
 
@@ -41,7 +42,7 @@ def _read(path: Path) -> str:
         raise MalformedError(f"{path.name} cannot be read: {error.strerror}.") from error
 
 
-def read_game(path: Path) -> FileGame:
+def read_game(path: Path, *, find_gaps: bool = True) -> FileGame:
     """Its tables of prompts come from its own folder, and from nowhere else."""
 
     def table(name: str) -> str:
@@ -50,7 +51,7 @@ def read_game(path: Path) -> FileGame:
         return _read(path.parent / name)
 
     source = "\n".join(_read(path).splitlines()) + "\n"
-    return load_game(with_tables_inside(source, table))
+    return load_game(with_tables_inside(source, table), find_gaps=find_gaps)
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,11 @@ class Library:
         """Take up files that were changed by hand. One with a mistake is listed with it."""
         games: dict[str, Game] = dict(GAMES)
         listed = [Listed(game.name, game.title, game.summary) for game in games.values()]
-        for path in (*sorted(SHIPPED.glob("*.toml")), *sorted(self._folder.glob("*.toml"))[:MAX_OWN_GAMES]):
+        own_files = sorted(self._folder.glob("*.[tT][oO][mM][lL]"))[:MAX_OWN_GAMES]
+        for path in (*sorted(SHIPPED.glob("*.toml")), *own_files):
             own = path.parent == self._folder
             try:
-                game = read_game(path)
+                game = read_game(path, find_gaps=own)  # The search would slow every start.
                 if game.name in GAMES and GAMES[game.name].source:
                     continue  # The file that was named on the command line takes its place.
                 if game.name in games:

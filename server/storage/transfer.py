@@ -106,7 +106,7 @@ def _check_rows(name: str, rows: list[_ExportedRow]) -> None:
             game = games[row.parent]
             for event in decode_events(row.events):
                 # A campaign of a game from a file carries its rules with it.
-                game = load_game(event.text, stored=True) if isinstance(event, RulesSet) else game
+                game = load_game(event.text, find_gaps=False) if isinstance(event, RulesSet) else game
                 if not game:
                     raise ValueError("its game is unknown")
                 _check_types(game, event)

@@ -1,16 +1,18 @@
 """Games from files: listing, editing, trying, importing and exporting them."""
 
 import io
+from random import Random
 
 import msgspec
 from flask import Blueprint, Response, request, send_file
 
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
-from rules.custom.trial import try_cards
+from rules.custom.reading import tidied
+from rules.custom.trial import sample_cards, trial_fields, try_cards
 from rules.errors import IllegalError, RulesError
 from rules.state import Json
-from server.storage.library import MAX_BYTES, as_text
+from server.storage.library import MAX_BYTES, NEW_GAME, as_text
 from server.web.access import limit, require_gm
 from server.web.context import body, live, upload
 
@@ -27,7 +29,8 @@ class _Trial(msgspec.Struct, forbid_unknown_fields=True):
     move: str = ""
     cards: str = ""
     gm: str = ""
-    numbers: str = ""
+    numbers: dict[str, int | str] = {}
+    deal: bool = False
 
 
 @blueprint.get("/games")
@@ -70,6 +73,12 @@ def remove() -> Json:
     return {}
 
 
+@blueprint.post("/games/text")
+def text_of_upload() -> Json:
+    """A file's text in whichever encoding it was saved, or with no file a game to begin from."""
+    return {"text": tidied(as_text(upload(MAX_BYTES) or NEW_GAME.read_bytes()))}
+
+
 @blueprint.post("/games/prompts")
 def prompts() -> Json:
     """A spreadsheet's CSV, as the line that puts it into a game."""
@@ -80,13 +89,19 @@ def prompts() -> Json:
 def trial() -> Json:
     """What is wrong with a text or with the cards is an answer here, and no refusal."""
     asked = msgspec.json.decode(upload(MAX_BYTES), type=_Trial)
-    reply: Json = {"mistake": "", "moves": [], "refusal": "", "result": None}
+    reply: Json = {"mistake": "", "moves": [], "move": "", "fields": [], "refusal": "", "result": None}
+    reply |= {"cards": asked.cards, "gm": asked.gm}
     try:
         game = load_game(asked.text)
-        reply["moves"] = [{"name": name, "opposed": move.opponent == "gm"} for name, move in game.rules.moves.items()]
         move = game.rules.moves.get(asked.move) or game.rules.first_move
-        if asked.cards.strip() or move.is_cardless:
-            reply["result"] = try_cards(game, move.name, asked.cards, asked.gm * (move.opponent == "gm"), asked.numbers)
+        fields = trial_fields(game.rules, move)
+        numbers = {field.name: asked.numbers.get(field.name, field.value) for field in fields}
+        numbers = {name: value for name, value in numbers.items() if value not in (None, "")}
+        reply |= {"moves": list(game.rules.moves), "move": move.name, "opposed": move.opponent == "gm"}
+        reply["fields"] = [vars(field) for field in fields]
+        if asked.deal:
+            reply["cards"], reply["gm"] = sample_cards(game.rules, move, numbers, Random())
+        reply["result"] = try_cards(game, move.name, reply["cards"], reply["gm"] * reply["opposed"], numbers)
     except RulesError as error:
         reply["refusal" if reply["moves"] else "mistake"] = str(error)
     return reply

@@ -32,23 +32,32 @@ def test_a_game_written_from_the_manual_plays_under_the_camera(serve, game, draw
             running.wait_for(lambda view: not view["cards"])
 
 
+def open_games(gm):
+    tap(gm, "Campaigns")
+    tap(gm, "Games")
+
+
 def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
     running = campaign(serve, "solo")
     gm = visit(running, "/gm")
-    tap(gm, "Campaigns")
-    tap(gm, "Games")
+    open_games(gm)
     tap(gm, "Copy Plain count")
     source, status = gm.get_by_role("textbox", name="The game's file"), gm.locator("dialog").get_by_role("status")
     expect(status).to_have_text("No mistakes.")
     text = source.input_value()
     source.fill(text.replace("jokers", "jokres"))
     expect(status).to_contain_text('Did you mean "jokers"?')
+    expect(gm.locator(".source .wrong")).to_have_text("jokres = 2")
+    gm.reload()
+    open_games(gm)
+    tap(gm, "Go on with the unsaved game")
+    expect(status).to_contain_text("jokres")
     source.fill(text.replace("faces = 10", "faces = 12"))
     gm.get_by_role("textbox", name="Cards to try").fill("kh 2s")
-    expect(gm.locator(".tried .headline")).to_have_text("14")
+    expect(gm.locator(".trial .headline")).to_have_text("14")
     table = "\ufeffOurs;\r\nCard;Prompt\r\nred;<b>Warm</b>\r\nany;Cold\r\n".encode()
     gm.get_by_label("Upload a CSV").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
-    expect(gm.locator(".tried .story")).to_have_text("<b>Warm</b>")
+    expect(gm.locator(".trial .story")).to_have_text("<b>Warm</b>")
     assert_accessible(gm)
     tap(gm, "Save")
     tap(gm, "Play Plain count (ours)")

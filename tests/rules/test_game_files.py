@@ -23,7 +23,7 @@ from rules.custom.trial import try_cards
 from rules.decks import full_deck
 from rules.errors import MalformedError
 from server.cli import main
-from server.storage.library import SHIPPED, read_game
+from server.storage.library import NEW_GAME, SHIPPED, read_game
 from tests.manual import DOCS, examples, recipe
 
 HEAD = 'format = 1\ntitle = "Test"\n'
@@ -137,13 +137,14 @@ def test_odds_match_counting_every_order_of_the_cards():
             "outcome 2: this is never",
         ),
         ("[[moves]]\njokers = 2", 'Line 4, move 1, "jokers": this belongs under [deck].'),
+        ('[[moves]]\nprompts = "Card,Prompt\\n"', "no prompt under its headings"),
         ("[[moves]]\ndraw = 500", "at most 20"),
         ('[[moves]]\nprompts = "Card,Prompt\\n15S,A"', 'row 2 of its prompts, "card": "15S" names no cards'),
         ("[[moves]]\n" * 21, "up to 20"),
         ("#" * 200_000, "limited to 200,000"),
         ("a = " + "[" * 5000, "not TOML"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_mistake_is_named_with_its_place_and_what_would_be_right(body, said):
     with pytest.raises(MalformedError) as error:
@@ -194,6 +195,17 @@ def test_whatever_stands_for_a_value_is_read_or_refused():
 def test_a_table_loads_as_people_save_it(table):
     game = load_game(f"\ufeff{HEAD}[[moves]]\nprompts = {as_toml(table)}".replace("\n", "\r\n"))
     assert [try_cards(game, "", card)["text"] for card in ("7h", "2c")] == ['Say "hi", then C:\\go', "Wait"]
+
+
+def test_a_file_pasted_from_a_web_page_loads():
+    game = load_game('```toml\nformat\xa0=\xa0"1"\ntitle = "A"\n[[moves]]\n\xa0\xa0draw = "2"\xa0\n```')
+    assert try_cards(game, "", "2h 3h")["total"] == 5
+
+
+def test_the_game_to_begin_from_takes_prompts_beside_its_outcomes():
+    game = load_game(NEW_GAME.read_text(encoding="utf-8") + 'prompts = { red = "Warm", black = "Cold" }')
+    result = try_cards(game, "", "2s kh", numbers="target 14, add Body")
+    assert (result["headline"], result["text"]) == ("Success", "Warm")
 
 
 def test_the_command_line_lists_checks_and_resolves(tmp_path):
