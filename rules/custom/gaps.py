@@ -107,7 +107,7 @@ def _verdicts(rules: Rules, move: Move) -> Iterator[Verdict]:
 
 
 def _is_about_one_card(row: Row) -> bool:
-    return not (row.ranges or row.has or row.gm_card) and row.success is None
+    return not (row.ranges or row.patterns or row.has or row.gm_card) and row.success is None
 
 
 def find_gap(rules: Rules, move: Move) -> str:
@@ -120,10 +120,10 @@ def find_gap(rules: Rules, move: Move) -> str:
     for verdict in islice(_verdicts(rules, move), min(_MOST_TRIED, _MOST_CHECKS // len(rows))):
         if not verdict.mine.bust and not any(map(verdict.fits, rows)):
             named = dict.fromkeys(key for row in rows for key in row.ranges)
-            parts = [
-                HANDS[verdict.mine.points] if key == "hand" else f"{key} {round(verdict.numbers[key] or 0, 3):g}"
-                for key in named
-            ]
+            parts = [f"{key} {round(verdict.numbers[key] or 0, 3):g}" for key in named]
+            for key in dict.fromkeys(key for row in rows for key in row.patterns):
+                size = int(verdict.scorer.size(key, verdict.mine.cards))
+                parts.append(HANDS[size] if key == "hand" else f"{key} {size}")
             if any(row.success is not None for row in rows):
                 parts.append("a success" if verdict.met else "a failure")
             example = " ".join(verdict.mine.cards) + (f" against {' '.join(verdict.gm.cards)}" if verdict.gm else "")
@@ -138,6 +138,7 @@ def hides(earlier: Row, later: Row) -> bool:
     return (
         all(wide is None or (narrow is not None and narrow <= wide) for wide, narrow in cards)
         and all(key in later.ranges and wide.covers(later.ranges[key]) for key, wide in earlier.ranges.items())
+        and all(wide.covers(later.patterns.get(key, Range())) for key, wide in earlier.patterns.items())
         and all(wide.covers(dict(later.has).get(among, Range())) for among, wide in earlier.has)
         and earlier.success in (None, later.success)
     )

@@ -11,8 +11,10 @@ from random import Random
 
 from rules.custom.outcomes import Verdict
 from rules.custom.scoring import Scored, Scorer
+from rules.custom.spec import BY_VALUE
 
 _MOST_COUNTED = 2500
+_FLUSH = 5
 DEALS = 1000
 Pool = tuple[str, ...]
 _Deal = tuple[Scored, Scored | None, int]
@@ -32,13 +34,18 @@ def _groups(scorer: Scorer, pool: Sequence[str], count: int) -> list[list[str]]:
     deciding = [cards for row in rows for cards in (row.card, row.gm_card) if cards]
     named = [*deciding, *(cards for row in rows for cards, _ in row.has), scorer.rules.wild]
     sifts = scorer.numbers.edge or move.keep[0] != "all" or move.gm_keep[0] != "all"
-    by_value = move.score in ("sum", "highest", "lowest")
-    by_strength = move.ties == "highest card" or (count > 1 and (deciding or (sifts and (named[:-1] or not by_value))))
+    by_value = move.score in BY_VALUE
+    patterns = move.patterns
+    apart = named[:-1] or patterns or not by_value
+    by_strength = move.ties == "highest card" or (count > 1 and (deciding or (sifts and apart)))
+    by_rank = not {move.score, *patterns}.isdisjoint(("poker", "hand", "matches", "run"))
+    by_suit = not {move.score, *patterns}.isdisjoint(("poker", "same suit", "different suits", "on_suit"))
+    by_suit = by_suit or ("hand" in patterns and count >= _FLUSH)
     alike = defaultdict(list)
     for card in pool:
         worth = (scorer.worth(card), scorer.worth(card, lower=True)) if by_value else scorer.tally(card)
-        kind = {"poker": card, "matches": card[:-1], "run": card[:-1], "same suit": card[-1]}.get(move.score, worth)
-        alike[kind, by_strength and scorer.strength(card), *(card in cards for cards in named)].append(card)
+        kind = worth, by_rank and card[:-1], by_suit and card[-1], by_strength and scorer.strength(card)
+        alike[kind, *(card in cards for cards in named)].append(card)
     return list(alike.values())
 
 

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict, cast
 from rules.cards import Code
 from rules.custom.amounts import Numbers, SetUp, added_up
 from rules.custom.poker import HANDS
-from rules.custom.scoring import Scored, Scorer, in_ranges, shows
+from rules.custom.scoring import Scored, Scorer, in_ranges
 from rules.custom.spec import EVERYONE, Row, Rules
 from rules.custom.words import card_name
 
@@ -40,10 +40,15 @@ class Outcome(TypedDict):
     reshuffle: bool
 
 
+def _each_value(scorer: Scorer, gm: Scored) -> list[int]:
+    return [scorer.worth(card) + scorer.numbers.gm_add for card in gm.cards]
+
+
 @dataclass(frozen=True)
 class Verdict:
     """The player's cards, compared with the GM's or with a target."""
 
+    scorer: Scorer
     mine: Scored
     gm: Scored | None
     target: int | None
@@ -64,15 +69,18 @@ class Verdict:
             margin *= -1 if move.under else 1
             if mine.bust or (gm and gm.bust):  # A bust hand counts as nothing, and the player's is judged first.
                 margin = -max(target, 1) if mine.bust else max(mine.total, 1)
-            has_best = bool(gm and scorer.strength(mine.card) >= scorer.strength(gm.card))
+            has_best = bool(gm and scorer.best(mine) >= scorer.best(gm))
             met = margin > 0 or (margin == 0 and (move.ties == "win" or (move.ties == "highest card" and has_best)))
         ratio = None if target is None else mine.total / max(target, 0.001)
-        numbers = {"total": mine.total, "target": target, "margin": margin, "ratio": ratio, "hand": mine.points}
-        return cls(mine, gm, target, margin, met, {**scorer.numbers.named, **numbers})
+        numbers = {"total": mine.total, "target": target, "margin": margin, "ratio": ratio}
+        if gm and "beats" in move.words_in_rows:
+            leads = [(mine.total - value) * (-1 if move.under else 1) for value in _each_value(scorer, gm)]
+            numbers["beats"] = sum(lead > 0 or (lead == 0 and move.ties == "win") for lead in leads)
+        return cls(scorer, mine, gm, target, margin, met, {**scorer.numbers.named, **numbers})
 
     def fits(self, row: Row) -> bool:
         return (
-            shows(row, self.mine.card, self.mine.cards)
+            self.scorer.shows(row, self.mine.card, self.mine.cards)
             and in_ranges(row, self.numbers)
             and row.success in (None, self.met)
             and (row.gm_card is None or bool(self.gm and self.gm.card in row.gm_card))
@@ -81,7 +89,7 @@ class Verdict:
     def first(self, rows: Sequence[Row]) -> Row | None:
         """With no target yet, none is chosen past a row that would need one."""
         for row in rows:
-            if self.met is None and row.needs_target and shows(row, self.mine.card, self.mine.cards):
+            if self.met is None and row.needs_target and self.scorer.shows(row, self.mine.card, self.mine.cards):
                 return None
             if self.fits(row):
                 return row
@@ -91,28 +99,36 @@ class Verdict:
         return row.counts_as if row and row.counts_as is not None else self.met
 
 
+def _within_limits(rules: Rules, name: str, value: int | None) -> int | None:
+    return None if value is None else min(max(value, rules.counters[name].low), rules.counters[name].high)
+
+
 def _consequences(
     rules: Rules,
     rows: Sequence[Row],
     cards: Sequence[str],
     before: Mapping[str, int | None],
     named: Mapping[str, object],
-) -> tuple[dict[str, list[int | None]], str]:
-    """The counters that change, and the words that end the game, if it ends."""
+) -> tuple[list[Row], dict[str, list[int | None]], str]:
+    """The rows that apply once their `after` is judged, the counters that change, and any words that end the game."""
     after = {name: value for name, value in before.items() if name in rules.counters}
+    applied = []
     for row in rows:
+        if not all(wanted.holds(_within_limits(rules, name, after.get(name))) for name, wanted in row.after.items()):
+            continue
+        applied.append(row)
         after |= {name: added_up(value, named) for name, value in row.set if name in after}
         for name, by in row.change:
             if (now := after.get(name)) is not None:
                 after[name] = now + added_up(by, named) * row.times(cards)
     changes: dict[str, list[int | None]] = {}
-    endings = [row.ends for row in rows if row.ends]
+    endings = [row.ends for row in applied if row.ends]
     for name, value in after.items():
         counter = rules.counters[name]
-        if value is not None and (value := min(max(value, counter.low), counter.high)) != before[name]:
+        if (value := _within_limits(rules, name, value)) != before[name]:
             changes[name] = [before[name], value]
             endings += [counter.ending] if counter.has_ended(value) and not counter.has_ended(before[name]) else []
-    return changes, " ".join(endings)
+    return applied, changes, " ".join(endings)
 
 
 def _sum_in_words(scorer: Scorer, side: Scored) -> str:
@@ -138,14 +154,18 @@ def evaluate(rules: Rules, set_up: SetUp, drawn: Sequence[str], gm: Sequence[str
     row = verdict.first(move.outcomes)
     rows = [*filter(None, [row, verdict.first(move.prompts)]), *filter(verdict.fits, move.also)]
     named = {"total": mine.total, "margin": abs(verdict.margin or 0), "card": mine.card and scorer.worth(mine.card)}
-    changes, ending = _consequences(rules, rows, mine.cards, set_up["counters"], {**scorer.numbers.named, **named})
+    rows, changes, ending = _consequences(
+        rules, rows, mine.cards, set_up["counters"], {**scorer.numbers.named, **named}
+    )
 
     line = "" if move.is_cardless else _sum_in_words(scorer, mine)
-    if verdict.target is not None and (gm or not verdict.gm):
+    if verdict.gm and gm and "beats" in move.words_in_rows:
+        line += f" against {' and '.join(map(str, _each_value(scorer, verdict.gm)))}"
+    elif verdict.target is not None and (gm or not verdict.gm):
         line += f" against {_sum_in_words(scorer, verdict.gm) if verdict.gm else verdict.target}"
     texts = [each.text for each in rows if each.text]
     if move.highest and verdict.gm:
-        has_best = scorer.strength(mine.card) >= scorer.strength(verdict.gm.card)
+        has_best = scorer.best(mine) >= scorer.best(verdict.gm)
         texts.append(f"{name or 'The player' if has_best else 'The GM'} {move.highest}.")
     success = verdict.success(row)
     label = "Bust" if mine.bust else {None: move.name * move.is_cardless, True: "Success", False: "Failure"}[success]
@@ -164,7 +184,7 @@ def evaluate(rules: Rules, set_up: SetUp, drawn: Sequence[str], gm: Sequence[str
         margin=verdict.margin,
         success=success,
         hand=HANDS[mine.points] if move.score == "poker" else None,
-        rank=[int(not mine.bust), *order, *scorer.strength(mine.card)],
+        rank=[int(not mine.bust), *order, *scorer.best(mine)],
         part="",
         line="" if len(ranked) > 1 else line[:1].upper() + line[1:],
         label=label,

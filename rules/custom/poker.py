@@ -23,7 +23,7 @@ def _straight(ranks: Collection[int], wild: int) -> Iterator[int]:
 def _hands(cards: Sequence[tuple[int, Suit]], wild: int) -> Iterator[tuple[int, ...]]:
     """The best hand comes first."""
     counts = Counter(rank for rank, _ in cards)
-    suited = [ranks for suit in Suit if len(ranks := {rank for rank, s in cards if s == suit}) + wild >= 5]
+    suited = [ranks for suit in Suit if len(ranks := [rank for rank, s in cards if s == suit]) + wild >= 5]
 
     def sets(size: int) -> Iterator[int]:
         return (rank for rank in _HIGH_TO_LOW if counts[rank] + wild >= size)
@@ -37,7 +37,7 @@ def _hands(cards: Sequence[tuple[int, Suit]], wild: int) -> Iterator[tuple[int, 
     for three, two in permutations(sorted(sets(2), reverse=True), 2):
         if max(3 - counts[three], 0) + max(2 - counts[two], 0) <= wild:
             yield 6, three, two
-    filled = (ranks | set([rank for rank in _HIGH_TO_LOW if rank not in ranks][:wild]) for ranks in suited)
+    filled = (ranks + [rank for rank in _HIGH_TO_LOW if rank not in ranks][:wild] for ranks in suited)
     yield from sorted(((5, *sorted(ranks, reverse=True)[:5]) for ranks in filled), reverse=True)
     yield from ((4, top) for top in _straight(counts.keys(), wild))
     yield from ((3, rank, *kickers(2, rank)) for rank in sets(3))

@@ -97,11 +97,11 @@ def prompt_rows(table: str, counters: Collection[str]) -> Iterator[tuple[int, di
             raise MalformedError(f"row {number} of the table has more cells than headings. Put quotes round its text.")
         row: dict[str, Any] = {}
         for heading, cell in zip(map(plain, headings), cells, strict=False):
-            if cell and heading in names:
+            if heading in names and plain(cell).strip("-"):
                 if not (found := re.fullmatch(r"(=|set(?: to)?)? ?([+-]?) ?(\d{1,4})(?:[.,]0{1,2})?", plain(cell))):
                     raise MalformedError(f'in row {number} of the table, "{cell[:40]}" must be like +1, -1 or set 10.')
                 row.setdefault("set" if found[1] else "change", {})[names[heading]] = int(found[2] + found[3])
-            elif cell and (key := _HEADINGS.get(heading)):
+            elif cell and heading not in names and (key := _HEADINGS.get(heading)):
                 row[key] = f"{row[key]}\n{cell}" if key == "text" and key in row else row.get(key, cell)
         # "Card" may hold only the rank, with "Suit" beside it. A row's card and suit must both fit.
         if (rank := row.pop("rank", None)) or "suit" in row:

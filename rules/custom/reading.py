@@ -27,7 +27,9 @@ _PLACES = {
     "under a [[moves]]": MOVE_KEYS,
     "in a row of a move's outcomes or also": ROW_KEYS,
 }
-_RESERVED = r"d\d+|ask|any|a stat|gm|everyone|total|target|margin|ratio|hand|card|position|spades|hearts|diamonds|clubs"
+_RESERVED = (
+    r"d\d+|ask|any|a stat|gm|everyone|total|target|margin|ratio|beats|hand|card|position|spades|hearts|diamonds|clubs"
+)
 _USUAL_VALUES = {code: (int(card.rank or 0),) * 2 for code, card in BY_CODE.items()} | dict.fromkeys(JOKERS, (0, 0))
 _SYNTAX_HINTS = (
     (r"[“”„‘’]", 'Use straight quotes (") here.'),
@@ -102,6 +104,8 @@ def _stat(name: str, stat: Section) -> Option:
 
 
 def _counter(name: str, counter: Section) -> Counter:
+    if isinstance(counter.raw("start"), str) and counter.raw("start")[:1].isalpha():
+        counter.fail("start", "this must be a whole number. The GM can set a character's own value in play.")
     low = counter.number("low", min(0, counter.number("start", 0), counter.number("ends_at", 0)))
     high = counter.number("high", LARGEST, low)
     start, ends_at = (counter.number(key, None, low, high) for key in ("start", "ends_at"))
@@ -159,6 +163,8 @@ def read_rules(source: str, *, find_gaps: bool = True) -> Rules:
         counters=counters,
         moves=moves,
     )
+    if isinstance(by_name := top.raw("moves"), dict) and any(isinstance(each, dict) for each in by_name.values()):
+        top.fail("moves", 'begin each move with the line [[moves]], and under it put for example name = "Draw".')
     sections = top.tables("moves", "move", MAX_MOVES)
     for section in sections:
         section.only(MOVE_KEYS, _PLACES)

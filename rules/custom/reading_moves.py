@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rules.custom.amounts import slots
 from rules.custom.gaps import find_gap, find_hidden
+from rules.custom.patterns import PATTERNS
 from rules.custom.reading_rows import (
     MAX_LABEL,
     MAX_ROWS,
@@ -17,14 +18,14 @@ from rules.custom.reading_rows import (
     read_until,
 )
 from rules.custom.section import Section
-from rules.custom.spec import ANY_STAT, ASK, EVERYONE, MAX_DRAW, Amount, Move, Rules
-from rules.custom.words import SUITS, cards_named, plain, suggest
+from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, EVERYONE, MAX_DRAW, Amount, Move, Rules
+from rules.custom.words import JOKERS, SUITS, cards_named, plain, suggest
 from rules.errors import MalformedError
 from rules.text import MAX_NAME
 
 Values = Mapping[str, tuple[int, int]]
 _AMOUNTS = ("draw", "edge", "redraw", "add", "against", "gm_draw", "gm_add", "bust", "at_least", "at_most")
-_SCORES = ("sum", "highest", "lowest", "count", "matches", "same suit", "run", "poker")
+_SCORES = (*BY_VALUE, "count", *PATTERNS, "poker")
 MOVE_KEYS = (
     "name", *_AMOUNTS, "from", "pile", "one_by_one", "may_stop", "again", "until", "gm_until", "keep", "gm_keep",
     "may_cheat", "locked", "to", "stay_out", "values", "score", "count", "subtract", "suit", "on_suit", "off_suit",
@@ -114,7 +115,7 @@ def read_move(move: Section, rules: Rules, values: Values) -> Move:
         suit=suits[0] if suits else "",
         on_suit=0 if doubles else move.number("on_suit", 0),
         doubles=doubles,
-        off_suit=move.number("off_suit", None if move.has("on_suit") else 0),
+        off_suit=move.number("off_suit", None),
         bonus=tuple(
             read_row(row, names, (*ON_CARDS, "for_each", "add")) for row in move.tables("bonus", "bonus", MAX_ROWS)
         ),
@@ -131,7 +132,8 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
     """Refuse keys that contradict each other, or that would do nothing."""
     no_hands = "the deck deals no hands. Add for example hand = 4 under [deck]."
     no_gm, opposed = 'this needs against = "gm".', move.opponent == "gm"
-    natural = [card for card in rules.deck.cards if "JOKER" not in card]
+    no_suit = 'this needs a suit. Add for example suit = "ask" to the move.'
+    uses_suit = section.has("on_suit") or section.has("off_suit") or move.score == "count" or "on_suit" in move.patterns
 
     def refuse(keys: str, when: object, problem: str) -> None:
         for key in keys.split() if when else ():
@@ -144,10 +146,11 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
     refuse("ties", move.ties == "highest card" and not opposed, no_gm)
     refuse("highest", not move.opponent, 'this needs against = "gm" or "everyone".')
     refuse("locked", not move.cheat, "this needs may_cheat = true.")
-    refuse("on_suit off_suit", not move.suit, 'this needs a suit. Add for example suit = "ask".')
+    refuse("on_suit off_suit", not move.suit, no_suit)
+    refuse("suit", not uses_suit, 'say what the suit does, as with off_suit = 0 or on_suit = "double".')
     refuse("count at_least at_most", move.score != "count", 'this needs score = "count", or no score.')
-    refuse("subtract suit", move.score in _SCORES[4:], f'this means nothing to the score "{move.score}".')
-    refuse("score", move.score == "poker" and len(set(natural)) < len(natural), "poker takes a single pack.")
+    by_pattern = move.score in (*PATTERNS, "poker")
+    refuse("subtract on_suit off_suit", by_pattern, f'this means nothing to the score "{move.score}".')
     refuse("pile", not move.pile, "the deck has none of these cards.")
     refuse("one_by_one", move.opponent, 'this cannot go with against = "gm" or "everyone".')
     refuse("may_stop until", move.one_by_one, "this cannot go with one_by_one.")
@@ -162,7 +165,10 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
     for key, rows in (*lists.items(), ("until", [move.until])):
         for row in filter(None, rows):
             refuse(key, row.needs_target and not move.is_compared, "a margin, ratio or success needs against.")
-            refuse(key, "hand" in row.ranges and move.score != "poker", 'a poker hand needs score = "poker".')
+            refuse(key, "on_suit" in row.patterns and not move.suit, f"for on_suit, {no_suit}")
+            refuse(key, "beats" in row.ranges and not opposed, f"for beats, {no_gm}")
+            refuse(key, "beats" in row.ranges and move.score not in BY_VALUE, 'beats needs a score such as "sum".')
+            refuse(key, row.after and key != "also", "after works only in also.")
             refuse(key, "position" in row.ranges and not move.one_by_one, "a position needs one_by_one = true.")
             refuse(key, row.counts_as is not None and key != "outcomes", "counts_as works only in outcomes.")
             refuse(key, row.gm_card and not opposed, f"for gm_card, {no_gm}")
@@ -171,6 +177,9 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
 def check_outcomes(section: Section, move: Move, rules: Rules) -> None:
     """Refuse a row that no draw reaches, and a draw that no row takes."""
     rows = section.tables("outcomes", "outcome", MAX_ROWS)
+    for written, row in zip(rows, move.outcomes, strict=True):
+        if row.card and row.card <= JOKERS and move.pile.isdisjoint(JOKERS):
+            written.fail("card", "no joker can be drawn. Add for example jokers = 2 under [deck].")
     if hidden := find_hidden(move.outcomes):
         rows[hidden[1]].fail("", f"this is never reached, as outcome {hidden[0] + 1} fits first. Move it above.")
     if gap := find_gap(rules, replace(move, outcomes=move.prompts or move.outcomes)):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from math import inf
 
+from rules.custom.patterns import PATTERNS, ROYAL_FLUSH
 from rules.custom.poker import HANDS
 from rules.custom.prompts import prompt_rows
 from rules.custom.section import Section
@@ -14,11 +15,12 @@ from rules.errors import MalformedError
 
 MAX_ROWS, MAX_TEXT, MAX_LABEL = 200, 2000, 80
 _TONES = ("", "best", "good", "close-good", "close-bad", "bad", "worst", "wild", "neutral")
-_RANGES = ("total", "target", "margin", "ratio", "hand", "position")
-ON_CARDS = ("card", "suit", "any_card", "has", "hand", "when")
+_RANGES = ("total", "target", "margin", "ratio", "beats", "position")
+_PATTERN_KEYS = {"hand": "hand", "on_suit": "on_suit"} | {name.replace(" ", "_"): name for name in PATTERNS}
+ON_CARDS = ("card", "suit", "any_card", "has", *_PATTERN_KEYS, "when")
 """The conditions that can be judged before there is a total."""
 ROW_KEYS = (
-    "total", "target", "margin", "ratio", "success", *ON_CARDS, "gm_card", "position", "for_each",
+    *_RANGES, "success", *ON_CARDS, "gm_card", "for_each", "after",
     "label", "text", "tone", "counts_as", "change", "set", "ends", "reshuffle",
 )  # fmt: skip
 
@@ -51,6 +53,8 @@ def read_amount(section: Section, key: str, names: Collection[str], *, may_ask: 
         try:
             return "-" * word.startswith("-") + known(text.strip().lstrip("+-−– "), names, "stat or counter")
         except MalformedError as error:
+            if re.search(r"[*/×]|\d ?x\b|\bx ?\d", word):
+                raise MalformedError('an amount only adds and subtracts. Twice a stat is "Grit + Grit".') from None
             others = ', "ask", "a stat" or a die such as "d6"' * may_ask
             raise MalformedError(f"{error} It can also be a number{others}.") from None
 
@@ -69,20 +73,24 @@ def read_amount(section: Section, key: str, names: Collection[str], *, may_ask: 
 def _hands(text: str) -> Range:
     name, _, way = plain(text).partition(" or ")
 
-    def place(name: str) -> int:
+    def places(name: str) -> tuple[float, float]:
         name = name.removeprefix("a ").removeprefix("one ").replace("pairs", "pair").replace("-", " ")
-        return HANDS.index(known(name, HANDS, "poker hand"))
+        if (name := known(name, (*HANDS, "royal flush"), "poker hand")) == "royal flush":
+            return ROYAL_FLUSH, ROYAL_FLUSH
+        return HANDS.index(name), ROYAL_FLUSH if name == "straight flush" else HANDS.index(name)
 
     if way and way not in ("worse", "less", "lower", "better", "more", "higher"):
         raise MalformedError('write one hand, or "flush or better", "flush or worse" or "pair to flush".')
-    places = sorted(map(place, name.split(" to ")))
+    ends = [place for each in name.split(" to ") for place in places(each)]
     return Range(
-        -inf if way in ("worse", "less", "lower") else places[0],
-        inf if way in ("better", "more", "higher") else places[-1],
+        -inf if way in ("worse", "less", "lower") else min(ends),
+        inf if way in ("better", "more", "higher") else max(ends),
     )
 
 
 def _range(section: Section, key: str) -> Range:
+    if key == "on_suit" and isinstance(wanted := section.raw(key), bool):
+        return Range(1) if wanted else Range(0, 0)
     ranges = section.each(key, _hands if key == "hand" else range_named)
     if len(ranges) != 1:
         section.fail(key, 'this takes one value or range, such as "0 to 4".')
@@ -115,6 +123,8 @@ def read_row(row: Section, names: Names, keys: Collection[str] = ROW_KEYS) -> Ro
         row.fail("card", "no card fits this.")
     return Row(
         ranges=ranges,
+        patterns={name: _range(row, key) for key, name in _PATTERN_KEYS.items() if row.has(key)},
+        after={name: _range(table, key) for name, table, key in by_name("after", names.counters, "counter")},
         card=frozenset.intersection(*named) if named else None,
         gm_card=row.cards("gm_card") or None,
         has=tuple(counts),

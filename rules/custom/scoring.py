@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rules.cards import BY_CODE
 from rules.custom.amounts import Numbers, added_up
+from rules.custom.patterns import PATTERNS, pattern
 from rules.custom.poker import best_hand
 from rules.custom.spec import MAX_DRAW, Move, Row, Rules
 from rules.custom.words import JOKERS, SUITS
@@ -25,25 +26,8 @@ class Scored:
     bust: bool = False
 
 
-def shows(row: Row, card: str | None, cards: Sequence[str]) -> bool:
-    """Whether a row's conditions on the player's cards hold."""
-    return (row.card is None or card in row.card) and all(
-        wanted.holds(sum(each in among for each in cards)) for among, wanted in row.has
-    )
-
-
 def in_ranges(row: Row, numbers: Mapping[str, float | None]) -> bool:
     return all(wanted.holds(numbers.get(key)) for key, wanted in row.ranges.items())
-
-
-def longest_run(cards: Sequence[str], wild: int) -> int:
-    """An ace is low or high."""
-    ranks = {int(BY_CODE[card].rank or 0) for card in cards}
-    spans = ((low, high) for low in range(1, 15) for high in range(low, min(low + 13, 15)))
-    if not wild:
-        spans = ((low, high) for low, high in spans if low in ranks and high - low < len(ranks))
-    gaps = ((high - low + 1, sum(n % 14 + n // 14 not in ranks for n in range(low, high + 1))) for low, high in spans)
-    return max((length for length, missing in gaps if missing <= wild), default=0)
 
 
 @dataclass(frozen=True)
@@ -84,6 +68,18 @@ class Scorer:
         place = -1 if card in JOKERS else next(n for n, suit in enumerate(self.rules.suits) if SUITS[suit] == card[-1])
         return self.worth(card) * (-1 if self.move.under else 1), -place
 
+    def size(self, name: str, cards: Sequence[str]) -> float:
+        """What one of a row's `patterns` comes to."""
+        return sum(map(self.is_on_suit, cards)) if name == "on_suit" else pattern(name, tuple(cards), self.rules.wild)
+
+    def shows(self, row: Row, card: str | None, cards: Sequence[str]) -> bool:
+        """Whether a row's conditions on the player's cards hold."""
+        return (
+            (row.card is None or card in row.card)
+            and all(wanted.holds(sum(each in among for each in cards)) for among, wanted in row.has)
+            and all(wanted.holds(self.size(name, cards)) for name, wanted in row.patterns.items())
+        )
+
     def taken(self, cards: Sequence[str | None], *, gm: bool = False) -> int | None:
         """How many of these cards make a side's draw whole. None if it takes more, or any number."""
         move, numbers = self.move, self.numbers
@@ -98,8 +94,8 @@ class Scorer:
             if until or (move.may_stop and numbers.bust is not None and not gm):
                 known = [each for each in cards[:place] if each]
                 so_far = self._scored(self._kept(known, gm), gm)
-                facts = {**numbers.named, "total": so_far.total, "hand": so_far.points}
-                if so_far.bust or (until and shows(until, card, known) and in_ranges(until, facts)):
+                facts = {**numbers.named, "total": so_far.total}
+                if so_far.bust or (until and self.shows(until, card, known) and in_ranges(until, facts)):
                     return place
         return None
 
@@ -122,22 +118,34 @@ class Scorer:
             return best_hand(cards, wild)
         if way == "count":
             return (sum(map(self.tally, cards)),)
-        if way in ("matches", "same suit", "run"):
-            natural = [card for card in cards if card not in wild and card not in JOKERS]
-            wilds = sum(card in wild for card in cards)
-            alike = Counter(card[:-1] if way == "matches" else card[-1] for card in natural)
-            most = longest_run(natural, wilds) if way == "run" else max(alike.values(), default=0) + wilds
-            return (max(most, bool(cards)),)
+        if way in PATTERNS:
+            return (int(pattern(way, tuple(cards), wild)),)
         worths = [self.worth(card) for card in cards] or [0]
-        return (sum(worths) if way == "sum" else max(worths) if way == "highest" else min(worths),)
+        total, most, least = sum(worths), max(worths), min(worths)
+        ways = {"sum": total, "highest": most, "lowest": least, "difference": most - least, "last digit": total % 10}
+        return (ways[way],)
+
+    def _deciding(self, cards: Sequence[str], tie_break: Sequence[int]) -> str | None:
+        """The best card. Where ranks make the score, it is the best of the leading rank: a nine, for two nines."""
+        move = self.move
+        if move.score in ("poker", "matches"):
+            ranks = {card: BY_CODE[card].rank or 0 for card in cards if card not in JOKERS}
+            counts = Counter(ranks[card] for card in cards if card in ranks and card not in self.rules.wild)
+            leading = {rank for rank in counts if counts[rank] == max(counts.values())}
+            leading = {(tie_break[0] - 1) % 13 + 1} if tie_break else leading
+            cards = [card for card in cards if ranks.get(card) in leading] or cards
+        worst_decides = move.score == ("highest" if move.under else "lowest")
+        return (min if worst_decides else max)(cards, key=self.strength, default=None)
+
+    def best(self, side: Scored) -> tuple[int, int]:
+        """The strength of a side's best card, which breaks ties."""
+        return max(map(self.strength, side.cards), default=self.strength(None))
 
     def _scored(self, cards: Sequence[str], gm: bool) -> Scored:
         move, numbers = self.move, self.numbers
-        worst_decides = move.score == ("highest" if move.under else "lowest")
-        card = (min if worst_decides else max)(cards, key=self.strength, default=None)
         points, *tie_break = self._points(cards)
-        facts = {**numbers.named, "hand": points} if move.bonus else {}
-        rows = (row for row in move.bonus if shows(row, card, cards) and in_ranges(row, facts))
+        card = self._deciding(cards, tie_break)
+        rows = (row for row in move.bonus if self.shows(row, card, cards) and in_ranges(row, numbers.named))
         bonuses = (added_up(row.add, numbers.named) * row.times(cards) for row in rows)
         added = numbers.gm_add if gm else numbers.add + sum(bonuses)
         if numbers.bust is None:
@@ -160,6 +168,7 @@ class Scorer:
     def likeness(self, side: Scored, *, gm: bool = False) -> tuple[object, ...]:
         """Two draws of a side that are alike in this have the same outcome, whatever the other side draws."""
         rows = self.move.outcomes
-        fits = (side.card in (row.gm_card or ()) if gm else shows(row, side.card, side.cards) for row in rows)
-        best = self.move.ties == "highest card" and self.strength(side.card)
-        return side.total, side.points, side.tie_break, best, *fits
+        fits = (side.card in (row.gm_card or ()) if gm else self.shows(row, side.card, side.cards) for row in rows)
+        best = self.move.ties == "highest card" and self.best(side)
+        each = gm and "beats" in self.move.words_in_rows and tuple(sorted(map(self.worth, side.cards)))
+        return side.total, side.points, side.tie_break, best, each, *fits

@@ -10,6 +10,8 @@ from rules.options import Option
 ASK, ANY_STAT = "ask", "a stat"
 EVERYONE = "everyone"
 MAX_DRAW = 20
+BY_VALUE = ("sum", "highest", "lowest", "difference", "last digit")
+"""The scores that come from the cards' values."""
 Amount = tuple[int | str, ...]
 """Terms to add up: numbers, names of stats and counters (with "-" to subtract), dice such as "d6", ASK and ANY_STAT."""
 Cards = frozenset[str]
@@ -32,7 +34,11 @@ class Row:
     """Conditions, and what follows when they all hold."""
 
     ranges: Mapping[str, Range] = field(default_factory=dict)
-    """For "total", "target", "margin", "ratio", "hand", "position", stats and counters."""
+    """For "total", "target", "margin", "ratio", "beats", "position", stats and counters."""
+    patterns: Mapping[str, Range] = field(default_factory=dict)
+    """For "hand", "on_suit" and the PATTERNS, which are all about the cards that count."""
+    after: Mapping[str, Range] = field(default_factory=dict)
+    """For counters, as the rows before this one have left them."""
     card: Cards | None = None
     gm_card: Cards | None = None
     has: tuple[tuple[Cards, Range], ...] = ()
@@ -55,7 +61,7 @@ class Row:
 
     @cached_property
     def needs_target(self) -> bool:
-        return self.success is not None or not self.ranges.keys().isdisjoint(("target", "margin", "ratio"))
+        return self.success is not None or not self.ranges.keys().isdisjoint(("target", "margin", "ratio", "beats"))
 
 
 @dataclass(frozen=True)
@@ -130,12 +136,17 @@ class Move:
         return (*self.bonus, *filter(None, (self.until, self.gm_until)), *self.outcomes, *self.prompts, *self.also)
 
     @cached_property
+    def patterns(self) -> frozenset[str]:
+        return frozenset(name for row in self.rows for name in row.patterns)
+
+    @cached_property
     def words_in_rows(self) -> frozenset[str]:
         """Among them are all the stats and counters that its rows read or change."""
         changes = [each for row in self.rows for each in (*row.change, *row.set)]
         amounts = [*(row.add for row in self.rows), *(amount for _, amount in changes)]
         words = {str(term).removeprefix("-") for amount in amounts for term in amount}
-        return frozenset(words | {name for row in self.rows for name in row.ranges} | {name for name, _ in changes})
+        words |= {name for row in self.rows for name in (*row.ranges, *row.after)}
+        return frozenset(words | {name for name, _ in changes})
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,13 @@ _GROUPS = {
     "any": _those() | JOKERS,
 }
 _NUMBER = r"[+-]?\d{1,4}(?:\.\d{1,4})?"
+_BOUNDS = {
+    **dict.fromkeys(("at least", ">=", "≥"), (1, True)),
+    **dict.fromkeys(("more than", "over", "above", ">"), (1, False)),
+    **dict.fromkeys(("at most", "up to", "<=", "≤"), (-1, True)),
+    **dict.fromkeys(("less than", "under", "below", "<"), (-1, False)),
+}
+"""Whether each word opens a range upwards or downwards, and whether the number after it is in the range."""
 
 
 def plain(text: str) -> str:
@@ -95,6 +102,11 @@ def range_named(text: str) -> Range:
             if found[2] in (None, "more", "higher", "better")
             else Range(-inf, float(found[1]))
         )
+    if (found := re.fullmatch(rf"(\D+?) ?({_NUMBER})", word)) and found[1] in _BOUNDS:
+        side, is_included = _BOUNDS[found[1]]
+        # The step is finer than any ratio of two totals, and leaves the edge nearest to the number that was written.
+        edge = float(found[2]) + (0 if is_included else side * 1e-9)
+        return Range(edge, inf) if side > 0 else Range(-inf, edge)
     raise MalformedError(f'"{text[:40]}" is no range. Write for example 3, "0 to 4", "5 or more" or "-1 or less".')
 
 

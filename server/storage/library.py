@@ -51,7 +51,12 @@ def read_game(path: Path, *, find_gaps: bool = True) -> FileGame:
         return _read(path.parent / name)
 
     source = "\n".join(_read(path).splitlines()) + "\n"
-    return load_game(with_tables_inside(source, table), find_gaps=find_gaps)
+    try:
+        return load_game(with_tables_inside(source, table), find_gaps=find_gaps)
+    except MalformedError:
+        # Each table now takes one line, as its name did, so that the mistake is named with its line in the file.
+        load_game(with_tables_inside(source, table, one_line=True), find_gaps=find_gaps)
+        raise
 
 
 @dataclass(frozen=True)

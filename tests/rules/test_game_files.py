@@ -13,6 +13,7 @@ from rules.custom.amounts import Numbers
 from rules.custom.game import load_game
 from rules.custom.odds import chances
 from rules.custom.outcomes import evaluate
+from rules.custom.patterns import PATTERNS
 from rules.custom.poker import best_hand
 from rules.custom.prompts import as_toml
 from rules.custom.reading import DECK_KEYS
@@ -77,6 +78,22 @@ def test_poker_hands_rank_as_an_independent_library_ranks_them():
     assert {ours[0] for _, ours in pairs} == set(range(9))
 
 
+@pytest.mark.parametrize(
+    "cards, headline",
+    [
+        ("as ks qs js 10s", "Royal"),
+        ("9s ks qs js 10s", "Straight flush"),
+        ("2s 2s 7s 9s 9s", "Flush"),
+        ("2s 2s 2h 2d 2c", "Five"),
+    ],
+)
+def test_rows_name_poker_hands_also_from_several_packs(cards, headline):
+    hands = {"five of a kind": "Five", "royal flush": "Royal", "straight flush": "Straight flush", "flush": "Flush"}
+    rows = "".join(f'{{ hand = "{hand}", label = "{label}" }}, ' for hand, label in hands.items())
+    game = load_game(f'{HEAD}deck.packs = 4\n[[moves]]\ndraw = 5\nscore = "poker"\noutcomes = [{rows}{{}}]')
+    assert try_cards(game, "", cards)["headline"] == headline
+
+
 def test_a_wild_card_is_the_best_card_that_it_could_be():
     rng = Random(1)
     for _ in range(150):
@@ -92,10 +109,11 @@ def test_odds_match_counting_every_order_of_the_cards():
         ["draw = 1", "draw = 2", "draw = 3", "edge = 1", "edge = -1\ndraw = 2", 'until = "faces"\ndraw = 3'],
         ["", "", "", 'keep = "best"', 'keep = "worst 2"', 'keep = "last"', 'again = "KS"', "redraw = 2"],
         ["", 'count = "red"', 'suit = "hearts"\noff_suit = 1', 'subtract = "clubs"', "at_least = 7", "bust = 15"]
-        + [f'score = "{score}"' for score in ("highest", "lowest", "matches", "same suit", "run", "poker")],
+        + [f'score = "{score}"' for score in ("highest", "lowest", "difference", "last digit", *PATTERNS, "poker")],
         ["against = 2", "against = 9", "against = 9\nunder = true"]
         + [f'against = "gm"\ngm_draw = {n}\nties = "{ties}"' for n in (1, 2) for ties in ("lose", "highest card")],
-        ["", 'bonus = [{ card = "spades", add = 2 }]', 'outcomes = [{ card = "red", counts_as = "failure" }, {}]'],
+        ["", 'bonus = [{ card = "spades", add = 2 }]', "bonus = [{ same_suit = 2, add = 3 }]"]
+        + [f'outcomes = [{{ {row}, counts_as = "failure" }}, {{}}]' for row in ('card = "red"', "matches = 2")],
     ]
     for _ in range(30):
         keys = "\n".join(rng.choice(choices) for choices in parts)
@@ -138,13 +156,18 @@ def test_odds_match_counting_every_order_of_the_cards():
         ),
         ("[[moves]]\njokers = 2", 'Line 4, move 1, "jokers": this belongs under [deck].'),
         ('[[moves]]\nprompts = "Card,Prompt\\n"', "no prompt under its headings"),
+        ('[sheet]\nGrit = 2\n[[moves]]\nadd = "2 * Grit"', "only adds and subtracts"),
+        ('[[moves]]\nsuit = "hearts"', "say what the suit does"),
+        ('[[moves]]\noutcomes = [{ card = "joker" }, {}]', "no joker can be drawn"),
+        ("[moves.Test]\ndraw = 2", "begin each move with the line [[moves]]"),
+        ("[[moves]]\ndraw = 3\noutcomes = [{ matches = 1 }, { matches = 3 }]", "no outcome covers matches 2"),
         ("[[moves]]\ndraw = 500", "at most 20"),
         ('[[moves]]\nprompts = "Card,Prompt\\n15S,A"', 'row 2 of its prompts, "card": "15S" names no cards'),
         ("[[moves]]\n" * 21, "up to 20"),
         ("#" * 200_000, "limited to 200,000"),
         ("a = " + "[" * 5000, "not TOML"),
     ],
-    ids=range(17),
+    ids=range(22),
 )
 def test_a_mistake_is_named_with_its_place_and_what_would_be_right(body, said):
     with pytest.raises(MalformedError) as error:
@@ -219,6 +242,9 @@ def test_the_command_line_lists_checks_and_resolves(tmp_path):
     (tmp_path / "outside.csv").write_text("Card,Prompt\nany,Private")
     file.write_text(f'{HEAD}[[moves]]\nprompts = "../outside.csv"')
     assert (run("games", "check", file).exit_code, "same folder" in run("games", "check", file).output) == (1, True)
+    (tmp_path / "games" / "days.csv").write_text("Card,Prompt\nred,Warm\nblack,Cold\n")
+    file.write_text(f'{HEAD}[[moves]]\nprompts = "days.csv"\ndarw = 2')
+    assert 'Line 5, move 1, "darw"' in run("games", "check", file).output
     file.write_text(f"{HEAD}[[moves]]\ndraw = 2\nagainst = 12", encoding="utf-16")
     assert run("games", "check", file).exit_code == 0
     for game in (file, "TEST"):
@@ -254,6 +280,13 @@ def test_the_reference_names_every_key():
         ("Two piles", "", "qs", "", "", {"changes": {"Foe": [0, 12]}}),
         ("Two piles", "Fight", "7s 5s", "", "Foe 12", {"success": True, "changes": {"Doom": [0, 2]}}),
         ("Draw until", "", "7s 5h jd", "", "", {"changes": {"Ore": [0, 12]}}),
+        ("Beat two", "", "7s", "8d 3c", "", {"headline": "A strong hit", "line": "7 + 2 = 9 against 8 and 3"}),
+        ("Beat two", "", "7s", "9d 3c", "", {"headline": "A weak hit", "success": True}),
+        ("Beat two", "", "7s", "9d kc", "", {"success": False}),
+        ("Push on", "", "7s 2d kc", "", "", {"changes": {"Loot": [0, 3]}}),
+        ("Push on", "", "7s 2d 7c", "", "Loot 5, Noise 1", {"changes": {"Noise": [1, 2]}, "text": ""}),
+        ("Push on", "", "7s 7c", "", "Loot 5, Noise 2", {"changes": {"Loot": [5, 0], "Noise": [2, 0]}}),
+        ("Higher or", "Lower", "4s", "", "", {"success": True, "changes": {"Last": [7, 4]}}),
         ("Everyone plays", "", "7s kh 7d", "", "", {"headline": "King of hearts takes the scene"}),
     ],
 )
@@ -270,6 +303,13 @@ def test_the_manuals_recipes_give_what_they_say(name, move, cards, gm, numbers, 
         ('score = "same suit"', "2s joker 4s 9c", 3),
         ('score = "matches"', "2s 2h 4s 9c", 2),
         ('score = "lowest"\nvalues = { A = 11 }', "as 5h 4s 9c", 4),
+        ('score = "difference"', "2s 5h qs 9d", 10),
+        ('score = "last digit"', "2s 5h qs 9d", 8),
+        ('score = "different suits"', "2s 5h qs joker", 3),
+        ('suit = "spades"\noff_suit = 0', "2s 5h 4s 9d", 6),
+        ('suit = "spades"\nbonus = [{ on_suit = "more than 1", add = 100 }]', "2s 5h 4s 9d", 120),
+        ('bonus = [{ run = 3, add = 100 }, { hand = "pair", add = 1000 }]', "2s 3h 4s 4d", 1113),
+        ('score = "matches"\nbonus = [{ card = "9", add = 100 }]', "9s kh 9c 2d", 102),
         ('subtract = "black"', "2s 5h 4s 9d", 8),
         ('count = "even"\nat_most = 10', "2s 5h qs 10d", 2),
         ('suit = "spades"\non_suit = 3', "2s 5h 4d 9d", 23),

@@ -210,7 +210,9 @@ def test_tapping_at_random_keeps_every_card_and_replays(begin, folder, game, vir
         )
 
     made = set()
-    for _ in range(50):
+    for taps in range(300):
+        if made and taps >= 50:
+            break
         on = rng.choice(["gm", "gm", "Ada", "Bo"])
         undo = [{"command": {"type": "undo"}, "fields": []}] * (table.journal.undo_label != "save character")
         action = rng.choice(table.offered(on) + undo or table.offered())
