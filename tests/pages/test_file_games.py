@@ -14,22 +14,24 @@ INVENTED = Path(__file__).parents[1] / "rules" / "invented"
 
 
 @pytest.mark.parametrize(
-    "game, draws",
+    "game, draws, counters",
     [
-        ("heist", [("", "7h", "By a hair"), ("", "ks", "Noticed")]),
-        ("duel", [("9d 8c 7d", "as 7h qh", "Disarmed"), ("kd 9c 7c", "9s 10h 8h", "Parried")]),
-        ("omens", [("", "4h 4d 9c", "A bright pair"), ("", "2s 6d jh", "Silence")]),
+        ("salvage", [("", "9d 2c 3h", "A fortune"), ("", "4s 8s 6s", "Flooded")], {"Haul": 20, "Air": 0}),
+        ("haggle", [("9s 3c", "7h 7d", "A bargain"), ("8s kc", "6h 5d", "Swindled")], {"Ada's Purse": 10}),
+        ("night-watch", [("", "9s", "Eyes"), ("", "4d", "A glint"), ("", "7c", "A twig snaps")], {"Dread": 4}),
     ],
 )
-def test_a_game_written_from_the_manual_plays_under_the_camera(serve, game, draws):
+def test_a_game_written_from_the_manual_plays_under_the_camera(serve, game, draws, counters):
     with streaming_camera(table_picture()) as camera:
         running = serve("--game", INVENTED / f"{game}.toml", "--camera", camera.url)
+        running.command("save_character", name="Ada")
         for number, (gm, player, expected) in enumerate(draws):
             camera.show(table_picture(gm, player))
             results = running.wait_for(lambda view, number=number: view["results"][number:])["results"]
             assert [result["headline"] for result in results[number:]] == [expected]
             camera.show(table_picture())
-            running.wait_for(lambda view: not view["cards"])
+            view = running.wait_for(lambda view: not view["cards"])
+        assert {each["name"]: each["value"] for each in view["task"]["counters"]} == counters
 
 
 def open_games(gm):

@@ -1,6 +1,7 @@
 """Reading a game's file, and the worked cases of each that comes with Upcard."""
 
 import json
+from collections import Counter
 from fractions import Fraction
 from itertools import permutations
 from random import Random
@@ -133,6 +134,15 @@ def test_odds_match_counting_every_order_of_the_cards():
         assert found.success == counted if found.exact else abs(found.success - counted) < 0.06, keys
         exact += found.exact
     assert exact > 15
+
+
+def test_odds_of_beating_each_card_match_counting_them():
+    rules, pool = load_game(recipe("Beat two")).rules, ("AS", "3H", "3D", "5C", "7S", "7H", "9D", "KC")
+    set_up = {"move": "Draw", "given": {}, "sheet": {"Iron": 2}, "counters": {}, "round": 1}
+    deals = list(permutations(pool, 3))
+    counted = Counter(evaluate(rules, set_up, deal[:1], deal[1:])["label"] for deal in deals)
+    found = chances(Scorer(rules, rules.first_move, Numbers.of(rules.first_move, set_up)), pool)
+    assert (found.labels, found.exact) == ({label: Fraction(n, len(deals)) for label, n in counted.items()}, True)
 
 
 @pytest.mark.parametrize(
