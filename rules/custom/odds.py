@@ -63,16 +63,17 @@ def _without(pool: Sequence[str], cards: Sequence[str]) -> list[str]:
 def _counted(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | None) -> list[_Deal] | None:
     """None if there are too many draws, or if the order of the cards matters."""
     move, gm_count = scorer.move, scorer.numbers.gm_draw or 0
-    groups = _groups(scorer, list(filter(scorer.stands, pool)), count + len(held))
+    shared = gm_count if gm_pool is None else 0
+    # From a shared deck, what the player takes is missing from the GM's draw, so it is told apart as finely.
+    groups = _groups(scorer, list(filter(scorer.stands, pool)), max(count + len(held), shared))
 
     def kinds(groups: Sequence[object], count: int, keep: str) -> float:
         return inf if count > 1 and keep in ("first", "last") else comb(max(len(groups), 1) + count - 1, count)
 
     mine = kinds(groups, count, move.keep[0])
     theirs = kinds(_groups(scorer, gm_pool or pool, gm_count), gm_count, move.gm_keep[0])
-    shared = gm_count and gm_pool is None
     in_turn = (move.until or move.again) and not move.may_stop or move.gm_until
-    unsure = shared and (scorer.numbers.redraw is not None or move.gm_keep != move.keep or (count > 1) < (gm_count > 1))
+    unsure = shared and (scorer.numbers.redraw is not None or move.gm_keep != move.keep)
     if in_turn or unsure or (mine * theirs if shared else max(mine, theirs)) > _MOST_COUNTED:
         return None
 
