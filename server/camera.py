@@ -11,6 +11,7 @@ from server.storage.folder import Preferences
 from vision.annotate import close_up
 from vision.feed import Feed, Status, Viewing
 from vision.geometry import Image
+from vision.held import HeldWatcher
 from vision.photos import as_jpeg
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
@@ -69,7 +70,10 @@ class Camera:
         return feed.source if (feed := self._feed) else None
 
     def use(self, source: Source, zones: Zones, preferences: Preferences, held: bool = False) -> None:
-        """Begin a new run, in which cards get new ids. A camera that stays the same is not let go of."""
+        """Begin a new run, in which cards get new ids. A camera that stays the same is not let go of.
+
+        Cards that are `held` up all belong to the first zone.
+        """
         if source != self.source:
             self.stop()
         self.source, self.sighting, self.in_view = source, None, []
@@ -79,7 +83,7 @@ class Camera:
         if source.name == NO_CAMERA:
             return
         viewing = Viewing(
-            Watcher(self.recogniser, zones, held=held),
+            HeldWatcher(self.recogniser, next(iter(zones))) if held else Watcher(self.recogniser, zones),
             lambda sighting: self._on_sighting(sighting, run),
             lambda status: self._on_status(status, run),
             0 if drawn else preferences.rotate,

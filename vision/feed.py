@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Image
+from vision.held import HeldWatcher
 from vision.sources import FrameSource, SourceError
 from vision.sources.stream import UntrustedError
 from vision.watcher import LOOK_EVERY, Frame, Sighting, Watcher
@@ -45,7 +46,7 @@ class Status:
 class Viewing:
     """What is done with a feed's frames. The callbacks run on the recognising thread."""
 
-    watcher: Watcher
+    watcher: Watcher | HeldWatcher
     on_sighting: Callable[[Sighting], None]
     on_status: Callable[[Status], None]
     rotate: int = 0

@@ -1,0 +1,103 @@
+"""Follows cards that are held up to the camera. They never lie still, so they are known by name, and not by place."""
+
+from collections import Counter, deque
+from dataclasses import replace
+from itertools import count
+
+from vision.advice import troubles
+from vision.reading import Reading, SeenCard
+from vision.recogniser import Recogniser
+from vision.tracking.glimpse import glimpse_of, is_black
+from vision.watcher import Activity, Frame, Sighted, Sighting
+
+_IDLE_READ_EVERY, _READ_EVERY = 0.25, 0.09
+"""In seconds: while no card is in view, and while one is."""
+_AGREEING = 2
+"""So many readings must agree on a card's name, on the hand's size, or that the hand has gone."""
+_DOUBT_AFTER = 5
+"""Readings. Fewer would ask about cards that were only blurred on their way up."""
+_LOWERED_AFTER = 0.3
+"""Seconds. Fewer would take a shake for the end of a hand, and more would join two hands."""
+_MOST_READINGS = 40
+
+Name = tuple[str, int]
+"""A card's name, and a number that tells two of that name apart."""
+
+
+def _named(reading: Reading) -> dict[Name, SeenCard]:
+    earlier, named = Counter[str](), {}
+    for card in sorted(reading.faces, key=lambda card: not card.sure):
+        named[str(card.card), earlier[str(card.card)]] = card
+        earlier[str(card.card)] += 1
+    return named
+
+
+class HeldWatcher:
+    """Reports the whole hand for as long as any of it is up, whatever a finger or a shake hides for a moment."""
+
+    def __init__(self, recogniser: Recogniser, zone: str) -> None:
+        self.activity: Activity = "waiting"
+        self._recogniser, self._zone = recogniser, zone
+        self._readings: deque[dict[Name, SeenCard]] = deque(maxlen=_MOST_READINGS)
+        """Those of the hand that is up."""
+        self._without: list[dict[Name, SeenCard]] = []
+        """The readings since it was last seen."""
+        self._ids: dict[Name, int] = {}
+        self._new_ids = count(1)
+        self._read_at = self._seen_at = float("-inf")
+        self._reported: object = None
+
+    def read_again(self) -> None:
+        self._reported = None
+
+    def see(self, frame: Frame) -> Sighting | None:
+        if not frame.photo and 0 <= frame.time - self._read_at < (_READ_EVERY if self._readings else _IDLE_READ_EVERY):
+            return None
+        if is_black(glimpse_of(frame.picture)):
+            self.activity = "black"
+            return None
+        self._read_at, reading = frame.time, self._recogniser.read(frame.picture)
+        if frame.photo:
+            self._begin([_named(reading)] * _DOUBT_AFTER)
+        else:
+            self._note(_named(reading), frame.time)
+        hand = self._hand()
+        unsettled = self._without or 0 < len(self._readings) < _DOUBT_AFTER
+        self.activity = "reading" if unsettled else "settled" if hand else "waiting"
+        cards = tuple(Sighted(self._ids.setdefault(name, next(self._new_ids)), self._zone, hand[name]) for name in hand)
+        if self._reported == (content := {(card.id, card.seen.sure) for card in cards}):
+            return None
+        self._reported, advice = content, tuple(troubles(frame.picture, reading))
+        return Sighting(frame.time, frame.picture, replace(reading, cards=tuple(hand.values())), cards, advice)
+
+    def _begin(self, readings: list[dict[Name, SeenCard]]) -> None:
+        self._readings, self._without, self._ids = deque(filter(None, readings), _MOST_READINGS), [], {}
+
+    def _note(self, named: dict[Name, SeenCard], time: float) -> None:
+        known, sure = self._votes().keys(), {name for name, card in named.items() if card.sure}
+        is_another = known and sure and not known & named.keys()
+        if named and not is_another:
+            self._readings.append(named)
+            self._without, self._seen_at = [], time
+        elif self._readings:
+            self._without.append(named)
+            if len(self._without) >= _AGREEING and time - self._seen_at >= _LOWERED_AFTER:
+                self._begin(self._without)
+                self._seen_at = time
+
+    def _votes(self) -> Counter[Name]:
+        return Counter(name for named in self._readings for name, card in named.items() if card.sure)
+
+    def _hand(self) -> dict[Name, SeenCard]:
+        """More names than cards were ever seen at once may be one card read in two ways, so those are in doubt."""
+        if len(self._readings) < _AGREEING:
+            return {}
+        size = sorted(map(len, self._readings))[-_AGREEING]
+        votes, mentions = self._votes(), Counter(name for named in self._readings for name in named)
+        latest = {name: card for named in self._readings for name, card in named.items()}
+        hand = {}
+        for place, name in enumerate(sorted(latest, key=lambda name: (-votes[name], -mentions[name]))):
+            fits, agreed = place < size, votes[name] >= _AGREEING
+            if (fits and agreed) or ((fits or agreed) and len(self._readings) >= _DOUBT_AFTER):
+                hand[name] = replace(latest[name], sure=fits and agreed)
+        return dict(sorted(hand.items(), key=lambda item: item[1].patch.x))
