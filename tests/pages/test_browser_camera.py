@@ -1,12 +1,17 @@
 """Chromium as the camera, with a video file for its lens."""
 
+from random import Random
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.fake_camera import browser_with_camera, write_film
+from benchmarks.habits import through_webcam
 from tests.helpers import table_picture
-from tests.pages.actions import headline, tap
+from tests.pages.actions import campaign, headline, tap
+from tests.server.test_browser_camera import show
+from tests.server.test_held_fans import fan
 
 NOTE_WAKE_LOCKS = """
   window.locks = 0;
@@ -17,7 +22,7 @@ NOTE_WAKE_LOCKS = """
 
 @pytest.fixture(scope="module")
 def with_camera(browser, chromium_path, tmp_path_factory):
-    film = write_film(tmp_path_factory.mktemp("film"), [table_picture("9d", "ks", seed) for seed in range(3)])
+    film = write_film(tmp_path_factory.mktemp("film"), through_webcam([table_picture("9d", "ks")] * 3, Random(0)))
     with browser_with_camera(browser.browser_type, chromium_path, film) as with_camera:
         yield with_camera
 
@@ -85,6 +90,27 @@ def test_the_gms_own_browser_sends_its_camera_also_after_a_reload_and_then_lets_
         gm.on("request", lambda request: "frame" in request.url and posts.append(request))
         gm.wait_for_timeout(2000)
         assert (posts, len(running.view()["results"])) == ([], 1)
+
+
+def test_hands_are_held_up_to_the_laptop_in_turn_and_one_is_taken_back(serve, visit):
+    running = campaign(serve, "draconis", "Mira", camera="browser")
+    running.ok("/api/preferences", {"hold_up": True})
+    gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
+
+    def hold_up(text):
+        pictures = fan(text)
+        show(running, pictures[12], lambda view: view["hands"]["counted"])
+        show(running, pictures[-1], lambda view: not view["hands"]["raised"])
+
+    expect(tv.locator("main")).to_contain_text("Player: hold your cards up")
+    hold_up("ks 7h")
+    expect(tv.locator("main")).to_contain_text("GM: hold your cards up")
+    hold_up("9d 8c")
+    headline(tv).to_contain_text("Narrow success")
+    tap(gm, "Take back: GM")
+    expect(tv.locator("main")).to_contain_text("GM: hold your cards up")
+    hold_up("kd qc")
+    assert [result["line"] for result in running.view()["results"]] == ["17 against 20"]
 
 
 def test_a_browser_that_has_no_camera_or_may_not_use_it_says_so(serve, visit):
