@@ -75,8 +75,24 @@ class Session:
     """When each arrived, and its size."""
 
     def watch(self, specks: int) -> list[float]:
-        self.phone.wait_for_function(f"() => specks.length >= {specks}", polling=500, timeout=3_600_000)
+        self.phone.wait_for_function(f"() => specks.length >= {specks}", polling=200, timeout=3_600_000)
         return self.phone.evaluate("specks")
+
+    def recorded(self) -> Counter[tuple[str, ...]]:
+        with self.table.changing():
+            if self.table.campaign.state.open:
+                self.table.campaign.command({"type": "confirm"})
+        with closing(self.table.journal_copy()) as journal:
+            return Counter(_task(each["player"], each["gm"]) for each in log.entries(journal) if each["type"] == "task")
+
+
+def _task(player: Iterable[str], gm: Iterable[str]) -> tuple[str, ...]:
+    return *sorted(player), "against", *sorted(gm)
+
+
+def _tally(counts: Counter[str], stored: Counter[tuple[str, ...]], played: Counter[tuple[str, ...]]) -> None:
+    counts.update(right=(stored & played).total(), missing=(played - stored).total(), wrong=(stored - played).total())
+    click.echo(f"{dict(counts)} missing {list(played - stored)} wrong {list(stored - played)}", err=True)
 
 
 def _specked(picture: Image, lit: bool) -> Image:
@@ -86,11 +102,11 @@ def _specked(picture: Image, lit: bool) -> Image:
 
 
 @contextmanager
-def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False) -> Iterator[Session]:
+def _session(film: Iterable[tuple[Image, bool]], game: str, **preferences: bool) -> Iterator[Session]:
     with tempfile.TemporaryDirectory() as path, sync_playwright() as playwright:
         file = write_film(Path(path), (_specked(*shot) for shot in film), _RATE)
         folder = DataFolder(Path(path) / "data")
-        folder.prefer(phone_camera=True, dutch=dutch, zones={"draconis": ZONES})
+        folder.prefer(phone_camera=True, zones={"draconis": ZONES}, **preferences)
         with (
             closing(LiveTable(folder, game, "browser")) as table,
             closing(Listener(app := create_app(table), bind(0), folder.path)) as listener,
@@ -133,22 +149,14 @@ def drawn(art: Path, tasks: int) -> None:
         pictures += [pictures[-1]] * 2 * _RATE
         # A task is said to be at rest from the frame after the one in which its last card landed.
         lit = at_rest[1:] + [False] * _RATE + [True] * (_RATE + 1)
-        with _session(zip(pictures, lit, strict=True), "draconis", dutch) as session:
+        with _session(zip(pictures, lit, strict=True), "draconis", dutch=dutch) as session:
             landed, verdicts = session.watch(len(habits) + 1), session.tv.evaluate("verdicts")
-            with closing(session.table.journal_copy()) as journal:
-                recorded = [entry for entry in log.entries(journal) if entry["type"] == "task"]
-        stored = Counter((*sorted(entry["player"]), "", *sorted(entry["gm"])) for entry in recorded)
-        played = Counter((*sorted(task.player), "", *sorted(task.gm)) for task in players.tasks)
-        counts.update(
-            right=(stored & played).total(), missing=(played - stored).total(), wrong=(stored - played).total()
-        )
+            stored = session.recorded()
+        _tally(counts, stored, Counter(_task(task.player, task.gm) for task in players.tasks))
         for task, since, until in zip(players.tasks, landed, landed[1:], strict=False):
             line = f"{total(task.player)} against {total(task.gm)}"
             shown = (at - since for at, text in verdicts if text == line and since - _SLACK < at < until)
             delays.append(next(shown, np.inf))
-        click.echo(
-            f"{dict(counts)} {list(played - stored)} {list(stored - played)} {np.median(delays):.2f} s", err=True
-        )
     median, slow = np.percentile(delays, [50, 95], method="higher")
     click.echo(f"{dict(counts)}; last card to the TV: median {median:.2f} s, 95th percentile {slow:.2f} s")
 
