@@ -1,7 +1,7 @@
 """The commands that every game has."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 from rules.cards import JOKER_CODE
 from rules.decks import SPENT_PILES
@@ -16,13 +16,14 @@ from rules.events import (
     Opened,
     RulesSet,
 )
-from rules.game import Changes, Command
+from rules.game import Changes, Command, Power
 from rules.options import checked, defaults
-from rules.state import Character, DeckDebit, Json, Note, Result
-from rules.text import clean_name, clean_text, within
+from rules.state import COLOURS, Character, DeckDebit, Json, Note, Result
+from rules.text import clean_name, clean_text, one_of, within
 from rules.transaction import Step, Transaction
 
-MAX_CHARACTERS = 10
+MAX_CHARACTERS = len(COLOURS)
+MAX_STAKES = 120
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Begin(Command):
     characters: tuple[str, ...] = ()
     virtual: bool = False
     settings: Json = field(default_factory=dict)
+    sheets: dict[str, Json] = field(default_factory=dict)
+    """By the character's name."""
 
     def run(self, tx: Transaction) -> None:
         if tx.game.source:
@@ -40,7 +43,7 @@ class Begin(Command):
         for deck_id in tx.game.shared_decks:
             tx.make_deck(deck_id, self.virtual)
         for name in self.characters:
-            SaveCharacter(name, virtual=self.virtual).run(tx)
+            SaveCharacter(name, sheet=self.sheets.get(name, {}), virtual=self.virtual).run(tx)
         tx.game.arrange(tx)
 
 
@@ -60,6 +63,7 @@ class SaveCharacter(Command):
     id: str | None = None
     sheet: Json = field(default_factory=dict)
     virtual: bool = False
+    colour: str = ""
 
     def run(self, tx: Transaction) -> None:
         name, others = clean_name(self.name), [other for other in tx.state.characters.values() if other.id != self.id]
@@ -68,13 +72,53 @@ class SaveCharacter(Command):
         if len(others) >= MAX_CHARACTERS:
             raise IllegalError(f"A campaign is limited to {MAX_CHARACTERS} characters.")
         sheet = defaults(tx.game.sheet) | (tx.state.character(self.id).sheet if self.id else {})
-        character = Character(self.id or tx.new_id(), name, sheet | checked(tx.game.sheet, self.sheet))
+        sheet |= checked(tx.game.sheet, self.sheet)
+        character = Character(self.id or tx.new_id(), name, sheet, self._colour(tx))
         tx.emit(CharacterSaved(character))
         if tx.game.deck_each and not self.id:
             tx.make_deck(character.id, self.virtual)
         tx.game.arrange(tx)
         if not self.id:
             tx.game.welcome(tx, character)
+
+    def _colour(self, tx: Transaction) -> str:
+        colours = tx.state.colours
+        owners = {colour: tx.state.characters[key].name for key, colour in colours.items() if key != self.id}
+        if not self.colour:
+            return colours.get(self.id or "") or next(colour for colour in COLOURS if colour not in owners)
+        if (colour := one_of(self.colour, COLOURS, "a colour")) in owners:
+            raise IllegalError(f"{owners[colour]} has that colour already.")
+        return colour
+
+
+@dataclass(frozen=True)
+class EditCharacter(Command):
+    """A player's changes to their own."""
+
+    for_players: ClassVar[bool] = True
+    power: ClassVar[Power] = "characters"
+    character: str
+    name: str
+    sheet: Json = field(default_factory=dict)
+    colour: str = ""
+
+    def run(self, tx: Transaction) -> None:
+        SaveCharacter(self.name, tx.state.character(self.character).id, self.sheet, colour=self.colour).run(tx)
+
+
+def _stakes(text: str) -> str:
+    return clean_text(" ".join(text.split()), "What is at stake", MAX_STAKES)
+
+
+@dataclass(frozen=True)
+class SetStakes(Command):
+    """They are named before the cards are turned, so a verdict that still shows belongs to the task before."""
+
+    text: str
+
+    def run(self, tx: Transaction) -> None:
+        tx.step(Step.MOVE_ON)
+        tx.set_stakes(_stakes(self.text))
 
 
 @dataclass(frozen=True)
@@ -151,16 +195,26 @@ def _written_note(tx: Transaction, note_id: str) -> Note:
     return note
 
 
+@dataclass(frozen=True, kw_only=True)
+class NoteCommand(Command):
+    for_players: ClassVar[bool] = True
+    power: ClassVar[Power] = "log"
+    writes: ClassVar[bool] = True
+    character: str | None = None
+
+
 @dataclass(frozen=True)
-class WriteNote(Command):
+class WriteNote(NoteCommand):
     text: str
+    before: str = ""
 
     def run(self, tx: Transaction) -> None:
-        tx.note("note", _note_text(self.text))
+        latest = tx.state.latest
+        tx.note("note", _note_text(self.text), self.before if latest and latest.id == self.before else "")
 
 
 @dataclass(frozen=True)
-class EditNote(Command):
+class EditNote(NoteCommand):
     id: str
     text: str
 
@@ -169,7 +223,7 @@ class EditNote(Command):
 
 
 @dataclass(frozen=True)
-class RemoveNote(Command):
+class RemoveNote(NoteCommand):
     id: str
 
     def run(self, tx: Transaction) -> None:
@@ -197,12 +251,14 @@ def _closed_result(tx: Transaction, result_id: str) -> Result:
 @dataclass(frozen=True)
 class Correct(Changes, Command):
     result: str = ""
+    stakes: str | None = None
 
     def run(self, tx: Transaction) -> None:
         if tx.state.open and tx.state.open.id == self.result:
             tx.step(Step.CONFIRM)
         old = _closed_result(tx, self.result)
-        new = replace(tx.game.revise(tx.state, old, self), id=old.id, pending=False)
+        stakes = old.stakes if self.stakes is None else _stakes(self.stakes)
+        new = replace(tx.game.revise(tx.state, old, self), id=old.id, pending=False, stakes=stakes)
         # The books already hold the result's own cards, so those are repeats only if they were before.
         own = {(debit.deck, card) for debit in old.charges for card in debit.cards}
         earlier = {(debit.deck, card) for debit in old.repeats for card in debit.cards}
@@ -237,6 +293,8 @@ class AnswerRepeat(Command):
 COMMANDS: dict[str, type[Command]] = {
     "configure": Configure,
     "save_character": SaveCharacter,
+    "edit_character": EditCharacter,
+    "stakes": SetStakes,
     "remove_character": RemoveCharacter,
     "new_deck": NewDeck,
     "reshuffle": Reshuffle,

@@ -47,6 +47,10 @@ class Deck:
     def spent(self) -> tuple[str, ...]:
         return self.pile(DISCARDS) + self.pile(SECRET_DISCARDS)
 
+    def stock_with(self, cards: Sequence[str]) -> list[str]:
+        """The stock as it was before these cards were drawn from it."""
+        return [*self.pile(STOCK), *(card for card in dict.fromkeys(cards) if card not in self.pile(STOCK))]
+
     def moved(self, cards: Sequence[str], to: str, source: str = "") -> "Deck":
         """Take cards from wherever they are to the bottom of a pile. A card that the deck lacks is passed over."""
         piles = {name: list(pile) for name, pile in self.piles.items()}

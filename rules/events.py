@@ -50,6 +50,14 @@ class RulesSet(Event):
 
 
 @dataclass(frozen=True)
+class StakesSet(Event):
+    text: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, stakes=self.text)
+
+
+@dataclass(frozen=True)
 class PlayChanged(Event):
     changes: Json
 
@@ -197,6 +205,6 @@ EVENTS: dict[str, type[Event]] = {
     event.__name__: event
     for event in (
         Configured, PlayChanged, CharacterSaved, CharacterRemoved, DeckMade, Moved, Shuffled, DeckMarked, Noted,
-        NoteEdited, Opened, Closed, Corrected, RulesSet,
+        NoteEdited, Opened, Closed, Corrected, RulesSet, StakesSet,
     )
 }  # fmt: skip

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self, get_args
 
 from rules.cards import JOKER_CODE
 from rules.decks import full_deck
@@ -14,10 +14,18 @@ from rules.table import Table, TableCard, typed_cards
 from rules.transaction import Transaction
 from rules.views import Field, Guarded, ResultView, TaskView
 
+Power = Literal["characters", "tasks", "cards", "log"]
+"""What phones may do unless the GM switches it off: edit a character, start a task, give real cards, read the log."""
+POWERS: tuple[Power, ...] = get_args(Power)
+
 
 class Command(ABC):
     for_players: ClassVar[bool] = False
     """A player may send it, if its `character` is their own."""
+    power: ClassVar[Power | None] = None
+    """What a player needs for that."""
+    writes: ClassVar[bool] = False
+    """It is for players only in a game that is a journal."""
 
     @abstractmethod
     def run(self, tx: Transaction) -> None:
@@ -68,6 +76,10 @@ class Game(ABC):
     """The side of cards that come from a phone."""
     whole_sides: bool = False
     """All the cards on a side are one hand. So typing a side while its verdict shows corrects that verdict."""
+    single_cards: bool = False
+    """A card is nearly always a result by itself, so the GM's picker plays it at one tap."""
+    journal: bool = False
+    """It is played by writing. The log is then the middle of the page, and phones read and write its notes too."""
     shared_decks: Mapping[str, str]
     deck_each: bool = False
     jokers: int = 0
@@ -123,6 +135,29 @@ class Game(ABC):
     def may_lay(self, state: State, table: Table, character_id: str) -> bool:
         """Whether cards from this character's phone would count as their own."""
         return True
+
+    def is_in_hand(self, state: State, table: Table, face: TableCard, giver: str | None) -> bool:
+        """Whether a card that lies there is part of the hand that a character's phone, or with None the GM, gives."""
+        return not giver or face.owner == giver or (not face.owner and self.whole_sides)
+
+    def side_labels(self, state: State, table: Table) -> Mapping[str, str]:
+        """Whose cards each side takes just now."""
+        return self.sides
+
+    def settles_task(self, state: State, result: Result) -> bool:
+        """Whether a result is that of the task in hand, and so carries its stakes."""
+        return True
+
+    def task_goes_on(self, state: State) -> bool:
+        """Whether the task has more results to come."""
+        return False
+
+    def stakes(self, state: State) -> Guarded[str]:
+        return state.stakes
+
+    def chance(self, state: State, result: Result) -> float | None:
+        """The chance of success that a result had before its cards were drawn. `state` is that just after it."""
+        return None
 
     def expected_side(self, state: State) -> str:
         """Whose card is due, where nothing else says: one that is held up to the camera lies on no side."""

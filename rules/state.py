@@ -13,6 +13,7 @@ Json = dict[str, Any]
 
 GM = "gm"
 PLAYER = "player"
+COLOURS = ("sky", "coral", "mint", "violet", "amber", "rose", "teal", "lime", "indigo", "silver")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Character:
     id: str
     name: str
     sheet: Json
+    colour: str = ""
+    """One of `COLOURS`. Characters of the first release have none, and `State.colours` gives them one."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Result:
     """Its cards that the books already called discarded."""
     answer: str = ""
     """What the GM said to the repeats: "reshuffled" or "anyway"."""
+    stakes: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Note:
     id: str
     kind: str
     text: str
+    before: str = ""
+    """The id of a result that came while this was being written, and so stands after it in the story."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,8 @@ class State:
     """Ids of the latest results and notes together, in the order in which they were first shown."""
     rules: str = ""
     """For a game from a file, the campaign's own copy of that file."""
+    stakes: str = ""
+    """What is at stake in the task in hand."""
 
     def character(self, character_id: str) -> Character:
         if character_id not in self.characters:
@@ -91,6 +99,12 @@ class State:
         if not named and len(self.characters) == 1:
             named = list(self.characters.values())
         return named[0] if named else None
+
+    @property
+    def colours(self) -> dict[str, str]:
+        """Each character's, by their id."""
+        free = (colour for colour in COLOURS if all(each.colour != colour for each in self.characters.values()))
+        return {key: each.colour or next(free) for key, each in self.characters.items()}
 
     @property
     def latest(self) -> Result | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rules.decks import DISCARDS, SPENT_PILES, STOCK
 from rules.errors import IllegalError
-from rules.events import Closed, DeckMade, Event, Moved, Noted, Opened, PlayChanged, Shuffled
+from rules.events import Closed, DeckMade, Event, Moved, Noted, Opened, PlayChanged, Shuffled, StakesSet
 from rules.state import DeckDebit, Json, Note, Result, State
 from rules.table import Table, TableCard
 
@@ -100,12 +100,15 @@ class Transaction:
         if not phase:
             raise IllegalError("The cards are already revealed.")
         self.called_off |= step is Step.CALL_OFF
+        if step is Step.CALL_OFF:
+            self.set_stakes("")
         if result:
             result = replace(
                 result,
                 id=shown.id if shown else self.new_id(),
                 answer=shown.answer if shown else "",
                 repeats=self.repeats(result.charges),
+                stakes=self.state.stakes if self.game.settles_task(self.state, result) else "",
             )
             if result != shown:
                 self.emit(Opened(result))
@@ -116,6 +119,8 @@ class Transaction:
                 self.events.pop()  # It need not be stored twice.
             self.emit(Closed(replace(shown, pending=False)))
             self.game.finish(self, shown)
+            if shown.stakes and not self.game.task_goes_on(self.state):
+                self.set_stakes("")
 
     def show(self, result: Result) -> None:
         self.step(Step.WAIT if result.pending else Step.SHOW, result)
@@ -151,8 +156,12 @@ class Transaction:
             self.step(Step.MOVE_ON)
         self.set(**changes)
 
-    def note(self, kind: str, text: str) -> None:
-        self.emit(Noted(Note(self.new_id(), kind, text)))
+    def set_stakes(self, text: str) -> None:
+        if text != self.state.stakes:
+            self.emit(StakesSet(text))
+
+    def note(self, kind: str, text: str, before: str = "") -> None:
+        self.emit(Noted(Note(self.new_id(), kind, text, before)))
 
     def make_deck(self, deck_id: str, virtual: bool) -> None:
         self.emit(DeckMade(deck_id, virtual, self._shuffled(self.game.cards) if virtual else tuple(self.game.cards)))

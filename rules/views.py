@@ -60,14 +60,21 @@ class Field:
 
     name: str
     label: str
-    kind: Literal["text", "number", "switch", "choice", "chips", "cards", "order"] = "text"
-    """"chips" is a choice that may be left empty. "cards" picks some of `cards`, and "order" sorts the others."""
+    kind: Literal["text", "number", "switch", "choice", "chips", "cards", "order", "deck"] = "text"
+    """"chips" is a choice that may be left empty. "cards" picks some of `cards`, and "order" sorts the others.
+
+    "deck" is real cards, typed or tapped on a picture of the whole deck. Its `cards` are the deck's jokers.
+    """
     value: Any = None
     placeholder: str = ""
     choices: Sequence[tuple[Any, str]] = ()
     cards: Sequence[str] = ()
     most: int | None = None
-    """How many cards may be picked."""
+    """How many cards may be picked. On the GM's page, a "deck" with 1 is sent at one tap."""
+    caption: str = ""
+    """Whose cards a "deck" takes."""
+    without: Sequence[str] = ()
+    """Those of the usual 52 that a "deck" lacks."""
     required: bool = False
     key: str = ""
     """Its keyboard shortcut on the GM's page."""
@@ -115,7 +122,8 @@ class Group:
     cards: Sequence[str] = ()
     """Cards to look at."""
     place: str = "panel"
-    """On the GM's page: "panel", "question" above it, "aside" and "order" beside it, or "deck" and a deck's id."""
+    """On the GM's page: "panel", "question" above it, "result" for what the latest result lacks, "aside" and
+    "order" beside it, "decks", or "deck" and a deck's id."""
     tab: str = ""
     """Of the groups with a tab, the panel shows one tab's at a time."""
     current: bool = False
@@ -167,6 +175,8 @@ class ResultView:
     """A prompt, or other words that belong to the story."""
     advice: str = ""
     secret: bool = False
+    house_rule: bool = False
+    """The game's own rules are silent on it."""
 
 
 @dataclass(frozen=True)
@@ -197,12 +207,40 @@ class Tally:
     value: int
 
 
+@dataclass(frozen=True)
+class Member:
+    """One of several characters who face the same thing."""
+
+    id: str
+    name: str
+    status: str
+    passed: bool | None = None
+    result: str | None = None
+    cards: Sequence[str | None] = ()
+    current: bool = False
+
+
+@dataclass(frozen=True)
+class Board:
+    """Who has passed a group's task, and who has yet to play."""
+
+    title: Guarded[str]
+    headline: str
+    tone: str
+    members: Sequence[Member]
+    over: bool
+    against: Side | None = None
+    house_rule: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class TaskView:
     """The task in hand. A game may add keys in a subclass."""
 
     active: Guarded[bool]
     """It takes the stage from the last closed result."""
+    character: Guarded[str | None] = None
+    """Whose it is."""
     title: Guarded[str] = ""
     headline: Guarded[str] = ""
     prompt: Guarded[str] = ""
@@ -213,6 +251,8 @@ class TaskView:
     order: Sequence[Place] = ()
     round: int = 0
     counters: Sequence[Tally] = ()
+    board: Guarded[Board] | None = None
+    house_rule: bool = False
     next: str = ""
     """What is to be done next, shown under a result."""
     actions: Sequence[Secret[Group]] = field(default_factory=list)

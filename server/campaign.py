@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from random import Random, SystemRandom
 
 import msgspec
@@ -10,7 +10,7 @@ import msgspec
 from rules.commands import COMMANDS
 from rules.errors import IllegalError, MalformedError
 from rules.events import Closed, Corrected, Event, Opened
-from rules.game import Command, Game
+from rules.game import POWERS, Command, Game, Power
 from rules.games import game_of
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.transaction import Transaction
@@ -23,6 +23,7 @@ from server.storage.errors import StorageError
 from server.storage.journal import Journal
 from server.storage.rows import EVENING_GAP
 
+SWITCHED_OFF = "The GM has switched that off for phones."
 _RESULTS_KEPT = 1000
 
 
@@ -88,17 +89,27 @@ class Campaign:
         away = time.time() - self.journal.last.at > EVENING_GAP
         return self._unanswered or (away and (used or bool(self.state.open)))
 
-    def command(self, payload: Json, player: str | None = None) -> bool:
+    def _kind(self, name: str) -> type[Command] | type[TableCommand] | None:
+        return self.game.commands.get(name) or COMMANDS.get(name) or TABLE_COMMANDS.get(name)
+
+    def is_switched_off(self, name: str, powers: Collection[Power]) -> bool:
+        """Whether a player lacks the power for this command."""
+        return bool((kind := self._kind(name)) and kind.power and kind.power not in powers)
+
+    def command(self, payload: Json, player: str | None = None, powers: Collection[Power] = POWERS) -> bool:
         """Apply a command, from the GM or from a character's phone. False if it had been applied already."""
         payload = dict(payload)
         request = msgspec.convert(payload.pop("request", None), str | None)
         seen = msgspec.convert(payload.pop("revision", self.revision), int)
         name = msgspec.convert(payload.get("type"), str)
-        kind = self.game.commands.get(name) or COMMANDS.get(name) or TABLE_COMMANDS.get(name)
+        kind = self._kind(name)
         if not kind and name not in ("undo", "redo"):
             raise MalformedError(f'{self.game.title} has no command "{name[:40]}".')
-        if player and not (kind and kind.for_players and payload.setdefault("character", player) == player):
+        for_players = kind and kind.for_players and (self.game.journal or not kind.writes)
+        if player and not (for_players and payload.setdefault("character", player) == player):
             raise ForbiddenError("A player can act only for their own character.")
+        if player and self.is_switched_off(name, powers):
+            raise ForbiddenError(SWITCHED_OFF)
         if self._is_repeat(request, seen, payload):
             return False
         if kind:

@@ -1,4 +1,4 @@
-"""A campaign's log: its evenings, their recap, and the Markdown and CSV exports."""
+"""A campaign's log: its entries, and the Markdown and CSV exports."""
 
 import csv
 import io
@@ -9,7 +9,7 @@ from datetime import datetime
 from rules.events import Closed, Event, Noted
 from rules.game import Game
 from rules.games import game_of
-from rules.state import Json, Note, Result
+from rules.state import Json, Note, Result, State
 from rules.views import Viewer, reveal
 from server.storage.journal import Journal
 from server.storage.rows import EVENING_GAP, Row
@@ -22,61 +22,63 @@ def show_result(game: Game, result: Result, viewer: Viewer, is_open: bool = Fals
     if (shown := reveal(game.show(result), viewer)) is None:
         return None
     about = {"id": result.id, "type": result.kind, "character": result.character, "name": result.name, "open": is_open}
-    return shown.pop("outcome") | shown | about
+    return shown.pop("outcome") | shown | about | {"stakes": result.stakes}
 
 
 def show_note(note: Note) -> Json:
-    return {"id": note.id, "type": note.kind, "text": note.text}
+    return {"id": note.id, "type": note.kind, "text": note.text, "before": note.before}
 
 
 def _damaged(row: Row) -> list[Event]:
     return [Noted(Note(f"row {row.id}", "event", f"Row {row.id} of this campaign is damaged, and is left out."))]
 
 
-def entries(journal: Journal, first_row: int = 0, last_row: int | None = None) -> Iterator[Json]:
-    """Results and notes as the GM sees them, corrected, and each result with the deck levels after it.
-
-    A note that was written while a result was open comes after that result.
-    """
+def _as_they_happened(
+    journal: Journal, first_row: int, last_row: int | None, viewer: Viewer, odds: bool
+) -> Iterator[Json]:
+    """A note that was written while a result was open comes after that result."""
     game, held, is_open = game_of(journal.state), list[Json](), False
+
+    def after(result: Result, state: State) -> Json:
+        deck = game.deck_of(result)
+        left = game.deck_level(state, deck) if deck in state.decks else None
+        return {"deck_left": left, "chance": game.chance(state, result) if odds else None}
+
     for row, events, state in journal.replay(first_row, last_row, _damaged):
         for event in events if row.id >= first_row else ():
-            if isinstance(event, Noted):
+            if isinstance(event, Noted) and (event.note.kind != "note" or viewer.is_gm or game.journal):
                 note = (event.note.kind == "note" and journal.find_entry(event.note.id)) or event.note
                 held += [show_note(note) | {"at": row.at}] if isinstance(note, Note) and note.text else []
-            elif isinstance(event, Closed) and (shown := show_result(game, event.result, _GM)):
-                deck, is_open = game.deck_of(event.result), False
-                yield shown | {"at": row.at, "deck_left": game.deck_level(state, deck) if deck in state.decks else None}
+            elif isinstance(event, Closed):
+                is_open = False
+                if shown := show_result(game, event.result, viewer):
+                    yield shown | {"at": row.at} | after(event.result, state)
             if not is_open:
                 yield from held
                 held = []
         is_open = state.open is not None
-    if last_row is None and journal.state.open and (shown := show_result(game, journal.state.open, _GM, is_open=True)):
-        yield shown | {"at": journal.last.at, "deck_left": None}
+    if last_row is None and (result := journal.state.open) and (shown := show_result(game, result, viewer, True)):
+        yield shown | {"at": journal.last.at} | after(result, journal.state) | {"deck_left": None}
     yield from held
 
 
-def recap(game: Game, evening: list[Json]) -> list[Json]:
-    by_name: dict[str, list[Json]] = {}
-    for entry in evening:
+def entries(
+    journal: Journal, first_row: int = 0, last_row: int | None = None, *, viewer: Viewer = _GM, odds: bool = True
+) -> Iterator[Json]:
+    """Results and notes, corrected. Each result has its deck's level after it, and with `odds` the chance that it had.
+
+    Written notes are the GM's alone, unless the game is a journal.
+    """
+    since_result: list[Json] = []
+    for entry in _as_they_happened(journal, first_row, last_row, viewer, odds):
         if "headline" in entry:
-            by_name.setdefault(entry["name"] or "Unnamed", []).append(entry)
-    recaps = []
-    for name, results in by_name.items():
-        scored, lines = [result for result in results if result["type"] in game.scored], game.recap(results)
-        if scored or lines:
-            recaps.append(
-                {
-                    "name": name,
-                    "successes": sum(result.get("success") is True for result in scored),
-                    "failures": sum(result.get("success") is False for result in scored),
-                    "results": len(scored),
-                    "margins": [result["margin"] for result in scored if result.get("margin") is not None],
-                    "deck": [result["deck_left"] for result in results if result["deck_left"] is not None],
-                    "lines": lines,
-                }
-            )
-    return recaps
+            yield from since_result
+            since_result = [entry]
+        elif since_result and entry["before"] != since_result[0]["id"]:
+            since_result.append(entry)
+        else:
+            yield entry
+    yield from since_result
 
 
 def _fields(entry: Json) -> Json:
@@ -85,7 +87,7 @@ def _fields(entry: Json) -> Json:
         "kind": entry["type"],
         "character": entry.get("name", ""),
         "title": entry.get("title", ""),
-        "text": entry.get("text") or entry.get("question") or "",
+        "text": entry.get("text") or entry.get("question") or entry.get("stakes") or "",
         "cards": " against ".join(" ".join(side["cards"]) or "nothing" for side in entry.get("sides", ())),
         "detail": entry.get("line", ""),
         "result": entry.get("headline", ""),
@@ -102,7 +104,8 @@ def as_csv(journal: Journal) -> bytes:
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     columns = game_of(journal.state).columns
     writer.writerow([*_COLUMNS, *columns])
-    writer.writerows(map(_cell, [*_fields(entry).values(), *map(entry.get, columns)]) for entry in entries(journal))
+    rows = entries(journal, odds=False)
+    writer.writerows(map(_cell, [*_fields(entry).values(), *map(entry.get, columns)]) for entry in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -114,7 +117,7 @@ def _plain(text: str) -> str:
 
 def as_markdown(journal: Journal) -> bytes:
     lines, last_at = [f"# {_plain(journal.facts['name'])}"], 0.0
-    for entry in entries(journal):
+    for entry in entries(journal, odds=False):
         fields = {key: _plain(value) for key, value in _fields(entry).items()}
         if entry["at"] - last_at > EVENING_GAP:
             lines.append(f"## {datetime.fromtimestamp(entry['at']):%Y-%m-%d}")

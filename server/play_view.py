@@ -1,13 +1,15 @@
 """The campaign's part of each page's view: results, the task, decks, the cards on the table and what can be done."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from rules.decks import DISCARDS
-from rules.game import Game
+from rules.cards import JOKER_CODE
+from rules.decks import DISCARDS, full_deck
+from rules.game import POWERS, Game, Power
 from rules.options import Option
-from rules.state import Json, Note, Result, State
+from rules.state import Character, Json, Note, Result, State
+from rules.table import TableCard
 from rules.transaction import Phase
 from rules.views import Action, Field, Group, Viewer, command, reveal
 from server.campaign import Campaign
@@ -15,6 +17,7 @@ from server.log import show_note
 from server.spread import BACK, NO_CARD, PhysicalCard
 
 _LOW_DECK = 10
+_USUAL_CARDS = frozenset(full_deck(0))
 
 
 @dataclass(frozen=True)
@@ -61,17 +64,26 @@ def shared_keys(campaign: Campaign, viewer: Viewer) -> Json:
     every = filter(None, (*state.results, state.open))
     results = [shown for result in every if (shown := campaign.shown(result, viewer))]
     # A withdrawal ends a task, but an exhaustion or a reshuffle must not push aside the result that caused it.
+    stakes, is_settled = reveal(game.stakes(state), viewer), not state.latest or game.settles_task(state, state.latest)
     task_on_stage = task["active"] or (note and note.kind == "withdrawal")
+    # Stakes outlive a result that was not their task's, and must not push that aside.
+    task_on_stage = task_on_stage or (stakes and not game.task_goes_on(state) and is_settled)
+    on_stage = results[-1] if results and (results[-1]["open"] or not task_on_stage) else None
+    if board := task["board"]:
+        is_theirs = on_stage and any(member["result"] == on_stage["id"] for member in board["members"])
+        task["board"] = board if is_theirs or not (on_stage or board["over"]) else None
     return {
         "campaign": campaign.journal.facts["name"],
+        "campaign_id": campaign.id,
         "game": game.name,
         "game_title": game.title,
         "revision": campaign.revision,
-        "stage": "result" if results and (results[-1]["open"] or not task_on_stage) else "task",
+        "stage": "result" if on_stage else "task",
         "announcement": note.text if note and note.kind != "note" and not state.open else "",
         "difficulty": task["difficulty"],
         "actions": task.pop("actions"),
-        "task": task,
+        "task": task | {"stakes": stakes},
+        "journal": game.journal,
         "results": results,
         "decks": reveal(list(_decks(game, state)), viewer),
         "doubts": sum(not card.sure for card in campaign.spread.in_play),
@@ -82,15 +94,40 @@ def option_forms(options: Sequence[Option]) -> list[Json]:
     return [vars(option) for option in options]
 
 
-def player_keys(campaign: Campaign, character_id: str) -> Json:
-    me, game, viewer = campaign.state.characters[character_id], campaign.game, Viewer(seats=frozenset([character_id]))
+def character_keys(state: State, character: Character) -> Json:
+    return vars(character) | {"colour": state.colours[character.id]}
+
+
+def _real_cards(campaign: Campaign, side: str, label: str, key: str = "") -> Field:
+    game = campaign.game
+    return Field(
+        side,
+        label,
+        "deck",
+        placeholder=f"Tap, or type: {'ks' if game.single_cards else 'ks 7h'}",
+        cards=[card for card in dict.fromkeys(game.cards) if JOKER_CODE in card],
+        without=sorted(_USUAL_CARDS.difference(game.cards)),
+        most=1 if game.single_cards else None,
+        caption=game.side_labels(campaign.state, campaign.spread.table())[side],
+        key=key,
+    )
+
+
+def player_keys(campaign: Campaign, character_id: str, powers: Collection[Power] = POWERS) -> Json:
+    state, game = campaign.state, campaign.game
+    me, viewer = state.characters[character_id], Viewer(seats=frozenset([character_id]))
     view = shared_keys(campaign, viewer)
     deck = next((each for each in view["decks"] if each["id"] == me.id or each["id"] in game.shared_decks), None)
     if deck and not deck["virtual"]:
-        typed = Field(game.player_side, "Or type them", placeholder="Or type them: ks 7h", required=True)
-        play = Action("Play", command("cards", mode="auto"), [typed])
+        typed = _real_cards(campaign, game.player_side, "Your cards")
+        play = Action("Play", command("cards", mode="auto"), [replace(typed, caption="", required=True)], primary=True)
         view["actions"].append(reveal(Group(actions=[play], place="typing"), viewer))
-    return view | {"me": vars(me), "deck": deck, "sheet": option_forms(game.sheet_in(campaign.state))}
+    groups = []
+    for group in view["actions"]:
+        allowed = [each for each in group["actions"] if not campaign.is_switched_off(each["command"]["type"], powers)]
+        groups += [group | {"actions": allowed}] if allowed or not group["actions"] else []
+    sheet = option_forms(game.sheet_in(state))
+    return view | {"actions": groups, "me": character_keys(state, me), "deck": deck, "sheet": sheet}
 
 
 def _card(campaign: Campaign, card: PhysicalCard) -> CardView:
@@ -123,20 +160,27 @@ def _repeat(campaign: Campaign) -> Json | None:
 
 
 def _core_actions(campaign: Campaign) -> Iterator[Group]:
-    game, spread = campaign.game, campaign.spread
+    state, game, spread = campaign.state, campaign.game, campaign.spread
     if campaign.was_left:
         answers = {"As they were left": False, "They were shuffled": True}
         actions = [Action(label, command("resume", shuffled=shuffled)) for label, shuffled in answers.items()]
         yield Group(text="Welcome back. Are the real decks as you left them?", actions=actions, place="question")
-    boxes = [
-        Field(side, f"{label} cards", placeholder=f"{label}: {'ks' if place else '9d'} …", key="" if place else "t")
-        for place, (side, label) in enumerate(game.sides.items())
-    ]
+    if not game.journal:
+        stakes = Field(
+            "text", "What is at stake", value=state.stakes, placeholder="What is at stake? (optional)", key="k"
+        )
+        yield Group(actions=[Action("", command("stakes"), [stakes])], place="stakes")
+    sides = [side for side in game.sides if game.counts(state, TableCard("", side, None))]
+    if not sides or all(deck.virtual for deck in state.decks.values()):
+        return
+    boxes = [_real_cards(campaign, side, f"{game.sides[side]} cards", "" if n else "t") for n, side in enumerate(sides)]
     modes = {"Play": "auto"}
-    if Phase.of(campaign.state) is Phase.OPEN and any(card.in_view for card in spread.counted):
+    if Phase.of(state) is Phase.OPEN and any(card.in_view for card in spread.counted):
         corrects = game.whole_sides and not spread.blind
         modes = {"Correct": "auto", "New task": "play"} if corrects else modes | {"Replace": "replace"}
-    actions = [Action(label, command("cards", mode=mode), boxes) for label, mode in modes.items()]
+    actions = [
+        Action(label, command("cards", mode=mode), boxes, primary=mode == "auto") for label, mode in modes.items()
+    ]
     yield Group(actions=actions, place="typing")
 
 
@@ -151,7 +195,6 @@ def gm_keys(campaign: Campaign, viewer: Viewer) -> Json:
     state, game, view = campaign.state, campaign.game, shared_keys(campaign, viewer)
     entries = {entry["id"]: entry for entry in (*view["results"], *map(show_note, state.notes))}
     return view | {
-        "campaign_id": campaign.id,
         "sides": game.sides,
         "options": option_forms(game.options),
         "settings": game.settings(state),
@@ -163,6 +206,6 @@ def gm_keys(campaign: Campaign, viewer: Viewer) -> Json:
         "redo": campaign.journal.redo_label,
         "was_left": campaign.was_left,
         "repeat": _repeat(campaign),
-        "actions": reveal(list(_core_actions(campaign)), viewer) + view["actions"],
+        "actions": view["actions"] + reveal(list(_core_actions(campaign)), viewer),
         "cards": reveal([_card(campaign, card) for card in campaign.spread.present], viewer),
     }

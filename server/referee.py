@@ -8,11 +8,11 @@ from rules.cards import JOKER_CODE
 from rules.commands import Correct, closed_result
 from rules.errors import IllegalError, MalformedError
 from rules.events import Closed, Corrected
-from rules.game import Command, Game
+from rules.game import Command, Game, Power
 from rules.state import State
 from rules.transaction import Phase, Step, Transaction
 from server.matching import Evidence
-from server.spread import BACK, NO_CARD, PhysicalCard, Spot, Spread, table_of
+from server.spread import BACK, NO_CARD, PhysicalCard, Spot, Spread, face_of, table_of
 
 Mode = Literal["play", "replace", "add", "auto"]
 
@@ -131,7 +131,8 @@ class Referee:
         among = [card for card in (spread.fresh if way == "play" else spread.in_play) if card.side in sides]
         if owner:
             self._claim(spots, owner)
-            among = [card for card in among if card.owner == owner or (not card.owner and tx.game.whole_sides)]
+        table = spread.table()
+        among = [card for card in among if tx.game.is_in_hand(tx.state, table, face_of(card), owner)]
         if way == "add":
             among = [card for card in among if not card.read]
             if spread.blind:  # A card that is typed in the dark beside backs was one of them.
@@ -180,6 +181,8 @@ class TableCommand:
     """A command about the cards that lie there."""
 
     for_players: ClassVar[bool] = False
+    power: ClassVar[Power | None] = None
+    writes: ClassVar[bool] = False
 
     def run(self, referee: Referee) -> None:
         raise NotImplementedError
@@ -190,6 +193,7 @@ class TypeCards(TableCommand):
     """ "play" begins anew, "replace" corrects a side that lies there, "add" joins it, and "auto" picks among those."""
 
     for_players: ClassVar[bool] = True
+    power: ClassVar[Power] = "cards"
     sides: dict[str, str] = field(default_factory=dict)
     mode: Mode = "play"
     character: str | None = None

@@ -15,19 +15,19 @@ from rules.errors import IllegalError
 from rules.table import MAX_CARDS_A_SIDE, Table, TableCard
 from server.matching import BACK, NO_CARD, SAME_PLACE, Evidence, PhysicalCard, Spot, could_be_misread, match
 
-__all__ = ["BACK", "NO_CARD", "PhysicalCard", "Spot", "Spread", "table_of"]
+__all__ = ["BACK", "NO_CARD", "PhysicalCard", "Spot", "Spread", "face_of", "table_of"]
 
 _REMEMBERED = 80
 """Spent cards that are out of view. Some may only be covered, or may have been typed while the camera was out."""
 
 
-def _face(card: PhysicalCard) -> TableCard:
+def face_of(card: PhysicalCard) -> TableCard:
     return TableCard(card.id, card.side, card.card if card.sure else None, card.owner, card.seen is not None)
 
 
 def table_of(cards: Sequence[PhysicalCard], laid: Mapping[str, int], swept: Sequence[PhysicalCard] = ()) -> Table:
     faces, backs = (card for card in cards if card.is_face), Counter(card.side for card in cards if card.card == BACK)
-    return Table(tuple(map(_face, faces)), backs, dict(laid), tuple(map(_face, swept)))
+    return Table(tuple(map(face_of, faces)), backs, dict(laid), tuple(map(face_of, swept)))
 
 
 class Spread(msgspec.Struct):

@@ -13,6 +13,7 @@ from server.camera import BROWSER, DEMO, NO_CAMERA, Camera, Evidence
 from server.campaign import Campaign
 from server.discord import Discord
 from server.holding import STEADY_SECONDS, ShownHands
+from server.screen import Screen
 from server.shelf import Shelf
 from server.storage.errors import StorageError
 from server.storage.folder import TAUGHT_FILE, DataFolder, Preferences
@@ -46,6 +47,7 @@ class LiveTable:
         """"test", or a step of teaching. While it is set, cards count for nothing."""
         self.taught_ids: set[str] = set()
         """The cards that lay there at the last lesson, which the next step must not offer again."""
+        self.screen: Screen | None = None
         self.phones = folder.preferences.phones
         self.public_url = folder.preferences.public_url
         self.guide = not (game or folder.preferences.guided or camera == DEMO)
@@ -87,6 +89,10 @@ class LiveTable:
         """Whatever is done inside is stored by the time that any page hears of it."""
         with self.lock:
             yield
+            if self.screen and (
+                self.screen.is_over(self.campaign) or not (self.guarded or self.screen.show == "recap")
+            ):
+                self.screen = None
             self.version += 1
             self.lock.notify_all()
 
@@ -192,7 +198,7 @@ class LiveTable:
 
     def command(self, payload: Json, player: str | None = None) -> bool:
         with self.changing():
-            applied = self.campaign.command(payload, player)
+            applied = self.campaign.command(payload, player, self.preferences.phone_powers)
             self.trouble = ""
             teaches = applied and payload["type"] == "fix" and not self._shelf.demo
             card = self.campaign.spread.fixes.get(payload["id"]) if teaches else None

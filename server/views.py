@@ -8,12 +8,23 @@ from server.table import LiveTable
 from vision.advice import ADVICE
 
 
+def _party(table: LiveTable) -> list[Json]:
+    state = table.campaign.state
+    return [
+        {"id": key, "name": each.name, "colour": state.colours[key], "joined": key in table.preferences.seats}
+        for key, each in state.characters.items()
+    ]
+
+
 def _shared(table: LiveTable) -> Json:
-    camera = table.camera
+    camera, screen = table.camera, table.screen
     return {
+        "party": _party(table),
+        "screen": screen and {"show": screen.show, **screen.content},
         "demo": camera.name == DEMO,
         "holding": setup_view.holding(table),
         "speak": table.preferences.speak,
+        "sound": table.preferences.sound,
         "reader": {
             "state": camera.status.state,
             "lost": camera.status.state == "no camera" and camera.name != NO_CAMERA and bool(table.campaign.spread.run),
@@ -28,14 +39,17 @@ def tv_view(table: LiveTable) -> Json:
 
 
 def player_view(table: LiveTable, character_id: str | None) -> Json:
-    characters = table.campaign.state.characters
-    if character_id in characters:
-        return play_view.player_keys(table.campaign, character_id) | _shared(table)
-    seats = [
-        {"id": key, "name": each.name, "taken": key in table.preferences.seats} for key, each in characters.items()
-    ]
-    name = table.campaign.journal.facts["name"]
-    return {"me": None, "campaign": name, "characters": seats, "needs_code": table.guarded}
+    campaign, powers = table.campaign, table.preferences.phone_powers
+    if character_id in campaign.state.characters:
+        return play_view.player_keys(campaign, character_id, powers) | _shared(table) | {"powers": powers}
+    return {
+        "me": None,
+        "campaign": campaign.journal.facts["name"],
+        "game_title": campaign.game.title,
+        "characters": [each | {"taken": each["joined"]} for each in _party(table)],
+        "needs_code": table.guarded,
+        "powers": powers,
+    }
 
 
 def _pictured(table: LiveTable, card: Json) -> Json:
@@ -55,6 +69,7 @@ def gm_view(table: LiveTable) -> Json:
             "name": game.name,
             "title": game.title,
             "summary": game.summary,
+            "sheet": play_view.option_forms(game.sheet),
             "asks": play_view.option_forms([option for option in game.options if option.ask_before_dealing]),
         }
         for game in table.folder.library.games.values()
@@ -63,7 +78,8 @@ def gm_view(table: LiveTable) -> Json:
         "games": games,
         "rules_edited": bool(played.source and filed.source and filed.source != played.source),
         "guide": table.guide,
-        "characters": [vars(character) | {"joined": key in seats} for key, character in characters.items()],
+        "characters": [vars(characters[each["id"]]) | each for each in _party(table)],
+        "powers": table.preferences.phone_powers,
         "trouble": table.trouble,
         "cards": [_pictured(table, card) for card in view["cards"]],
         **_shared(table),

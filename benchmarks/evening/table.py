@@ -23,7 +23,6 @@ HIDDEN_TARGETS = range(61, 70)
 _CARD = re.compile(rb'"((?:10|[2-9AJQK])[SHDC])"')
 _HIDDEN_TARGET = re.compile(rb'6(?:(?<=C 6)|(?<=v6)|(?<=get":6))\d\b')
 """As in "DC 63", "v63" or `"target":63`."""
-_LIST_OF_ACES = re.compile(rb'_picked":\[[^]]*')
 
 
 class Fault(Exception):
@@ -329,7 +328,7 @@ class Evening:
                 raise Fault(f"deck {deck['name']}: {sorted(self.view['discards'][deck['id']])}, not {sorted(truth)}")
 
     def _check_secrets(self, view: Json, character_id: str | None) -> None:
-        text = _LIST_OF_ACES.sub(b"", msgspec.json.encode(view | {"results": None}))
+        text = msgspec.json.encode(view | {"results": None})
         if named := {card.decode() for card in _CARD.findall(text)} - set(self.may_see(character_id)):
             raise Fault(f"leaked: {named}")
         if _HIDDEN_TARGET.search(text + msgspec.json.encode(view["results"])):

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.cards import STANDARD_DECK, codes
 from rules.d20.damage import damage_roller, latest_attack
 from rules.d20.play import PLAYERS, Play, deck_of, hand_of, hand_pile, named_modifiers, seat_name
 from rules.d20.results import ace_choices
 from rules.d20.rolls import Choice
 from rules.d20.scoring import KINDS, bands, chance, is_ace
+from rules.d20.together import shared_modifiers
 from rules.decks import DISCARDS, SECRET_DISCARDS, STOCK
+from rules.group import begin_action, members_row, still_to_play
 from rules.state import GM, Json, Result, State
 from rules.text import joined, percent, signed
 from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
 
-_ACES = [card for card in codes(STANDARD_DECK) if is_ace(card)]
 _DRAWS = {
     "advantage_draw": "Draw the advantage card",
     "disadvantage_lose": "Lose a random card",
@@ -42,7 +42,7 @@ def _awaits_numbers(state: State, roll: Result) -> bool:
     play, inputs = Play.of(state), roll.inputs
     bare = not (inputs["modifier"] or inputs["label"]) and (inputs["target"] is None or play.pinned)
     at_hand = bool(inputs.get("aside")) if state.open else not (inputs["virtual"] or inputs.get("seen", True))
-    return bare and at_hand and play.set_after != roll.id
+    return bare and at_hand and play.set_after != roll.id and not play.waiting
 
 
 def _numbers(state: State, play: Play) -> Group:
@@ -61,17 +61,30 @@ def _numbers(state: State, play: Play) -> Group:
 
 
 def _set_up(state: State, play: Play) -> Iterator[Group]:
+    waiting = still_to_play(state)
+    chosen = next(iter(waiting)) if waiting and play.seat not in waiting else play.seat
     who = [
-        Action(name, command("roll", seat="" if seat == play.seat else seat), pressed=seat == play.seat, key=digit(n))
+        Action(name, command("roll", seat="" if seat == play.seat else seat), pressed=seat == chosen, key=digit(n))
         for n, (seat, name) in enumerate(seat_names(state).items())
+        if seat in waiting or not waiting
     ]
-    yield Group("Who", who)
+    if waiting:
+        yield members_row(state, "Group")
+        yield Group("Card of", who)
+    else:
+        yield Group("Who", who + begin_action(state, "Group: several characters roll against one DC"))
     yield _numbers(state, play)
     kinds = [Action(k.capitalize(), command("roll", kind=k), pressed=k == (play.kind or "check")) for k in KINDS]
     named = [
         Action(label, command("roll", text=label), detail=signed(bonus), pressed=label == play.label)
         for label, bonus in named_modifiers(state, play.roller).items()
     ]
+    if waiting:
+        added = {play.own.get(key, {}).get("label") for key in waiting}
+        named = [
+            Action(label, command("group", modifier="" if label in added else label), pressed=label in added)
+            for label in shared_modifiers(state)
+        ]
     yield Group(actions=kinds + named)
     switches = []
     for name, (label, key) in _SWITCHES.items():
@@ -79,6 +92,20 @@ def _set_up(state: State, play: Play) -> Iterator[Group]:
         sent = command("hide_target") if name == "hidden" and not is_on else command("roll", **{name: not is_on})
         switches.append(Action(label, sent, pressed=is_on, key=key))
     yield Group(actions=switches)
+
+
+def _own_roll(state: State, play: Play, seat: str) -> Iterator[Group]:
+    """It shows only what the player has set, since the GM's part may be secret."""
+    own, sent = play.own.get(seat, {}), command("own_roll", character=seat)
+    typed = Field("text", "Your modifier", value=signed(own["modifier"]) if "modifier" in own else "", placeholder="+0")
+    kinds = [Action(k.capitalize(), sent | {"kind": k}, pressed=k == own.get("kind", "check")) for k in KINDS]
+    yield Group("Your roll", [Action("", sent, [typed]), *kinds])
+    edges = {"advantage": own.get("advantage", False), "disadvantage": own.get("disadvantage", False)}
+    chips = [Action(name.capitalize(), sent | {name: not is_on}, pressed=is_on) for name, is_on in edges.items()]
+    for label, bonus in () if state.decks[PLAYERS].virtual else named_modifiers(state, seat).items():
+        is_on = label == own.get("label")
+        chips.append(Action(label, sent | {"named": "" if is_on else label}, detail=signed(bonus), pressed=is_on))
+    yield Group(actions=chips)
 
 
 def _combat(state: State, play: Play) -> Iterator[Group]:
@@ -143,14 +170,14 @@ def _rolling(state: State, seat: str, choice: Choice, picks: Field) -> Iterator[
         choices = [(label, f"{label} {signed(bonus)}") for label, bonus in named.items()]
         fields.append(Field("modifier", "Add", "chips", choices=choices))
     play = Action("", command("play", character=seat), fields, primary=True, picks=choice.pick)
-    forced_ace = any(map(is_ace, choice.forced))
-    with_ace = replace(play, if_picked=None if forced_ace else _ACES)
+    forced_ace, aces = any(map(is_ace, choice.forced)), list(filter(is_ace, choice.cards))
+    with_ace = replace(play, if_picked=None if forced_ace else aces)
     actions = [
         replace(with_ace, label="Ace as 20, and draw one"),
         replace(with_ace, label="Ace as 1, and discard any", command=play.command | {"ace_as": 1}, primary=False),
     ]
     if not forced_ace:
-        actions.append(replace(play, label="Play two cards" if choice.pick == 2 else "Play", unless_picked=_ACES))
+        actions.append(replace(play, label="Play two cards" if choice.pick == 2 else "Play", unless_picked=aces))
     yield Group(actions=actions)
 
 
@@ -212,9 +239,15 @@ def actions(state: State, settings: Json, result_on_stage: bool) -> Iterator[Sec
     play, latest = Play.of(state), state.latest
     if latest and result_on_stage and (aces := ace_choices(latest)):
         chips = [Action(a.label, command("ace", ace_as=n), detail=a.text, pressed=a.chosen) for n, a in aces.items()]
-        yield Secret(Group("The ace", chips), gm=True, phone="" if latest.inputs["secret"] else latest.character or "")
+        yield Secret(
+            Group("The ace", chips, place="result"),
+            gm=True,
+            phone="" if latest.inputs["secret"] else latest.character or "",
+        )
     for group in (*_set_up(state, play), *_combat(state, play), _damage(state, damage_roller(state), for_gm=True)):
         yield Secret(group, gm=True)
+    for key in state.characters:
+        yield from (Secret(group, phone=key) for group in _own_roll(state, play, key))
     yield from _seats(state, play, settings)
     for key in state.characters:
         yield Secret(_damage(state, key, for_gm=False), phone=key)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from rules.d20.damage import latest_attack
-from rules.d20.play import Combatant, Play, clear_set_up, deck_of, refill, take_stage
+from rules.d20.play import Combatant, Play, clear_set_up, deck_of, end_group, forget_own, refill, take_stage
 from rules.d20.rolls import half_roll
 from rules.d20.scoring import value
 from rules.errors import IllegalError
@@ -152,7 +152,10 @@ class NextTurn(Command):
         order = [{**entry, "value": entry["value"] or 0} for entry in play.order]
         position = (_position(play, play.current) + 1) % len(order) if play.current else 0
         _end_turns(tx, [entry["seat"] for entry in (play.acting, play.order[position]) if entry])
+        end_group(tx)
         clear_set_up(tx)
+        forget_own(tx, play.acting["seat"] if play.acting else None)
+        tx.set_stakes("")
         tx.set(order=order, current=order[position]["id"])
         take_stage(tx)
         if position == 0:

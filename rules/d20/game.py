@@ -2,19 +2,31 @@
 
 from typing import cast
 
-from rules.d20 import combat, damage, hands, initiative, results, rolls, view
-from rules.d20.play import PLAYERS, Play, Roll, clear_set_up, deck_of, named_modifiers, roll_result, seat_name
-from rules.d20.scoring import KINDS, MODES, OPTIONS, Outcome, cards_allowed, cards_needed
+from rules.d20 import combat, damage, hands, initiative, results, rolls, together, view
+from rules.d20.play import (
+    PLAYERS,
+    Play,
+    Roll,
+    clear_set_up,
+    deck_of,
+    forget_own,
+    named_modifiers,
+    roll_result,
+    seat_name,
+)
+from rules.d20.scoring import KINDS, MODES, OPTIONS, Outcome, cards_allowed, cards_needed, chance
 from rules.d20.typed import parse_roll
+from rules.decks import full_deck
 from rules.degrees import check_bands
 from rules.errors import IllegalError, MalformedError
 from rules.game import Changes, Game, Interpretation, refuse_if_dealt
+from rules.group import mark_done
 from rules.options import Option, checked
 from rules.state import GM, PLAYER, Character, Result, State
 from rules.table import Table, known, typed_cards
 from rules.text import signed
 from rules.transaction import Transaction
-from rules.views import Field
+from rules.views import Field, Guarded, gm_only
 
 _DETAILS = (
     Option("kind", "Kind", "check", tuple((kind, kind.capitalize()) for kind in KINDS)),
@@ -29,6 +41,7 @@ class D20(Game):
     title = "Hands for d20"
     summary = "D&D 5e, with a hand of cards in place of the d20."
     sides = {GM: "DM", PLAYER: "Player"}
+    single_cards = True
     shared_decks = {PLAYERS: "Players", GM: "DM"}
     options = OPTIONS
     sheet = (
@@ -37,6 +50,9 @@ class D20(Game):
     )
     commands = {
         "roll": rolls.SetRoll,
+        "own_roll": together.SetOwnRoll,
+        "stakes": together.SetRollStakes,
+        "group": together.SetGroup,
         "hide_target": rolls.HideTarget,
         "prepare": rolls.Prepare,
         "play": rolls.PlayCards,
@@ -71,6 +87,25 @@ class D20(Game):
     def expected_side(self, state: State) -> str:
         return GM if Play.of(state).roller == GM else self.player_side
 
+    def side_labels(self, state: State, table: Table) -> dict[str, str]:
+        character = state.actor(Play.of(state).roller)
+        return {GM: seat_name(state, GM), PLAYER: character.name if character else self.sides[PLAYER]}
+
+    def settles_task(self, state: State, result: Result) -> bool:
+        return result.kind == "roll" and (not result.inputs.get("aside") or result.character in Play.of(state).waiting)
+
+    def task_goes_on(self, state: State) -> bool:
+        return bool(Play.of(state).waiting)
+
+    def stakes(self, state: State) -> Guarded[str]:
+        return gm_only(state.stakes, "", when=Play.of(state).secret)
+
+    def chance(self, state: State, result: Result) -> float | None:
+        """That of one card drawn from a whole deck. A hidden target's would give it away."""
+        if result.kind != "roll" or result.inputs["target"] is None or result.inputs["hidden"]:
+            return None
+        return float(chance(full_deck(0), result.inputs, result.settings))
+
     def awaits_more(self, state: State, table: Table) -> bool:
         return bool(rolls.half_roll(state, table, self.settings(state)))
 
@@ -96,7 +131,10 @@ class D20(Game):
                 tx.set(seat=None)
         elif result.kind == "roll":
             tx.set(ace_as=None)
-            if not result.inputs.get("aside"):
+            forget_own(tx, seat)
+            if seat in play.waiting:
+                mark_done(tx, seat, result.id)
+            if not result.inputs.get("aside") or play.waiting == [seat]:
                 clear_set_up(tx)
             if not play.order:
                 tx.set(swapped=[key for key in play.swapped if key != seat])

@@ -38,6 +38,8 @@ def arrange_hands(tx: Transaction) -> None:
         may_discard=[seat for seat in play.may_discard if seat in kept],
         offer=play.offer if play.offer and {play.offer["from"], play.offer["to"]} <= set(kept) else None,
         order=order,
+        group=[seat for seat in play.group if seat in seats],
+        own={seat: own for seat, own in play.own.items() if seat in seats},
         current=play.current if any(entry["id"] == play.current for entry in order) else None,
     )
 

@@ -6,7 +6,7 @@ from typing import Literal, NotRequired, TypedDict, cast
 from rules.cards import Code
 from rules.d20.scoring import Kind, Mode, score, split_unused
 from rules.decks import DISCARDS, SECRET_DISCARDS
-from rules.game import PlayRecord
+from rules.group import GroupRecord
 from rules.state import GM, DeckDebit, Json, Result, State
 from rules.transaction import Transaction
 
@@ -24,6 +24,19 @@ class Combatant(TypedDict):
 
 
 Offer = TypedDict("Offer", {"from": str, "to": str, "card": Code})
+
+
+class OwnSetUp(TypedDict, total=False):
+    """What a player has set for their own next roll. It adds to the GM's, and waits for them whoever's turn it is."""
+
+    modifier: int
+    label: str
+    bonus: int
+    kind: Kind
+    advantage: bool
+    disadvantage: bool
+    claimed: bool
+    """Nobody was chosen, so it made them the one who rolls next."""
 
 
 class Roll(TypedDict):
@@ -47,7 +60,7 @@ class Roll(TypedDict):
 
 
 @dataclass(frozen=True)
-class Play(PlayRecord):
+class Play(GroupRecord):
     """A seat is a character's id, or "gm" for the DM. The fields up to `secret` are the set-up of one seat's roll."""
 
     seat: str | None = None
@@ -78,6 +91,7 @@ class Play(PlayRecord):
     round: int = 0
     swapped: list[str] = field(default_factory=list)
     offer: Offer | None = None
+    own: dict[str, OwnSetUp] = field(default_factory=dict)
 
     @property
     def acting(self) -> Combatant | None:
@@ -86,38 +100,55 @@ class Play(PlayRecord):
     @property
     def roller(self) -> str | None:
         """Whose the set-up is. With None it goes to the next card."""
-        return self.seat or (self.acting["seat"] if self.acting else None)
+        return self.seat or next(iter(self.waiting), self.acting["seat"] if self.acting else None)
 
     def roll(self, seat: str | None, settings: Json, *, virtual: bool = False, roller: str | None = None) -> Roll:
         """What is set for this seat's next roll. `roller` has the set-up if nobody has it yet."""
         aside = (self.roller or roller) not in (None, seat)
         mine = Play() if aside else self
-        target = self if self.pinned else mine
-        edge = "advantage" if mine.advantage else "disadvantage"
-        mode = "normal" if mine.advantage == mine.disadvantage else f"{edge}_{settings[edge]}"
+        target = self if self.pinned or seat in self.waiting else Play() if self.waiting else mine
+        own = self.own.get(seat or "", {})
+        up, down = mine.advantage or own.get("advantage", False), mine.disadvantage or own.get("disadvantage", False)
+        edge = "advantage" if up else "disadvantage"
+        mode = "normal" if up == down else f"{edge}_{settings[edge]}"
         return Roll(
             seat=seat,
-            kind=target.kind or "check",
+            kind=target.kind or own.get("kind", "check"),
             mode=self.prepared.get(seat or "", cast(Mode, mode)),
-            modifier=(mine.modifier or 0) + mine.bonus,
-            label=mine.label,
+            modifier=(mine.modifier or 0) + own.get("modifier", 0) + own.get("bonus", mine.bonus),
+            label=own.get("label", mine.label),
             target=target.target,
             ace_as=self.ace_as or 20,
             hidden=target.hidden,
             # Showing a roll that was meant to be secret cannot be undone, so the switch always covers the DM's.
-            secret=mine.secret or (self.secret and seat == GM),
+            secret=mine.secret or (self.secret and seat in (GM, *self.waiting)),
             virtual=virtual,
             aside=aside,
         )
 
 
 def clear_set_up(tx: Transaction) -> None:
-    tx.set(seat=None, modifier=None, label=None, bonus=0, advantage=False, disadvantage=False, secret=False)
+    tx.set(seat=None, modifier=None, label=None, bonus=0, advantage=False, disadvantage=False)
     play = Play.of(tx.state)
+    if play.waiting:  # The rest is the same for all of a group.
+        return
+    tx.set(secret=False)
     if not play.pinned:
         tx.set(target=None, hidden=False)
     if not play.pinned or play.target is None:
         tx.set(kind=None)
+
+
+def forget_own(tx: Transaction, *seats: str | None) -> None:
+    tx.set(own={key: own for key, own in Play.of(tx.state).own.items() if key not in seats})
+
+
+def end_group(tx: Transaction) -> None:
+    """Those who have not rolled get no result."""
+    play = Play.of(tx.state)
+    if play.waiting:
+        forget_own(tx, *play.waiting)
+        tx.set(group=[key for key in play.group if key in play.group_results])
 
 
 def take_stage(tx: Transaction) -> None:

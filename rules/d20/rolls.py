@@ -24,6 +24,7 @@ from rules.d20.scoring import Kind, Mode, ace_is_the_roll, cards_allowed, cards_
 from rules.d20.typed import kind_named, parse_roll
 from rules.errors import IllegalError
 from rules.game import Command
+from rules.group import results_of
 from rules.state import GM, Json, State
 from rules.table import Table, TableCard, chosen_cards
 from rules.text import one_of
@@ -84,6 +85,8 @@ class SetRoll(Command):
         if self.kind or ("target" in changes and play.pinned and play.kind == "attack" and "dc" in self.text.lower()):
             changes["kind"] = self.kind or changes.get("kind")
         bonus = changes.pop("bonus", None)
+        if self.seat and play.waiting:
+            tx.step(Step.MOVE_ON)
         tx.set_up(**changes, **({} if self.seat is None else {"seat": self.seat or None}))
         if bonus is not None:
             tx.set(bonus=bonus)
@@ -92,6 +95,15 @@ class SetRoll(Command):
         switches = {key: getattr(self, key) for key in ("advantage", "disadvantage", "pinned", "hidden", "secret")}
         tx.set(**{key: value for key, value in switches.items() if value is not None})
         take_stage(tx)
+        self._tell_group(tx)
+
+    def _tell_group(self, tx: Transaction) -> None:
+        """A group has one target, also for those who rolled before it was named."""
+        play = Play.of(tx.state)
+        for result in results_of(tx.state).values() if play.waiting and play.target is not None else ():
+            differs = (result.inputs["target"], result.inputs["kind"]) != (play.target, play.kind or "check")
+            if differs and result is not tx.state.open:
+                Correct(result=result.id, details={"text": f"v{play.target}", "kind": play.kind or "check"}).run(tx)
 
     def _is_for_the_next_roll(self, tx: Transaction) -> bool:
         """Whether it comes too late for a card that is showing, or names someone whose card that cannot be."""
@@ -194,6 +206,7 @@ class PlayCards(Command):
             named = named_modifiers(tx.state, seat)
             roll["label"] = label = one_of(self.modifier, named, "one of the character's modifiers")
             roll["modifier"] = named[label] + (0 if roll["aside"] else play.modifier or 0)
+            roll["modifier"] += play.own.get(seat, {}).get("modifier", 0)
             roll["kind"] = kind_named(label).get("kind", "check") if roll["kind"] == "check" else roll["kind"]
         cards = choice.forced + picked
         unchosen = [card for card in tx.state.decks[deck].pile(drawn_pile(seat)) if card not in cards]

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import cast
 
+from rules import group
 from rules.d20.actions import actions, is_open_hand, seat_names
-from rules.d20.play import Play, deck_of, hand_of, seat_name
+from rules.d20.play import Play, Roll, deck_of, hand_of, seat_name
 from rules.d20.results import against, describe, sentence
 from rules.d20.rolls import counts, half_roll
 from rules.state import GM, PLAYER, Json, State
 from rules.table import Table
 from rules.text import joined
-from rules.views import Guarded, Place, Seat, Secret, Side, TaskView, gm_only
+from rules.views import Board, Guarded, Member, Place, Seat, Secret, Side, TaskView, gm_only
 
 _PROMPTS = {
     "normal": "Play a card",
@@ -34,10 +36,25 @@ def _seat(state: State, seat: str, name: str, settings: Json) -> Seat:
     return Seat(seat, name, len(hand), hand if is_open_hand(seat, settings) else Secret(hand, holder=seat))
 
 
+def _board(state: State, play: Play, settings: Json) -> Guarded[Board] | None:
+    def waiter(key: str, name: str) -> Member:
+        return Member(key, name, "To roll", current=key == play.roller and not state.decks[deck_of(key)].virtual)
+
+    rolls = [cast(Roll, result.inputs) for result in group.results_of(state).values()]
+    rolls += [play.roll(key, settings) for key in play.waiting]
+    if not rolls:
+        return None
+    kind = "Saving throw" if rolls[-1]["kind"] == "save" else f"Group {rolls[-1]['kind']}"
+    title = gm_only(joined(" ", kind, against(rolls[-1])), kind, when=any(roll["hidden"] for roll in rolls))
+    board = group.board(state, title, waiter)
+    return board and gm_only(board, when=any(roll["secret"] for roll in rolls))
+
+
 def view(state: State, table: Table, settings: Json) -> D20View:
     play = Play.of(state)
     roll, secret = play.roll(play.roller, settings), play.secret
     is_set = any([play.seat, play.modifier is not None, play.label, play.advantage, play.disadvantage])
+    is_set |= bool(play.waiting or state.stakes) or play.roller in play.own
     is_set |= not play.pinned and (bool(play.kind) or play.target is not None)
     waiting = next((entry for entry in play.order if entry["value"] is None), None)
     waiting = next((e for e in play.order if waiting and e["seat"] == play.seat and e["value"] is None), waiting)
@@ -62,6 +79,8 @@ def view(state: State, table: Table, settings: Json) -> D20View:
     set_up = ("seat", "modifier", "label", "target", "kind", "advantage", "disadvantage", "pinned", "hidden", "secret")
     return D20View(
         active=gm_only(takes_stage(True), takes_stage(False)),
+        character=gm_only(play.roller, when=secret),
+        board=_board(state, play, settings),
         title=gm_only(seat_name(state, play.roller), "", when=secret),
         headline="Initiative" if waiting else gm_only(full, "" if secret else headline if roll["hidden"] else full),
         prompt=f"{waiting['name']} draws a card" if waiting else gm_only(prompt, _PROMPTS["normal"], when=secret),

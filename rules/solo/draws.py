@@ -7,7 +7,7 @@ from rules.cards import JOKER_CODE
 from rules.commands import Correct
 from rules.decks import DISCARDS, STOCK, Deck
 from rules.errors import IllegalError, MalformedError
-from rules.game import Command, PlayRecord
+from rules.game import Command, PlayRecord, Power
 from rules.options import Option, defaults
 from rules.solo.scoring import DICE, STATS, score
 from rules.state import Character, DeckDebit, Json, Result, State
@@ -90,6 +90,7 @@ def has_run_out(deck: Deck) -> bool:
 @dataclass(frozen=True)
 class Aim(Command):
     for_players: ClassVar[bool] = True
+    power: ClassVar[Power | None] = "tasks"
     character: str | None = None
     aim: str | None = None
     question: str | None = None
@@ -112,6 +113,8 @@ class Aim(Command):
 class Draw(Aim):
     """Draw from the virtual deck, a joker's second card included."""
 
+    power: ClassVar[None] = None
+
     def run(self, tx: Transaction) -> None:
         if not tx.state.decks[DECK].virtual:
             raise IllegalError("The deck is a real one: turn a card, or type it.")
@@ -131,6 +134,8 @@ class Draw(Aim):
 @dataclass(frozen=True)
 class Pick(Aim):
     """Say afterwards what the latest draw lacks: what it was for, what was asked, or whose it was."""
+
+    power: ClassVar[None] = None
 
     def run(self, tx: Transaction) -> None:
         latest, given = tx.state.latest, checked_intent(self.aim, self.question)

@@ -8,7 +8,7 @@ from rules.errors import IllegalError
 from rules.game import Changes, Game, Interpretation, character_field, refuse_if_dealt, whose
 from rules.solo import view
 from rules.solo.draws import AIMS, COMMANDS, DECK, SHEET, Inputs, Intent, checked_intent, drawn, make_result, stats_of
-from rules.solo.scoring import OPTIONS, Outcome
+from rules.solo.scoring import OPTIONS, Outcome, odds
 from rules.state import PLAYER, Result, State
 from rules.table import Table, TableCard, known, typed_cards
 from rules.transaction import Transaction
@@ -22,6 +22,8 @@ class Solo(Game):
     sides = {PLAYER: "Drawn"}
     shared_decks = {DECK: "Deck"}
     jokers = 2
+    single_cards = True
+    journal = True
     options = OPTIONS
     sheet = SHEET
     commands = COMMANDS
@@ -69,6 +71,13 @@ class Solo(Game):
             Field("details.aim", "Stat or oracle die", "choice", result.inputs["aim"] or "", choices=aims),
             Field("details.question", "Question", value=result.inputs["question"]),
         ]
+
+    def chance(self, state: State, result: Result) -> float | None:
+        """A joker neither succeeds nor fails, so jokers are left out."""
+        if result.kind != "test" or result.outcome["success"] is None:
+            return None
+        unseen = [card for card in state.decks[DECK].stock_with(result.outcome["cards"]) if card != JOKER_CODE]
+        return float(odds(unseen, result.outcome["stat"])["test_success"])
 
     def deck_of(self, result: Result) -> str:
         return DECK

@@ -31,7 +31,6 @@ _HEADLINES = {"unexpected": "Unexpected event", "wild": "Wild answer"}
 
 @dataclass(frozen=True, kw_only=True)
 class SoloView(TaskView):
-    character: str | None
     aim: str | None
     question: str | None
 
@@ -91,7 +90,7 @@ def _afterwards(state: State, phone: str | None) -> Iterator[Group]:
             Action(each.label, command("pick", aim=aim), detail=each.text, tone=cast(str, each.tone))
             for aim, each in _alternatives(latest).items()
         ]
-        yield Group("It was for", picks)
+        yield Group("It was for", picks, place="result")
 
 
 def _next_draw(state: State, character: Character | None) -> Iterator[Group]:

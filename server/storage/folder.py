@@ -15,7 +15,7 @@ import msgspec
 
 from rules.commands import Begin
 from rules.errors import IllegalError
-from rules.game import Game
+from rules.game import POWERS, Game, Power
 from rules.games import GAMES
 from rules.state import Json, State
 from rules.text import clean_name
@@ -58,7 +58,9 @@ class Preferences(msgspec.Struct, frozen=True):
     """Cards are held up to the camera, and not laid under it."""
     dutch: bool = False
     speak: bool = False
+    sound: bool = True
     phones: bool = False
+    phone_powers: tuple[Power, ...] = POWERS
     public_url: str = ""
     discord_webhook: str = ""
     zones: dict[str, Zones] = {}

@@ -7,7 +7,9 @@ from flask import Response, after_this_request, request
 from limits import parse
 from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests
 
+from rules.game import Power
 from server.addresses import LOOPBACK, own_names
+from server.campaign import SWITCHED_OFF
 from server.web.callers import GUEST_COOKIE, Caller, guest_token, matches
 from server.web.context import context, live
 
@@ -15,6 +17,7 @@ RATES = {
     "requests": parse("500/second"),
     "commands": parse("100/second"),
     "commands from a phone": parse("60/10 seconds"),
+    "readings of the log": parse("60/10 seconds"),
     "uploads": parse("40/minute"),
     "attempts to join": parse("30/minute"),
     "frames": parse("60/second"),
@@ -37,6 +40,11 @@ def limit(what: str) -> None:
 def require_gm() -> None:
     if not Caller.of_request().is_gm(live()):
         raise Forbidden("This is the GM's. Open the link that Upcard printed in its terminal, or start Upcard again.")
+
+
+def require_power(power: Power) -> None:
+    if power not in live().preferences.phone_powers:
+        raise Forbidden(SWITCHED_OFF)
 
 
 def require_player() -> str:

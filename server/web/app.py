@@ -20,6 +20,7 @@ from server.web import (
     pages,
     phone_api,
     play_api,
+    screen_api,
     sender_api,
     settings_api,
 )
@@ -81,6 +82,7 @@ def create_app(table: LiveTable) -> Flask:
         campaign_api,
         games_api,
         phone_api,
+        screen_api,
         settings_api,
     ):
         app.register_blueprint(area.blueprint)

@@ -13,7 +13,7 @@ from rules.errors import IllegalError
 from rules.games import game_of
 from rules.state import Json, Result
 from rules.text import clean_name
-from server import log, play_view
+from server import log, play_view, recap
 from server.listener import MAX_BODY
 from server.storage.transfer import export_campaign, import_campaign
 from server.web.access import limit, require_gm
@@ -34,6 +34,7 @@ class _New(msgspec.Struct, forbid_unknown_fields=True):
     characters: tuple[str, ...] = ()
     virtual: bool = False
     settings: Json = {}
+    sheets: dict[str, Json] = {}
     again: bool = False
     """The guide sends it, so that going through the guide twice leaves one campaign."""
 
@@ -57,9 +58,8 @@ def create() -> Json:
     new, table = body(_New), live()
     game = table.folder.library.get(new.game)
     with table.changing():
-        table.create(
-            new.name.strip() or game.title, game.name, Begin(new.characters, new.virtual, new.settings), new.again
-        )
+        begin = Begin(new.characters, new.virtual, new.settings, new.sheets)
+        table.create(new.name.strip() or game.title, game.name, begin, new.again)
         return {"id": table.campaign.id}
 
 
@@ -129,7 +129,8 @@ def evening() -> Json:
         "evenings": [at for _, at in evenings],
         "evening": number,
         "entries": entries,
-        "recap": log.recap(game_of(journal.state), entries),
+        "recap": recap.characters(game_of(journal.state), entries),
+        "moments": recap.moments(game_of(journal.state), entries),
     }
 
 

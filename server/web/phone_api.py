@@ -9,7 +9,7 @@ from flask import Blueprint, Response, jsonify, request
 from rules.errors import IllegalError
 from rules.state import Json
 from server import links
-from server.web.access import limit, remember, require_code, require_gm, require_player
+from server.web.access import limit, remember, require_code, require_gm, require_player, require_power
 from server.web.callers import GM_COOKIE, PLAYER_COOKIE, Caller, matches
 from server.web.context import body, context, live, qr_code
 
@@ -25,7 +25,12 @@ class _Seat(msgspec.Struct, forbid_unknown_fields=True):
     code: str = ""
 
 
-def _links() -> list[str]:
+class _Newcomer(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    code: str = ""
+
+
+def player_links() -> list[str]:
     listener = context().listener
     return links.player_links(live(), listener.port if listener else urlsplit(request.host_url).port or 80)
 
@@ -44,13 +49,13 @@ def switch() -> Response:
 @blueprint.get("/phones")
 def invitation() -> Json:
     require_gm()
-    return {"links": _links(), "code": live().preferences.join_code}
+    return {"links": player_links(), "code": live().preferences.join_code}
 
 
 @blueprint.get("/phones/qr/<int:number>")
 def invitation_picture(number: int) -> Response:
     require_gm()
-    return qr_code(_links(), number)
+    return qr_code(player_links(), number)
 
 
 def _free(character: str | None) -> dict[str, str]:
@@ -66,15 +71,17 @@ def release() -> Json:
     return {}
 
 
-@blueprint.post("/play/join")
-def join() -> Response:
-    seat, table, caller = body(_Seat), live(), Caller.of_request()
-    if table.guarded:
-        require_code(seat.code)
+def _admit(code: str) -> None:
+    if live().guarded:
+        require_code(code)
     else:
         limit("attempts to join")
+
+
+def _seat(character_id: str) -> Response:
+    table, caller = live(), Caller.of_request()
     with table.changing():
-        character, held = table.campaign.state.character(seat.character), caller.character(table)
+        character, held = table.campaign.state.character(character_id), caller.character(table)
         if character.id in table.preferences.seats and held != character.id:
             raise IllegalError(f"Someone has already joined as {character.name}. The GM can free the seat.")
         # A phone keeps its token from one campaign to the next, and so its seat in each.
@@ -82,6 +89,27 @@ def join() -> Response:
         token = caller.token if known else secrets.token_urlsafe(24)
         table.folder.prefer(seats=_free(held) | {character.id: token})
     return remember(jsonify({}), PLAYER_COOKIE, token)
+
+
+@blueprint.post("/play/join")
+def join() -> Response:
+    seat = body(_Seat)
+    _admit(seat.code)
+    return _seat(seat.character)
+
+
+@blueprint.post("/play/create")
+def create() -> Response:
+    """Makes a character, and seats the phone there. Their deck is virtual if all the others are."""
+    newcomer, table = body(_Newcomer), live()
+    _admit(newcomer.code)
+    require_power("characters")
+    with table.changing():
+        before = table.campaign.state
+        virtual = bool(before.decks) and all(deck.virtual for deck in before.decks.values())
+        table.campaign.command({"type": "save_character", "name": newcomer.name, "virtual": virtual})
+        (created,) = table.campaign.state.characters.keys() - before.characters.keys()
+        return _seat(created)
 
 
 @blueprint.post("/play/leave")

@@ -1,18 +1,22 @@
 """Views out and commands in."""
 
 from collections.abc import Callable
+from contextlib import closing
 
 from flask import Blueprint, Response, request
 from werkzeug.exceptions import BadRequest, Forbidden
 
 from rules.state import Json
-from server.web.access import limit, require_gm, require_invitation, require_player
+from rules.views import Viewer
+from server import log
+from server.web.access import limit, require_gm, require_invitation, require_player, require_power
 from server.web.callers import Caller
 from server.web.context import body, context, live, upload
 from server.web.streams import Audience
 from vision.photos import load_photo
 
 MAX_PHOTO = 50 * 2**20
+MAX_EVENINGS = 30
 blueprint = Blueprint("play", __name__, url_prefix="/api")
 
 
@@ -81,4 +85,29 @@ def photo() -> Json:
 
 @blueprint.post("/play/photo")
 def player_photo() -> Json:
-    return _lay_photo(require_player())
+    character = require_player()
+    require_power("cards")
+    return _lay_photo(character)
+
+
+def _story(viewer: Viewer) -> Json:
+    with closing(live().journal_copy()) as journal:
+        evenings = journal.evenings()
+        first = max(0, len(evenings) - min(max(request.args.get("evenings", 1, int), 1), MAX_EVENINGS))
+        entries = list(log.entries(journal, evenings[first][0], viewer=viewer, odds=False))
+    return {"entries": entries, "more": first > 0 and len(evenings) - first < MAX_EVENINGS}
+
+
+@blueprint.get("/story")
+def story() -> Json:
+    """The entries of the latest `evenings`."""
+    require_gm()
+    return _story(Viewer(is_gm=True))
+
+
+@blueprint.get("/play/story")
+def player_story() -> Json:
+    character = require_player()
+    require_power("log")
+    limit("readings of the log")
+    return _story(Viewer(seats=frozenset([character])))

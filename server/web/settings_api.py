@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from flask import Blueprint, Response, jsonify
 
+from rules.game import Power
 from server.addresses import public_origin
 from server.discord import checked_webhook
 from server.web.access import limit, remember, require_gm
@@ -23,6 +24,8 @@ class _Preferences(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tru
     hold_up: bool | None = None
     dutch: bool | None = None
     speak: bool | None = None
+    sound: bool | None = None
+    phone_powers: tuple[Power, ...] | None = None
     guided: bool | None = None
     public_url: Address | None = None
     discord_webhook: Address | None = None

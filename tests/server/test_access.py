@@ -33,6 +33,7 @@ GM_PATHS = [
     "/api/camera/card/x",
     "/api/camera/preview/0",
     "/api/log",
+    "/api/story",
     "/api/export.json",
     "/api/campaigns",
     "/api/phones",
@@ -55,6 +56,7 @@ GM_POSTS = [
     "/api/camera/frame",
     "/api/camera/trust",
     "/api/preferences",
+    "/api/screen",
     "/api/quit",
 ]
 

@@ -5,7 +5,7 @@ import pytest
 
 from rules.errors import IllegalError
 from rules.games import GAMES
-from server import log
+from server import log, recap
 from server.play_view import correction_form
 
 
@@ -38,12 +38,14 @@ def test_the_recap_has_each_characters_successes_margins_and_deck(begin):
     for name, gm, player in (("Mira", "5d", "6s 2s"), ("Tom", "kd", "3s"), ("Mira", "9d", "4s")):
         table.do("task", character=table.who(name))
         table.do("cards", gm=gm, player=player)
-    mira, tom = log.recap(table.game, list(log.entries(table.journal)))
+    mira, tom = recap.characters(table.game, list(log.entries(table.journal)))
     assert mira == {
         "name": "Mira",
         "successes": 1,
         "failures": 1,
         "results": 2,
+        "expected": 1.5,
+        "luck": -0.5,
         "margins": [3, -5],
         "deck": [50, 49],
         "lines": [],
@@ -90,7 +92,7 @@ def test_a_note_written_while_a_joker_waits_comes_after_it(begin):
 
 
 def test_the_recap_counts_oracle_answers_apart_from_tests(story):
-    (ash,) = log.recap(GAMES["solo"], list(log.entries(story)))
+    (ash,) = recap.characters(GAMES["solo"], list(log.entries(story)))
     assert (ash["results"], ash["successes"], ash["lines"]) == (1, 0, ["The oracle: 1 yes"])
 
 

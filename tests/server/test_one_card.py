@@ -213,7 +213,7 @@ def test_a_pile_is_found_also_when_the_faces_go_one_by_one(table):
 
 def test_a_card_typed_beside_a_virtual_deck_hides_no_draw(begin):
     table = begin("solo", "Ash", virtual=True)
-    table.enter(player="5h")
+    table.do("cards", player="5h", mode="auto")
     for count in (1, 2):
         table.tap("Draw")
         tv = table.page("tv")

@@ -68,7 +68,9 @@ def random_command(table, rng):
         ("save_character", {"name": pick("ABCD"), "virtual": rng.random() < 0.5}),
         ("remove_character", {"id": who}),
         ("resume", {"shuffled": True}),
+        ("stakes", {"text": pick(["", "The bridge"])}),
     ]
+    group = ("group", {"characters": some(state.characters, 4).split()})
     own = {
         "draconis": [
             ("task", {"character": who, "attribute": "Guts"}),
@@ -76,6 +78,8 @@ def random_command(table, rng):
             ("commit", {"character": state.play.get("character") or who}),
             ("play", {"character": who, "cards": pick([some(held), " ".join(held)])}),
             (pick(["withdraw", "rest", "exhaust"]), {"character": who}),
+            pick([group, ("oppose", {"opponent": who}), ("next_player", {}), ("rest_party", {})]),
+            ("start_task", {"character": who, **pick([{"attribute": "Mind"}, {"cancel": True}])}),
         ],
         "solo": [("draw", {"aim": pick(["Prowess", "d6", None])}), ("aim", {"aim": pick(["Willpower", "d10"])})],
         "d20": [
@@ -88,6 +92,7 @@ def random_command(table, rng):
                 },
             ),
             ("prepare", {"character": who}),
+            pick([group, ("own_roll", {"character": who, "text": "+1", "advantage": pick([True, False])})]),
             *[("play", {"character": who, "cards": some(held), "ace_as": pick([1, 20])})] * 3,
             (pick(["discard", "hand"]), {"character": who, "cards": some(held or FEW_CARDS)}),
             ("offer_swap", {"character": who, "to": pick([*state.characters, ""]), "card": some(held, 1)}),

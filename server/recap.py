@@ -1,0 +1,61 @@
+"""What an evening came to: for each character, and its moments worth retelling."""
+
+from collections.abc import Callable
+
+from rules.game import Game
+from rules.state import Json
+
+
+def _by_name(evening: list[Json]) -> dict[str, list[Json]]:
+    by_name: dict[str, list[Json]] = {}
+    for entry in evening:
+        if "headline" in entry:
+            by_name.setdefault(entry["name"] or "Unnamed", []).append(entry)
+    return by_name
+
+
+def characters(game: Game, evening: list[Json]) -> list[Json]:
+    """`luck` is the successes beyond the `expected` number, among the results whose odds are known."""
+    recaps = []
+    for name, results in _by_name(evening).items():
+        scored, lines = [result for result in results if result["type"] in game.scored], game.recap(results)
+        with_odds = [each for each in scored if each["chance"] is not None and each.get("success") is not None]
+        expected = sum(result["chance"] for result in with_odds)
+        if scored or lines:
+            recaps.append(
+                {
+                    "name": name,
+                    "successes": sum(result.get("success") is True for result in scored),
+                    "failures": sum(result.get("success") is False for result in scored),
+                    "results": len(scored),
+                    "expected": round(expected, 1) if with_odds else None,
+                    "luck": round(sum(each["success"] for each in with_odds) - expected, 1) if with_odds else None,
+                    "margins": [result["margin"] for result in scored if result.get("margin") is not None],
+                    "deck": [result["deck_left"] for result in results if result["deck_left"] is not None],
+                    "lines": lines,
+                }
+            )
+    return recaps
+
+
+def moments(game: Game, evening: list[Json]) -> list[Json]:
+    """Of equal results, one with stakes is told, and then the later."""
+    scored = [entry for entry in reversed(evening) if entry["type"] in game.scored]
+    found: list[Json] = []
+
+    def tell(label: str, among: list[Json], measure: Callable[[Json], float]) -> None:
+        untold = [result for result in among if all(result is not moment["result"] for moment in found)]
+        if best := max(untold, key=lambda result: (measure(result), bool(result["stakes"])), default=None):
+            found.append({"label": label, "result": best})
+
+    # A natural 20 or 1 decides against its margin, and is then neither close nor wide.
+    measured = [
+        each for each in scored if each.get("margin") is not None and each.get("success") == (each["margin"] >= 0)
+    ]
+    tell("The closest call", measured, lambda result: -abs(result["margin"] + 0.5))
+    wins = [result for result in scored if result.get("success") or result["tone"] == "best"]
+    tell("The wildest success", wins, lambda result: (result["tone"] == "best") * 1000 + (result.get("margin") or 0))
+    if not found:
+        totals = [result for result in scored if result.get("total") is not None]
+        tell("The highest draw", totals, lambda result: result["total"])
+    return found

@@ -1,0 +1,35 @@
+"""What the GM puts on the TV between tasks: the invitation to join, or the evening's recap."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.state import Json
+from rules.views import Viewer, reveal
+from server.campaign import Campaign
+
+
+def _place(campaign: Campaign) -> tuple[str, str | None]:
+    return campaign.id, campaign.state.latest.id if campaign.state.latest else None
+
+
+def _task(campaign: Campaign) -> str | None:
+    active, headline = reveal((campaign.task.active, campaign.task.headline), Viewer())
+    return headline if active else None
+
+
+@dataclass(frozen=True)
+class Screen:
+    show: Literal["invitation", "recap"]
+    content: Json
+    place: tuple[str, str | None]
+    task: str | None
+    revision: int
+
+    @classmethod
+    def over(cls, campaign: Campaign, show: Literal["invitation", "recap"], content: Json) -> "Screen":
+        return cls(show, content, _place(campaign), _task(campaign), campaign.revision)
+
+    def is_over(self, campaign: Campaign) -> bool:
+        """It gives way when play goes on. A recap gives way to any change, which may have outdated it."""
+        outdated = self.show == "recap" and campaign.revision != self.revision
+        return outdated or _place(campaign) != self.place or _task(campaign) not in (None, self.task)

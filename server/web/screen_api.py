@@ -1,0 +1,61 @@
+"""Putting the invitation or the recap on the TV."""
+
+from contextlib import closing
+from typing import Literal
+
+import msgspec
+from flask import Blueprint, Response
+from werkzeug.exceptions import NotFound
+
+from rules.errors import IllegalError
+from rules.games import game_of
+from rules.state import Json
+from rules.views import Viewer
+from server import log, recap
+from server.screen import Screen
+from server.web.access import limit, require_gm, require_invitation
+from server.web.context import body, live, qr_code
+from server.web.phone_api import player_links
+
+blueprint = Blueprint("screen", __name__, url_prefix="/api")
+
+
+class _Wanted(msgspec.Struct, forbid_unknown_fields=True):
+    show: Literal["invitation", "recap", "game"]
+    link: int = 0
+    """Which of the links for joining, where this computer is on several networks."""
+
+
+def _invitation(number: int) -> Json:
+    if not live().guarded:
+        raise IllegalError("Switch phones on first.")
+    if not 0 <= number < len(links := player_links()):
+        raise IllegalError("This computer is not on that network.")
+    return {"link": links[number], "code": live().preferences.join_code}
+
+
+def _recap() -> Json:
+    with closing(live().journal_copy()) as journal:
+        game, evening = game_of(journal.state), list(log.entries(journal, journal.evenings()[-1][0], viewer=Viewer()))
+    if not (characters := recap.characters(game, evening)):
+        raise IllegalError("This evening has no results to recap yet.")
+    return {"characters": characters, "moments": recap.moments(game, evening)}
+
+
+@blueprint.post("/screen")
+def show() -> Json:
+    require_gm()
+    limit("changes of settings")
+    wanted, table = body(_Wanted), live()
+    content = _invitation(wanted.link) if wanted.show == "invitation" else _recap() if wanted.show == "recap" else {}
+    with table.changing():
+        table.screen = None if wanted.show == "game" else Screen.over(table.campaign, wanted.show, content)
+    return {}
+
+
+@blueprint.get("/screen/qr")
+def invitation_picture() -> Response:
+    require_invitation()
+    if not (screen := live().screen) or screen.show != "invitation":
+        raise NotFound("The GM is not showing the invitation.")
+    return qr_code([screen.content["link"]], 0)

@@ -1,0 +1,142 @@
+"""What players may do from their phones, and what the GM puts on the TV."""
+
+from contextlib import closing
+
+import pytest
+
+from rules.commands import Begin
+from rules.errors import IllegalError
+from server.play_view import player_keys
+from server.table import LiveTable
+from server.web.app import create_app
+
+
+@pytest.fixture
+def app(folder):
+    with closing(LiveTable(folder, camera="none")) as table:
+        with table.changing():
+            table.create("Test", "draconis", Begin(("Mira",)))
+        yield create_app(table)
+
+
+@pytest.fixture
+def gm(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def kit(app):
+    phone = app.test_client()
+    assert phone.post("/api/play/create", json={"name": "Kit"}).status_code == 200
+    return phone
+
+
+def test_a_player_creates_and_edits_only_their_own_character(gm, kit):
+    def edit(**fields):
+        return kit.post("/api/play/command", json={"type": "edit_character", "name": "Kit", **fields})
+
+    mira = gm.get("/api/state").json["party"][0]
+    assert edit(name="Kat", sheet={"Guts": 4}, colour="lime").status_code == 200
+    me = kit.get("/api/state?view=play").json["me"]
+    assert (me["name"], me["sheet"]["Guts"], me["colour"]) == ("Kat", 4, "lime")
+    assert edit(character=mira["id"]).status_code == 403
+    assert edit(colour=mira["colour"]).json["error"] == "Mira has that colour already."
+    assert kit.post("/api/play/create", json={"name": " mira "}).status_code == 409
+
+
+@pytest.mark.parametrize(
+    "power, path, body",
+    [
+        ("characters", "create", {"name": "Bo"}),
+        ("characters", "command", {"type": "edit_character", "name": "Kat"}),
+        ("tasks", "command", {"type": "start_task", "attribute": "Guts"}),
+        ("cards", "command", {"type": "cards", "player": "ks"}),
+        ("log", "story", None),
+    ],
+)
+def test_the_gm_switches_each_power_off_alone(gm, kit, power, path, body):
+    others = sorted({"characters", "tasks", "cards", "log"} - {power})
+    for powers, status in ((others, 403), ([power], 200)):
+        gm.post("/api/preferences", json={"phone_powers": powers})
+        assert kit.open(f"/api/play/{path}", method="POST" if body else "GET", json=body).status_code == status
+
+
+def test_a_power_that_is_off_has_no_button(begin):
+    table = begin("draconis", "Mira")
+    groups = player_keys(table, table.who("Mira"), powers=())["actions"]
+    assert {action["command"]["type"] for group in groups for action in group["actions"]} == {"rest"}
+
+
+def test_the_public_log_has_no_note_of_the_gms_and_no_secret(gm, app):
+    gm.post("/api/campaigns", json={"game": "d20"})
+    (phone := app.test_client()).post("/api/play/create", json={"name": "Kit"})
+    for command in (
+        {"type": "note", "text": "The abbot lies."},
+        {"type": "roll", "secret": True},
+        {"type": "cards", "gm": "5d"},
+        {"type": "roll", "text": "v73", "hidden": True},
+        {"type": "cards", "player": "9s"},
+    ):
+        assert gm.post("/api/command", json=command).status_code == 200
+    (entry,) = phone.get("/api/play/story").json["entries"]
+    assert (entry["cards"], entry["target"], len(gm.get("/api/story").json["entries"])) == (["9S"], None, 3)
+    assert phone.post("/api/play/command", json={"type": "note", "text": "Hello"}).status_code == 403
+    gm.post("/api/screen", json={"show": "recap"})
+    screen = gm.get("/api/state").json["screen"]
+    assert [(each["name"], each["margins"], each["luck"]) for each in screen["characters"]] == [("Kit", [], None)]
+
+
+def test_a_player_starts_a_task_but_takes_nobody_elses(begin):
+    table = begin("draconis", "Mira", "Tom")
+    table.tap("Guts", "Tom")
+    assert table.page("tv")["task"]["title"] == "Tom · Guts"
+    with pytest.raises(IllegalError, match="not Mira's"):
+        table.command({"type": "start_task", "attribute": "Mind"}, table.who("Mira"))
+    table.tap("Never mind", "Tom")
+    assert not table.view()["active"]
+
+
+def test_a_players_own_set_up_adds_to_the_gms_and_waits_for_them(begin):
+    table = begin("d20", "Ada", "Bo")
+    table.tap("Ada")
+    table.enter(text="+2 ac15")
+    for name in ("Bo", "Ada"):
+        table.enter(name, text="+5")
+    table.tap("Attack", "Bo")
+    table.tap("Advantage", "Bo")
+    table.enter("Ada", player="8s")
+    table.enter("Bo", player="3s 9h")
+    assert [(each["title"], each["total"], each["target"]) for each in table.page()["results"]] == [
+        ("Ada · attack", 15, 15),
+        ("Bo · attack with advantage", 14, None),
+    ]
+    with pytest.raises(IllegalError, match="The GM sets the target"):
+        table.enter("Bo", text="v2")
+
+
+def test_stakes_go_with_their_task_alone(begin):
+    table = begin("draconis", "Mira")
+    table.do("stakes", text=" The  bridge ")
+    assert table.page("tv")["task"]["stakes"] == "The bridge"
+    for player in ("ks", "qs"):
+        table.enter(gm="9d", player=player)
+    assert [each["stakes"] for each in table.page("tv")["results"]] == ["The bridge", ""]
+
+
+def test_the_recap_tells_the_closest_call_the_wildest_success_and_gives_way(gm):
+    assert gm.post("/api/screen", json={"show": "recap"}).status_code == 409
+    for laid, played in (("9d", "8s"), ("2d", "ks qs"), ("kd", "2s"), ("3d", "9s")):
+        gm.post("/api/command", json={"type": "cards", "gm": laid, "player": played})
+    gm.post("/api/screen", json={"show": "recap"})
+    moments = gm.get("/api/state").json["screen"]["moments"]
+    assert {each["label"]: each["result"]["line"] for each in moments} == {
+        "The closest call": "8 against 9",
+        "The wildest success": "20 against 2",
+    }
+    gm.post("/api/command", json={"type": "difficulty", "difficulty": 2})
+    assert gm.get("/api/state").json["screen"] is None
+
+
+def test_the_invitation_needs_phones_to_be_on(gm):
+    assert gm.post("/api/screen", json={"show": "invitation"}).json["error"] == "Switch phones on first."
+    assert gm.get("/api/screen/qr").status_code == 404
