@@ -8,6 +8,11 @@ def tap(page, name, **options):
     scope.get_by_role("button", name=name, **options).first.click()
 
 
+def menu(page, name):
+    tap(page, "Menu")
+    page.locator(".menu").get_by_role("button", name=name).click()
+
+
 def choose(page, name):
     chip = page.locator("main").get_by_role("button", name=name).and_(page.locator(".chip")).first
     chip.click()

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.fake_camera import browser_with_camera, write_film
 from benchmarks.habits import through_webcam
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, headline, tap
+from tests.pages.actions import campaign, headline, menu, tap
 from tests.server.test_browser_camera import show
 from tests.server.test_held_fans import fan
 
@@ -34,7 +34,7 @@ def reader(running, *states):
 def test_a_phone_passes_the_warning_sends_its_camera_and_survives_mishaps(serve, visit, with_camera, lan_address):
     running = serve("--game", "draconis")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
-    tap(gm, "Camera", exact=True)
+    menu(gm, "Camera")
     tap(gm, "Use a phone")
     expect(gm.locator(".invitation")).to_contain_text("Advanced, then Proceed")
     expect(gm.locator("img.qr")).not_to_have_js_property("naturalWidth", 0)
@@ -76,15 +76,15 @@ def test_the_gms_own_browser_sends_its_camera_also_after_a_reload_and_then_lets_
     running = serve("--game", "draconis")
     with with_camera.new_context() as laptop:
         gm = visit(running, "/gm", device=laptop)
-        tap(gm, "Camera", exact=True)
+        menu(gm, "Camera")
         tap(gm, "Use this browser")
         running.wait_for(lambda view: view["results"])
         with gm.expect_response("**/api/camera/frame*"):
             gm.reload()
         with gm.expect_response("**/api/camera/frame*"):
-            tap(gm, "Camera", exact=True)
+            menu(gm, "Camera")
         tap(gm, "No camera")
-        expect(gm.get_by_role("button", name="No camera")).to_have_attribute("aria-pressed", "true")
+        expect(gm.get_by_role("button", name="No camera", exact=True)).to_have_attribute("aria-pressed", "true")
         gm.wait_for_timeout(500)
         posts = []
         gm.on("request", lambda request: "frame" in request.url and posts.append(request))

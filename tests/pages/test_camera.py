@@ -7,7 +7,7 @@ from benchmarks.running import Running
 from benchmarks.streaming import streaming_camera
 from server.lessons import STEPS
 from tests.helpers import sprites, table_picture
-from tests.pages.actions import campaign, headline, tap
+from tests.pages.actions import campaign, headline, menu, tap
 from tests.vision.test_recogniser import faces, laid
 from vision.scenes import demo
 from vision.scenes.table import Placed, draw_table
@@ -37,6 +37,7 @@ def test_the_guide_sets_everything_up_and_it_is_remembered(serve, visit, camera)
     tap(gm, "Next")
     camera.show(table_picture("9d 4c", "ks"))
     expect(gm.locator("dialog")).to_contain_text("you are ready")
+    tap(gm, "Next")
     tap(gm, "Start playing")
     before = running.wait_for(lambda view: not view["guide"] and not view["practice"])
     running.stop()
@@ -96,7 +97,7 @@ def sweep(running, camera):
 def test_teaching_a_deck_needs_no_restart_records_nothing_and_can_be_reset(serve, visit, camera):
     running = campaign(serve, "solo", camera=camera.url)
     gm = visit(running, "/gm")
-    tap(gm, "Camera", exact=True)
+    menu(gm, "Camera")
     tap(gm, "Teach it my deck")
     for step, codes in STEPS.items():
         expect(gm.locator("dialog")).to_contain_text(f"Step {list(STEPS).index(step) + 1} of 6")
@@ -107,7 +108,7 @@ def test_teaching_a_deck_needs_no_restart_records_nothing_and_can_be_reset(serve
         sweep(running, camera)
     view = running.wait_for(lambda view: not view["practice"])
     assert (view["taught"], view["results"]) == (54, [])
-    tap(gm, "Camera", exact=True)
+    menu(gm, "Camera")
     tap(gm, "What was taught")
     tap(gm, "Forget A♥")
     running.wait_for(lambda view: view["taught"] == 41)
@@ -118,7 +119,7 @@ def test_teaching_a_deck_needs_no_restart_records_nothing_and_can_be_reset(serve
 def test_teaching_waits_for_new_cards_and_warns_when_sure_readings_contradict_the_names(serve, visit, camera):
     running = campaign(serve, "solo", camera=camera.url)
     gm = visit(running, "/gm")
-    tap(gm, "Camera", exact=True)
+    menu(gm, "Camera")
     tap(gm, "Teach it my deck")
     first, second, third = list(STEPS.values())[:3]
     camera.show(laid(faces(" ".join(first))))
@@ -150,7 +151,7 @@ def held_fan(cards):
 def test_hands_that_are_held_up_are_kept_and_a_tap_takes_one_back(serve, visit, camera):
     running = campaign(serve, "draconis", "Mira", camera=camera.url)
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
-    tap(gm, "Camera", exact=True)
+    menu(gm, "Camera")
     gm.get_by_label("We hold our cards up").check()
     tap(gm, "Close")
     expect(tv.locator(".prompt")).to_have_text("Player: hold your cards up to the camera")

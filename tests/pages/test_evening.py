@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks.streaming import streaming_camera
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, choose, enter, headline, tap
+from tests.pages.actions import campaign, choose, enter, headline, menu, tap
 
 
 def test_typing_corrects_an_open_verdict_and_a_lost_camera_keeps_the_task(serve, visit):
@@ -56,24 +56,24 @@ def test_the_story_an_unasked_question_notes_quick_undos_and_a_removed_campaign(
     question = gm.get_by_role("textbox", name="A question")
     question.fill("Is it locked?")
     running.command("cards", player="kc")
-    expect(gm.locator(".now .question")).to_have_text("“Is it locked?”")
+    expect(gm.locator(".draw .question")).to_have_text("“Is it locked?”")
     expect(question).to_have_value("")
     for text in ("One", "Two", "Three"):
-        enter(gm, "Note", text)
+        enter(gm, "Write the story", text)
     tap(gm, "Edit the note: One")
     gm.get_by_role("textbox", name="The note").fill("First")
     tap(gm, "Save")
-    expect(gm.locator(".entry").nth(2)).to_contain_text("First")
+    expect(gm.locator(".paragraph").first).to_contain_text("First")
     expect(gm.locator("dialog[open]")).to_have_count(0)
     gm.get_by_role("button", name="Undo").click(click_count=3)
-    expect(gm.locator(".entry")).to_have_count(2)
+    expect(gm.locator(".paragraph")).to_have_count(1)
     tap(gm, "Edit the note: One")
     tap(gm, "Delete")
-    expect(gm.locator(".entry")).to_have_count(1)
+    expect(gm.locator(".paragraph")).to_have_count(0)
     expect(gm.locator("dialog[open]")).to_have_count(0)
     before = running.view("gm")["campaign_id"]
     running.ok("/api/campaigns/rename", {"name": "Ночь"})
-    tap(gm, "Campaigns")
+    menu(gm, "Campaigns")
     with gm.expect_download() as download:
         gm.get_by_role("link", name="Export").click()
     assert download.value.suggested_filename == "Ночь.json"
@@ -96,6 +96,7 @@ def test_the_guide_survives_a_reload_and_asks_about_hands_and_enter_takes_no_sea
         if not again:
             expect(gm.locator("dialog")).to_contain_text("Which camera?")
             gm.reload()
+    tap(gm, "Start playing")
     expect(gm.locator("dialog[open]")).to_have_count(0)
     assert len(running.ok("/api/campaigns")["campaigns"]) == 1
     assert [seat["hand"] for seat in running.view()["task"]["seats"]] == [None] * 3

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.streaming import streaming_camera
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, headline, tap
+from tests.pages.actions import campaign, headline, menu, tap
 from tests.pages.test_pages import assert_accessible
 
 INVENTED = Path(__file__).parents[1] / "rules" / "invented"
@@ -35,8 +35,7 @@ def test_a_game_written_from_the_manual_plays_under_the_camera(serve, game, draw
 
 
 def open_games(gm):
-    tap(gm, "Campaigns")
-    tap(gm, "Games")
+    menu(gm, "Games")
 
 
 def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, choose, enter, headline, phone, tap
+from tests.pages.actions import campaign, choose, enter, headline, menu, phone, tap
 from vision.photos import as_jpeg
 
 DEMOS = {
@@ -46,8 +46,8 @@ def test_the_demo_shows_its_verdicts_and_keeps_them_out_of_real_campaigns(serve,
 def test_draconis_with_typed_cards_a_photo_and_corrections(serve, visit):
     running = campaign(serve, "draconis", "Mira", "Tom")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
-    expect(gm.get_by_role("heading", name="No camera")).to_be_visible()
-    tap(gm, "Characters")
+    expect(gm.get_by_role("button", name="No camera")).to_be_visible()
+    menu(gm, "Characters")
     tap(gm, "Mira")
     gm.get_by_label("Guts", exact=True).fill("3")
     gm.get_by_label("Skills").fill("Climbing 2")
@@ -122,9 +122,9 @@ def test_solo_typed_and_virtual(serve, visit):
     choose(gm, "d10 yes")
     enter(gm, "Drawn cards", "kc")
     expect(tv.locator(".stage")).to_contain_text(re.compile("Is the door locked.*Yes, but"))
-    enter(gm, "Note", "It opens with a shove.")
+    enter(gm, "Write the story", "It opens with a shove.")
     ash = phone(visit, running, "Ash")
-    enter(ash, "Or type them", "7d")
+    enter(ash, "Your cards", "7d")
     tap(ash, "Resilience d6 Failure")
     headline(tv).to_contain_text("Failure")
     gm.click(".deck-button")
@@ -148,7 +148,7 @@ def test_d20_typed_and_in_combat_with_phones(serve, visit):
     headline(tv).to_contain_text("Failure")
 
     running.command("new_deck", deck="players", virtual=True)
-    tap(gm, "Settings")
+    menu(gm, "Settings")
     gm.get_by_label("may swap").check()
     gm.get_by_label("Initiative").select_option("dice")
     tap(gm, "Save")

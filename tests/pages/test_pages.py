@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks.running import Running
 from rules.decks import full_deck
-from tests.pages.actions import campaign, headline, phone, tap
+from tests.pages.actions import campaign, headline, menu, phone, tap
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PARTY = ("Mira", "Tomas", "Old Wilhelmina", "Brother Ash", "Kit")
@@ -51,7 +51,7 @@ def test_every_page_is_accessible_and_fits_its_screen(serve, visit, game):
         visit(running, "/log", "phone"),
         phone(visit, running, "Mira"),
     ):
-        expect(page.locator(".stage, .recap").first).to_be_visible()
+        expect(page.locator(".stage, .recap, .draw").first).to_be_visible()
         assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
@@ -65,8 +65,8 @@ def test_every_dialog_is_accessible(serve, visit):
     assert_accessible(visit(running, "/play", "phone"))
     tap(gm, "Play the demo")
     expect(gm.locator(".picture")).to_be_visible()
-    for name in ("Characters", "Camera", "Phones", "Settings", "Campaigns", "Add a card", "Keys"):
-        tap(gm, name)
+    for name in ("Characters", "Camera", "Phones", "Settings", "Campaigns", "Keys"):
+        (tap if name == "Phones" else menu)(gm, name)
         assert_accessible(gm)
         if name == "Keys":
             expect(gm.locator(".shortcuts")).to_contain_text("uUndo")
@@ -149,6 +149,6 @@ def test_a_double_tap_applies_once(serve, visit):
     running = campaign(serve, "solo", "Ash", virtual=True)
     gm = visit(running, "/gm")
     gm.get_by_role("button", name="Draw", exact=True).dblclick()
-    expect(gm.locator(".entry")).to_have_count(1)
+    expect(gm.locator(".draw")).to_have_count(1)
     gm.wait_for_timeout(500)
     assert len(running.view()["results"]) == 1

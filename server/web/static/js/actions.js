@@ -6,6 +6,8 @@ import { button, field as labelled, select, shortcut, submit } from "./controls.
 import { h, redraw } from "./dom.js";
 import { control, Draft } from "./fields.js";
 import { send } from "./live.js";
+import { coloured } from "./party.js";
+import { sendDraft } from "./story.js";
 
 /** @import { Action, Command, Group, View } from "./types.js" */
 
@@ -15,9 +17,6 @@ const draftsOf = (group, action) => action.fields.map((field) => new Draft(group
 /** @param {Draft[]} drafts @returns {string[]} */
 const pickedIn = (drafts) => drafts.flatMap((draft) => (draft.field.kind === "cards" ? draft.value : []));
 
-/** A number that was just typed must arrive before the tap that ended it. @type {Promise<unknown>} */
-let fieldSent = Promise.resolve();
-
 /** Resolves to whether the server took it. @param {Command} command @param {Draft[]} drafts */
 async function perform({ type, ...fields }, drafts) {
   const values = drafts.map((draft) => draft.value);
@@ -26,7 +25,6 @@ async function perform({ type, ...fields }, drafts) {
     const value = draft.sent(pickedIn(drafts));
     if (value !== undefined) fields[name] = inner ? { ...Object(fields[name]), [inner]: value } : value;
   }
-  await fieldSent;
   if (!(await send(type, fields))) return false;
   for (const [place, draft] of drafts.entries()) draft.clear(values[place]);
   redraw();
@@ -53,6 +51,7 @@ function face({ label, command, detail, pressed, primary, enabled, picks, tone, 
     "aria-pressed": pressed,
     "aria-label": title || null,
     "data-tone": tone || null,
+    ...(isChip && coloured(label)),
     ...Object.fromEntries(numbers.map(([name, value]) => [`data-${name}`, value])),
     ...(key && shortcut(key, label)),
   };
@@ -61,15 +60,14 @@ function face({ label, command, detail, pressed, primary, enabled, picks, tone, 
 
 /**
  * @param {Group} group
- * @param {{ shown?: Set<string>, stacked?: boolean, done?: () => void }} options
+ * @param {{ shown?: Set<string>, stacked?: boolean, pickers?: boolean, oneTap?: boolean, done?: () => void }} options
  * `shown` has the fields that earlier groups show already. `stacked` gives each field a line and a label.
+ * `pickers` shows a deck to tap for real cards, and with `oneTap` a single card is sent as it is tapped.
  */
-export function actionGroup(group, { shown = new Set(), stacked = false, done } = {}) {
+export function actionGroup(group, { shown = new Set(), stacked = false, pickers = false, oneTap = false, done } = {}) {
   const act = async (/** @type {Action} */ action) => {
     if (action.confirm && !confirm(action.confirm)) return;
-    const sent = perform(action.command, draftsOf(group, action));
-    if (!action.label) fieldSent = sent;
-    if (await sent) done?.();
+    if (await perform(action.command, draftsOf(group, action))) done?.();
   };
   const controls = [];
   const buttons = [];
@@ -80,9 +78,10 @@ export function actionGroup(group, { shown = new Set(), stacked = false, done } 
     const picked = pickedIn(drafts);
     for (const draft of drafts.filter(({ id }) => !shown.has(id))) {
       const { kind, label } = draft.field;
-      const element = control(draft, picked, () => action.label || act(action));
+      const picking = { pickers, sendNow: oneTap ? () => act(action) : undefined };
+      const element = control(draft, picked, () => action.label || act(action), picking);
       shown.add(draft.id);
-      box ||= action.label && (stacked || kind === "text" || kind === "number") ? label : "";
+      box ||= action.label && (stacked || ["text", "number", "deck"].includes(kind)) ? label : "";
       if (action.label) controls.push(stacked && kind !== "switch" ? labelled(label, element) : element);
       else buttons.push(element);
     }
@@ -165,15 +164,28 @@ export function actionPanel(view, ...places) {
   });
 }
 
-/** @type {Set<string> | undefined} */
-let knownResults;
+/** One person's groups, parted into those with a primary action and the others. @param {Group[]} groups */
+export function mainAndRest(groups, { pickers = false } = {}) {
+  const shown = new Set();
+  const drawn = groups.map((group) => actionGroup(group, { shown, pickers }));
+  const isMain = (/** @type {number} */ place) => groups[place].actions.some(({ primary }) => primary);
+  return { main: drawn.filter((_, place) => isMain(place)), rest: drawn.filter((_, place) => !isMain(place)) };
+}
 
-/** Text that was still waiting in a field when a result came belongs to that result. @param {View & { me?: { id: string } }} view */
+/** @type {{ campaign: string, ids: Set<string> } | undefined} */
+let known;
+
+/**
+ * Text that was still waiting in a field when a result came belongs to that result, and a journal's draft before it.
+ * @param {View & { me?: { id: string } }} view
+ */
 export function sendLateText(view) {
-  const isNew = (/** @type {{ id: string }} */ { id }) => knownResults && !knownResults.has(id);
-  const result = view.results.slice(-1).find(isNew);
-  knownResults = new Set([...(knownResults ?? []), ...view.results.map(({ id }) => id)]);
-  if (!result || result.question || (view.me && (result.character ?? view.me.id) !== view.me.id)) return;
+  const earlier = known?.campaign === view.campaign_id ? known.ids : null;
+  const result = view.results.slice(-1).find(({ id }) => earlier && !earlier.has(id));
+  known = { campaign: view.campaign_id, ids: new Set([...(earlier ?? []), ...view.results.map(({ id }) => id)]) };
+  if (!result || (view.me && (result.character ?? view.me.id) !== view.me.id)) return;
+  if (view.journal) sendDraft(view, result.id);
+  if (result.question) return;
   const drafts = view.actions.flatMap((group) => group.actions.flatMap((action) => draftsOf(group, action)));
   const waiting = drafts.find(({ field, value }) => field.afterwards && value.trim());
   if (waiting?.field.afterwards) perform(waiting.field.afterwards, [waiting]);

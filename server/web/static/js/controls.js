@@ -22,7 +22,11 @@ export function row(label, ...children) {
 export const actions = (...children) => h("div.chips", children);
 export const shortcut = (key, does) => ({ "data-key": key, "data-does": does, "aria-keyshortcuts": key, title: `${does} (${key})` });
 
-/** `submit` gets the fields and the button that was used. The form is emptied only if it succeeds. */
+/**
+ * `submit` gets the fields and the button that was used. The form is emptied only if it succeeds.
+ * @param {string} name @param {Function} submit @param {unknown} children
+ * @param {Record<string, unknown>} [options] With `keep` it is never emptied. The rest are its attributes.
+ */
 export function form(name, submit, children, { keep = false, ...props } = {}) {
   const onsubmit = async (event) => {
     event.preventDefault();

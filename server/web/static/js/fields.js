@@ -4,8 +4,11 @@
 import { card, cardName, cardText } from "./cards.js";
 import { button, chip, input, row, select, shortcut, toggle } from "./controls.js";
 import { h, redraw } from "./dom.js";
+import { named } from "./party.js";
+import { picker, typedCodes } from "./picker.js";
 
 /** @import { Field, Group } from "./types.js" */
+/** @typedef {{ pickers: boolean, sendNow?: () => void }} Picking */
 
 /** Each holds only for as long as the view offers what it offered then. @type {Map<string, { offered: string, value: any }>} */
 const drafts = new Map();
@@ -84,11 +87,30 @@ function order(draft, picked) {
 }
 
 /**
+ * The box for typing real cards, and a deck whose taps write in it.
+ * @param {Draft} draft @param {unknown} box @param {Picking} picking
+ */
+function realCards(draft, box, { pickers, sendNow }) {
+  const { label, caption, cards: jokers, without, most } = draft.field;
+  const chosen = typedCodes(draft.value);
+  const choose = (/** @type {string} */ code) => {
+    const picked = chosen.includes(code) ? chosen.filter((other) => other !== code) : [...chosen, code];
+    draft.value = picked.slice(-(most ?? picked.length)).join(" ");
+    if (most === 1 && picked.includes(code)) sendNow?.();
+  };
+  return [
+    h("div.typed", { key: label }, caption && h("span.caption", {}, named(caption)), box),
+    pickers && picker(label, choose, { jokers, without, chosen, typable: true }),
+  ];
+}
+
+/**
  * @param {Draft} draft
  * @param {string[]} picked The cards picked for the same action.
  * @param {() => void} changed Called when the user has finished changing it.
+ * @param {Picking} picking
  */
-export function control(draft, picked, changed) {
+export function control(draft, picked, changed, picking) {
   const { name, label, kind, choices, placeholder, required, key } = draft.field;
   const set = (/** @type {unknown} */ value) => {
     draft.value = value;
@@ -112,9 +134,9 @@ export function control(draft, picked, changed) {
       onchange,
     });
   }
-  return input(name, label, {
+  const box = input(name, label, {
     key: draft.id,
-    type: kind,
+    type: kind === "number" ? kind : "text",
     value: draft.value,
     placeholder: placeholder || (kind === "text" ? label : ""),
     required,
@@ -122,4 +144,5 @@ export function control(draft, picked, changed) {
     onchange: changed,
     ...(key && shortcut(key, label)),
   });
+  return kind === "deck" ? realCards(draft, box, picking) : box;
 }

@@ -1,70 +1,89 @@
-import { actionPanel, sendLateText } from "./actions.js";
+// @ts-check
+// The GM's page. Its layout follows the way that the table plays: under a camera, with tapped cards, or by writing.
+
+import { actionPanel, groupsAt, mainAndRest, sendLateText } from "./actions.js";
 import { keepAwake } from "./awake.js";
-import { actions, button, shortcut } from "./controls.js";
+import { button, shortcut } from "./controls.js";
 import { h } from "./dom.js";
 import { followSource } from "./gm/browser-camera.js";
-import { cameraDialog } from "./gm/camera.js";
+import { editButton } from "./gm/corrections.js";
 import { dialog, open, showDialog } from "./gm/dialog.js";
 import { guideDialog } from "./gm/guide.js";
-import { historyButton } from "./gm/history.js";
-import { ledger } from "./gm/ledger.js";
-import { phonesDialog } from "./gm/phones.js";
+import { aside, decks, history } from "./gm/ledger.js";
 import { pollPicture } from "./gm/picture.js";
 import { questions } from "./gm/questions.js";
-import { campaignsDialog, charactersDialog, settingsDialog } from "./gm/settings.js";
-import { listenForShortcuts, shortcutsDialog } from "./gm/shortcuts.js";
-import { tabletop } from "./gm/tabletop.js";
-import { call, follow, send } from "./live.js";
-import { announce, readerState, stage } from "./stage.js";
+import { listenForShortcuts } from "./gm/shortcuts.js";
+import { cameraView, hasCamera, realCards } from "./gm/tabletop.js";
+import { topBar } from "./gm/top-bar.js";
+import { drawer, journal } from "./journal.js";
+import { follow, send } from "./live.js";
+import { announce, stage } from "./stage.js";
+
+/** @import { GmView } from "./types.js" */
 
 let guideOffered = false;
 
-function header(view) {
-  const opens = (label, content, key) => button(label, () => open(content()), key ? shortcut(key, label) : {});
+/** @param {GmView} view */
+const nextTask = (view) =>
+  view.results.at(-1)?.open &&
+  button("Next task", () => send("confirm"), {
+    class: "confirm",
+    ...shortcut("n", "Confirm, and go to the next task"),
+  });
+
+/** @param {GmView} view */
+function tablePage(view) {
+  const cards = realCards(view);
   return h(
-    "header",
-    h("h1", view.campaign),
-    readerState(view.reader),
-    view.demo && button("Leave the demo", () => call("/api/camera/source", { source: view.camera.usual })),
+    "main",
+    { key: "table", "data-layout": hasCamera(view) ? "camera" : cards ? "cards" : "virtual" },
     h(
-      "nav",
-      { "aria-label": "Tools" },
-      actions(
-        historyButton(view, "undo", "Undo", "u"),
-        historyButton(view, "redo", "Redo", "r"),
-        opens("Characters", charactersDialog, "c"),
-        opens("Camera", cameraDialog, "v"),
-        opens(view.phones ? "Phones: on" : "Phones", phonesDialog, "p"),
-        opens("Settings", settingsDialog),
-        opens("Campaigns", campaignsDialog),
-        h("a.button", { href: "/log", target: "upcard-log", ...shortcut("l", "Log and recap") }, "Log"),
-        h("a.button", { href: "/", target: "upcard-tv" }, "TV"),
-        opens("Keys", shortcutsDialog, "?"),
-      ),
+      "section.box.now",
+      { key: "now", "aria-label": "Now" },
+      h("div.frame", {}, stage(view, { meanings: false })),
+      nextTask(view),
+    ),
+    h(
+      "section.stack.scrolls.controls",
+      { key: "controls", "aria-label": "Play" },
+      questions(view),
+      h("div.box.stack", { key: "panel" }, actionPanel(view, "result", "panel"), actionPanel(view, "stakes")),
+    ),
+    (hasCamera(view) || cards) &&
+      h("section.column.tabletop", { key: "cards", "aria-label": "The table" }, cameraView(view), cards),
+    h(
+      "section.column.ledger",
+      { key: "ledger", "aria-label": "Decks and log" },
+      decks(view),
+      aside(view),
+      history(view),
     ),
   );
 }
 
-function page(view) {
-  const confirm = button("Next task", () => send("confirm"), { class: "confirm", disabled: !view.results.at(-1)?.open, ...shortcut("n", "Confirm, and go to the next task") });
-  return [
-    header(view),
+/** @param {GmView} view */
+function journalPage(view) {
+  const { main, rest } = mainAndRest(groupsAt(view, "panel"));
+  return h(
+    "main",
+    { key: "journal", "data-layout": "journal" },
+    h("div.column.writing-desk", {}, journal(view, editButton), questions(view)),
+    drawer([rest, realCards(view)], main),
     h(
-      "main",
-      tabletop(view),
-      h(
-        "section.column",
-        { "aria-label": "Play" },
-        h("div.box.now", { key: "now" }, stage(view, { meanings: false }), confirm),
-        h("div.stack.scrolls", { key: "controls" }, questions(view), h("div.box.stack", { key: "panel" }, actionPanel(view, "panel"))),
-      ),
-      ledger(view),
+      "section.column.ledger",
+      { "aria-label": "The table" },
+      decks(view),
+      cameraView(view),
+      hasCamera(view) && nextTask(view),
+      aside(view),
     ),
-    dialog(view),
-  ];
+  );
 }
 
-follow("gm", page, (view) => {
+/** @param {GmView} view */
+const page = (view) => [topBar(view), view.journal ? journalPage(view) : tablePage(view), dialog(view)];
+
+follow("gm", page, (/** @type {GmView} */ view) => {
   announce(view);
   sendLateText(view);
   showDialog();

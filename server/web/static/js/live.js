@@ -11,6 +11,7 @@ export let view = null;
 export let reconnect = () => {};
 let commandPath = "/api/command";
 let lastCommand = {};
+let lastSent = Promise.resolve(null);
 let toastTimer;
 let offlineText = "Upcard cannot be reached. Trying again…";
 
@@ -78,13 +79,18 @@ export async function call(path, body, retries = 0) {
 
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-/** A double tap and a retry carry the same request id, so the server applies them once. */
+/**
+ * A double tap and a retry carry the same request id, so the server applies them once.
+ * Commands go one at a time, since a tap that leaves a text box sends both the text and the button's command.
+ */
 export function send(type, fields = {}) {
   const text = JSON.stringify([type, fields]);
   const repeated = text === lastCommand.text && performance.now() - lastCommand.at < DOUBLE_TAP_MS;
   lastCommand = { text, at: performance.now(), request: repeated ? lastCommand.request : newRequestId() };
   toast("");
-  return call(commandPath, { type, ...fields, request: lastCommand.request, revision: view.revision }, RETRIES);
+  const command = { type, ...fields, request: lastCommand.request, revision: view.revision };
+  lastSent = lastSent.then(() => call(commandPath, command, RETRIES));
+  return lastSent;
 }
 
 export async function sendPhoto(file, side = "") {

@@ -1,10 +1,13 @@
 import { actions, button, select } from "./controls.js";
 import { h, redraw } from "./dom.js";
+import { editButton } from "./gm/corrections.js";
 import { dialog, showDialog } from "./gm/dialog.js";
 import { exportLink } from "./gm/exports.js";
-import { logEntry } from "./gm/ledger.js";
 import { call, follow } from "./live.js";
+import { coloured, named } from "./party.js";
+import { luckInWords, moment } from "./recap.js";
 import { signed } from "./stage.js";
+import { logEntry } from "./story.js";
 
 const [WIDTH, HEIGHT, CHARTED, PAGE] = [320, 90, 80, 300];
 let evening = null;
@@ -44,12 +47,13 @@ function deckChart(levels) {
   return chart(`Cards in the deck, ending at ${levels.at(-1)}`, levels.join(", "), h("path.axis", { d: `M0 ${HEIGHT - 4}H${WIDTH}` }), h("polyline", { points: points.join(" ") }), dots);
 }
 
-function recap({ name, successes, failures, results, margins, deck, lines }) {
+function recap({ name, successes, failures, results, margins, deck, lines, luck, expected }) {
   return h(
     "section.box.recap",
-    { "aria-label": name },
-    h("h3", name),
+    { "aria-label": name, ...coloured(name) },
+    h("h3", named(name)),
     results > 0 && [h("p", `${successes} of ${results} succeeded, ${failures} failed`), h("span.level", { "--share": successes / results })],
+    luck !== null && h("p", `${luckInWords({ luck, expected })} (${signed(luck)})`),
     lines.map((line) => h("p", line)),
     margins.length > 0 && marginChart(margins.slice(-CHARTED)),
     deck.length > 0 && deckChart(deck.slice(-CHARTED)),
@@ -74,10 +78,11 @@ function page(view) {
       evening && [
         select(dates, evening.evening, { "aria-label": "Evening", onchange: choose }),
         h("h2", "Recap"),
+        h("div.moments", evening.moments.map(moment)),
         evening.recap.length ? h("div.recaps", evening.recap.map(recap)) : h("p", "No results on this evening."),
         h("h2", "Log"),
         evening.entries.length > shown && button("Show earlier entries", earlier),
-        h("ol.entries", evening.entries.slice(-shown).map(logEntry)),
+        h("ol.entries", evening.entries.slice(-shown).map((entry) => logEntry(entry, editButton(entry)))),
       ],
     ),
     dialog(view),

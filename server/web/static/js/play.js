@@ -1,49 +1,69 @@
 // @ts-check
-// A player's phone.
+// A player's phone. What they are most likely to do next is docked at the bottom, where it needs no scrolling.
 
-import { actionPanel, groupsAt, sendLateText } from "./actions.js";
-import { button, field, input, photoPicker, primary } from "./controls.js";
-import { h } from "./dom.js";
-import { call, follow, reconnect } from "./live.js";
-import { announce, deckLevel, stage, tableState, warnings } from "./stage.js";
+import { actionPanel, groupsAt, mainAndRest, sendLateText } from "./actions.js";
+import { actions, button, form, photoPicker, submit } from "./controls.js";
+import { h, redraw } from "./dom.js";
+import { editButton } from "./gm/corrections.js";
+import { dialog, showDialog } from "./gm/dialog.js";
+import { joinPage } from "./join.js";
+import { drawer, journal } from "./journal.js";
+import { call, follow, send } from "./live.js";
+import { characterFields, characterValues } from "./sheet.js";
+import { announce, stage } from "./stage.js";
+import { logEntry, storyOf } from "./story.js";
+import { deckLevel, tableState, turnOrder, warnings } from "./table-state.js";
 
 /** @import { JoinView, PlayerView } from "./types.js" */
 
-const codeInLink = new URLSearchParams(location.search).get("code");
+let tab = "Play";
 
-/** @param {JoinView} view */
-function joinPage(view) {
-  const join = async (/** @type {string} */ character) => {
-    const code = document.querySelector("input");
-    if (code && !code.reportValidity()) return;
-    if (await call("/api/play/join", { character, code: code?.value ?? "" })) reconnect();
-  };
-  // Enter must not pick a name: whoever sits down sees that character's hand.
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    document.getElementById("who")?.focus();
-  };
-  const seats = view.characters.map(({ id, name, taken }) =>
-    primary([name, taken && " (taken)"], () => join(id), { disabled: taken }),
-  );
-  return h(
-    "main.join",
-    h("h1", view.campaign),
-    view.needs_code &&
-      h(
-        "form",
-        { "aria-label": "Code", onsubmit },
-        field("Code from the GM's screen", input("code", "Code", { value: codeInLink, required: true })),
-      ),
+/** @param {string} name */
+function show(name) {
+  tab = name;
+  redraw();
+}
+
+/** @param {PlayerView} view */
+const photo = (view) => groupsAt(view, "typing").length > 0 && photoPicker("Send a photo of my cards");
+
+/** @param {PlayerView} view */
+function playTab(view) {
+  const { main, rest } = mainAndRest(groupsAt(view, "question", "result", "panel", "typing"), { pickers: true });
+  return [
     h(
-      "p",
-      { id: "who", tabindex: -1 },
-      seats.length ? "Who are you playing? Choose a name." : "The GM has not added any characters yet.",
+      "div.scrolls",
+      { key: "play" },
+      h("div.now", {}, stage(view, { meanings: false })),
+      warnings(view),
+      h("section.stack", { key: "choices", "aria-label": "Your choices" }, rest),
+      turnOrder(view.task),
+      tableState(view.task, view.me.id),
+      h("section.stack", { key: "more", "aria-label": "More" }, actionPanel(view, "aside"), photo(view)),
     ),
-    h("div.stack", seats),
-    view.characters.some(({ taken }) => taken) &&
-      h("p.hint", "Is a taken seat yours? The GM can free it under Phones."),
-  );
+    main.length > 0 && h("section.box.stack.dock", { key: "dock", "aria-label": "Your cards" }, main),
+  ];
+}
+
+/** @param {PlayerView} view */
+function journalTab(view) {
+  const { main, rest } = mainAndRest(groupsAt(view, "panel"));
+  const typing = mainAndRest(groupsAt(view, "typing"), { pickers: true }).main;
+  return [
+    journal(view, (entry) => entry.type === "note" && editButton(entry)),
+    warnings(view),
+    actionPanel(view, "question"),
+    drawer([rest, typing, tableState(view.task, view.me.id), photo(view)], main),
+  ];
+}
+
+/** @param {PlayerView} view */
+function logTab(view) {
+  const { entries, earlier } = storyOf(view);
+  const list = entries.length
+    ? h("ol", {}, entries.map((entry) => logEntry(entry)).reverse())
+    : h("p.hint", {}, "Nothing has happened yet.");
+  return h("div.scrolls", { key: "log", tabindex: 0, role: "region", "aria-label": "Log" }, list, earlier);
 }
 
 /** @param {PlayerView} view */
@@ -54,39 +74,53 @@ function sheet(view) {
   });
   return h(
     "dl.sheet",
-    entries.map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+    {},
+    entries.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
+}
+
+/** @param {PlayerView} view */
+function characterTab(view) {
+  const save = async (/** @type {Record<string, string>} */ fields) =>
+    (await send("edit_character", characterValues(view.sheet, fields))) && show("Play");
+  const fields = [characterFields(view, view.me), submit("Save", { class: "primary" })];
+  return h(
+    "div.scrolls",
+    { key: "character" },
+    view.powers.includes("characters") ? form("Character", save, fields, { class: "stack", keep: true }) : sheet(view),
+    actions(button("Leave this character", () => call("/api/play/leave", {}), { class: "quiet" })),
   );
 }
 
 /** @param {PlayerView | JoinView} view */
 function page(view) {
-  if (!view.me) return joinPage(view);
+  if (!view.me) return joinPage(view, (isNew) => show(isNew ? "Character" : "Play"));
+  const reads = view.powers.includes("log");
+  /** @type {Record<string, (view: PlayerView) => unknown>} */
+  const tabs = {
+    Play: reads && view.journal ? journalTab : playTab,
+    ...(reads && !view.journal && { Log: logTab }),
+    Character: characterTab,
+  };
+  const shown = tab in tabs ? tab : "Play";
   return [
-    h("header", h("h1", view.me.name), view.deck && deckLevel({ ...view.deck, name: "Deck" })),
     h(
-      "main",
-      stage(view, { meanings: false }),
-      warnings(view),
-      h(
-        "section.box.stack",
-        { key: "choices", "aria-label": "Your choices" },
-        actionPanel(view, "question", "panel", "aside"),
-      ),
-      groupsAt(view, "typing").length > 0 &&
-        h(
-          "section.box.stack",
-          { key: "real", "aria-label": "Real cards" },
-          photoPicker("Send a photo of my cards"),
-          actionPanel(view, "typing"),
-        ),
-      tableState(view.task, view.me.id),
-      h(
-        "section.box.stack",
-        { key: "sheet", "aria-label": "Character" },
-        sheet(view),
-        button("Leave this character", () => call("/api/play/leave", {})),
+      "header",
+      { "data-colour": view.me.colour },
+      h("h1", {}, view.me.name),
+      view.deck && deckLevel({ ...view.deck, name: "Deck" }),
+    ),
+    h("main", { key: "seated" }, tabs[shown](view)),
+    h(
+      "nav.tabs",
+      { "aria-label": "Pages", "data-colour": view.me.colour },
+      Object.keys(tabs).map((name) =>
+        button(name === "Play" ? (view.journal && reads ? "Journal" : "Table") : name, () => show(name), {
+          "aria-current": name === shown && "page",
+        }),
       ),
     ),
+    dialog(view),
   ];
 }
 
@@ -94,4 +128,5 @@ follow("play", page, (/** @type {PlayerView | JoinView} */ view) => {
   if (!view.me) return;
   announce(view);
   sendLateText(view);
+  showDialog();
 });

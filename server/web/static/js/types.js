@@ -7,12 +7,14 @@
  * @typedef {object} Field
  * @property {string} name
  * @property {string} label
- * @property {"text" | "number" | "switch" | "choice" | "chips" | "cards" | "order"} kind
+ * @property {"text" | "number" | "switch" | "choice" | "chips" | "cards" | "order" | "deck"} kind
  * @property {any} value
  * @property {string} placeholder
  * @property {[string | number, string][]} choices
  * @property {string[]} cards
  * @property {number | null} most
+ * @property {string} caption
+ * @property {string[]} without
  * @property {boolean} required
  * @property {string} key
  * @property {boolean} shared
@@ -54,7 +56,13 @@
 /** @typedef {{ seat: string, name: string, count: number | null, hand: string[] | null }} Seat */
 /** @typedef {{ id: string, name: string, value: number | string | null, current: boolean, cards: (string | null)[] | null }} Place */
 /** @typedef {{ id: string, type: string, text: string }} Note */
-/** @typedef {{ id: string, name: string, sheet: Record<string, any>, joined?: boolean }} Character */
+/** @typedef {{ id: string, name: string, sheet: Record<string, any>, colour: string }} Character */
+/** @typedef {{ id: string, name: string, status: string, passed: boolean | null, result: string | null, cards: (string | null)[], current: boolean }} Member */
+/** @typedef {{ title: string, headline: string, tone: string, members: Member[], over: boolean, against: Side | null, house_rule: boolean }} Board */
+/** @typedef {{ label: string, result: Result }} Moment */
+/** @typedef {{ name: string, successes: number, failures: number, results: number, expected: number | null, luck: number | null, lines: string[] }} CharacterRecap */
+/** @typedef {{ show: "recap", moments: Moment[], characters: CharacterRecap[] }} Recap */
+/** @typedef {{ show: "invitation", link: string, code: string }} Invitation */
 
 /**
  * @typedef {object} Result
@@ -74,6 +82,9 @@
  * @property {string} text
  * @property {string} advice
  * @property {boolean} secret
+ * @property {boolean} house_rule
+ * @property {string} stakes
+ * @property {number} [total]
  */
 
 /**
@@ -89,6 +100,10 @@
  * @property {number} round
  * @property {{ name: string, value: number }[]} counters
  * @property {string} next
+ * @property {string | null} character
+ * @property {string} stakes
+ * @property {Board | null} board
+ * @property {boolean} house_rule
  */
 
 /**
@@ -132,6 +147,12 @@
  * @property {number} revision
  * @property {boolean} demo
  * @property {boolean} speak
+ * @property {boolean} sound
+ * @property {boolean} journal
+ * @property {string} campaign_id
+ * @property {{ id: string, name: string, colour: string, joined: boolean }[]} party
+ * @property {Recap | Invitation | null} screen
+ * @property {{ next: string, prompt: string, alone: boolean } | null} holding
  * @property {"result" | "task"} stage
  * @property {string} announcement
  * @property {Task} task
@@ -142,20 +163,24 @@
  * @property {{ state: string, lost: boolean, paused: boolean, advice: string[] }} reader
  */
 
-/** @typedef {View & { me: Character, deck: Deck | null, sheet: Option[] }} PlayerView */
+/** @typedef {View & { me: Character, deck: Deck | null, sheet: Option[], powers: string[] }} PlayerView */
 
 /**
  * @typedef {object} JoinView
  * @property {null} me
  * @property {string} campaign
- * @property {{ id: string, name: string, taken: boolean }[]} characters
+ * @property {{ id: string, name: string, colour: string, taken: boolean }[]} characters
+ * @property {string} game_title
+ * @property {string[]} powers
  * @property {boolean} needs_code
  */
 
 /**
  * @typedef {object} GmKeys
- * @property {string} campaign_id
- * @property {{ name: string, title: string, summary: string, asks: Option[] }[]} games
+ * @property {boolean} guide
+ * @property {boolean} phones
+ * @property {string[]} powers
+ * @property {{ name: string, title: string, summary: string, asks: Option[], sheet: Option[] }[]} games
  * @property {boolean} rules_edited
  * @property {Character[]} characters
  * @property {Record<string, string>} sides
@@ -166,9 +191,10 @@
  * @property {string | null} undo
  * @property {string | null} redo
  * @property {string} trouble
+ * @property {{ usual: string, message: string }} camera
  * @property {string} practice
  */
 
-/** @typedef {View & GmKeys} GmView */
+/** @typedef {View & GmKeys & import("./gm/setup-types.js").SetupView} GmView */
 
 export {};

@@ -1,22 +1,13 @@
 // Correcting a card that lies there, and an entry of the log.
 
 import { actionGroup } from "../actions.js";
-import { RANKS, SUITS, cardName, cardText, isRed } from "../cards.js";
 import { actions, button, form, input, submit } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call, send } from "../live.js";
-import { close } from "./dialog.js";
+import { picker } from "../picker.js";
+import { close, open } from "./dialog.js";
 
 export const closeUp = ({ id }) => h("img.close-up", { key: id, src: `/api/camera/card/${id}`, alt: "Close-up of the card" });
-
-export function cardChoice(code, choose, props = {}) {
-  return button(cardText(code), () => choose(code), { class: `face${isRed(code) ? " red" : ""}`, "aria-label": cardName(code), ...props });
-}
-
-function deckGrid(choose, current) {
-  const codes = Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => rank + suit));
-  return h("div.deck-grid", codes.map((code) => cardChoice(code, choose, { "aria-pressed": code === current })));
-}
 
 const andClose = (reply) => (reply && close(), reply);
 
@@ -26,7 +17,7 @@ export function cardDialog(id) {
     const spot = view.cards.find((each) => each.id === id);
     if (!spot) return h("p", "That card is no longer on the table.");
     return [
-      h("div.beside", spot.close_up && closeUp(spot), deckGrid(fix, spot.card)),
+      h("div.beside", spot.close_up && closeUp(spot), picker("This card", fix, { chosen: [spot.card] })),
       actions(
         ["spent", "pile"].includes(spot.status) && spot.card && button("Count it", () => fix(spot.card)),
         button("Joker", () => fix("JOKER")),
@@ -41,8 +32,16 @@ export function cardDialog(id) {
 }
 
 export function addCardDialog(side, label) {
-  const add = (card) => send("cards", { [side]: card, mode: "add" }).then(andClose);
-  return { title: `Add a card: ${label}`, wide: true, body: () => [deckGrid(add), actions(button("Joker", () => add("JOKER")))] };
+  const body = (view) => {
+    const lying = view.cards.filter((spot) => spot.side === side && ["fresh", "counted"].includes(spot.status));
+    // It stays open, so a second tap on a card takes it off again.
+    const add = (card) => {
+      const spot = lying.find((each) => each.card === card);
+      return spot ? send("fix", { id: spot.id, card: "none" }) : send("cards", { [side]: card, mode: "add" });
+    };
+    return [picker(label, add, { chosen: lying.map((spot) => spot.card) }), actions(button("Joker", () => send("cards", { [side]: "JOKER", mode: "add" })))];
+  };
+  return { title: `Add cards: ${label}`, closeLabel: "Done", wide: true, body };
 }
 
 export function correctionDialog(resultId) {
@@ -55,7 +54,12 @@ export function correctionDialog(resultId) {
   return { title: "Correct this entry", body: () => group && actionGroup(group, { stacked: true, done: close }) };
 }
 
-export function noteDialog({ id, text }) {
+export function editButton(entry) {
+  if (entry.sides) return button("Edit", () => open(correctionDialog(entry.id)), { class: "quiet edit", "aria-label": `Edit: ${entry.title} ${entry.headline}` });
+  return entry.type === "note" && button("Edit", () => open(noteDialog(entry)), { class: "quiet edit", "aria-label": `Edit the note: ${entry.text.slice(0, 40)}` });
+}
+
+function noteDialog({ id, text }) {
   const box = h("textarea.note", { name: "text", rows: 5, "aria-label": "The note", value: text, autofocus: true });
   const remove = button("Delete", () => send("remove_note", { id }).then(andClose));
   const save = (fields) => send("edit_note", { id, ...fields }).then(andClose);

@@ -1,61 +1,189 @@
+// @ts-check
 // The first run's guide.
 
 import { actions, button, field, form, input, primary, submit, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call } from "../live.js";
+import { COLOURS } from "../party.js";
+import { optionControl, optionValues, sheetFields } from "../sheet.js";
 import { cameraChoice, cameraTest, findCameras, zoneSetUp } from "./camera.js";
 import { close } from "./dialog.js";
-import { optionControl, optionValues } from "./settings.js";
+import { inviting } from "./phones.js";
 import { practise } from "./teaching.js";
 
-const STEPS = ["Which game?", "Who is playing?", "Which camera?", "Where do the cards go?", "Lay any three cards"];
+/** @import { GmView } from "../types.js" */
+/** @typedef {GmView["games"][number]} Game */
+/** @typedef {keyof typeof TITLES} Step */
 
-/** With `campaignOnly`, it ends once the campaign is made. With `game`, that is chosen already. */
-export function guideDialog({ campaignOnly = false, game } = /** @type {any} */ ({})) {
-  let step = game ? 1 : 0;
+const TITLES = {
+  game: "Which game?",
+  party: "Who is playing?",
+  camera: "Which camera?",
+  zones: "Where do the cards go?",
+  test: "Lay any three cards",
+  screens: "The TV and phones",
+};
+/** Cards that are laid out to place the camera must not be recorded. */
+const WITH_THE_CAMERA = ["camera", "zones", "test"];
+
+const namesIn = (/** @type {string} */ text) =>
+  text
+    .split(/[,;\n]/)
+    .map((name) => name.trim())
+    .filter(Boolean);
+
+/**
+ * With `campaignOnly`, it ends once the campaign is made. With `game`, that is chosen already.
+ * @param {{ campaignOnly?: boolean, game?: Game }} options
+ */
+export function guideDialog({ campaignOnly = false, game } = {}) {
+  /** @type {Step} */
+  let step = game ? "party" : "game";
   let virtual = false;
-  const go = (next) => {
+  let typedNames = "";
+  const invitation = inviting();
+
+  /** @param {Step} next */
+  function go(next) {
     step = next;
-    if (step === 2) findCameras();
-    // Cards that are laid out to place the camera must not be recorded.
-    if (step >= 2) practise("test");
+    if (step === "camera") findCameras();
+    practise(WITH_THE_CAMERA.includes(step) ? "test" : "");
     redraw();
-    document.querySelector("dialog :is(input[name=characters], .primary, .tile)")?.focus();
-  };
-  const create = async ({ name, characters, ...fields }) => {
-    const names = characters.split(/[,;\n]/).filter((each) => each.trim());
-    const settings = virtual ? optionValues(game.asks, fields) : {};
-    if (await call("/api/campaigns", { game: game.name, name, characters: names, virtual, settings, again: true })) (campaignOnly || virtual ? close : go)(2);
-  };
-  const gameTile = (each, place) => button([h("strong", each.title), h("span", each.summary)], () => ((game = each), go(1)), { class: "tile", autofocus: !place });
-  const back = () => button("Back", () => go(step - 1));
-  const bodies = [
-    (view) => [
-      h("div.tiles", view.games.map(gameTile)),
-      view.guide && view.characters.length > 0 && actions(primary(`Go on with ${view.campaign}`, () => go(2))),
+    /** @type {HTMLElement | null} */ (
+      document.querySelector("dialog :is(input[name=characters], .primary, .tile)")
+    )?.focus();
+  }
+
+  /** @param {GmView} view */
+  function stepsFor(view) {
+    const skipped = virtual ? WITH_THE_CAMERA : view.camera.source === "none" ? ["zones", "test"] : [];
+    return /** @type {Step[]} */ (Object.keys(TITLES)).filter((each) => each === step || !skipped.includes(each));
+  }
+
+  /** @param {GmView} view @param {number} by */
+  const move = (view, by) => go(stepsFor(view)[stepsFor(view).indexOf(step) + by]);
+  const back = (/** @type {GmView} */ view) => button("Back", () => move(view, -1));
+  const onward = (/** @type {GmView} */ view, label = "Next") => primary(label, () => move(view, 1));
+
+  /** @param {GmView} view @param {Game} chosen */
+  function party(view, { name, sheet, asks }) {
+    const names = namesIn(typedNames).slice(0, COLOURS.length);
+    const create = async (/** @type {Record<string, string>} */ fields) => {
+      const sheets = Object.fromEntries(names.map((each, place) => [each, optionValues(sheet, fields, `${place} `)]));
+      const settings = virtual ? optionValues(asks, fields, "ask ") : {};
+      const campaign = {
+        game: name,
+        name: fields.name,
+        characters: namesIn(typedNames),
+        sheets,
+        virtual,
+        settings,
+        again: true,
+      };
+      if (await call("/api/campaigns", campaign)) campaignOnly ? close() : move(view, 1);
+    };
+    const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
+      typedNames = target.value;
+      redraw();
+    };
+    const stats = (/** @type {string} */ each, /** @type {number} */ place) =>
+      h(
+        "div.stats",
+        { key: place, role: "group", "aria-label": each },
+        h("strong.who", { "data-colour": COLOURS[place] }, each),
+        sheetFields(sheet, {}, `${place} `),
+      );
+    const dealVirtual = (/** @type {boolean} */ on) => {
+      virtual = on;
+      redraw();
+    };
+    const props = { autocapitalize: "words", "aria-label": null, value: typedNames, oninput };
+    return form(
+      "New campaign",
+      create,
+      [
+        field("Characters, with commas between", input("characters", "Mira, Tomas", props)),
+        h("div.stack", { key: "stats" }, sheet.length > 0 && names.map(stats)),
+        h(
+          "p.hint",
+          {},
+          sheet.length > 0 && "Each name gets a row for its stats. ",
+          "Players can also make and edit their characters on their phones.",
+        ),
+        field("The campaign's name", input("name", "Optional", { "aria-label": null })),
+        toggle("We have no cards: deal virtual ones", virtual, dealVirtual),
+        virtual && asks.map((option) => optionControl(option, option.default, "ask ")),
+        actions(submit("Next", { class: "primary" }), back(view)),
+      ],
+      { class: "stack", keep: true },
+    );
+  }
+
+  /** @param {Game} each @param {number} place */
+  function gameTile(each, place) {
+    const choose = () => {
+      game = each;
+      go("party");
+    };
+    return button([h("strong", {}, each.title), h("span", {}, each.summary)], choose, {
+      class: "tile",
+      autofocus: !place,
+    });
+  }
+
+  /** @type {Record<Step, (view: GmView) => unknown>} */
+  const bodies = {
+    game: (view) => [
+      view.guide && view.characters.length > 0 && actions(primary(`Go on with ${view.campaign}`, () => go("camera"))),
+      h("div.tiles", {}, view.games.map(gameTile)),
     ],
-    () =>
-      form(
-        "New campaign",
-        create,
-        [
-          field("Characters, with commas between", input("characters", "Mira, Tomas", { autocapitalize: "words", "aria-label": null })),
-          field("The campaign's name", input("name", "Optional", { "aria-label": null })),
-          toggle("We have no cards: deal virtual ones", virtual, (on) => ((virtual = on), redraw())),
-          virtual && game.asks.map((option) => optionControl(option, option.default)),
-          actions(submit("Next", { class: "primary" }), back()),
-        ],
-        { class: "stack", keep: true },
+    party: (view) => game && party(view, game),
+    camera: (view) => [
+      cameraChoice(view),
+      actions(onward(view, view.camera.source === "none" ? "Play without a camera" : "Next")),
+    ],
+    zones: (view) => [zoneSetUp(view), actions(onward(view), back(view))],
+    test: (view) => [cameraTest(view), actions(onward(view), back(view))],
+    screens: (view) => [
+      h(
+        "div.halves",
+        {},
+        h(
+          "div.stack",
+          {},
+          h("h4", {}, "A TV for everyone"),
+          h(
+            "p",
+            {},
+            "The TV page shows each task and its verdict, and no secrets. Open it, drag its window to the TV, and click it once for sound.",
+          ),
+          h("a.button", { href: "/", target: "upcard-tv" }, "Open the TV page"),
+        ),
+        h(
+          "div.stack",
+          {},
+          h("h4", {}, "A phone for each player"),
+          h("p", {}, "Players start their own tasks and play their own cards. There is nothing to install."),
+          invitation(view),
+        ),
       ),
-    (view) => [cameraChoice(view), actions(view.camera.source === "none" ? primary("Play without a camera", close) : primary("Next", () => go(3)))],
-    (view) => [zoneSetUp(view), actions(primary("Next", () => go(4)), back())],
-    (view) => [cameraTest(view), actions(primary("Start playing", close), back())],
-  ];
+      actions(
+        primary("Start playing", close),
+        h("span.hint", {}, "Both are optional, and stay under Menu and Phones."),
+      ),
+    ],
+  };
   return {
     title: campaignOnly ? "New campaign" : "Welcome to Upcard",
     closeLabel: campaignOnly ? "Cancel" : "Skip the guide",
     wide: true,
-    body: (view) => [h("h3", !campaignOnly && `${step + 1} of ${STEPS.length} · `, STEPS[step]), h("div.stack", { key: step }, bodies[step](view))],
-    onclose: () => (practise(""), call("/api/preferences", { guided: true })),
+    body: (/** @type {GmView} */ view) => [
+      h("h3", {}, !campaignOnly && `Step ${stepsFor(view).indexOf(step) + 1} · `, TITLES[step]),
+      h("div.stack", { key: step }, bodies[step](view)),
+    ],
+    onclose: () => {
+      practise("");
+      call("/api/preferences", { guided: true });
+    },
   };
 }

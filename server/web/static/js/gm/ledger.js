@@ -2,11 +2,12 @@
 
 import { actionPanel, groupsAt } from "../actions.js";
 import { cardText } from "../cards.js";
-import { actions, button, form, input, shortcut, submit } from "../controls.js";
+import { actions, button, form, input, submit } from "../controls.js";
 import { h } from "../dom.js";
-import { send } from "../live.js";
-import { deckLevel, mark } from "../stage.js";
-import { correctionDialog, noteDialog } from "./corrections.js";
+import { call, send } from "../live.js";
+import { logEntry, writingBox } from "../story.js";
+import { deckLevel } from "../table-state.js";
+import { editButton } from "./corrections.js";
 import { open } from "./dialog.js";
 
 function deckDialog({ id, name }) {
@@ -27,50 +28,25 @@ function deckDialog({ id, name }) {
   return { title: `Deck: ${name}`, body };
 }
 
-export function logEntry(entry) {
-  if (!entry.sides) {
-    const edit = entry.type === "note" && button("Edit", () => open(noteDialog(entry)), { "aria-label": `Edit the note: ${entry.text.slice(0, 40)}` });
-    return h("li.entry", { key: entry.id, "data-type": entry.type }, h("div", entry.text), edit);
-  }
-  const cards = entry.sides.map((side) => side.cards.map(cardText).join(" ") || "–").join(" v ");
-  return h(
-    "li.entry",
-    { key: entry.id, "data-tone": entry.tone },
-    h(
-      "div",
-      h("strong", mark(entry.tone), entry.headline || "Undecided"),
-      h("span", " ", [entry.title, entry.question && `“${entry.question}”`, entry.secret && "secret"].filter(Boolean).join(" · ")),
-      h("small", [cards, entry.line].filter(Boolean).join(" · ")),
-      entry.text && h("div", entry.text),
-    ),
-    button("Edit", () => open(correctionDialog(entry.id)), { "aria-label": `Edit: ${entry.title} ${entry.headline}` }),
-  );
-}
-
-function aside(view) {
+export function aside(view) {
   const hasOrder = groupsAt(view, "order").length > 0;
   if (!hasOrder && !groupsAt(view, "aside").length) return null;
   return h("section.box.stack.combat", { key: "aside", "aria-label": "Turns" }, hasOrder && h("ol", actionPanel(view, "order")), actionPanel(view, "aside"));
 }
 
-export function ledger(view) {
+export function decks(view) {
   const deck = (each) => button(deckLevel(each), () => open(deckDialog(each)), { key: each.id, class: "deck-button" });
-  const onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    event.target.form.requestSubmit();
-  };
-  const note = h("textarea", { name: "text", rows: 1, "aria-label": "Note", placeholder: "A note for the log", onkeydown, ...shortcut("o", "Write a note") });
+  return h("div.box.stack.decks", { key: "decks" }, h("div.deck-buttons", view.decks.map(deck)), actionPanel(view, "decks", "deck question"));
+}
+
+export function history(view) {
+  const demo = button("Play the demo", () => call("/api/camera/source", { source: "demo" }));
   return h(
-    "section.column",
-    { "aria-label": "Decks and log" },
-    h("div.box.stack", { key: "decks" }, h("div.deck-buttons", view.decks.map(deck)), actionPanel(view, "deck question")),
-    aside(view),
-    h(
-      "div.box.stack.history",
-      { key: "log" },
-      form("Note", ({ text }) => send("note", { text }), [note, submit("Add")]),
-      h("ol.entries", { tabindex: 0, "aria-label": "Log" }, [...view.log].reverse().map(logEntry)),
-    ),
+    "div.box.stack.history",
+    { key: "log" },
+    writingBox(view, "Note", { placeholder: "A note for the log" }),
+    view.log.length > 0
+      ? h("ol.entries", { tabindex: 0, "aria-label": "Log" }, [...view.log].reverse().map((entry) => logEntry(entry, editButton(entry))))
+      : h("div.stack.empty", h("p.hint", "Results and notes will be listed here."), !view.demo && actions(demo)),
   );
 }

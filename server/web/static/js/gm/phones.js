@@ -1,27 +1,101 @@
-// Inviting phones.
+// @ts-check
+// Inviting phones, and what they may do.
 
-import { actions, button, chip, toggle } from "../controls.js";
+import { actions, button, chip, primary, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call, reconnect } from "../live.js";
+import { named } from "../party.js";
+import { close } from "./dialog.js";
 
-export function phonesDialog() {
+/** @import { GmView } from "../types.js" */
+
+const POWERS = {
+  characters: "Create and edit their character",
+  tasks: "Start their own task, or set up their own roll",
+  cards: "Tap in, type or photograph real cards",
+  log: "Read the public log, or read and write in a journal",
+};
+
+/** The switch and the invitation, as a function of the view. @param {() => void} shownOnTv */
+export function inviting(shownOnTv = () => {}) {
+  /** @type {{ links: string[], code: string } | null} */
   let invitation = null;
   let network = 0;
-  const load = () => call("/api/phones").then((reply) => ((invitation = reply), (network = 0), redraw()));
-  const turn = async (on) => (await call("/api/phones", { on })) && (reconnect(), load());
-  load();
-  const invite = ({ links, code }) => {
-    if (!links.length) return h("p.notice", "This computer is not on a network. Join the same Wi-Fi as the phones.");
+  const choose = (/** @type {number} */ number) => {
+    network = number;
+    redraw();
+  };
+  const load = async () => {
+    invitation = await call("/api/phones");
+    choose(0);
+  };
+  const turn = async (/** @type {boolean} */ on) => {
+    if (!(await call("/api/phones", { on }))) return;
+    reconnect();
+    load();
+  };
+  const showOnTv = async () => (await call("/api/screen", { show: "invitation", link: network })) && shownOnTv();
+  /** @param {GmView} view @param {NonNullable<typeof invitation>} invitation */
+  const invite = (view, { links, code }) => {
+    if (!links.length)
+      return h("p.notice", {}, "This computer is not on a network. Join the same Wi-Fi as the phones.");
     return [
       h("img.qr", { src: `/api/phones/qr/${network}?${new URL(links[network]).host}`, alt: "QR code for joining" }),
-      h("p", "Scan it, or open ", h("strong", links[network].split("?")[0]), " and type ", h("strong.code", code)),
-      links.length > 1 && actions(links.map((link, number) => chip(new URL(link).hostname, number === network, () => ((network = number), redraw())))),
+      h(
+        "p",
+        {},
+        "Scan it, or open ",
+        h("strong", {}, links[network].split("?")[0]),
+        " and type ",
+        h("strong.code", {}, code),
+      ),
+      links.length > 1 &&
+        actions(links.map((link, number) => chip(new URL(link).hostname, number === network, () => choose(number)))),
+      view.screen?.show === "invitation"
+        ? button("Take it off the TV", () => call("/api/screen", { show: "game" }))
+        : primary("Show it on the TV", showOnTv),
     ];
   };
-  const body = (view) => [
+  load();
+  return (/** @type {GmView} */ view) => [
     toggle("Let phones on this network join", view.phones, turn),
-    (view.phones || view.public_url) && invitation && invite(invitation),
-    actions(view.characters.filter(({ joined }) => joined).map(({ id, name }) => button(`Free ${name}'s seat`, () => call("/api/phones/release", { character: id })))),
+    (view.phones || view.public_url) && invitation && invite(view, invitation),
   ];
-  return { title: "Phones", body };
+}
+
+/** @param {GmView["party"][number]} character */
+function seat({ id, name, joined }) {
+  const free = () => call("/api/phones/release", { character: id });
+  return h(
+    "li.entry",
+    { key: id },
+    named(name, id),
+    joined ? button(`Free ${name}'s seat`, free) : h("span.hint", {}, "not joined"),
+  );
+}
+
+export function phonesDialog() {
+  const invitation = inviting(close);
+  /** @param {GmView} view */
+  const body = (view) => {
+    const power = (/** @type {string[]} */ [key, label]) =>
+      toggle(label, view.powers.includes(key), (/** @type {boolean} */ on) =>
+        call("/api/preferences", {
+          phone_powers: Object.keys(POWERS).filter((each) => (each === key ? on : view.powers.includes(each))),
+        }),
+      );
+    return h(
+      "div.halves",
+      {},
+      h("div.stack", {}, invitation(view)),
+      h(
+        "div.stack",
+        {},
+        view.party.length > 0 && [h("h3", {}, "Seats"), h("ul", {}, view.party.map(seat))],
+        h("h3", {}, "Players may"),
+        Object.entries(POWERS).map(power),
+      ),
+    );
+  };
+  return { title: "Phones", wide: true, body };
 }

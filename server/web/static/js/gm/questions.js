@@ -5,8 +5,11 @@ import { actionPanel } from "../actions.js";
 import { actions, button, primary, shortcut } from "../controls.js";
 import { h } from "../dom.js";
 import { call, send } from "../live.js";
-import { cardChoice, cardDialog, closeUp, correctionDialog } from "./corrections.js";
+import { cardChoice } from "../picker.js";
+import { cameraDialog } from "./camera.js";
+import { cardDialog, closeUp, correctionDialog } from "./corrections.js";
 import { open } from "./dialog.js";
+import { hasCamera } from "./tabletop.js";
 
 /** @import { GmView, TableCard } from "../types.js" */
 
@@ -60,6 +63,20 @@ export function questions(view) {
   const doubts = view.cards.filter(({ status }) => status === "doubt");
   return [
     view.trouble && h("p.notice", { role: "alert" }, view.trouble),
+    view.screen &&
+      question(
+        "screen",
+        `The TV shows the ${view.screen.show}, until play goes on.`,
+        button("Back to the game", () => call("/api/screen", { show: "game" })),
+      ),
+    !hasCamera(view) &&
+      view.camera.source !== "none" &&
+      question(
+        "camera",
+        view.camera.message || "The camera gives no picture.",
+        button("Choose a camera", () => open(cameraDialog())),
+        button("Play without one", () => call("/api/camera/source", { source: "none" })),
+      ),
     view.practice &&
       question(
         "practice",

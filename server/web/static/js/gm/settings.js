@@ -1,26 +1,14 @@
 // Characters, table settings and campaigns.
 
-import { actions, button, chip, field, filePicker, form, input, row, select, submit, toggle } from "../controls.js";
+import { actions, button, chip, filePicker, form, input, row, submit, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call, send } from "../live.js";
+import { characterFields, characterValues, optionControl, optionValues } from "../sheet.js";
 import { close, open } from "./dialog.js";
 import { exportLink } from "./exports.js";
 import { gamesDialog } from "./games.js";
 import { guideDialog } from "./guide.js";
 import { remoteSettings } from "./remote.js";
-
-export function optionControl({ key, label, choices, low, high }, value) {
-  if (typeof value === "boolean") return h("label.toggle", h("input", { type: "checkbox", name: key, checked: value }), label);
-  if (choices.length) return field(label, select(choices, value, { name: key }));
-  if (typeof value === "number") return field(label, h("input", { name: key, type: "number", min: low, max: high, value, required: true }));
-  if (typeof value === "string") return field(label, h("input", { name: key, value, required: true }));
-  return h("label.field.long", h("span", label), h("input", { name: key, value: Object.entries(value).map((pair) => pair.join(" ")).join(", ") }));
-}
-
-export function optionValues(options, fields) {
-  const convert = { boolean: Boolean, number: Number };
-  return Object.fromEntries(options.map(({ key, default: usual }) => [key, (convert[typeof usual] ?? String)(fields[key])]));
-}
 
 export function charactersDialog() {
   let editing = null;
@@ -28,20 +16,19 @@ export function charactersDialog() {
   const edit = (id) => ((editing = id), redraw());
   const body = (view) => {
     const character = view.characters.find(({ id }) => id === editing);
-    const save = async ({ name, virtual, ...fields }) => {
-      if (!(await send("save_character", { id: character?.id, name, virtual: Boolean(virtual), sheet: optionValues(view.sheet, fields) }))) return;
+    const save = async (fields) => {
+      if (!(await send("save_character", { id: character?.id, virtual: Boolean(fields.virtual), ...characterValues(view.sheet, fields) }))) return;
       saves += 1;
       edit(null);
     };
     const virtual = h("input", { type: "checkbox", name: "virtual", checked: view.decks.every((deck) => deck.virtual) });
     return [
-      actions(view.characters.map(({ id, name }) => chip(name, id === editing, () => edit(id))), chip("New character", !character, () => edit(null))),
+      actions(view.characters.map(({ id, name, colour }) => chip(name, id === editing, () => edit(id), { "data-colour": colour })), chip("New character", !character, () => edit(null))),
       form(
         "Character",
         save,
         [
-          field("Name", h("input", { name: "name", value: character?.name, required: true, maxlength: 40, autocomplete: "off" })),
-          h("div.fields", view.sheet.map((option) => optionControl(option, character?.sheet[option.key] ?? option.default))),
+          characterFields(view, character),
           !character && view.deck_each && h("label.toggle", virtual, "A virtual deck"),
           actions(submit(character ? "Save" : "Add", { class: "primary" }), character && button("Remove", () => send("remove_character", { id: character.id }))),
         ],
@@ -56,6 +43,7 @@ export function settingsDialog() {
   const body = (view) => {
     const save = async (fields) => (await send("configure", { settings: optionValues(view.options, fields) })) && close();
     return [
+      toggle("The TV page plays a sound at each reveal", view.sound, (sound) => call("/api/preferences", { sound })),
       toggle("The TV page speaks each result", view.speak, (speak) => call("/api/preferences", { speak })),
       form("Table settings", save, [view.options.map((option) => optionControl(option, view.settings[option.key])), actions(submit("Save", { class: "primary" }))], { class: "stack", keep: true }),
       remoteSettings(view),

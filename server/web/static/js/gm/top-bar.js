@@ -1,0 +1,88 @@
+// @ts-check
+// The GM's top bar: what is used in play, and a menu for the rest.
+
+import { button, shortcut } from "../controls.js";
+import { h, redraw } from "../dom.js";
+import { call } from "../live.js";
+import { readerState } from "../table-state.js";
+import { cameraDialog } from "./camera.js";
+import { open } from "./dialog.js";
+import { gamesDialog } from "./games.js";
+import { historyButton } from "./history.js";
+import { phonesDialog } from "./phones.js";
+import { campaignsDialog, charactersDialog, settingsDialog } from "./settings.js";
+import { shortcutsDialog } from "./shortcuts.js";
+
+/** @import { GmView } from "../types.js" */
+
+let menuIsOpen = false;
+
+/** @param {boolean} isOpen */
+function setMenu(isOpen) {
+  if (menuIsOpen === isOpen) return;
+  menuIsOpen = isOpen;
+  redraw();
+}
+
+/** @param {string} label @param {() => object} content @param {string} [key] */
+const opens = (label, content, key) => button(label, () => open(content()), key ? shortcut(key, label) : {});
+
+function menu() {
+  const toggle = button("Menu", () => setMenu(!menuIsOpen), { id: "menu", "aria-expanded": menuIsOpen, repeats: true });
+  const onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
+    if (key !== "Escape") return;
+    setMenu(false);
+    document.getElementById("menu")?.focus();
+  };
+  // The focus goes back to the menu's button first, so that a dialog returns it there.
+  const onpointerup = () => document.getElementById("menu")?.focus();
+  return h(
+    "div.menu",
+    { onkeydown },
+    toggle,
+    h(
+      "div.items",
+      { hidden: !menuIsOpen, onpointerup },
+      opens("Characters", charactersDialog, "c"),
+      opens("Camera", cameraDialog, "v"),
+      h("hr", {}),
+      h("a.button", { href: "/", target: "upcard-tv" }, "Open the TV page"),
+      button(
+        "Recap on the TV",
+        () => call("/api/screen", { show: "recap" }),
+        shortcut("e", "End the evening with a recap on the TV"),
+      ),
+      h("a.button", { href: "/log", target: "upcard-log", ...shortcut("l", "Log and recap") }, "Log and exports"),
+      h("hr", {}),
+      opens("Settings", settingsDialog),
+      opens("Campaigns", campaignsDialog),
+      opens("Games", gamesDialog),
+      opens("Keys", shortcutsDialog, "?"),
+    ),
+  );
+}
+
+addEventListener("click", (event) => /** @type {Element} */ (event.target).id === "menu" || setMenu(false));
+
+/** @param {GmView} view */
+export function topBar(view) {
+  const joined = view.party.filter((each) => each.joined).length;
+  return h(
+    "header",
+    {},
+    h("h1", {}, view.campaign),
+    button(readerState(view.reader), () => open(cameraDialog()), {
+      class: "quiet reader-button",
+      title: "Choose a camera",
+    }),
+    view.demo && button("Leave the demo", () => call("/api/camera/source", { source: view.camera.usual })),
+    h(
+      "nav.chips",
+      { "aria-label": "Tools" },
+      historyButton(view, "undo", "Undo", "u"),
+      historyButton(view, "redo", "Redo", "r"),
+      button(view.phones ? `Phones: ${joined || "on"}` : "Phones", () => open(phonesDialog()), shortcut("p", "Phones")),
+      menu(),
+    ),
+  );
+}
