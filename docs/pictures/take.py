@@ -1,0 +1,173 @@
+"""Takes the manual's pictures from a running Upcard, whose camera watches a drawn table.
+
+It needs the test extra and Chromium. From the checkout: python -m docs.pictures.take
+"""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+from benchmarks.running import Running
+from benchmarks.streaming import StreamingCamera, streaming_camera
+from tests.helpers import table_picture
+from tests.pages.actions import choose, enter, headline, menu, tap
+
+HERE = Path(__file__).parent
+LAPTOP, TV, PHONE = (1280, 720), (1920, 1080), (390, 720)
+WIDTH = 960
+PARTY = {"Mira": (3, "Climbing 2"), "Tomas": (2, "Lore 3"), "Yara": (2, "Sailing 2")}
+"""Each one's Guts and skills."""
+LATER_TASKS = [
+    ("Tomas", "Mind", "The cipher, before the candle dies", "2d 5c 7s", "jh 10s 9c"),
+    ("Yara", "Force", "The gate holds", "qh 8c", "9s 6h 2c"),
+    ("Tomas", "Heart", "The ferryman's silence", "kc 10d", "kd qs"),
+    ("Yara", "Guts", "The leap to the barge", "3s 4h", "3d 2h"),
+]
+
+
+def save(name: str, picture: Image.Image, width: int = WIDTH) -> None:
+    """A palette keeps each file to a third of its size."""
+    picture.thumbnail((width, width), Image.Resampling.LANCZOS)
+    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE).save(
+        HERE / f"{name}.png", optimize=True
+    )
+
+
+def screen(page: Page) -> Image.Image:
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(800)  # The live picture is fetched apart from the view.
+    return Image.open(io.BytesIO(page.screenshot()))
+
+
+def visit(browser: Browser, url: str, size: tuple[int, int]) -> Page:
+    page = browser.new_page(viewport={"width": size[0], "height": size[1]}, reduced_motion="reduce")
+    page.goto(url)
+    return page
+
+
+@contextmanager
+def upcard(browser: Browser, *options: str) -> Iterator[tuple[Running, Page]]:
+    with tempfile.TemporaryDirectory() as data, Running(Path(data), *options) as running:
+        yield running, visit(browser, f"{running.url}/gm?key={running.secret}", LAPTOP)
+        for context in browser.contexts:
+            context.close()
+
+
+def follow_the_guide(gm: Page, camera: StreamingCamera) -> None:
+    expect(gm.get_by_text("Which game?")).to_be_visible()
+    save("guide-game", screen(gm))
+    tap(gm, "Draconis")
+    gm.get_by_label("Characters, with commas").fill(", ".join(PARTY))
+    for name, (guts, skills) in PARTY.items():
+        gm.get_by_role("group", name=name).get_by_label("Guts").fill(str(guts))
+        gm.get_by_role("group", name=name).get_by_label("Skills").fill(skills)
+    gm.get_by_label("The campaign's name").fill("The Drowned Tower")
+    save("guide-characters", screen(gm))
+    tap(gm, "Next")
+    expect(gm.get_by_text("Which camera?")).to_be_visible()
+    camera.show(table_picture("back back", "5h qc"))
+    tap(gm, "Next")
+    expect(gm.locator("dialog .picture")).to_be_visible()
+    save("guide-zones", screen(gm))
+    camera.show(table_picture("", "2h 9s kd"))
+    tap(gm, "Next")
+    expect(gm.get_by_text("Every card is surely read")).to_be_visible()
+    camera.show(table_picture())
+    expect(gm.get_by_text("Cards seen: 0")).to_be_visible()
+    tap(gm, "Next")
+    gm.get_by_label("Let phones on this network join").check()
+    tap(gm, "Show it on the TV")
+    tap(gm, "Start playing")
+
+
+def first_evening(browser: Browser) -> None:
+    with streaming_camera(table_picture()) as camera, upcard(browser, "--camera", camera.url) as (running, gm):
+        follow_the_guide(gm, camera)
+        tv, code = visit(browser, running.url, TV), running.ok("/api/phones")["code"]
+        tv.mouse.click(1, 1)
+        phones = {name: visit(browser, f"{running.url}/play?code={code}", PHONE) for name in ("Mira", "Tomas")}
+        for name, phone in phones.items():
+            tap(phone, name)
+        expect(tv.get_by_text("2 of 3 have joined")).to_be_visible()
+        save("tv-joining", screen(tv))
+
+        camera.show(table_picture("back back back"))
+        headline(tv).to_have_text("Difficulty 3")
+        for name in ("Mira", "Guts", "Climbing"):
+            choose(gm, name)
+        gm.get_by_label("What is at stake").fill("The top of the tower, before the tide")
+        gm.keyboard.press("Enter")
+        expect(tv.get_by_text("before the tide")).to_be_visible()
+        save("gm-task", screen(gm), LAPTOP[0])
+        save("phone-task", screen(phones["Mira"]), 560)
+
+        camera.show(table_picture("9d 4c 6s", "ks 7h 4d"))
+        headline(tv).to_contain_text("Narrow success")
+        save("tv-result", result := screen(tv))
+        table = Image.open(io.BytesIO(camera.jpeg)).resize(TV).crop((400, 0, 1520, TV[1]))
+        both = Image.new("RGB", (table.width + 20 + TV[0], TV[1]), "white")
+        both.paste(table)
+        both.paste(result, (table.width + 20, 0))
+        save("table-and-tv", both, 1100)
+        camera.show(table_picture())
+        running.wait_for(lambda view: not view["cards"])
+
+        running.ok("/api/camera/source", {"source": "none"})
+        for name, attribute, stakes, gm_cards, cards in LATER_TASKS:
+            choose(gm, name)
+            choose(gm, attribute)
+            running.command("stakes", text=stakes)
+            gm.get_by_role("textbox", name="GM cards").fill(gm_cards)
+            gm.get_by_role("textbox", name="Player cards").fill(cards)
+            if name == "Tomas" and attribute == "Mind":
+                save("gm-no-camera", screen(gm), LAPTOP[0])
+            gm.keyboard.press("Enter")
+            expect(gm.get_by_role("textbox", name="Player cards")).to_have_value("")
+        menu(gm, "Recap on the TV")
+        expect(tv.get_by_text("The evening in cards")).to_be_visible()
+        save("tv-recap", screen(tv))
+
+
+def journal(browser: Browser) -> None:
+    with upcard(browser, "--game", "solo", "--camera", "none") as (running, gm):
+        running.ok("/api/campaigns", {"game": "solo", "name": "The Salt Road", "characters": ["Ash"]})
+        expect(gm.get_by_role("heading", name="The Salt Road")).to_be_visible()
+        enter(gm, "Write the story", "The well house is the first roof that I have seen in four days.")
+        running.command("aim", aim="d6", question="Is anyone inside?")
+        running.command("cards", player="9c")
+        enter(gm, "Write the story", "An old woman, asleep, with a crossbow across her knees. The rope hangs behind her.")
+        running.command("aim", aim="Prowess", question="I creep past her")
+        running.command("cards", player="4h")
+        gm.get_by_role("textbox", name="Write the story").fill("The bucket comes up heavy, but not with water.")
+        save("journal", screen(gm), LAPTOP[0])
+
+
+def game_files(browser: Browser) -> None:
+    with upcard(browser, "--game", "turn-order", "--camera", "none") as (running, gm):
+        running.ok("/api/campaigns", {"game": "turn-order", "name": "Ambush at the ford", "characters": list(PARTY)})
+        running.command("combatants", add="Ogre, Wolves, Archers")
+        running.command("cards", player="9h as 4c jd 9s 6d")
+        running.command("next_turn")
+        tv = visit(browser, running.url, TV)
+        tv.mouse.click(1, 1)
+        expect(tv.get_by_text("Tomas acts")).to_be_visible()
+        save("tv-turn-order", screen(tv))
+        menu(gm, "Games")
+        tap(gm, "Write a new game")
+        gm.get_by_role("textbox", name="Cards to try").fill("ks 7h")
+        expect(gm.locator(".trial .headline")).to_contain_text("Triumph")
+        save("game-editor", screen(gm), LAPTOP[0])
+
+
+if __name__ == "__main__":
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for take in (first_evening, journal, game_files):
+            take(chromium)
