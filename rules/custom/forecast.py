@@ -1,13 +1,17 @@
-"""The odds of the draw in hand, from the decks as they stand."""
+"""The odds of a draw, from the decks as they stand."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
+from rules.custom.amounts import Numbers
 from rules.custom.odds import Pool, chances
-from rules.custom.play import Draw
+from rules.custom.play import Draw, Inputs
+from rules.custom.scoring import Scorer
 from rules.custom.spec import Move, Rules
 from rules.decks import STOCK, Deck
-from rules.state import GM, PLAYER, State
+from rules.state import GM, PLAYER, Result, State
 from rules.text import percent
 
 _MOST_LABELS = 6
@@ -55,3 +59,25 @@ def odds_in_words(rules: Rules, state: State, draw: Draw) -> str:
     words, counted = _chances_in_words(draw, tuple(filter(None, mine)), pool(decks[PLAYER]), gm_pool)
     exact = counted and not any(state.decks[key].estimate or state.decks[key].adjustment for key in decks.values())
     return words and words + " with the next card" * move.may_stop + " (an estimate)" * (not exact)
+
+
+def chance_before(rules: Rules, state: State, result: Result) -> float | None:
+    """None where the player chooses cards or when to stop, since the result is then no measure of luck."""
+    inputs, move = cast(Inputs, result.inputs), rules.moves.get(result.inputs["move"])
+    drawn, decks = inputs["drawn"], inputs["decks"]
+    if not move or result.outcome["success"] is None or move.from_hand or move.may_stop or move.cheat:
+        return None
+    if not state.decks.keys() >= set(decks.values()):
+        return None
+
+    def pool(key: str) -> Pool:
+        cards = tuple(card for side in drawn if decks[side] == key for card in drawn[side])
+        gone = Counter(cards) - Counter(state.decks[key].pile(STOCK))
+        return unseen(rules, move, state.decks[key], more=tuple(gone.elements()))
+
+    numbers = Numbers.of(move, inputs)
+    if GM in drawn and not (numbers.gm_draw or move.gm_until):
+        numbers = replace(numbers, gm_draw=len(drawn[GM]))
+    gm_pool = pool(decks[GM]) if decks.get(GM, decks[PLAYER]) != decks[PLAYER] else None
+    found = chances(Scorer(rules, move, numbers), pool(decks[PLAYER]), gm_pool)
+    return float(found.success) if found else None

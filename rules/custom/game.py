@@ -9,6 +9,7 @@ from rules.cards import RED_JOKER
 from rules.custom import upkeep, view
 from rules.custom.actions import slot_fields
 from rules.custom.commands import COMMANDS, checked_values
+from rules.custom.forecast import chance_before
 from rules.custom.outcomes import Outcome
 from rules.custom.play import (
     DECK,
@@ -72,7 +73,8 @@ class FileGame(Game):
         self.name, self.title, self.summary, self.sheet = rules.name, rules.title, rules.summary, rules.sheet
         self.whole_sides = any(move.opponent == "gm" for move in rules.moves.values())
         self.sides = {GM: "GM", PLAYER: "Player"} if self.whole_sides else {PLAYER: "Drawn"}
-        self.deck_each = rules.deck.each
+        self.single_cards = all(move.comes_singly for move in rules.moves.values())
+        self.journal, self.deck_each = rules.journal, rules.deck.each
         self.shared_decks = ({} if self.deck_each else {DECK: "Deck"}) | ({GM: "GM"} if has_gm_deck(rules) else {})
         self.options = self.options if rules.has_hands else ()  # type: ignore[assignment]
 
@@ -105,6 +107,9 @@ class FileGame(Game):
         draw = Draw.of(self.rules, state, table)
         # Typing a side of a contest again gives that side anew.
         return bool(draw.used) and (draw.may_go_on or (bool(draw.lacks) and GM not in draw.cards))
+
+    def chance(self, state: State, result: Result) -> float | None:
+        return chance_before(self.rules, state, result)
 
     def interpret(self, state: State, table: Table) -> Interpretation:
         draw = Draw.of(self.rules, state, table)

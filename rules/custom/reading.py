@@ -18,10 +18,10 @@ from rules.text import MAX_NAME, clean_name
 FORMAT = 1
 MAX_LENGTH = 200_000
 MAX_MOVES, MAX_NAMES = 20, 30
-_TOP_KEYS = ("format", "name", "title", "summary", "deck", "values", "sheet", "counters", "moves")
+_TOP_KEYS = ("format", "name", "title", "summary", "journal", "deck", "values", "sheet", "counters", "moves")
 DECK_KEYS = ("cards", "without", "jokers", "packs", "each", "gm", "stack", "hand", "refill", "reshuffle", "ending")
 _PLACES = {
-    "at the top of the file, above the first [heading]": _TOP_KEYS[:4],
+    "at the top of the file, above the first [heading]": _TOP_KEYS[:5],
     "under [deck]": DECK_KEYS,
     "under [values]": ("suits", "wild"),
     "under a [[moves]]": MOVE_KEYS,
@@ -156,6 +156,7 @@ def read_rules(source: str, *, find_gaps: bool = True) -> Rules:
         name=slug(top.text("name", MAX_NAME) or title) or "game",
         title=title,
         summary=top.text("summary", 300),
+        journal=top.get("journal", bool, False),
         deck=deck,
         suits=tuple(dict.fromkeys([*table.each("suits", suit_named), *SUITS])),
         wild=table.cards("wild"),

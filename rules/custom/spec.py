@@ -128,6 +128,12 @@ class Move:
         return self.amounts["draw"] == (0,)
 
     @property
+    def comes_singly(self) -> bool:
+        """Its cards are turned one at a time, and none are the GM's."""
+        in_turn = self.one_by_one or self.may_stop or self.until is not None
+        return self.opponent != "gm" and (in_turn or self.amounts["draw"] in ((0,), (1,)))
+
+    @property
     def is_compared(self) -> bool:
         return self.opponent == "gm" or "against" in self.amounts
 
@@ -166,6 +172,7 @@ class Rules:
     name: str
     title: str
     summary: str
+    journal: bool
     deck: DeckRules
     suits: tuple[str, ...]
     """The highest first."""

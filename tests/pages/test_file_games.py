@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.streaming import streaming_camera
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, headline, menu, tap
+from tests.pages.actions import campaign, enter, headline, menu, tap
 from tests.pages.test_pages import assert_accessible
 
 INVENTED = Path(__file__).parents[1] / "rules" / "invented"
@@ -74,6 +74,15 @@ def test_a_target_that_is_typed_just_before_a_draw_counts_for_it(serve, visit):
     gm.get_by_role("spinbutton", name="Target").fill("99")
     tap(gm, "Draw", exact=True)
     expect(gm.locator(".now .line")).to_contain_text("against 99")
+
+
+def test_prompts_are_tapped_into_a_journal(serve, visit):
+    gm = visit(campaign(serve, "journey"), "/gm")
+    enter(gm, "Write the story", "We set out at dusk.")
+    tap(gm, "4 of spades")
+    expect(gm.locator(".journal .draw")).to_contain_text("Mirage")
+    expect(gm.locator(".journal .paragraph")).to_contain_text("We set out at dusk.")
+    expect(gm.get_by_role("spinbutton", name="Water")).to_have_value("8")
 
 
 def test_a_round_of_thirteen_is_legible_on_the_tv(serve, visit):

@@ -167,6 +167,14 @@ def test_a_contest_waits_for_both_sides_and_the_gms_backs(begin):
     assert (table.latest()["line"], table.state.decks["deck"].count) == ("2 against 1", 52)
 
 
+def test_the_recap_knows_the_chance_that_each_draw_had(begin):
+    table = begin(load_game(recipe("Higher or")), "Ada")
+    for card in ("9s", "2h"):
+        table.enter(player=card)
+    # Of 52 cards 24 beat the seven, and of the other 51, 16 beat the nine.
+    assert [entry["chance"] for entry in log.entries(table.journal) if "chance" in entry] == [24 / 52, 16 / 51]
+
+
 def test_a_campaign_keeps_its_rules_until_it_is_brought_up_to_the_file(folder):
     with closing(LiveTable(folder, "solo", "none")) as table:
         client = create_app(table).test_client()
