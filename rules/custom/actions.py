@@ -16,8 +16,8 @@ from rules.text import joined
 from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
 
 _LABELS = {
-    "draw": "Cards",
-    "gm_draw": "GM's cards",
+    "draw": "Cards to draw",
+    "gm_draw": "GM draws",
     "against": "Target",
     "edge": "Edge",
     "add": "Bonus",
@@ -31,20 +31,21 @@ _LABELS = {
 
 def slot_fields(rules: Rules, move: Move, given: Mapping[str, int | str], within: str) -> Iterator[Field]:
     """A field for each thing that the move asks for."""
-    asked = [(slot, key, term) for slot, key, term in slots(move) if slot]
+    picks_any = move.from_hand and move.amounts["draw"] == (ASK,)  # Picking the cards says how many there are.
+    asked = [(slot, key, term) for slot, key, term in slots(move) if slot and not (picks_any and key == "draw")]
     labels = []
     for _, key, term in asked:
         extra = key == "draw" and term == ASK and len(move.amounts[key]) > 1
         label = "Stat" if term == ANY_STAT else "Extra cards" if extra else _LABELS[key]
         labels.append(f"{label} ({term})" if is_die(term) else label)
-    for place, ((slot, _, term), label) in enumerate(zip(asked, labels, strict=True)):
+    for place, ((slot, key, term), label) in enumerate(zip(asked, labels, strict=True)):
         name = joined(".", within, slot)
         label += f" {earlier + 1}" if (earlier := labels[:place].count(label)) else ""
         if term == ANY_STAT:
             stats = [("", "None"), *((stat.key, stat.key) for stat in rules.stats)]
             yield Field(name, label, "choice", given.get(slot, ""), choices=stats)
         else:
-            yield Field(name, label, "number", given.get(slot))
+            yield Field(name, label, "number", given.get(slot), placeholder="+1 or -1" * (key == "edge"))
     if move.suit == ASK:
         suits = [(name, name.capitalize()) for name in SUITS]
         yield Field(joined(".", within, "suit"), "Suit", "choice", given.get("suit", ""), choices=suits)
