@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import cv2
+import numpy as np
 from PIL import Image
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
@@ -24,23 +26,24 @@ WIDTH = 960
 PARTY = {"Mira": (3, "Climbing 2"), "Tomas": (2, "Lore 3"), "Yara": (2, "Sailing 2")}
 """Each one's Guts and skills."""
 LATER_TASKS = [
-    ("Tomas", "Mind", "The cipher, before the candle dies", "2d 5c 7s", "jh 10s 9c"),
-    ("Yara", "Force", "The gate holds", "qh 8c", "9s 6h 2c"),
-    ("Tomas", "Heart", "The ferryman's silence", "kc 10d", "kd qs"),
-    ("Yara", "Guts", "The leap to the barge", "3s 4h", "3d 2h"),
+    ("Tomas Mind Lore", "The cipher, before the candle dies", "2d 5c 7s", "jh 10s 9c"),
+    ("Yara Force", "The gate holds", "qh 8c", "9s 6h"),
+    ("Tomas Heart", "The ferryman's silence", "kc 10d", "kd qs"),
+    ("Yara Guts", "The leap to the barge", "3s 4h", "3d 2h"),
 ]
 
 
 def save(name: str, picture: Image.Image, width: int = WIDTH) -> None:
-    """A palette keeps each file to a third of its size."""
-    picture.thumbnail((width, width), Image.Resampling.LANCZOS)
-    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE).save(
-        HERE / f"{name}.png", optimize=True
-    )
+    """A palette keeps the file small."""
+    small = picture.convert("RGB")
+    small.thumbnail((width, width), Image.Resampling.LANCZOS)
+    small.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(HERE / f"{name}.png", optimize=True)
 
 
-def screen(page: Page) -> Image.Image:
+def screen(page: Page, camera: StreamingCamera | None = None) -> Image.Image:
     page.mouse.move(0, 0)
+    if camera:  # A real camera's noise changes from frame to frame. Without any, Upcard warns of a frozen picture.
+        camera.show(cv2.add(cv2.imdecode(np.frombuffer(camera.jpeg, np.uint8), cv2.IMREAD_COLOR), (2, 2, 2, 0)))
     page.wait_for_timeout(800)  # The live picture is fetched apart from the view.
     return Image.open(io.BytesIO(page.screenshot()))
 
@@ -61,20 +64,20 @@ def upcard(browser: Browser, *options: str) -> Iterator[tuple[Running, Page]]:
 
 def follow_the_guide(gm: Page, camera: StreamingCamera) -> None:
     expect(gm.get_by_text("Which game?")).to_be_visible()
-    save("guide-game", screen(gm))
+    save("guide-game", screen(gm, camera))
     tap(gm, "Draconis")
     gm.get_by_label("Characters, with commas").fill(", ".join(PARTY))
     for name, (guts, skills) in PARTY.items():
         gm.get_by_role("group", name=name).get_by_label("Guts").fill(str(guts))
         gm.get_by_role("group", name=name).get_by_label("Skills").fill(skills)
     gm.get_by_label("The campaign's name").fill("The Drowned Tower")
-    save("guide-characters", screen(gm))
+    save("guide-characters", screen(gm, camera))
     tap(gm, "Next")
     expect(gm.get_by_text("Which camera?")).to_be_visible()
     camera.show(table_picture("back back", "5h qc"))
     tap(gm, "Next")
     expect(gm.locator("dialog .picture")).to_be_visible()
-    save("guide-zones", screen(gm))
+    save("guide-zones", screen(gm, camera))
     camera.show(table_picture("", "2h 9s kd"))
     tap(gm, "Next")
     expect(gm.get_by_text("Every card is surely read")).to_be_visible()
@@ -104,7 +107,7 @@ def first_evening(browser: Browser) -> None:
         gm.get_by_label("What is at stake").fill("The top of the tower, before the tide")
         gm.keyboard.press("Enter")
         expect(tv.get_by_text("before the tide")).to_be_visible()
-        save("gm-task", screen(gm), LAPTOP[0])
+        save("gm-task", screen(gm, camera), LAPTOP[0])
         save("phone-task", screen(phones["Mira"]), 560)
 
         camera.show(table_picture("9d 4c 6s", "ks 7h 4d"))
@@ -119,13 +122,13 @@ def first_evening(browser: Browser) -> None:
         running.wait_for(lambda view: not view["cards"])
 
         running.ok("/api/camera/source", {"source": "none"})
-        for name, attribute, stakes, gm_cards, cards in LATER_TASKS:
-            choose(gm, name)
-            choose(gm, attribute)
+        for place, (taps, stakes, gm_cards, cards) in enumerate(LATER_TASKS):
+            for name in taps.split():
+                choose(gm, name)
             running.command("stakes", text=stakes)
             gm.get_by_role("textbox", name="GM cards").fill(gm_cards)
             gm.get_by_role("textbox", name="Player cards").fill(cards)
-            if name == "Tomas" and attribute == "Mind":
+            if place == 0:
                 save("gm-no-camera", screen(gm), LAPTOP[0])
             gm.keyboard.press("Enter")
             expect(gm.get_by_role("textbox", name="Player cards")).to_have_value("")
@@ -141,7 +144,9 @@ def journal(browser: Browser) -> None:
         enter(gm, "Write the story", "The well house is the first roof that I have seen in four days.")
         running.command("aim", aim="d6", question="Is anyone inside?")
         running.command("cards", player="9c")
-        enter(gm, "Write the story", "An old woman, asleep, with a crossbow across her knees. The rope hangs behind her.")
+        enter(
+            gm, "Write the story", "An old woman, asleep, with a crossbow across her knees. The rope hangs behind her."
+        )
         running.command("aim", aim="Prowess", question="I creep past her")
         running.command("cards", player="4h")
         gm.get_by_role("textbox", name="Write the story").fill("The bucket comes up heavy, but not with water.")
