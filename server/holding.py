@@ -53,7 +53,9 @@ class ShownHands:
         """A hand that was not counted, because it had just been shown."""
         self._chosen: str | None = None
         self._shown: dict[str, list[Spot]] = {}
-        """The latest hand of each side."""
+        """The latest hand of each side. One from an earlier run may still be up, as when the phone was turned."""
+        for spot in self._lying():
+            self._shown.setdefault(spot.side, []).append(spot)
 
     @property
     def contestants(self) -> list[str]:

@@ -109,6 +109,17 @@ def test_a_doubt_waits_for_a_tap_also_after_the_hand_is_lowered_and_a_restart(ho
     assert tasks(playing) == [(["7H", "KS"], ["9D"])]
 
 
+@pytest.mark.parametrize("game, shown", [("draconis", ["KS 7H"]), ("draconis", ["KS 7H", "9D"]), ("solo", ["5H"])])
+def test_a_hand_that_is_still_up_when_the_camera_starts_anew_is_not_counted_again(hold, game, shown):
+    playing, hands = hold(game, "Mira")
+    for text in shown:
+        hands.show(text)
+    before = playing.state
+    playing.spread.go_blind()
+    Showing(playing, "another run").show(shown[-1])
+    assert playing.state == before
+
+
 def test_against_a_virtual_deck_only_the_real_side_is_asked_for(hold):
     playing, hands = hold("draconis")
     playing.do("save_character", name="Mira", virtual=True)

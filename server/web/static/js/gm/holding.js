@@ -18,7 +18,7 @@ export const holdingSwitch = (view) =>
   );
 
 /** @param {SetupView} view */
-export function holdingControls({ holding, hands, sides }) {
+export function holdingControls({ holding, hands, sides, reader }) {
   if (!holding || !hands) return [];
   const next = Object.entries(sides).map(([side, label]) =>
     chip(label, side === holding.next, () => call("/api/camera/hands/next", { side })),
@@ -30,7 +30,7 @@ export function holdingControls({ holding, hands, sides }) {
   return h(
     "div.box.stack",
     { key: "holding", role: "group", "aria-label": "Hands that are held up" },
-    h("p", { role: "status" }, hands.raised.length ? raised : holding.prompt),
+    h("p", { role: "status" }, hands.raised.length && reader.state !== "no camera" ? raised : holding.prompt),
     next.length > 1 ? row("Next", next, takeBack) : actions(takeBack),
     hands.repeated.length > 0 &&
       h(
