@@ -18,6 +18,9 @@ NOTE_WAKE_LOCKS = """
   const request = navigator.wakeLock?.request.bind(navigator.wakeLock);
   if (request) navigator.wakeLock.request = (kind) => (window.locks++, request(kind));
 """
+ON_ITS_SIDE = {"width": 760, "height": 390, "deviceScaleFactor": 1, "mobile": True} | {
+    "screenOrientation": {"type": "landscapePrimary", "angle": 90}
+}
 
 
 @pytest.fixture(scope="module")
@@ -66,8 +69,16 @@ def test_a_phone_passes_the_warning_sends_its_camera_and_survives_mishaps(serve,
         device.set_offline(False)
         reader(running, "settled")
 
-        # A locked screen takes the camera away.
+        developer_tools, upright = device.new_cdp_session(phone), frames[0].url
+        with phone.expect_response(lambda response: "/frame" in response.url and response.url != upright):
+            developer_tools.send("Emulation.setDeviceMetricsOverride", ON_ITS_SIDE)
+
+        # A locked screen takes the camera away, and halts the page.
         phone.evaluate("(window.taken = document.querySelector('video').srcObject).getTracks()[0].stop()")
+        for command in ("Debugger.enable", "Debugger.pause"):
+            developer_tools.send(command)
+        assert "Unlock the phone" in reader(running, "no camera")["camera"]["message"]
+        developer_tools.send("Debugger.disable")
         phone.wait_for_function("() => document.querySelector('video').srcObject !== window.taken")
         assert [result["line"] for result in reader(running, "settled")["results"]] == ["10 against 9"]
 

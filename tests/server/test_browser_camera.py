@@ -4,6 +4,7 @@ import re
 import socket
 import ssl
 import time
+from contextlib import closing
 from datetime import timedelta
 from queue import Queue
 from urllib.parse import parse_qs, urlsplit
@@ -13,8 +14,12 @@ import numpy as np
 import pytest
 import requests
 from cryptography import x509
+from limits import parse
 
 from server.certificate import CERTIFICATE_FILE, keep_certificate
+from server.table import LiveTable
+from server.web.access import RATES
+from server.web.app import create_app
 from tests.helpers import table_picture
 from tests.server.test_access import GM_PATHS, GM_POSTS
 from vision.feed import Feed, Viewing
@@ -76,6 +81,22 @@ def test_frames_have_limits_and_bad_ones_a_reason(serve):
         assert (reply.status, "frame" in reply.json["error"]) == (400, True)
     assert running.request("/api/camera/frame", EMPTY + bytes(4 * 2**20)).status == 413
     assert any(running.request("/api/camera/frame", b"").status == 429 for _ in range(2000))
+
+
+@pytest.mark.parametrize(
+    "route, rate",
+    [
+        *((f"camera/hands/{name}", "commands") for name in ("next", "take-back", "again")),
+        *((name, "changes of settings") for name in ("camera/phone", "camera/trust", "preferences", "quit")),
+        ("camera/frame", "frames"),
+    ],
+)
+def test_each_route_refuses_past_its_rate_and_says_when_to_come_back(folder, monkeypatch, route, rate):
+    monkeypatch.setitem(RATES, rate, parse("1/hour"))
+    with closing(LiveTable(folder, "draconis", "browser")) as table:
+        client = create_app(table).test_client()
+        first, second = (client.post(f"/api/{route}", json={}) for _ in range(2))
+    assert (first.status_code != 429, second.status_code, second.headers["Retry-After"]) == (True, 429, "3600")
 
 
 @pytest.fixture
