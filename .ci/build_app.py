@@ -35,7 +35,7 @@ def write_spec() -> Path:
     (spec := BUILD / "Upcard.spec").write_text(
         f"""
 analysis = Analysis(
-    [{str(ROOT / "server" / "desktop.py")!r}], pathex=[{str(ROOT)!r}], datas={data!r}, hiddenimports=["models"],
+    [{str(ROOT / "server" / "desktop.py")!r}], pathex=[{str(ROOT)!r}], datas={data!r},
     excludes=["onnx", "sympy", "tkinter", "torch", "ultralytics", "vision.training"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="Upcard", console=False, icon={icon!r})
