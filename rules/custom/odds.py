@@ -103,19 +103,14 @@ def _counted(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool |
 
 def _dealt(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | None) -> Iterator[_Deal]:
     move, rng = scorer.move, Random(0)
-
-    def draw(cards: list[str], gm: bool) -> list[str]:
-        """Takes them out of `cards`."""
-        drawn: list[str] = []
-        least = 1 if (move.gm_until if gm else move.until) else scorer.numbers.gm_draw or 1 if gm else count
-        while cards and (len(drawn) < least or not ((move.may_stop and not gm) or scorer.taken(drawn, gm=gm))):
-            drawn.append(cards.pop(rng.randrange(len(cards))))
-        return drawn
-
     for _ in range(DEALS):
-        mine = scorer.score([*held, *draw(left := list(pool), False)])
-        gm = draw(left if gm_pool is None else list(gm_pool), True) if move.opponent == "gm" else None
-        yield mine, None if gm is None else scorer.score(gm, gm=True), 1
+        deck = rng.sample(pool, len(pool))
+        taken = count if move.may_stop else scorer.taken(deck) or len(deck)
+        mine, gm = scorer.score([*held, *deck[:taken]]), None
+        if move.opponent == "gm":
+            deck = deck[taken:] if gm_pool is None else rng.sample(gm_pool, len(gm_pool))
+            gm = scorer.score(deck[: scorer.taken(deck, gm=True)], gm=True)
+        yield mine, gm, 1
 
 
 @lru_cache(maxsize=64)
