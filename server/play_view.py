@@ -104,7 +104,7 @@ def _real_cards(campaign: Campaign, side: str, label: str, key: str = "") -> Fie
         side,
         label,
         "deck",
-        placeholder=f"Tap, or type: {'ks' if game.single_cards else 'ks 7h'}",
+        placeholder="ks" if game.single_cards else "ks 7h",
         cards=[card for card in dict.fromkeys(game.cards) if JOKER_CODE in card],
         without=sorted(_USUAL_CARDS.difference(game.cards)),
         most=1 if game.single_cards else None,

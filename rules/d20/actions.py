@@ -137,7 +137,10 @@ def _damage(state: State, seat: str | None, for_gm: bool) -> Group:
     if for_gm or not (attack and attack.inputs["secret"]):
         fields.append(Field("critical", "Doubled", "switch", bool(attack and attack.outcome["critical_hit"])))
     label = f"Roll for {seat_name(state, seat)}" if for_gm and seat else "Roll"
-    return Group(actions=[Action(label, command("damage", character=seat), fields)], place="aside")
+    is_due = not for_gm and attack and attack is state.latest and not attack.inputs["secret"]
+    return Group(
+        actions=[Action(label, command("damage", character=seat), fields)], place="result" if is_due else "aside"
+    )
 
 
 def _draw_odds(state: State, seat: str, settings: Json, *, knows_hand: bool, is_gm: bool) -> str:

@@ -40,7 +40,7 @@ def _prompt(state: State, contest: Contest) -> str:
     if contest.player_source == "new final" and not contest.player:
         return f"{name} is exhausted: show the final card"
     if contest.player_is_done:
-        return "The GM turns the cards" if contest.difficulty else "The GM lays the cards"
+        return "The GM turns the cards" if contest.difficulty or contest.task.difficulty else "The GM lays the cards"
     if draws := _draws(state, contest):
         return f"{name} draws {draws}"
     if contest.task.several:

@@ -44,7 +44,7 @@ function face({ label, command, detail, pressed, primary, enabled, picks, tone, 
   const isChip = pressed !== null || detail || tone;
   const numbers = Object.entries(command).filter(([, value]) => typeof value === "number");
   const props = {
-    class: [primary && "primary", isChip && "chip", (detail.length > 3 || detail.includes("%")) && "tall"]
+    class: [primary && "primary", isChip && "chip", (tone || detail.length > 3 || detail.includes("%")) && "tall"]
       .filter(Boolean)
       .join(" "),
     disabled: !enabled || picked.length < picks,
@@ -145,7 +145,8 @@ function tabbed(groups, shown) {
 }
 
 /** @param {View} view @param {string[]} places */
-export const groupsAt = (view, ...places) => view.actions.filter(({ place }) => places.includes(place));
+export const groupsAt = (view, ...places) =>
+  places.flatMap((place) => view.actions.filter((group) => group.place === place));
 
 /** @param {View} view @param {string[]} places */
 export function actionPanel(view, ...places) {

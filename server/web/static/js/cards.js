@@ -103,28 +103,28 @@ const joker = (code) => [
 /** @param {string} rank @param {string} suit */
 function court(rank, suit) {
   const figure = [
-    h("path", { d: "M17 35v-4c0-4 4-6 8-6s8 2 8 6v4z" }),
+    h("path", { d: "M15 35v-3c0-5 5-7 10-7s10 2 10 7v3z" }),
     h("circle.skin", { cx: 25, cy: 20, r: 4.4 }),
     h("path.gilt", { d: HEADWEAR[rank] }),
     h("g.paper", {}, pip(suit, 25, 30.5, 5)),
   ];
   return [
-    h("rect.frame", { x: 16.5, y: 6, width: 17, height: 58, rx: 1.5 }),
+    h("rect.frame", { x: 14.5, y: 6, width: 21, height: 58, rx: 1.5 }),
     bothWaysUp(figure),
-    h("path.gilt", { d: "M17 34.4h16v1.2H17z" }),
+    h("path.gilt", { d: "M15 34.4h20v1.2H15z" }),
   ];
 }
 
 /** @param {string} rank @param {string} suit */
 function withPips(rank, suit) {
-  const index = bothWaysUp([h("text", { x: 8.6, y: 17.5, ...narrowed(rank, 14) }, rank), pip(suit, 8.6, 25.5, 10.5)]);
-  if (rank === "A") return [index, pip(suit, 25, 35, 20)];
+  const index = bothWaysUp([h("text", { x: 7.4, y: 15, ...narrowed(rank, 11.5) }, rank), pip(suit, 7.4, 21.5, 7.5)]);
+  if (rank === "A") return [index, pip(suit, 25, 35, 22)];
   if (HEADWEAR[rank]) return [index, court(rank, suit)];
   const [pairs, singles] = PIPS[rank];
-  const size = pairs.length ? 8.4 : 12;
+  const size = pairs.length > 3 ? 8.4 : pairs.length ? 9.4 : 12;
   return [
     index,
-    pairs.map((y) => [20.3, 29.7].map((x) => pip(suit, x, y, size, y <= 35))),
+    pairs.map((y) => [18.4, 31.6].map((x) => pip(suit, x, y, size, y <= 35))),
     singles.map((y) => pip(suit, 25, y, size, y <= 35)),
   ];
 }

@@ -138,7 +138,10 @@ export function control(draft, picked, changed, picking) {
     key: draft.id,
     type: kind === "number" ? kind : "text",
     value: draft.value,
-    placeholder: placeholder || (kind === "text" ? label : ""),
+    placeholder:
+      kind === "deck" && picking.pickers
+        ? `Tap, or type: ${placeholder}`
+        : placeholder || (kind === "text" ? label : ""),
     required,
     oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) => set(target.value),
     onchange: changed,

@@ -10,8 +10,10 @@ import { storyOf, writingBox } from "./story.js";
 
 /** @import { Note, Result, View } from "./types.js" */
 
-/** On a narrow screen, the controls for drawing fold away while one writes. */
-let drawerIsOpen = true;
+/** On a narrow screen, the controls for drawing fold away once a card is drawn, and while one writes. */
+let drawerIsOpen = false;
+/** @type {string | undefined} */
+let lastDraw;
 
 /** @param {boolean} open */
 function setDrawer(open) {
@@ -47,6 +49,7 @@ function nextDraw(view) {
 export function journal(view, editButton) {
   const { entries, earlier } = storyOf(view);
   const last = latest(view);
+  if (last?.id !== lastDraw) [lastDraw, drawerIsOpen] = [last?.id, false];
   const item = (/** @type {Result | Note} */ entry) => {
     if (!("sides" in entry))
       return h("li.paragraph", { key: entry.id, "data-type": entry.type }, h("p", {}, entry.text), editButton(entry));
@@ -75,7 +78,7 @@ export function journal(view, editButton) {
 
 /** `main` stays in sight when the rest is folded away. @param {unknown} rest @param {unknown} main */
 export function drawer(rest, main) {
-  const toggle = button(drawerIsOpen ? "▾ Fold away" : "▴ Ask or test", () => setDrawer(!drawerIsOpen), {
+  const toggle = button(drawerIsOpen ? "▾ Fold away" : "▴ Ask the cards", () => setDrawer(!drawerIsOpen), {
     class: "fold",
     "aria-expanded": drawerIsOpen,
   });

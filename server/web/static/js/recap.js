@@ -25,10 +25,9 @@ export function moment({ label, result }) {
 }
 
 /** @param {CharacterRecap} recap */
-export function luckInWords({ luck, expected }) {
-  if (luck === null) return "";
-  const word = luck >= REMARKABLE ? "Lucky" : luck <= -REMARKABLE ? "Unlucky" : "Even";
-  return `${word}: the odds gave ${expected}`;
+export function luckInWords({ luck }) {
+  if (!luck || Math.abs(luck) < REMARKABLE) return "Even luck";
+  return `${luck > 0 ? "Lucky" : "Unlucky"} ${signed(luck)}`;
 }
 
 /** @param {CharacterRecap[]} recaps */
@@ -36,7 +35,7 @@ export function luckTable(recaps) {
   const reach = Math.max(2, ...recaps.map(({ luck }) => Math.abs(luck || 0)));
   /** @param {CharacterRecap} recap @param {number} place */
   const row = (recap, place) => {
-    const { name, successes, failures, results, luck, lines } = recap;
+    const { name, successes, failures, results, luck, expected, lines } = recap;
     const tone = luck === null || Math.abs(luck) < REMARKABLE ? "neutral" : luck > 0 ? "good" : "bad";
     const tally =
       successes + failures ? `${successes} of ${successes + failures} won` : results > 0 && `${results} drawn`;
@@ -48,7 +47,11 @@ export function luckTable(recaps) {
       h("span", {}, tally),
       luck === null
         ? h("span.wide", {}, lines.join(" · "))
-        : [h("span.luck-bar", bar), h("strong", {}, luck ? signed(luck) : "0"), h("span", {}, luckInWords(recap))],
+        : [
+            h("span.expected", {}, `${expected} expected`),
+            h("span.luck-bar", bar),
+            h("strong", {}, luckInWords(recap)),
+          ],
     );
   };
   const sorted = [...recaps].sort(

@@ -154,7 +154,7 @@ function wholeRound(order) {
       h("span.side-name", {}, current && "▶ ", name),
       value && h("small", {}, value),
     );
-  const size = Math.min([4.2, 3.1, 1.7][rows - 1] || 1.1, 28 / columns / (1 + (widest - 1) * 0.4));
+  const size = Math.min([4.2, 3.3, 1.7][rows - 1] || 1.1, 28 / columns / (1 + (widest - 1) * 0.4));
   return h("ol.round", { "aria-label": "This round", "--columns": columns, "--size": `${size}em` }, order.map(place));
 }
 
@@ -184,7 +184,7 @@ function member(view, { id, name, status, passed, result: resultId, cards, curre
 function boardStage(view, { title, headline, tone, members, over, against, house_rule }) {
   const laid = against && shownCards(against).length > 0 && against;
   const rows = members.length > 6 ? 2 : 1;
-  const layout = { "--columns": Math.ceil(members.length / rows), "--size": `${(laid ? 2.9 : 4) / rows ** 1.2}em` };
+  const layout = { "--columns": Math.ceil(members.length / rows), "--size": `${(laid ? 2.9 : 4) / rows ** 0.7}em` };
   return h(
     "section.stage.group",
     { key: "group", "data-tone": tone, class: over && "result", "aria-label": "The group" },
@@ -207,7 +207,7 @@ function boardStage(view, { title, headline, tone, members, over, against, house
         ),
       h(
         "ul.members",
-        {},
+        { class: rows > 1 && "crowd" },
         members.map((each) => member(view, each)),
       ),
     ),

@@ -36,7 +36,7 @@ export function aside(view) {
 
 export function decks(view) {
   const deck = (each) => button(deckLevel(each), () => open(deckDialog(each)), { key: each.id, class: "deck-button" });
-  return h("div.box.stack.decks", { key: "decks" }, h("div.deck-buttons", view.decks.map(deck)), actionPanel(view, "decks", "deck question"));
+  return h("div.box.stack.decks", { key: "decks" }, h("div.deck-buttons", view.decks.map(deck)), actionPanel(view, "deck question", "decks"));
 }
 
 export function history(view) {

@@ -76,14 +76,16 @@ function seat({ id, name, joined }) {
 
 export function phonesDialog() {
   const invitation = inviting(close);
+  let saved = Promise.resolve();
+  // The boxes are read, and not the view, which lags behind when several are tapped quickly.
+  const onchange = (/** @type {{ currentTarget: HTMLFormElement }} */ { currentTarget }) => {
+    const powers = [...new FormData(currentTarget).keys()];
+    saved = saved.then(() => call("/api/preferences", { phone_powers: powers }));
+  };
   /** @param {GmView} view */
   const body = (view) => {
     const power = (/** @type {string[]} */ [key, label]) =>
-      toggle(label, view.powers.includes(key), (/** @type {boolean} */ on) =>
-        call("/api/preferences", {
-          phone_powers: Object.keys(POWERS).filter((each) => (each === key ? on : view.powers.includes(each))),
-        }),
-      );
+      h("label.toggle", {}, h("input", { type: "checkbox", name: key, checked: view.powers.includes(key) }), label);
     return h(
       "div.halves",
       {},
@@ -93,7 +95,7 @@ export function phonesDialog() {
         {},
         view.party.length > 0 && [h("h3", {}, "Seats"), h("ul", {}, view.party.map(seat))],
         h("h3", {}, "Players may"),
-        Object.entries(POWERS).map(power),
+        h("form.stack", { "aria-label": "Players may", onchange }, Object.entries(POWERS).map(power)),
       ),
     );
   };

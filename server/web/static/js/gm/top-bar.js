@@ -24,8 +24,19 @@ function setMenu(isOpen) {
   redraw();
 }
 
+/** The focus goes back to the menu's button first, so that a dialog returns it there. @param {() => unknown} action */
+const fromMenu = (action) => () => {
+  if (menuIsOpen) document.getElementById("menu")?.focus();
+  action();
+};
+
 /** @param {string} label @param {() => object} content @param {string} [key] */
-const opens = (label, content, key) => button(label, () => open(content()), key ? shortcut(key, label) : {});
+const opens = (label, content, key) =>
+  button(
+    label,
+    fromMenu(() => open(content())),
+    key ? shortcut(key, label) : {},
+  );
 
 function menu() {
   const toggle = button("Menu", () => setMenu(!menuIsOpen), { id: "menu", "aria-expanded": menuIsOpen, repeats: true });
@@ -34,22 +45,20 @@ function menu() {
     setMenu(false);
     document.getElementById("menu")?.focus();
   };
-  // The focus goes back to the menu's button first, so that a dialog returns it there.
-  const onpointerup = () => document.getElementById("menu")?.focus();
   return h(
     "div.menu",
     { onkeydown },
     toggle,
     h(
       "div.items",
-      { hidden: !menuIsOpen, onpointerup },
+      { hidden: !menuIsOpen },
       opens("Characters", charactersDialog, "c"),
       opens("Camera", cameraDialog, "v"),
       h("hr", {}),
       h("a.button", { href: "/", target: "upcard-tv" }, "Open the TV page"),
       button(
         "Recap on the TV",
-        () => call("/api/screen", { show: "recap" }),
+        fromMenu(() => call("/api/screen", { show: "recap" })),
         shortcut("e", "End the evening with a recap on the TV"),
       ),
       h("a.button", { href: "/log", target: "upcard-log", ...shortcut("l", "Log and recap") }, "Log and exports"),
