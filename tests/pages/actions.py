@@ -26,6 +26,16 @@ def enter(page, label, text):
     expect(box).to_have_value("")
 
 
+def pick(page, label, *cards):
+    """Taps cards on a picture of the deck, and first their suit where one suit shows at a time."""
+    deck = page.get_by_role("group", name=f"Pick: {label}")
+    expect(deck).to_be_visible()
+    for name in cards:
+        if not deck.get_by_role("button", name=name, exact=True).is_visible():
+            deck.get_by_role("button", name=name.split()[-1], exact=True).click()
+        deck.get_by_role("button", name=name, exact=True).click()
+
+
 def headline(page):
     return expect(page.locator(".stage .headline"))
 

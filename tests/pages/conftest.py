@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-SIZES = {"tv": (1920, 1080), "laptop": (1366, 650), "notebook": (1280, 800), "phone": (390, 760)}
+SIZES = {"tv": (1920, 1080), "laptop": (1366, 650), "notebook": (1280, 800), "phone": (390, 664)}
 expect.set_options(timeout=30_000)
 
 
