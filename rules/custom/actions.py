@@ -27,6 +27,7 @@ _LABELS = {
     "at_least": "At least",
     "at_most": "At most",
 }
+_SET_BY_THE_GM = ("against", "gm_draw", "gm_add")
 
 
 def slot_fields(rules: Rules, move: Move, given: Mapping[str, int | str], within: str) -> Iterator[Field]:
@@ -71,8 +72,11 @@ def _choices(rules: Rules, state: State, draw: Draw, phone: str | None) -> Itera
             for n, (key, each) in enumerate(state.characters.items())
         ]
         yield Group("Who", people)
+    gms_own = {slot for slot, key, term in slots(move) if key in _SET_BY_THE_GM and term != ANY_STAT}
     for asked in slot_fields(rules, move, draw.inputs["given"], "values"):
         slot = asked.name.removeprefix("values.")
+        if phone and slot in gms_own and len(state.characters) > 1:  # A lone player is often their own GM.
+            continue
         if asked.choices:
             chips = [
                 Action(

@@ -24,7 +24,7 @@ from rules.custom.words import SUITS
 from rules.decks import DISCARDS
 from rules.errors import IllegalError, MalformedError
 from rules.events import Corrected
-from rules.game import Command
+from rules.game import Command, Power
 from rules.state import GM, PLAYER, Json, State
 from rules.table import Table, chosen_cards
 from rules.text import clean_name, clean_text, one_of, within
@@ -70,6 +70,7 @@ class SetUp(Command):
     """Choose the move, who makes it, and what it asks for. Changing what an open result has already begins the next."""
 
     for_players: ClassVar[bool] = True
+    power: ClassVar[Power] = "tasks"
     move: str | None = None
     character: str | None = None
     values: Json = field(default_factory=dict)

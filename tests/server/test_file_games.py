@@ -7,7 +7,7 @@ import pytest
 
 from rules.custom.game import load_game
 from rules.errors import RulesError
-from server import log
+from server import log, play_view
 from server.campaign import ForbiddenError
 from server.storage.library import SHIPPED
 from server.storage.transfer import export_campaign, import_campaign
@@ -87,6 +87,16 @@ def test_one_tap_settles_a_jokers_colour_and_the_black_one_cannot_be_replaced(be
         [["BLACK JOKER"], ["QS"]],
         51,
     )
+
+
+def test_a_phone_picks_its_stats_unless_that_is_switched_off_and_the_gm_sets_the_target(begin):
+    table = begin("flip-and-cheat", "Ada", "Bo")
+
+    def rows(*powers):
+        return {group["label"] for group in play_view.player_keys(table, table.who("Ada"), powers)["actions"]} - {""}
+
+    assert (rows("tasks"), rows()) == ({"Edge", "Stat", "Stat 2"}, set())
+    assert "Target" in [group["label"] for group in table.page()["actions"]]
 
 
 def test_a_virtual_hand_is_secret_and_can_cheat_once(begin):
