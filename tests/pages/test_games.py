@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, choose, enter, headline, menu, phone, tap
+from tests.pages.actions import campaign, choose, enter, headline, menu, phone, pick, tap
 from vision.photos import as_jpeg
 
 DEMOS = {
@@ -125,7 +125,8 @@ def test_solo_typed_and_virtual(serve, visit):
     enter(gm, "Write the story", "It opens with a shove.")
     ash = phone(visit, running, "Ash")
     tap(ash, "Ask the cards")
-    enter(ash, "Your cards", "7d")
+    pick(ash, "Your cards", "7 of diamonds")
+    tap(ash, "Play", exact=True)
     tap(ash, "Resilience d6 Failure")
     headline(tv).to_contain_text("Failure")
     gm.click(".deck-button")

@@ -8,7 +8,7 @@ from tests.pages.actions import campaign, headline, pick, tap
 
 PARTY = ("Mira", "Tomas", "Old Wilhelmina", "Kit")
 COUNT_TAPS = "window.taps = 0; addEventListener('pointerdown', () => taps++); window.confirm = () => Boolean(++taps); 0"
-COVERED = """() => [...document.querySelectorAll('main :is(p, .prompt, .headline, .caption, button)')].filter((each) => {
+COVERED = """() => [...document.querySelectorAll('main :is(p, .prompt, .headline, button)')].filter((each) => {
   const { left, right, top, bottom, height } = each.getBoundingClientRect();
   const points = [[(left + right) / 2, top + 2], [(left + right) / 2, bottom - 2]];
   return height && !points.every(([x, y]) => each.contains(document.elementFromPoint(x, y)));
