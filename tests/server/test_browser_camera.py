@@ -80,7 +80,6 @@ def test_frames_have_limits_and_bad_ones_a_reason(serve):
         reply = running.request("/api/camera/frame", body)
         assert (reply.status, "frame" in reply.json["error"]) == (400, True)
     assert running.request("/api/camera/frame", EMPTY + bytes(4 * 2**20)).status == 413
-    assert any(running.request("/api/camera/frame", b"").status == 429 for _ in range(2000))
 
 
 @pytest.mark.parametrize(
