@@ -102,11 +102,11 @@ def _specked(picture: Image, lit: bool) -> Image:
 
 
 @contextmanager
-def _session(film: Iterable[tuple[Image, bool]], game: str, **preferences: bool) -> Iterator[Session]:
+def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False) -> Iterator[Session]:
     with tempfile.TemporaryDirectory() as path, sync_playwright() as playwright:
         file = write_film(Path(path), (_specked(*shot) for shot in film), _RATE)
         folder = DataFolder(Path(path) / "data")
-        folder.prefer(phone_camera=True, zones={"draconis": ZONES}, **preferences)
+        folder.prefer(phone_camera=True, dutch=dutch, zones={"draconis": ZONES})
         with (
             closing(LiveTable(folder, game, "browser")) as table,
             closing(Listener(app := create_app(table), bind(0), folder.path)) as listener,
@@ -149,7 +149,7 @@ def drawn(art: Path, tasks: int) -> None:
         pictures += [pictures[-1]] * 2 * _RATE
         # A task is said to be at rest from the frame after the one in which its last card landed.
         lit = at_rest[1:] + [False] * _RATE + [True] * (_RATE + 1)
-        with _session(zip(pictures, lit, strict=True), "draconis", dutch=dutch) as session:
+        with _session(zip(pictures, lit, strict=True), "draconis", dutch) as session:
             landed, verdicts = session.watch(len(habits) + 1), session.tv.evaluate("verdicts")
             stored = session.recorded()
         _tally(counts, stored, Counter(_task(task.player, task.gm) for task in players.tasks))
