@@ -28,6 +28,9 @@ class Reply:
 
 
 class Running:
+    patience = 30
+    """Seconds to wait for a reply."""
+
     def __init__(self, data: Path, *options: str, port: int = 0) -> None:
         command = [*UPCARD, "--no-browser", "--port", str(port), "--data", str(data), *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
@@ -52,7 +55,7 @@ class Running:
         self.process.stdout.close()
 
     def _send(self, path: str, body: object, headers: dict[str, str] | None) -> http.client.HTTPResponse:
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=self.patience)
         content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         headers = (self.as_gm if headers is None else headers) | {"Connection": "close"}
         connection.request("GET" if body is None else "POST", path, content, headers)

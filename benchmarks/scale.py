@@ -49,17 +49,17 @@ def _evenings_export(export: bytes) -> bytes:
 
 def _after_an_import(export: bytes) -> None:
     with tempfile.TemporaryDirectory() as data, Running(Path(data), "--camera", "none") as upcard:
-        process = psutil.Process(upcard.process.pid)
+        process, upcard.patience = psutil.Process(upcard.process.pid), 900
 
-        def timed(what: str, path: str, body: object = None) -> None:
+        def timed(what: str, path: str, body: object = None, status: int = 200) -> None:
             before = sum(process.cpu_times()[:2])
-            upcard.request(path, body) if isinstance(body, bytes) else upcard.ok(path, body)
+            assert upcard.request(path, body).status == status, what
             peak = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]) / 1000
             click.echo(
                 f"{what}: {sum(process.cpu_times()[:2]) - before:.2f} s of CPU, and a peak of {peak:.0f} MB so far"
             )
 
-        timed("refusing 30 MB of [{},{},...]", "/api/campaigns/import", b"[" + b"{}," * 10**7 + b"{}]")
+        timed("refusing 30 MB of [{},{},...]", "/api/campaigns/import", b"[" + b"{}," * 10**7 + b"{}]", 400)
         timed(f"importing {len(export) / 1e6:.0f} MB", "/api/campaigns/import", export)
         recent = upcard.view()["results"][-5]["id"]
         timed("correcting a recent result", "/api/command", {"type": "correct", "result": recent, "player": "2h"})

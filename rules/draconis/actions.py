@@ -146,7 +146,7 @@ def _choices(state: State, contest: Contest, key: str | None, difficulty: int | 
     task, actions, is_set = contest.task, [], bool(difficulty or contest.rival)
     virtual = bool(key and state.decks[key].virtual)
     if key and not task.committed and (virtual or contest.gm_virtual):
-        can = (is_set or not contest.gm_virtual) and bool(task.attribute or contest.player_source != "virtual")
+        can = (is_set or not contest.gm_virtual) and bool(task.attribute or not virtual or state.decks[key].exhausted)
         actions.append(Action("Commit", command("commit", character=key), primary=True, enabled=can, key="m"))
     if contest.player_source == "real" and not virtual:
         label = "Play nothing" if on_phone else "Plays nothing"

@@ -96,6 +96,15 @@ def test_a_player_starts_a_task_but_takes_nobody_elses(begin):
     assert not table.view()["active"]
 
 
+def test_commit_waits_for_an_attribute_also_while_nobody_is_chosen(begin):
+    table = begin("draconis", "Mira", "Tom", virtual=True)
+    table.do("difficulty", difficulty=2)
+    assert [action["enabled"] for action in table.offered("Tom") if action["label"] == "Commit"] == [False]
+    table.tap("Guts", "Tom")
+    table.tap("Commit", "Tom")
+    assert len(table.pile(table.who("Tom"), "hand")) == 2
+
+
 def test_a_players_own_set_up_adds_to_the_gms_and_waits_for_them(begin):
     table = begin("d20", "Ada", "Bo")
     table.tap("Ada")

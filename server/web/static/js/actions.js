@@ -67,7 +67,11 @@ function face({ label, command, detail, pressed, primary, enabled, picks, tone, 
 export function actionGroup(group, { shown = new Set(), stacked = false, pickers = false, oneTap = false, done } = {}) {
   const act = async (/** @type {Action} */ action) => {
     if (action.confirm && !confirm(action.confirm)) return;
-    if (await perform(action.command, draftsOf(group, action))) done?.();
+    const drafts = draftsOf(group, action);
+    if (await perform(action.command, drafts)) return done?.();
+    // A list that acts by itself must not go on showing a choice that was refused.
+    for (const draft of drafts) if (!action.label && draft.field.kind === "choice") draft.clear(draft.value);
+    redraw();
   };
   const controls = [];
   const buttons = [];

@@ -144,7 +144,9 @@ export function control(draft, picked, changed, picking) {
         : placeholder || (kind === "text" ? label : ""),
     required,
     oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) => set(target.value),
-    onchange: changed,
+    // Outside a form nothing else checks that a number is whole, or that it is there.
+    onchange: (/** @type {{ target: HTMLInputElement }} */ { target }) =>
+      (kind !== "number" || target.reportValidity()) && changed(),
     ...(key && shortcut(key, label)),
   });
   return kind === "deck" ? realCards(draft, box, picking) : box;
