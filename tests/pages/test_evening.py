@@ -26,6 +26,30 @@ def test_typing_corrects_an_open_verdict_and_a_lost_camera_keeps_the_task(serve,
     assert [result["line"] for result in running.view()["results"]] == ["16 against 9"]
 
 
+def test_an_added_card_a_tap_on_a_spent_one_and_a_withdrawal_each_count_once(serve, visit):
+    with streaming_camera(table_picture("9d", "4h")) as camera:
+        running = campaign(serve, "draconis", "Mira", "Tom", camera=camera.url)
+        gm = visit(running, "/gm")
+        expect(gm.locator(".now .line")).to_have_text("4 against 9")
+        for name in ("Add a card: Player", "5 of hearts", "Done"):
+            tap(gm, name)
+        expect(gm.locator(".now .line")).to_have_text("9 against 9")
+        camera.show(table_picture("9d", "4h 5h"))
+        expect(gm.locator(".reading")).to_have_count(3)
+        for name in ("Next task", "Correct 5 of hearts (spent)", "6 of hearts"):
+            tap(gm, name)
+        expect(gm.locator(".now .line")).to_have_text("10 against 9")
+        camera.show(table_picture("back back"))
+        headline(gm).to_have_text("Difficulty 2")
+        choose(gm, "Mira")
+        tap(gm, "Withdraw")
+        headline(gm).to_have_text("Mira withdraws.")
+        choose(gm, "Tom")
+        camera.show(table_picture())
+        view = running.wait_for(lambda view: not view["cards"])
+    assert [entry.get("line") or entry["text"] for entry in view["log"]] == ["10 against 9", "Mira withdraws."]
+
+
 def test_d20_numbers_after_a_card_a_hidden_target_two_cards_and_doubled_damage(serve, visit):
     running = campaign(serve, "d20", "Mira", "Tom")
     running.command("configure", settings={"advantage": "add"})
