@@ -11,6 +11,9 @@ def _by_name(evening: list[Json]) -> dict[str, list[Json]]:
     for entry in evening:
         if "headline" in entry:
             by_name.setdefault(entry["name"] or "Unnamed", []).append(entry)
+        if "opponent" in entry:
+            turned = {"success": not entry["success"], "margin": -entry["margin"], "chance": 1 - entry["chance"]}
+            by_name.setdefault(entry["opponent"], []).append(entry | turned | {"deck_left": None})
     return by_name
 
 

@@ -215,7 +215,9 @@ def _hand(state: State, seat: str, settings: Json) -> Iterator[Group]:
     else:
         typed = [Field("cards", "Cards in this hand", placeholder="In this hand: ks 7h")]
         books = [("Set as hand", "hand"), ("Discard without rolling", "discard")]
-        yield Group(cards=hand, actions=[Action(text, command(name, character=seat), typed) for text, name in books])
+        yield Group(
+            cards=hand, actions=[Action(text, command(name, character=seat, cards=""), typed) for text, name in books]
+        )
     yield from _swapping(state, seat, settings, picks)
 
 

@@ -65,4 +65,5 @@ class Odds:
         return Secret(self.own(difficulty), self._percent(self.chances[difficulty][1]), holder=self.holder)
 
     def _percent(self, share: float) -> str:
-        return "≈" * self.estimate + percent(share)
+        text = percent(share)
+        return "≈" * (self.estimate and text[0].isdigit()) + text

@@ -148,7 +148,7 @@ def show(result: Result) -> ResultView:
         how = " on a tie" if not outcome["margin"] else how
         headline = f"{result.name if outcome['success'] else rival['name']} wins{how}"
     return ResultView(
-        outcome=outcome,
+        outcome={**outcome, "opponent": rival["name"]} if rival else outcome,
         title=title(result.name, called(inputs["attribute"], result.settings), inputs["skill"]),
         sides=[
             Side(PLAYER, result.name or "Player", outcome["player"], outcome["player_total"]),

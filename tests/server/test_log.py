@@ -53,6 +53,18 @@ def test_the_recap_has_each_characters_successes_margins_and_deck(begin):
     assert tom["deck"] == [51]
 
 
+def test_an_opposed_task_counts_in_the_luck_of_both(begin):
+    table = begin("draconis", "Mira", "Tom")
+    table.tap("Mira")
+    table.enter(opponent=table.who("Tom"))
+    table.enter(gm="kd qd jd", player="2s")
+    recaps = recap.characters(table.game, list(log.entries(table.journal)))
+    assert [(each["name"], each["successes"], each["margins"], each["expected"]) for each in recaps] == [
+        ("Mira", 0, [-28], 0.0),
+        ("Tom", 1, [28], 1.0),
+    ]
+
+
 def texts(entries):
     return [entry.get("text") or entry["headline"] for entry in entries]
 
