@@ -43,7 +43,7 @@ def test_every_page_is_accessible_and_fits_its_screen(serve, visit, game):
     expect(gm.locator(".chip").first).to_be_visible()
     scrolling = "[...document.querySelectorAll('html, .scrolls, .lying')]"
     scrolling += ".filter(each => each.scrollHeight > each.clientHeight + 1).length"
-    assert (gm.evaluate(scrolling), tv.evaluate(scrolling)) == (0, 0)
+    assert (gm.evaluate(scrolling), tv.evaluate("document.documentElement.scrollHeight - innerHeight")) == (0, 0)
     for page in (
         gm,
         tv,

@@ -36,6 +36,9 @@ def test_a_newcomer_makes_a_character_starts_a_task_taps_cards_in_and_reads_the_
     headline(kit).to_be_in_viewport()
     tap(kit, "Log")
     expect(kit.locator(".entry[data-colour=lime]")).to_contain_text("Narrow success Kit · Guts + Climbing")
+    running.command("task", character=running.view()["party"][1]["id"])
+    tap(kit, "Your turn")
+    in_sight(kit, "Play")
 
 
 def test_a_taken_seat_says_how_to_get_it_back_and_the_gm_switches_powers_off(serve, visit):

@@ -92,6 +92,12 @@ function characterTab(view) {
   );
 }
 
+/** @param {PlayerView} view */
+function isAwaited({ task, stage: onStage, me }) {
+  if (task.board) return !task.board.over && task.board.members.some(({ id, result }) => id === me.id && !result);
+  return task.active && onStage === "task" && task.character === me.id;
+}
+
 /** @param {PlayerView | JoinView} view */
 function page(view) {
   if (!view.me) return joinPage(view, (isNew) => show(isNew ? "Character" : "Play"));
@@ -103,6 +109,12 @@ function page(view) {
     Character: characterTab,
   };
   const shown = tab in tabs ? tab : "Play";
+  const playLabel =
+    shown !== "Play" && isAwaited(view)
+      ? h("strong.due", {}, "Your turn")
+      : view.journal && reads
+        ? "Journal"
+        : "Table";
   return [
     h(
       "header",
@@ -115,7 +127,7 @@ function page(view) {
       "nav.tabs",
       { "aria-label": "Pages", "data-colour": view.me.colour },
       Object.keys(tabs).map((name) =>
-        button(name === "Play" ? (view.journal && reads ? "Journal" : "Table") : name, () => show(name), {
+        button(name === "Play" ? playLabel : name, () => show(name), {
           "aria-current": name === shown && "page",
         }),
       ),

@@ -17,7 +17,7 @@ async function setPublicUrl(url) {
 /** @param {string} webhook */
 const setWebhook = (webhook) => call("/api/preferences", { discord_webhook: webhook });
 
-async function quit() {
+export async function quit() {
   if (confirm("Quit Upcard? Everything is saved.") && (await call("/api/quit", {}))) sayGoodbye();
 }
 

@@ -10,6 +10,7 @@ import { open } from "./dialog.js";
 import { gamesDialog } from "./games.js";
 import { historyButton } from "./history.js";
 import { phonesDialog } from "./phones.js";
+import { quit } from "./remote.js";
 import { campaignsDialog, charactersDialog, settingsDialog } from "./settings.js";
 import { shortcutsDialog } from "./shortcuts.js";
 
@@ -67,6 +68,8 @@ function menu() {
       opens("Campaigns", campaignsDialog),
       opens("Games", gamesDialog),
       opens("Keys", shortcutsDialog, "?"),
+      h("hr", {}),
+      button("Quit Upcard", fromMenu(quit)),
     ),
   );
 }
