@@ -202,7 +202,8 @@ def _phone(
         task, start = Task() if is_over else own.task, command("start_task", character=me.id)
         labels = ("Your attribute" if theirs and not is_over else "Start a task", "Your skill")
         yield from _draws_on(state, task, me.sheet, me.sheet["skills"], start, labels)
-        if task.character == me.id and not difficulty:
+        has_sent_cards = not is_over and any(face.owner == me.id and not face.seen for face in own.real_player)
+        if (task.character == me.id or has_sent_cards) and not difficulty:
             yield Group(actions=[Action("Never mind", start | {"cancel": True})])
     if theirs and _may_choose(state, own):
         if difficulty and (odds := Odds.of(state, own, difficulty)).chances:

@@ -201,6 +201,8 @@ class StartTask(Command):
             raise IllegalError("The GM names what a task of several characters calls for.")
         if self.cancel and (task.difficulty or tx.table.backs.get(GM)):
             raise IllegalError("The GM has laid the cards. Withdraw instead.")
+        if self.cancel:
+            tx.drop(face for face in tx.table.side(PLAYER) if face.owner == self.character and not face.seen)
         (SetTask("", "", "") if self.cancel else SetTask(self.character, self.attribute, self.skill)).run(tx)
 
 

@@ -96,6 +96,19 @@ def test_a_player_starts_a_task_but_takes_nobody_elses(begin):
     assert not table.view()["active"]
 
 
+def test_cards_sent_by_mistake_can_be_taken_back_and_hold_up_nobody(begin):
+    table = begin("draconis", "Mira", "Tom")
+    table.enter("Tom", player="2s")
+    table.tap("Never mind", "Tom")
+    table.enter("Mira", player="ks")
+    table.enter(gm="9d")
+    assert (table.latest()["name"], table.latest()["line"], table.pile(table.who("Tom"), "discards")) == (
+        "Mira",
+        "10 against 9",
+        [],
+    )
+
+
 def test_commit_waits_for_an_attribute_also_while_nobody_is_chosen(begin):
     table = begin("draconis", "Mira", "Tom", virtual=True)
     table.do("difficulty", difficulty=2)
