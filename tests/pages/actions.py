@@ -40,6 +40,11 @@ def headline(page):
     return expect(page.locator(".stage .headline"))
 
 
+def let_phones_join(gm):
+    gm.get_by_label("Let phones").check()
+    expect(gm.get_by_text("Scan it").or_(gm.get_by_text("not on a network"))).to_be_visible()
+
+
 def campaign(serve, game, *characters, virtual=False, camera="none"):
     running = serve("--game", game, "--camera", camera)
     running.ok("/api/campaigns", {"game": game, "characters": characters, "virtual": virtual})

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, choose, enter, headline, menu, phone, pick, tap
+from tests.pages.actions import campaign, choose, enter, headline, let_phones_join, menu, phone, pick, tap
 from vision.photos import as_jpeg
 
 DEMOS = {
@@ -88,7 +88,7 @@ def test_draconis_with_a_virtual_hand_on_a_phone_that_reloads(serve, visit):
     running = campaign(serve, "draconis", "Mira", "Tom", virtual=True)
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
     tap(gm, "Phones")
-    gm.get_by_label("Let phones").check()
+    let_phones_join(gm)
     expect(gm.get_by_role("button", name="Phones: on", include_hidden=True)).to_be_attached()
     tap(gm, "Close")
     mira = phone(visit, running, "Mira")

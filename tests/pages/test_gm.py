@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from benchmarks.streaming import streaming_camera
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, headline, pick, tap
+from tests.pages.actions import campaign, headline, let_phones_join, pick, tap
 
 PARTY = ("Mira", "Tomas", "Old Wilhelmina", "Kit")
 COUNT_TAPS = "window.taps = 0; addEventListener('pointerdown', () => taps++); window.confirm = () => Boolean(++taps); 0"
@@ -59,7 +59,7 @@ def test_the_guide_asks_for_stats_and_ends_with_the_tv_and_phones(serve, visit):
     tap(gm, "Next")
     tap(gm, "Play without a camera")
     expect(gm.locator("dialog").get_by_role("link", name="Open the TV page")).to_be_in_viewport()
-    gm.get_by_label("Let phones").check()
+    let_phones_join(gm)
     expect(gm.get_by_role("button", name="Start playing")).to_be_in_viewport()
     view = running.wait_for(lambda view: view["phones"])
     assert [each["sheet"]["Guts"] for each in view["characters"]] == [2, 4]

@@ -5,7 +5,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from rules.decks import full_deck
-from tests.pages.actions import campaign, headline, menu, phone, tap
+from tests.pages.actions import campaign, headline, let_phones_join, menu, phone, tap
 from tests.pages.test_pages import assert_accessible
 
 TEN = ("Mira", "Tomas", "Old Wilhelmina", "Brother Ash", "Kit", "Ysolde of the Nine Marshes", "Bo", "Cy", "Di", "Ed")
@@ -31,7 +31,7 @@ def test_the_tv_invites_shows_who_has_joined_and_gives_way_to_play(serve, visit,
     running = campaign(serve, "draconis", "Mira", "Tom")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
     tap(gm, "Phones")
-    gm.get_by_label("Let phones").check()
+    let_phones_join(gm)
     tap(gm, "Show it on the TV")
     code = running.ok("/api/phones")["code"]
     expect(tv.locator(".letters")).to_have_text(code)

@@ -30,8 +30,9 @@ export function inviting(shownOnTv = () => {}) {
     choose(0);
   };
   const turn = async (/** @type {boolean} */ on) => {
-    if (!(await call("/api/phones", { on }))) return;
-    reconnect();
+    // The port is closed for a moment while Upcard changes addresses, and a QR code asked for then would stay broken.
+    invitation = null;
+    if (await call("/api/phones", { on })) reconnect();
     load();
   };
   const showOnTv = async () => (await call("/api/screen", { show: "invitation", link: network })) && shownOnTv();
