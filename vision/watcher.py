@@ -13,7 +13,7 @@ from vision.advice import troubles
 from vision.geometry import Box, Image, RotatedRect, bounds, joined, upright
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
-from vision.tracking.glimpse import glimpse_of, is_black
+from vision.tracking.glimpse import glimpse_of, is_black, is_unmoved
 from vision.tracking.matching import Matching
 from vision.tracking.surface import Surface
 from vision.tracking.track import State
@@ -76,7 +76,8 @@ class Watcher:
         self._recogniser, self._zones, self._tracker = recogniser, zones, Tracker(held=held)
         self._held = held
         self._surface: Surface | None = None
-        self._recent: deque[Frame] = deque(maxlen=_MOST_AVERAGED)
+        self._recent: deque[tuple[Frame, Image]] = deque(maxlen=_MOST_AVERAGED)
+        """The last few frames, each with its glimpse."""
         self._card_width: float | None = None
         self._unexplained = 0.0
         self._mirrored = self._read_since_advice = False
@@ -100,14 +101,14 @@ class Watcher:
             self.activity = "settled" if self._reported.cards else "waiting"
             return self._reported
         pause = _IDLE_LOOK_EVERY if self.activity in ("waiting", "settled") and not self._asked_again else LOOK_EVERY
-        if self._recent and 0 <= frame.time - self._recent[-1].time < pause:
+        if self._recent and 0 <= frame.time - self._recent[-1][0].time < pause:
             return None
         if is_black(glimpse := glimpse_of(frame.picture)):
             self.activity = "black"
             return None
-        if self._recent and frame.picture.shape != self._recent[-1].picture.shape:
+        if self._recent and frame.picture.shape != self._recent[-1][0].picture.shape:
             self._surface = None
-        self._recent.append(frame)
+        self._recent.append((frame, glimpse))
         look = self._follow(frame, glimpse, self._surface) if self._surface else self._begin(frame, glimpse)
         if look.surface.familiar_at < frame.time:
             self.activity = "hand in view"
@@ -117,7 +118,7 @@ class Watcher:
 
     def _begin(self, frame: Frame, glimpse: Image, reading: Reading | None = None) -> Look:
         reading = reading or self._recogniser.read(frame.picture)
-        self._recent, self._asked_again, self._owed = deque([frame], _MOST_AVERAGED), False, True
+        self._recent, self._asked_again, self._owed = deque([(frame, glimpse)], _MOST_AVERAGED), False, True
         self._card_width, self._mirrored = None, reading.mirrored
         self._surface = Surface(glimpse, glimpse.shape[1] / frame.picture.shape[1], frame.time)
         self._surface.guess_beneath([card.patch for card in reading.cards])
@@ -180,8 +181,9 @@ class Watcher:
         part = np.s_[top:bottom, left:right]
         picture = look.picture[part]
         # The mean of the frames in which nothing moved here has less of the sensor's noise than any one.
-        since = max(look.time - look.surface.still_for(upright(box)) + LOOK_EVERY, look.surface.camera_moved_at)
-        for number, earlier in enumerate((each for each in self._recent if since < each.time < look.time), 2):
+        *recent, (_, glimpse) = self._recent
+        alike = (frame for frame, earlier in recent if is_unmoved(earlier, glimpse, box, look.picture))
+        for number, earlier in enumerate(alike, 2):
             picture = cv2.addWeighted(picture, 1 - 1 / number, earlier.picture[part], 1 / number, 0)
         skip = [index.shifted(-left, -top) for index in skip]
         reading, self._read_since_advice = self._recogniser.read(picture, card_width=card_width, skip=skip), True

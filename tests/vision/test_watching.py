@@ -50,7 +50,7 @@ def test_a_video_reports_each_new_table_once_within_a_second_of_its_own_clock(tm
     finished = upcard("watch", tmp_path / "play.mp4", "--json")
     expected = [(["gm 9D", "player KS"], 1), (["gm 4C", "gm 9D", "player KS"], 0), ([], 0)]
     assert (finished.returncode, [summary(line) for line in lines(finished)]) == (0, expected)
-    assert all(0 < line["time"] - rest < 1 for line, rest in zip(lines(finished), rests, strict=True))
+    assert all(0 <= line["time"] - rest < 1 for line, rest in zip(lines(finished), rests, strict=True))
 
 
 def test_hands_noise_and_changing_light_report_nothing(recogniser):

@@ -206,8 +206,9 @@ def mat_table(side: int, library: Library, rng: Random) -> tuple[Image, list[Tru
         for _ in range(5):
             box = replace(card_box(library, rng, Random(line)), mark="nothing")
             if rng.random() < 0.4:
-                place = x + rng.gauss(0, 0.12 * width), y + rng.gauss(0, 0.12 * width)
-                cards.append(Placed(deal(), *place, width, turn + rng.gauss(0, 0.12)))
+                askew = rng.choice([0.08, 0.15, 0.3])
+                place = x + rng.gauss(0, askew * width), y + rng.gauss(0, askew * width)
+                cards.append(Placed(deal(), *place, width, turn + rng.gauss(0, askew)))
             boxes.append(Placed(box, x, y, size * width, turn))
             pitch, turn = size * width * rng.uniform(1.1, 1.2), turn + bend
             x, y = x + pitch * math.cos(turn), y + pitch * math.sin(turn)

@@ -5,11 +5,14 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from vision.geometry import Image, RotatedRect
+from vision.geometry import Box, Image, RotatedRect
 
 SIDE = 320
 _LOG = (np.log(np.arange(256) / 24 + 1) * 104).astype(np.uint8)
 """In levels, of which 10 are a tenth more light, however bright the place is."""
+_LINEAR = 24 * (np.exp((np.arange(256) + 0.5) / 104) - 1)
+_EXPOSURE_STEP, _TINT_STEP = 1.45, 1.2
+"""How much brighter, and how much redder or bluer, a camera makes its picture from one look to the next."""
 # A colour's darkest channel is mostly noise, so each is mixed with grey.
 _MUTED = 0.6 * np.eye(3) + 0.4 / 3
 _BLACK = int(_LOG[22])
@@ -17,7 +20,7 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def glimpse_of(picture: Image) -> Image:
-    """Small, and in log brightness, so that a change of exposure is a constant offset."""
+    """Small, and in log brightness, so that a change counts alike in light and in shade."""
     scale = SIDE / max(picture.shape[:2])
     width, height = max(8, round(picture.shape[1] * scale)), max(8, round(len(picture) * scale))
     small = cv2.resize(cv2.resize(picture, (2 * width, 2 * height)), (width, height), interpolation=cv2.INTER_AREA)
@@ -28,6 +31,19 @@ def is_black(glimpse: Image) -> bool:
     return int(glimpse.max()) < _BLACK
 
 
+def relighting(before: Image, now: Image, levels: int) -> Image | None:
+    """A look-up table that gives `before` the exposure of `now`. None if that is the same, or more has changed."""
+    before, now = before.reshape(-1, 3), now.reshape(-1, 3)
+    if abs(np.sort(now.astype(np.int16) - before, axis=0)[len(now) // 2]).max() < 2:
+        return None
+    gains = np.sort(_LINEAR[now] / _LINEAR[before], axis=0)[len(now) // 2]
+    table = (np.log(_LINEAR[:, None] * gains / 24 + 1) * 104).clip(0, 255).astype(np.uint8)
+    # A lamp that is switched on is a greater step, but unlike someone's shirt it explains most of the picture.
+    explained = (abs(table[before, range(3)] - now.astype(np.int16)).max(axis=1) < levels).mean() > 0.8
+    gentle = abs(np.log(gains)).max() < np.log(_EXPOSURE_STEP)
+    return table[None] if gains.max() < _TINT_STEP * gains.min() and (gentle or explained) else None
+
+
 def differences(first: Image, second: Image, levels: int, *, loosely: bool = False) -> Image:
     """A mask of where they differ by more than `levels`. `loosely` forgives a shift of one pixel."""
     if loosely:
@@ -36,6 +52,13 @@ def differences(first: Image, second: Image, levels: int, *, loosely: bool = Fal
     else:
         gap = cv2.absdiff(first, second)
     return cv2.bitwise_not(cv2.inRange(gap, (0, 0, 0), (levels,) * 3))
+
+
+def is_unmoved(first: Image, second: Image, box: Box, picture: Image) -> bool:
+    """Whether two glimpses are so alike, within a box of the full picture, that nothing has shifted by one pixel."""
+    left, top, right, bottom = (round(side * len(first) / len(picture)) for side in box)
+    part = np.s_[top:bottom, left:right]
+    return bool(first[part].size) and cv2.countNonZero(differences(first[part], second[part], 9)) < 8
 
 
 def shadows(now: Image, bare: Image, settled: Image) -> Image:

@@ -95,7 +95,10 @@ class Matching:
             fits = offset < _IN_PLACE or bool(card.card and (offset < _NUDGE or track.shares_a_corner(card)))
         else:
             doubtful = not (track.seen.sure and card.sure) or track.seen.face_down != card.face_down
-            fits = doubtful and offset < _IN_PLACE and self._look.surface.novelty(track.patch) < LEAST_NOVELTY
+            fits = offset < _IN_PLACE and (
+                (doubtful and self._look.surface.novelty(track.patch) < LEAST_NOVELTY)
+                or track.is_misread_as(card, self._look.picture)
+            )
         return offset + (not alike) + 0.1 * (track.state != State.LYING) if fits else None
 
     def _follow(self, track: Track, card: SeenCard, box: Box) -> None:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Box, Floats, Image, RotatedRect, upright
-from vision.tracking.glimpse import differences, ghosts, grown, mask_of, shadows, share
+from vision.tracking.glimpse import differences, ghosts, grown, mask_of, relighting, shadows, share
 from vision.tracking.steadying import CameraMotion, largest_shift
 
 LEAST_NOVELTY = 0.12
@@ -20,8 +20,6 @@ _REAIMED = 0.15
 """The zones stay with the table until the camera has moved this far. Then they are where they were drawn again."""
 _PART_OF_THE_TABLE_AFTER = 1.0
 """Seconds for which dice, a mug or a shadow must lie still, away from the cards."""
-_EXPOSURE_STEP = 30
-"""A greater change of the whole picture from one look to the next is no longer the camera adjusting."""
 _ON_A_CARD = 5
 """A card laid on another changes little but pips, so there a change counts so many times over."""
 _TOUCHING = 0.1
@@ -99,13 +97,10 @@ class Surface:
         self._view = np.eye(3)
 
     def _follow_exposure(self, previous: Image) -> Image:
-        gaps = self._now[4::9, 4::9].astype(np.int16) - self._settled[4::9, 4::9]
-        offset = np.sort(gaps.reshape(-1, 3), axis=0)[gaps.size // 6].tolist()
-        if not 2 <= max(map(abs, offset)) <= _EXPOSURE_STEP or max(offset) - min(offset) > _EXPOSURE_STEP / 2:
-            return previous
-        previous, self._bare, self._settled, self._read = (
-            cv2.add(each, (*offset, 0)) for each in (previous, self._bare, self._settled, self._read)
-        )
+        if (table := relighting(self._settled[4::9, 4::9], self._now[4::9, 4::9], _CHANGE)) is not None:
+            previous, self._bare, self._settled, self._read = (
+                cv2.LUT(each, table) for each in (previous, self._bare, self._settled, self._read)
+            )
         return previous
 
     def _mask(self, patches: Iterable[RotatedRect], size: float = 1) -> Image:

@@ -13,8 +13,9 @@ from vision.reading import SeenCard
 
 _SAME_INDEX = 0.9
 """How well an index must correlate with its earlier picture to be passed over unread."""
-_ANOTHER_MIDDLE = 0.6
-"""Below this correlation with its earlier picture, something lies on a card."""
+_ANOTHER_MIDDLE, _SAME_MIDDLE = 0.6, 0.88
+"""Below the first correlation with its earlier picture, something lies on a card. Above the second, nothing does."""
+_BEYOND_DOUBT = 0.99
 _RESTING = 0.07
 """In card widths. A card that shifts further between two readings is not yet at rest."""
 
@@ -78,7 +79,7 @@ class Track:
     def is_trusted(self) -> bool:
         """Another reading would add nothing."""
         own = self.votes.get((self.seen.face_down, self.seen.card), 0)
-        beyond_doubt = self.seen.confidence > 0.99 and not self.seen.face_down
+        beyond_doubt = self.seen.confidence > _BEYOND_DOUBT and not self.seen.face_down
         agreed = own > 0.7 * sum(self.votes.values()) and (own > 1 or beyond_doubt)
         return self.seen.sure and (agreed or self.state != State.ARRIVING)
 
@@ -128,6 +129,11 @@ class Track:
 
     def has_another_middle(self, picture: Image) -> bool:
         return bool(self._middle @ _picture_of(self.patch.scaled(0.7), picture) < _ANOTHER_MIDDLE)
+
+    def is_misread_as(self, card: SeenCard, picture: Image) -> bool:
+        """Another name, with a trace of doubt, for what looks just as this card did. Clubs blur into spades."""
+        looks_alike = self._middle @ _picture_of(card.patch.scaled(0.7), picture) > _SAME_MIDDLE
+        return card.confidence < _BEYOND_DOUBT and bool(looks_alike)
 
     def confirm(self, time: float) -> None:
         self.seen_at, self.missed, self.vacated, self.disturbed_at = time, 0, False, None

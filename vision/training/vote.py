@@ -32,7 +32,7 @@ _SHARES = {
     "jokers": 8,
     "no index": 7,
     "no cards": 6,
-    "printed boxes": 3,
+    "printed boxes": 8,
     "same card twice": 3,
     "overlapping": 3,
     "tight fan": 3,
