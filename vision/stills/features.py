@@ -12,7 +12,8 @@ from vision.geometry import Floats, Image, RotatedRect
 from vision.networks.labels import BACK_MARK, JOKER_MARK, NOTHING_MARK
 from vision.stills.grouping import Group, agreement
 
-_GRID = np.stack(np.meshgrid(np.linspace(-0.44, 0.44, 6), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(-1, 2)
+_GRID = np.stack(np.meshgrid(np.linspace(0.44, -0.44, 6), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(-1, 2)
+"""Points on a card, in the order of the pixels of a 6×8 thumbnail."""
 _STRONG = 0.55
 
 
@@ -32,7 +33,7 @@ class Features(NamedTuple):
     read_as_nothing: float = 0
     odd_proportions: float = 0
     like_the_table: float = 0
-    """How much of it has the colour of its surroundings, as a box that is printed on a mat does."""
+    """How much of what shows has the colour of its surroundings, as a box that is printed on a mat does."""
     corner_ink: float = 0
     """How much is printed in two opposite corners. Large print can be read from the whole card."""
     indexed: float = 0
@@ -52,10 +53,13 @@ class Features(NamedTuple):
     """How much its picture resembles that of a back elsewhere on the table."""
     like_another: float = 0
     """The same for any card with no index. Faces seldom repeat."""
+    unlike_the_best_back: float = 0
     crowd: float = 0
     """How many doubtful outlines there are. A tiled table has dozens."""
     index_on_a_card: float = 0
     """Its index lies on a stronger card, which was read whole."""
+    holds_an_index: float = 0
+    """A stronger card's index shows within it."""
 
 
 def _logit(probability: float) -> float:
@@ -69,7 +73,7 @@ def strength(group: Group) -> float:
     return float(outlined + max((crop.detection.score * crop.named for crop in group.indices), default=0))
 
 
-def _own_features(group: Group, label_confidence: float) -> Features:
+def _own_features(group: Group, label_confidence: float, shown: Floats) -> Features:
     features = Features(label=_logit(label_confidence))
     if whole := group.whole:
         found = whole.detection
@@ -84,7 +88,7 @@ def _own_features(group: Group, label_confidence: float) -> Features:
             read_as_nothing=_logit(whole.marks[NOTHING_MARK]),
             odd_proportions=min(3, 5 * abs(math.log(found.patch.height / found.patch.width / 1.45))),
             corner_ink=3 * _corner_ink(whole.pixels),
-            like_the_table=0 if whole.surroundings is None else 3 * _share_like_the_rim(whole.surroundings),
+            like_the_table=0 if whole.surroundings is None else 3 * _share_like_the_rim(whole.surroundings, shown),
         )
     if group.indices:
         features = features._replace(
@@ -97,10 +101,10 @@ def _own_features(group: Group, label_confidence: float) -> Features:
     return features
 
 
-def _share_like_the_rim(thumbnail: Image) -> float:
+def _share_like_the_rim(thumbnail: Image, shown: Floats) -> float:
     levels = np.log(thumbnail + np.float32(24))
     rim = np.sort(np.concatenate([levels[0], levels[-1], levels[:, 0], levels[:, -1]]), axis=0)
-    return float(np.exp(-abs(levels[4:-4, 3:-3] - rim[len(rim) // 2]).max(axis=2) / 0.15).mean())
+    return float(np.exp(-abs(levels[4:-4, 3:-3] - rim[len(rim) // 2]).max(axis=2) / 0.15).ravel() @ shown)
 
 
 def _corner_ink(crop: Image) -> float:
@@ -118,16 +122,18 @@ def _cover(patches: Sequence[RotatedRect]) -> tuple[Floats, Floats]:
     return points, (abs(local.real) < rows[:, 3:4] / 2) & (abs(local.imag) < rows[:, 2:3] / 2)
 
 
-def _likeness(groups: Sequence[Group]) -> Floats:
-    """For each pair, how alike their pictures are, one way up or the other. Backs of one deck look the same."""
-    thumbnails = np.zeros((len(groups), 7, 5, 3), np.float32)
+def _likeness(groups: Sequence[Group], shown: Floats) -> Floats:
+    """For each pair, how like the second is what shows of the first, either way up. A deck's backs look the same."""
+    thumbnails = np.zeros((len(groups), 8, 6, 3), np.float32)
     for number, group in enumerate(groups):
         if group.whole:
-            thumbnails[number] = cv2.resize(group.whole.pixels[7:-7, 5:-5], (5, 7), interpolation=cv2.INTER_AREA)
-    levels = np.log(thumbnails + 16)
-    levels -= 0.7 * levels.mean(axis=(1, 2, 3), keepdims=True)
-    gaps = [abs(levels[:, None] - other).mean(axis=(2, 3, 4)) for other in (levels, levels[:, ::-1, ::-1])]
-    return np.exp(-np.minimum(*gaps) / 0.1)
+            thumbnails[number] = cv2.resize(group.whole.pixels[4:-4, 5:-5], (6, 8), interpolation=cv2.INTER_AREA)
+    levels = np.log(thumbnails + 16).reshape(len(groups), -1)
+    weights = np.repeat(shown, 3, axis=1).astype(np.float32)[..., None] / 3
+    turned = levels.reshape(len(groups), -1, 3)[:, ::-1].reshape(levels.shape)
+    # Most of a difference in brightness is put down to the light.
+    gaps = [abs((gap := levels[:, None] - other) - 0.7 * gap @ weights) @ weights for other in (levels, turned)]
+    return np.exp(-np.minimum(*gaps)[..., 0] / 0.1)
 
 
 def table_features(
@@ -140,7 +146,10 @@ def table_features(
     outside = ((points.real < 0) | (points.imag < 0) | (points.real > size[0]) | (points.imag > size[1])).mean(axis=1)
     backs = np.array([bool(group.whole and group.whole.marks[BACK_MARK] > 0.7) for group in groups])
     plain = np.array([not group.indices for group in groups])
-    likeness = _likeness(groups) * strengths.clip(0, 1) if (plain | backs).any() else np.zeros(inside.shape[:2])
+    covered = (inside & (strengths > strengths[:, None])[..., None]).any(axis=1)
+    shown = (1.05 - covered) / (1.05 - covered).sum(axis=1, keepdims=True)
+    alike = _likeness(groups, shown) if (plain | backs).any() else np.zeros(inside.shape[:2])
+    likeness, best_back = alike * strengths.clip(0, 1), int((strengths * backs).argmax())
     read_whole = [
         number for number, group in enumerate(groups) if group.whole and group.whole.named > 0.9 and group.indices
     ]
@@ -153,21 +162,27 @@ def table_features(
         yardsticks = [other for other in strong if other != number and strengths[other] > 0.85 * strengths[number]]
         nearest = sorted(yardsticks, key=lambda other: patches[other].distance(patch))[:3]
         mismatch = abs(math.log(patch.height / median(heights[nearest]))) if nearest else 0
-        twins = (
+        above = [
             groups[other] for other in np.flatnonzero(stronger & (overlap > 0.1)).tolist() if groups[other].indices
-        )
+        ]
         table.append(
-            _own_features(group, label_confidences[number])._replace(
+            _own_features(group, label_confidences[number], shown[number])._replace(
                 out_of_picture=3 * outside[number],
                 beside_cards=bool(nearest),
                 odd_size=min(3, 5 * mismatch),
-                covered=3 * inside[number, stronger].any(axis=0).mean(),
+                covered=3 * covered[number].mean(),
                 covered_by_backs=3 * inside[number, stronger & backs].any(axis=0).mean(),
-                beside_its_twin=any(agreement(crop, twin.indices[0]) > 0.5 for twin in twins for crop in group.indices),
+                beside_its_twin=any(agreement(crop, twin.indices[0]) > 0.5 for twin in above for crop in group.indices),
                 inside_a_larger=3 * (overlap * strengths.clip(0, 1))[heights > 1.2 * patch.height].max(initial=0),
                 like_a_back=4 * likeness[number, backs & (overlap < 0.4)].max(initial=0),
                 like_another=4 * likeness[number, plain & (overlap < 0.4)].max(initial=0),
+                unlike_the_best_back=3
+                * (backs & stronger)[best_back]
+                * min(1, strengths[best_back])
+                * (1 - alike[number, best_back] ** 0.5),
                 crowd=crowd,
+                holds_an_index=2
+                * any(patch.contains(crop.detection.patch.centre, 0.95) for other in above for crop in other.indices),
                 index_on_a_card=2
                 * any(
                     stronger[other]

@@ -74,7 +74,7 @@ class Detectors:
             return self._outline(picture, median(faces))
         # With no face as a yardstick, a webcam's usual size competes with the sizes that the finder suggests.
         widths = [max(picture.width, picture.height) / 12]
-        for width in map(_card_width, found[:3]):
+        for width in map(_card_width, sorted(found[:3], key=lambda each: each.kind == Kind.INDEX)):
             if all(abs(math.log(width / other)) > 0.3 for other in widths):
                 widths.append(width)
         looks = [(width, self._outline(picture, width)) for width in widths]
@@ -85,11 +85,11 @@ class Detectors:
 
     def _with_second_opinion(self, picture: Image, outlines: list[Detection]) -> list[Detection]:
         """A back has only its outline to go by, so it is looked at again: larger, and upside down."""
-        backs = [each.patch for each in outlines if each.back_share > 0.2 and each.score > 0.25]
+        backs = [each for each in outlines if each.back_share > 0.2 and each.score > 0.25]
         if not backs:
             return outlines
-        width = median(each.patch.width for each in outlines[:3])
-        left, top, right, bottom = box = bounds(backs, 0.7 * width, picture)
+        width = median(map(_card_width, backs[:3]))
+        left, top, right, bottom = box = bounds([each.patch for each in backs], 0.7 * width, picture)
         if min(right - left, bottom - top) < 8:
             return outlines
         second = [
@@ -123,7 +123,8 @@ class Detectors:
 def _card_width(detection: Detection) -> float:
     patch = detection.patch
     if detection.kind != Kind.INDEX:
-        return patch.width
+        # Overlapping backs are often outlined as one that is too wide, or too long.
+        return min(patch.width, patch.height / 1.45)
     return max(1.4 * math.dist(detection.card_centre, (patch.x, patch.y)), 1.1 * patch.height)
 
 
