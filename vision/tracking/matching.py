@@ -108,8 +108,9 @@ class Matching:
         on_top = (other for other in self._tracks.lying if other is not track and not other.missed)
         if track.state == State.BURIED and any(other.patch.contains(card.patch.centre, 0.8) for other in on_top):
             return
-        if track.state == State.LYING and track.seen.sure and self._tracks.above(track) and len(card.indices) == 1:
-            track.confirm(look.time)  # One corner of a covered card says little about where the rest of it lies.
+        partly = (track in self._intact and not card.indices) or (len(card.indices) == 1 and self._tracks.above(track))
+        if track.state == State.LYING and track.seen.sure and partly:
+            track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return
         before = track.patch
         track.follow(card, look.picture, look.time)

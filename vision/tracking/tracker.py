@@ -24,8 +24,8 @@ _LONGEST_COVER, _LOWERED_AFTER = 60.0, 0.6
 """How long a card may be out of sight: on the table, and when cards are held up."""
 _REMEMBERED_FOR = 5.0
 _MOST_BURIED = 54
-_NEIGHBOURS = 3.2
-"""In card widths."""
+_NEIGHBOURS, _SAME_CARD = 3.2, 0.45
+"""In card widths. Two faces of one name that are nearer than the second are one card."""
 
 
 class Tracker:
@@ -130,6 +130,11 @@ class Tracker:
 
     def _pushed_from(self, track: Track, time: float) -> Track | None:
         """The card that this one was, before it was moved."""
+        for other in self.tracks.lying:
+            # A hand across a card can split it into two readings.
+            alike = other is not track and track.seen.card and same_name(other.seen, track.seen)
+            if alike and not other.vacated and other.patch.distance(track.patch) < _SAME_CARD * other.patch.width:
+                return other
         left = [
             other for other in self.tracks.lying if other.seen_at < track.laid_at and other.disturbed_at is not None
         ] + [other for other in self.tracks.of(State.GONE) if time - other.seen_at < _PUSHING_TAKES]
@@ -172,7 +177,9 @@ class Tracker:
         if any(new.patch.overlaps(track.patch) or same_name(new.seen, track.seen) for new in heirs):
             return False
         stirring = look.surface.still_for(track.patch.scaled(_NEIGHBOURS)) < _BARE_FOR
-        if stirring and absent_for < (_TURNING_TAKES if track.seen.face_down else _LIFTING_TAKES):
+        if track.seen.face_down and absent_for < (_TURNING_TAKES if stirring else _OTHERWISE_FOR):
+            return False
+        if stirring and absent_for < _LIFTING_TAKES:
             return False
         still_for = look.surface.still_for(track.patch)
         if is_bare:
