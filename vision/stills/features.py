@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Floats, Image, RotatedRect
+from vision.networks.detector import are_fanned
 from vision.networks.labels import BACK_MARK, JOKER_MARK, NOTHING_MARK
 from vision.stills.grouping import Group, agreement
 
@@ -58,6 +59,8 @@ class Features(NamedTuple):
     """How many doubtful outlines there are. A tiled table has dozens."""
     index_on_a_card: float = 0
     """Its index lies on a stronger card, which was read whole."""
+    in_a_fan: float = 0
+    """Its index stands beside that of another card."""
     holds_an_index: float = 0
     """A stronger card's index shows within it."""
 
@@ -156,6 +159,7 @@ def table_features(
     crowd = math.log1p((plain & (strengths < _STRONG)).sum())
     overlaps, heights = inside.mean(axis=2), np.array([patch.height for patch in patches])
     strong = [number for number, group in enumerate(groups) if group.whole and strengths[number] > _STRONG]
+    indices = [crop.detection for group in groups for crop in group.indices if crop.named > 0.8]
     table = []
     for number, (group, patch) in enumerate(zip(groups, patches, strict=True)):
         stronger, overlap = strengths > strengths[number], overlaps[number]
@@ -181,6 +185,7 @@ def table_features(
                 * min(1, strengths[best_back])
                 * (1 - alike[number, best_back] ** 0.5),
                 crowd=crowd,
+                in_a_fan=2 * any(are_fanned(crop.detection, other) for crop in group.indices for other in indices),
                 holds_an_index=2
                 * any(patch.contains(crop.detection.patch.centre, 0.95) for other in above for crop in other.indices),
                 index_on_a_card=2

@@ -8,7 +8,15 @@ from statistics import median
 import cv2
 
 from vision.geometry import Image, Pyramid, bounds, upright
-from vision.networks.detector import OUTLINER_CARD_WIDTH, Detection, Detector, distinct, same_thing, stretch_contrast
+from vision.networks.detector import (
+    OUTLINER_CARD_WIDTH,
+    Detection,
+    Detector,
+    are_fanned,
+    distinct,
+    same_thing,
+    stretch_contrast,
+)
 from vision.networks.labels import Kind
 
 _OVERVIEW_SIDE = 512
@@ -18,6 +26,7 @@ _LARGEST_SIDE, _LARGEST_OUTLINER_SIDE = 1440, 1024
 _WIDTH_FOR_INDICES = 88
 """The card width at which the finder looks for indices. Raising it finds smaller ones, and costs its square in time."""
 _INDICES_TO_A_WIDTH = 3.2
+_FANNED_INDEX_HEIGHT = 44
 _CLEAR = 0.55
 """A detection with this score gives the cards' size."""
 
@@ -33,9 +42,8 @@ class Detectors:
         if card_width:
             outlines = self._with_second_opinion(picture, self._outline(pyramid, card_width))
             outlines = [each for each in outlines if each.score > 0.2]
-            return _merged(
-                self._around(picture, outlines, min(2, _WIDTH_FOR_INDICES / card_width), card_width), outlines
-            )
+            found = self._around(picture, outlines, min(2, _WIDTH_FOR_INDICES / card_width), card_width)
+            return _merged(self._with_fans_enlarged(picture, found), outlines)
         zoom, found = self._overview(pyramid)
         clear = [each for each in found if each.score > _CLEAR]
         outlines = self._with_second_opinion(picture, self._outlines(pyramid, found))
@@ -50,7 +58,7 @@ class Detectors:
                 found = [each for each in found if each not in rough] + self._around(
                     picture, [each for each in found + outlines if each.score > 0.3], closer, median(widths)
                 )
-        return _merged(found, outlines)
+        return _merged(self._with_fans_enlarged(picture, found), outlines)
 
     def _find(self, picture: Pyramid, zoom: float) -> list[Detection]:
         return self.finder.detect(picture.at(picture.size_at(zoom)), (picture.width, picture.height))
@@ -110,6 +118,21 @@ class Detectors:
 
         both = [agreed(each, second) for each in outlines] + [agreed(each, outlines) for each in second]
         return distinct(each for each in both if each.score > 0.13)
+
+    def _with_fans_enlarged(self, picture: Image, found: list[Detection]) -> list[Detection]:
+        """In a tight fan the finder takes two indices for one, unless it sees them larger."""
+        indices = [each for each in found if each.kind == Kind.INDEX and each.score > 0.3]
+        fanned = [one for one in indices if any(are_fanned(one, other) for other in indices)]
+        if not fanned:
+            return found
+        height = median(each.patch.height for each in fanned)
+
+        def is_near(index: Detection, others: Sequence[Detection], heights: float) -> bool:
+            return index.kind == Kind.INDEX and any(index.patch.distance(o.patch) < heights * height for o in others)
+
+        enlarged = self._around(picture, fanned, _FANNED_INDEX_HEIGHT / height, 4 * height)
+        enlarged = [each for each in enlarged if is_near(each, fanned, 1.2)]
+        return enlarged + [each for each in found if not is_near(each, enlarged, 0.35)]
 
     def _around(self, picture: Image, seen: Sequence[Detection], zoom: float, width: float) -> list[Detection]:
         """The finder's look at just the part of the picture that has cards."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -107,6 +108,12 @@ def suits_outliner(labels: Floats) -> bool:
     return not len(widths) or 0.75 < float(np.median(widths)) / OUTLINER_CARD_WIDTH < 2.6
 
 
+def _has_a_hidden_back(labels: Floats) -> bool:
+    """Whether the middle of some back lies under a later card."""
+    cards = [(kind, RotatedRect(*patch)) for kind, *patch in labels[:, :6].tolist() if kind != Kind.INDEX]
+    return any(kind == Kind.BACK and top.contains(low.centre, 1.1) for (kind, low), (_, top) in combinations(cards, 2))
+
+
 def finder_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
     return _pose_batch([_finder_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)])
 
@@ -171,5 +178,7 @@ def batch_maker(name: str, shards: Sequence[Path]) -> Callable[[Random], Batch]:
         return partial(reader_batch, read_crops(shards))
     scenes = read_scenes(shards)
     if name == "outliner":
-        return partial(outliner_batch, [scene for scene in scenes if suits_outliner(scene[1])] or scenes)
+        scenes = [scene for scene in scenes if suits_outliner(scene[1])] or scenes
+        # Hidden backs are what it misses most, so their scenes are shown twice as often.
+        return partial(outliner_batch, scenes + [scene for scene in scenes if _has_a_hidden_back(scene[1])])
     return partial(finder_batch, scenes)

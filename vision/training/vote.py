@@ -35,7 +35,7 @@ _SHARES = {
     "printed boxes": 8,
     "same card twice": 3,
     "overlapping": 3,
-    "tight fan": 3,
+    "tight fan": 6,
     "large print": 6,
     "close-up": 3,
     "tilted 50° to 60°": 3,
@@ -44,8 +44,8 @@ _SHARES = {
 }
 """How often each kind of table is drawn. Beside them come random tables of any kind."""
 _RANDOM_SHARE = 0.08
-_HIDDEN_UNITS = 12
-_STEPS, _BATCH = 6000, 512
+_HIDDEN_UNITS = 24
+_STEPS, _BATCH = 12000, 512
 _DECAY = 1.5
 """Holds the weights back, so that no rare feature gets a wild one. Raising it makes the vote less sure."""
 
