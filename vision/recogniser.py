@@ -40,9 +40,11 @@ class Recogniser:
         if (share := _mirrored_share(crops)) > 0.2:
             flipped = self.classified(cv2.flip(picture, 1), card_width, [_flipped(each, size[0]) for each in skip])
             if _mirrored_share(flipped) < 0.5 * share:
-                reading = self.vote.decide(group(flipped), size).moved(lambda patch: _flipped(patch, size[0]))
+                reading = self.vote.decide(group(flipped), size, card_width).moved(
+                    lambda patch: _flipped(patch, size[0])
+                )
                 return replace(reading, cards=reading.cards[::-1], mirrored=True)
-        reading = self.vote.decide(group(crops), size)
+        reading = self.vote.decide(group(crops), size, card_width)
         if not skip and any(not card.sure and _is_foreshortened(card.patch) for card in reading.cards):
             tall = cv2.resize(picture, (size[0], round(size[1] * _STRETCH)))
             straight = self.vote.decide(group(self.classified(tall, card_width)), (size[0], len(tall)))

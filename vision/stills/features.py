@@ -140,8 +140,9 @@ def _likeness(groups: Sequence[Group], shown: Floats) -> Floats:
 
 
 def table_features(
-    groups: Sequence[Group], label_confidences: Sequence[float], size: tuple[int, int]
+    groups: Sequence[Group], label_confidences: Sequence[float], size: tuple[int, int], card_width: float | None = None
 ) -> list[Features]:
+    """A known `card_width` is the yardstick where the picture has no other card to be one."""
     if not groups:
         return []
     patches, strengths = [group.patch for group in groups], np.array([strength(group) for group in groups])
@@ -165,15 +166,15 @@ def table_features(
         stronger, overlap = strengths > strengths[number], overlaps[number]
         yardsticks = [other for other in strong if other != number and strengths[other] > 0.85 * strengths[number]]
         nearest = sorted(yardsticks, key=lambda other: patches[other].distance(patch))[:3]
-        mismatch = abs(math.log(patch.height / median(heights[nearest]))) if nearest else 0
+        scale = patch.height / median(heights[nearest]) if nearest else patch.width / (card_width or patch.width)
         above = [
             groups[other] for other in np.flatnonzero(stronger & (overlap > 0.1)).tolist() if groups[other].indices
         ]
         table.append(
             _own_features(group, label_confidences[number], shown[number])._replace(
                 out_of_picture=3 * outside[number],
-                beside_cards=bool(nearest),
-                odd_size=min(3, 5 * mismatch),
+                beside_cards=bool(nearest or card_width),
+                odd_size=min(3, 5 * abs(math.log(scale))),
                 covered=3 * covered[number].mean(),
                 covered_by_backs=3 * inside[number, stronger & backs].any(axis=0).mean(),
                 beside_its_twin=any(agreement(crop, twin.indices[0]) > 0.5 for twin in above for crop in group.indices),

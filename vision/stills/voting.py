@@ -62,9 +62,9 @@ class Vote:
         sums = np.asarray(features, float).reshape(-1, len(self.inputs)) @ self.inputs
         return softmax(sums[:, : len(KINDS)] + np.tanh(sums[:, len(KINDS) :]) @ self.hidden)
 
-    def decide(self, groups: Sequence[Group], size: tuple[int, int]) -> Reading:
+    def decide(self, groups: Sequence[Group], size: tuple[int, int], card_width: float | None = None) -> Reading:
         labels = [card_odds(group) for group in groups]
-        kinds = self.kinds(table_features(groups, [each.max() for each in labels], size))
+        kinds = self.kinds(table_features(groups, [each.max() for each in labels], size, card_width))
         cards = [card for vote in zip(groups, labels, kinds.tolist(), strict=True) if (card := seen_card(*vote))]
         return Reading(*size, tuple(sorted(cards, key=lambda card: card.patch.x)))
 

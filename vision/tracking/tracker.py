@@ -10,6 +10,7 @@ from vision.tracking.tracks import Look, Tracks
 
 _FACE_RESTS, _BACK_RESTS, _DOUBT_RESTS = 0.05, 0.25, 0.4
 """How long each must lie after its first reading. Raising them ignores more cards in passing, and delays the rest."""
+_CLEARLY_READ = 0.96
 _TOUCHED_RESTS = 1.2
 """The same for a back or a doubtful card while a hand is on it, since it may be misread, or be the hand itself."""
 _WAITS_FOR_OTHERS = 0.7
@@ -20,6 +21,8 @@ _LIFTING_TAKES, _TURNING_TAKES = 0.75, 1.2
 """While something moves near its empty place, a face may be on its way back down, or a back being turned over."""
 _PUSHING_TAKES = 2.0
 """A card that turns up elsewhere within this time of going was pushed or moved, and is not a new one."""
+_STAYS_AWAY = 0.55
+"""A card that has been reported gone is not reported back any sooner, so that the pages do not flicker."""
 _LONGEST_COVER, _LOWERED_AFTER = 60.0, 0.6
 """How long a card may be out of sight: on the table, and when cards are held up."""
 _REMEMBERED_FOR = 5.0
@@ -104,10 +107,14 @@ class Tracker:
 
     def _has_arrived(self, track: Track, look: Look) -> bool:
         card, rested = track.seen, look.time - track.laid_at
+        gone = (old for old in self.tracks.of(State.GONE) if card.card and same_name(old.seen, card))
+        if any(look.time - old.seen_at < _STAYS_AWAY for old in gone):
+            return False
         # Its only index may be a known card's, half hidden by a finger.
         suspect = len(card.indices) == 1 and any(other.has_corner(card.indices[0]) for other in self.tracks.lying)
         if track.is_trusted and not card.face_down and not suspect:
-            return rested >= _FACE_RESTS
+            # A blurred card is misread alike in frames that follow one another, but seldom with much confidence.
+            return rested >= (_FACE_RESTS if card.confidence > _CLEARLY_READ else _DOUBT_RESTS)
         if rested < (_BACK_RESTS if card.face_down else _DOUBT_RESTS) or (card.face_down and not track.is_trusted):
             return False
         plainly_a_card = card.confidence > 0.5 if card.face_down else bool(card.indices) and not suspect
