@@ -7,7 +7,7 @@ from rules.cards import JOKER
 from vision.geometry import Box
 from vision.reading import SeenCard
 from vision.tracking.surface import LEAST_NOVELTY
-from vision.tracking.track import Track, same_name
+from vision.tracking.track import State, Track, same_name
 from vision.tracking.tracks import Look, Tracks
 
 
@@ -29,12 +29,13 @@ def landed_backs(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look)
 
 def unread_tops(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) -> list[SeenCard]:
     """The top card of a pile has another middle, though no other card was read on it. That is asked about."""
+    known = [*read, *(track.seen for track in tracks.of(State.ARRIVING) if track.is_trusted)]
     return [
         SeenCard(track.patch, None, 0.0, False, guesses=(JOKER,))
         for track in tracks.lying
         if track.seen.sure
         and not (track.seen.face_down or track.vacated or tracks.above(track) or look.cuts_off(track.seen, box))
-        and not any(track.patch.scaled(0.7).overlaps(card.patch) and _explains(card, track) for card in read)
+        and not any(track.patch.scaled(0.7).overlaps(card.patch) and _explains(card, track) for card in known)
         and track.has_another_middle(look.picture)
         and look.surface.novelty(track.patch) > LEAST_NOVELTY
         and look.surface.place(track.patch, (), tracks.patches).table < 0.2
@@ -44,4 +45,6 @@ def unread_tops(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) 
 
 def _explains(card: SeenCard, top: Track) -> bool:
     """It is a new card, or the whole of the old one."""
-    return card.outlined if same_name(card, top.seen) else card.sure or bool(card.indices)
+    if same_name(card, top.seen):
+        return card.outlined and len(card.indices) >= min(2, len(top.seen.indices))
+    return card.sure or bool(card.indices)

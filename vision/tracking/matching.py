@@ -24,8 +24,9 @@ class Matching:
         self._intact: dict[Track, list[RotatedRect]] = {}
         self.due = list(changes)
         """What to read: the changes, and each card in question that none of its indices vouches for."""
+        unsettled = [*changes, *(track.patch for track in tracks.of(State.ARRIVING))]
         for track in tracks.of(State.ARRIVING, State.LYING, State.BURIED):
-            if not (self._is_in_question(track) or any(map(track.patch.overlaps, changes))):
+            if not (self._is_in_question(track) or any(map(track.patch.overlaps, unsettled))):
                 continue
             if intact := tracks.showing_indices(track, look.picture) if track.is_trusted else []:
                 self._intact[track] = intact
@@ -85,12 +86,14 @@ class Matching:
         if track.state == State.ARRIVING:
             rival = not alike and card.sure and track.is_trusted
             fits = not rival and offset < (_SLIDE if alike and not card.face_down else _NUDGE)
-        elif track.state == State.BURIED and alike and len(card.indices) == 1:
+        elif track.state == State.BURIED and alike and len(card.indices) == 1 and not card.outlined:
             fits = track.shares_a_corner(card)
         elif track.state != State.LYING or track.vacated:
             # It must be exactly as it was. The same card from another deck may have been dealt to the same place.
             exact = bool(track.intact_indices(self._look.picture)) if track.seen.indices else offset < _IN_PLACE / 3
             fits = alike and offset < _IN_PLACE and exact
+        elif not track.seen.sure and self._tracks.above(track) and len(card.indices) > 1:
+            fits = False  # A covered card has not come to show more of itself. Another has been laid there.
         elif alike:
             fits = offset < _IN_PLACE or bool(card.card and (offset < _NUDGE or track.shares_a_corner(card)))
         else:
@@ -108,8 +111,8 @@ class Matching:
         on_top = (other for other in self._tracks.lying if other is not track and not other.missed)
         if track.state == State.BURIED and any(other.patch.contains(card.patch.centre, 0.8) for other in on_top):
             return
-        partly = (track in self._intact and not card.indices) or (len(card.indices) == 1 and self._tracks.above(track))
-        if track.state == State.LYING and track.seen.sure and partly:
+        covered = track.state == State.LYING and len(card.indices) == 1 and self._tracks.above(track)
+        if covered or (track in self._intact and track.state != State.BURIED and not card.indices):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return
         before = track.patch

@@ -99,11 +99,21 @@ class Tracker:
 
     def _is_forgotten(self, track: Track, time: float) -> bool:
         if track.state == State.ARRIVING:
-            return track.missed > 1 or time - track.seen_at > _OTHERWISE_FOR
+            return track.missed > 1 or time - track.seen_at > _OTHERWISE_FOR or self._is_a_stray_part(track)
         if track.state == State.BURIED:
             beneath = any(other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.lying)
             return not beneath or track in self.tracks.of(State.BURIED)[:-_MOST_BURIED]
         return track.state == State.GONE and time - track.seen_at > _REMEMBERED_FOR
+
+    def _is_a_stray_part(self, track: Track) -> bool:
+        """A doubt that turns up on a pile together with a sure card is made of what shows from under that card."""
+        if track.seen.sure or track.seen.face_down:
+            return False
+        known = self.tracks.of(State.LYING, State.BURIED)
+        faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
+        new = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) < _DOUBT_RESTS]
+        on_a_pile = any(other.patch.contains(track.patch.centre) for other in faces if other not in new)
+        return on_a_pile and any(other.seen.sure for other in new)
 
     def _has_arrived(self, track: Track, look: Look) -> bool:
         card, rested = track.seen, look.time - track.laid_at
@@ -139,7 +149,7 @@ class Tracker:
         """The card that this one was, before it was moved."""
         for other in self.tracks.lying:
             # A hand across a card can split it into two readings.
-            alike = other is not track and track.seen.card and same_name(other.seen, track.seen)
+            alike = other is not track and other.seen.sure and track.seen.card and same_name(other.seen, track.seen)
             if alike and not other.vacated and other.patch.distance(track.patch) < _SAME_CARD * other.patch.width:
                 return other
         left = [
