@@ -45,7 +45,7 @@ class Recogniser:
                 )
                 return replace(reading, cards=reading.cards[::-1], mirrored=True)
         reading = self.vote.decide(group(crops), size, card_width)
-        if not skip and any(not card.sure and _is_foreshortened(card.patch) for card in reading.cards):
+        if not skip and any(map(_is_foreshortened, _unread(crops, reading))):
             tall = cv2.resize(picture, (size[0], round(size[1] * _STRETCH)))
             straight = self.vote.decide(group(self.classified(tall, card_width)), (size[0], len(tall)))
             straight = replace(straight.moved(lambda patch: _squashed(patch, 1 / _STRETCH)), height=size[1])
@@ -75,6 +75,14 @@ def _flipped(patch: RotatedRect, width: int) -> RotatedRect:
     return replace(patch, x=width - 1 - patch.x, angle=math.pi - patch.angle)
 
 
+def _unread(crops: list[ClassifiedCrop], reading: Reading) -> list[RotatedRect]:
+    """The doubtful cards, and the clear outlines of faces in which no sure card was read."""
+    sure = [card.patch for card in reading.cards if card.sure]
+    faces = (crop.detection for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.6)
+    passed_over = [face.patch for face in faces if not any(map(face.patch.overlaps, sure))]
+    return passed_over + [card.patch for card in reading.cards if not card.sure]
+
+
 def _is_foreshortened(card: RotatedRect) -> bool:
     """Seen from low down, a card is no taller in the picture than it is wide, whichever way it lies."""
     across, down = np.ptp(card.corners(), axis=0)
@@ -88,7 +96,9 @@ def _squashed(patch: RotatedRect, factor: float) -> RotatedRect:
 
 
 def _is_clearer(new: Reading, old: Reading) -> bool:
-    """It has fewer doubts, and loses nothing that the old reading saw."""
+    """It has fewer doubts or more sure cards, and loses nothing that the old reading saw."""
     kept = all(any(other.patch.contains(card.patch.centre, 1.2) for other in new.cards) for card in old.cards)
     sure_before, sure_now = ({card.card for card in each.cards if card.sure} for each in (old, new))
-    return kept and sure_before <= sure_now and sum(not c.sure for c in new.cards) < sum(not c.sure for c in old.cards)
+    doubts_before, doubts_now = (sum(not card.sure for card in each.cards) for each in (old, new))
+    gained = doubts_now < doubts_before or (doubts_now == doubts_before and bool(sure_now - sure_before - {None}))
+    return kept and sure_before <= sure_now and gained

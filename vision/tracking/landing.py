@@ -37,6 +37,7 @@ def unread_tops(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) 
         and not (track.seen.face_down or track.vacated or tracks.above(track) or look.cuts_off(track.seen, box))
         and not any(track.patch.scaled(0.7).overlaps(card.patch) and _explains(card, track) for card in known)
         and track.has_another_middle(look.picture)
+        and len(track.intact_indices(look.picture)) < 2
         and look.surface.novelty(track.patch) > LEAST_NOVELTY
         and look.surface.place(track.patch, (), tracks.patches).table < 0.2
         and not look.surface.is_touched(track.patch, tracks.patches)
@@ -45,6 +46,4 @@ def unread_tops(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) 
 
 def _explains(card: SeenCard, top: Track) -> bool:
     """It is a new card, or the whole of the old one."""
-    if same_name(card, top.seen):
-        return card.outlined and len(card.indices) >= min(2, len(top.seen.indices))
-    return card.sure or bool(card.indices)
+    return card.outlined if same_name(card, top.seen) else card.sure or bool(card.indices)

@@ -83,7 +83,9 @@ class Matching:
         if track.patch.distance(card.patch) > _SLIDE * track.patch.width:
             return None
         offset, alike = track.offset(card), same_name(track.seen, card)
-        if track.state == State.ARRIVING:
+        if track in self._intact and track.state != State.BURIED and card.confidence and offset < _IN_PLACE / 2:
+            fits = True  # Another card in just this place would cover the index that still shows.
+        elif track.state == State.ARRIVING:
             rival = not alike and card.sure and track.is_trusted
             fits = not rival and offset < (_SLIDE if alike and not card.face_down else _NUDGE)
         elif track.state == State.BURIED and alike and len(card.indices) == 1 and not card.outlined:
@@ -111,12 +113,13 @@ class Matching:
         on_top = (other for other in self._tracks.lying if other is not track and not other.missed)
         if track.state == State.BURIED and any(other.patch.contains(card.patch.centre, 0.8) for other in on_top):
             return
+        agrees = card.indices and same_name(track.seen, card)
         covered = track.state == State.LYING and len(card.indices) == 1 and self._tracks.above(track)
-        if covered or (track in self._intact and track.state != State.BURIED and not card.indices):
+        if covered or (track in self._intact and track.state != State.BURIED and not agrees):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return
         before = track.patch
-        track.follow(card, look.picture, look.time)
+        track.follow(card, look.picture, look.time, look.surface.still_for(before))
         if track.state == State.ARRIVING or (card.outlined and same_name(track.seen, card)):
             track.note_middle(look.picture)
         if track.state == State.LYING and gap(before, track.patch) > _IN_PLACE / 3:

@@ -153,6 +153,18 @@ class Surface:
         """The share of a place that looks neither as the bare table nor as the known cards did."""
         return share(self._unsettled, self._mask([patch], 0.92))
 
+    def stands_out(self, patch: RotatedRect, others: Iterable[RotatedRect], *, plainly: bool) -> bool:
+        """Whether what shows of a place beside the `others` differs from the bare table, as a tile or a box does not.
+
+        With `plainly`, a difference that may be only a shadow does not count.
+        """
+        whole = self._mask([patch], 0.92)
+        own = whole & ~self._mask(others, 1.15)
+        if share(own, whole) < 0.15:
+            return True
+        foreign = differences(self._now, self._bare, _CHANGE, loosely=self._time - self.camera_moved_at < 2)
+        return share(foreign & self._things(), own) > 0.15 if plainly else share(foreign, own) > 0.08
+
     def card_shapes(self, box: Box) -> Iterator[RotatedRect]:
         """The changes within the box that are rectangles of a card's proportions."""
         window = self._mask([upright(box)])

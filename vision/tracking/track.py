@@ -138,13 +138,14 @@ class Track:
     def confirm(self, time: float) -> None:
         self.seen_at, self.missed, self.vacated, self.disturbed_at = time, 0, False, None
 
-    def follow(self, card: SeenCard, picture: Image, time: float) -> None:
+    def follow(self, card: SeenCard, picture: Image, time: float, still_for: float = 0) -> None:
         """Take in another reading of this card. A sure name stands against a doubtful one."""
         alike, resting = same_name(self.seen, card), self.offset(card) < _RESTING
+        # An outline can shift between two readings though not a pixel has moved.
+        if self.state == State.ARRIVING and not resting and still_for < time - self.seen_at:
+            self.laid_at = time
         self.confirm(time)
         self.vote(card)
-        if self.state == State.ARRIVING and not resting:
-            self.laid_at = time
         if self.seen.sure and not alike and not (card.sure and self.state == State.ARRIVING):
             if self.state == State.LYING or self.votes.get((self.seen.face_down, self.seen.card), 0) > 0.6:
                 return

@@ -73,7 +73,7 @@ class Tracker:
     def settle(self, look: Look) -> None:
         """Decide what the readings so far allow."""
         tracks, surface = self.tracks, look.surface
-        tracks.all = [track for track in tracks if not self._is_forgotten(track, look.time)]
+        tracks.all = [track for track in tracks if not self._is_forgotten(track, look)]
         self._from_the_last_view = [
             old for old in self._from_the_last_view if look.time - old.seen_at < _REMEMBERED_FOR
         ]
@@ -93,27 +93,40 @@ class Tracker:
     def _is_touched(self, track: Track, look: Look) -> bool:
         return look.surface.is_touched(track.patch, self.tracks.patches)
 
-    def _is_in_full_view(self, track: Track, look: Look) -> bool:
-        covered = self.tracks.above(track, State.ARRIVING) or track.has_another_middle(look.picture)
-        return not covered and not self._is_touched(track, look)
+    def _stands_out(self, track: Track, look: Look) -> bool:
+        """With no index to vouch for it, a card must not look like the bare table."""
+        faces = (other.patch for other in self.tracks.of(State.ARRIVING, State.LYING) if other.seen.indices)
+        return bool(track.seen.indices) or look.surface.stands_out(
+            track.patch, faces, plainly=track.seen.confidence < 0.9
+        )
 
-    def _is_forgotten(self, track: Track, time: float) -> bool:
+    def _is_in_full_view(self, track: Track, look: Look) -> bool:
+        if self.tracks.above(track, State.ARRIVING) or self._is_touched(track, look):
+            return False
+        return not track.has_another_middle(look.picture) or len(track.intact_indices(look.picture)) > 1
+
+    def _is_forgotten(self, track: Track, look: Look) -> bool:
+        unseen_for = look.time - track.seen_at
         if track.state == State.ARRIVING:
-            return track.missed > 1 or time - track.seen_at > _OTHERWISE_FOR or self._is_a_stray_part(track)
+            # Noise can hide a card from a few readings. If nothing has moved there, it has not gone.
+            missed = track.missed > 1 and not (track.seen.sure and look.surface.still_for(track.patch) > unseen_for)
+            return missed or unseen_for > _OTHERWISE_FOR or self._is_a_stray_part(track)
         if track.state == State.BURIED:
             beneath = any(other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.lying)
             return not beneath or track in self.tracks.of(State.BURIED)[:-_MOST_BURIED]
-        return track.state == State.GONE and time - track.seen_at > _REMEMBERED_FOR
+        return track.state == State.GONE and unseen_for > _REMEMBERED_FOR
 
     def _is_a_stray_part(self, track: Track) -> bool:
         """A doubt that turns up on a pile together with a sure card is made of what shows from under that card."""
-        if track.seen.sure or track.seen.face_down:
+        if track.seen.face_down or (track.seen.sure and track.seen.confidence > _CLEARLY_READ):
             return False
         known = self.tracks.of(State.LYING, State.BURIED)
         faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
         new = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) < _DOUBT_RESTS]
         on_a_pile = any(other.patch.contains(track.patch.centre) for other in faces if other not in new)
-        return on_a_pile and any(other.seen.sure for other in new)
+        return on_a_pile and any(
+            other.seen.sure and (not track.seen.sure or gap(other.patch, track.patch) < _SAME_CARD / 2) for other in new
+        )
 
     def _has_arrived(self, track: Track, look: Look) -> bool:
         card, rested = track.seen, look.time - track.laid_at
@@ -126,6 +139,8 @@ class Tracker:
             # A blurred card is misread alike in frames that follow one another, but seldom with much confidence.
             return rested >= (_FACE_RESTS if card.confidence > _CLEARLY_READ else _DOUBT_RESTS)
         if rested < (_BACK_RESTS if card.face_down else _DOUBT_RESTS) or (card.face_down and not track.is_trusted):
+            return False
+        if not self._stands_out(track, look):
             return False
         plainly_a_card = card.confidence > 0.5 if card.face_down else bool(card.indices) and not suspect
         patience = _TOUCHED_RESTS / 2 if card.confidence > 0.95 else _TOUCHED_RESTS
@@ -180,7 +195,7 @@ class Tracker:
             if not self.tracks.showing_indices(track, look.picture):
                 track.state = State.GONE if track.vacated else State.BURIED
             track.confirm(look.time)
-        elif place.changed < 0.15 and in_view and not (track.vacated or self._held):
+        elif place.changed < 0.15 and in_view and not (track.vacated or self._held) and self._stands_out(track, look):
             track.confirm(look.time)  # It looks as it did, so it is the reading that failed.
         elif self._has_gone(track, not in_view or place.is_bare, look.time - track.disturbed_at, look):
             track.state, track.seen_at = State.GONE, look.time
