@@ -19,7 +19,7 @@ from vision.stills.grouping import Group
 KINDS = ("nothing", "face", "unreadable", "joker", "back")
 """What a group can be. An unreadable face has no legible index. It may be guessed by its pips, but is never sure."""
 SURE = 0.9
-_WORTH_ASKING = 0.35
+_WORTH_ASKING = 0.25
 """How likely a face or a joker must be to get a question. Raising it saves taps, and passes over more cards."""
 _COST_OF_A_MISSED_FACE = 12
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""

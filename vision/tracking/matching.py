@@ -83,9 +83,10 @@ class Matching:
         if track.patch.distance(card.patch) > _SLIDE * track.patch.width:
             return None
         offset, alike = track.offset(card), same_name(track.seen, card)
-        if track in self._intact and track.state != State.BURIED and card.confidence and offset < _IN_PLACE / 2:
-            fits = True  # Another card in just this place would cover the index that still shows.
-        elif track.state == State.ARRIVING:
+        just_there = offset < (_IN_PLACE / 2 if card.indices else _IN_PLACE)
+        if just_there and card.confidence and track in self._intact and track.state != State.BURIED:
+            return offset - 1  # Another card in just this place would cover the index that still shows.
+        if track.state == State.ARRIVING:
             rival = not alike and card.sure and track.is_trusted
             fits = not rival and offset < (_SLIDE if alike and not card.face_down else _NUDGE)
         elif track.state == State.BURIED and alike and len(card.indices) == 1 and not card.outlined:

@@ -70,6 +70,8 @@ class Track:
     """Since when its place has looked different."""
     _index_pictures: list[Floats] = field(default_factory=list)
     _middle: Floats = field(default_factory=lambda: np.zeros(0))
+    _middle_is_clear: bool = False
+    """No hand was on the card when its middle was noted."""
 
     @property
     def patch(self) -> RotatedRect:
@@ -124,11 +126,11 @@ class Track:
     def note(self, picture: Image) -> None:
         self._index_pictures = [_picture_of(index, picture) for index in self.seen.indices]
 
-    def note_middle(self, picture: Image) -> None:
-        self._middle = _picture_of(self.patch.scaled(0.7), picture)
+    def note_middle(self, picture: Image, *, in_full_view: bool = False) -> None:
+        self._middle, self._middle_is_clear = _picture_of(self.patch.scaled(0.7), picture), in_full_view
 
     def has_another_middle(self, picture: Image) -> bool:
-        return bool(self._middle @ _picture_of(self.patch.scaled(0.7), picture) < _ANOTHER_MIDDLE)
+        return self._middle_is_clear and self._middle @ _picture_of(self.patch.scaled(0.7), picture) < _ANOTHER_MIDDLE
 
     def is_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Another name, with a trace of doubt, for what looks just as this card did. Clubs blur into spades."""
@@ -141,8 +143,9 @@ class Track:
     def follow(self, card: SeenCard, picture: Image, time: float, still_for: float = 0) -> None:
         """Take in another reading of this card. A sure name stands against a doubtful one."""
         alike, resting = same_name(self.seen, card), self.offset(card) < _RESTING
-        # An outline can shift between two readings though not a pixel has moved.
-        if self.state == State.ARRIVING and not resting and still_for < time - self.seen_at:
+        # An outline can shift a little between two readings though not a pixel has moved.
+        unmoved = still_for >= time - self.seen_at and self.offset(card) < 3 * _RESTING
+        if self.state == State.ARRIVING and not (resting or unmoved):
             self.laid_at = time
         self.confirm(time)
         self.vote(card)

@@ -19,8 +19,8 @@ _BARE_FOR, _OTHERWISE_FOR = 0.15, 0.5
 """A card has gone when its place has been still for so long: showing the bare table, or something else."""
 _LIFTING_TAKES, _TURNING_TAKES = 0.75, 1.2
 """While something moves near its empty place, a face may be on its way back down, or a back being turned over."""
-_PUSHING_TAKES = 2.0
-"""A card that turns up elsewhere within this time of going was pushed or moved, and is not a new one."""
+_PUSHING_TAKES = 2.2
+"""A card that turns up elsewhere within this time of being disturbed was pushed or moved, and is not a new one."""
 _STAYS_AWAY = 0.55
 """A card that has been reported gone is not reported back any sooner, so that the pages do not flicker."""
 _LONGEST_COVER, _LOWERED_AFTER = 60.0, 0.6
@@ -84,6 +84,7 @@ class Tracker:
         for track in tracks.lying:
             if track.seen_at == look.time and self._is_in_full_view(track, look):
                 surface.remember(track.patch)
+                track.note_middle(look.picture, in_full_view=True)
             elif track.missed or track.disturbed_at is not None:
                 self._judge_absence(track, look)
             if track.state == State.LYING and (track.disturbed_at is not None or surface.novelty(track.patch) > 0.1):
@@ -95,10 +96,11 @@ class Tracker:
 
     def _stands_out(self, track: Track, look: Look) -> bool:
         """With no index to vouch for it, a card must not look like the bare table."""
-        faces = (other.patch for other in self.tracks.of(State.ARRIVING, State.LYING) if other.seen.indices)
-        return bool(track.seen.indices) or look.surface.stands_out(
-            track.patch, faces, plainly=track.seen.confidence < 0.9
-        )
+        if track.seen.indices:
+            return True
+        surer = [other for other in self.tracks.of(State.ARRIVING) if other.seen.confidence > track.seen.confidence]
+        others = [other.patch for other in surer + [face for face in self.tracks.lying if face.seen.indices]]
+        return look.surface.stands_out(track.patch, others, plainly=track.seen.confidence < 0.9)
 
     def _is_in_full_view(self, track: Track, look: Look) -> bool:
         if self.tracks.above(track, State.ARRIVING) or self._is_touched(track, look):
@@ -169,7 +171,7 @@ class Tracker:
                 return other
         left = [
             other for other in self.tracks.lying if other.seen_at < track.laid_at and other.disturbed_at is not None
-        ] + [other for other in self.tracks.of(State.GONE) if time - other.seen_at < _PUSHING_TAKES]
+        ] + [other for other in self.tracks.of(State.GONE) if time - (other.disturbed_at or 0) < _PUSHING_TAKES]
 
         def may_be(other: Track) -> bool:
             # A back that lands on another adds one. A face that is only covered, and far away, may have a twin.

@@ -46,7 +46,7 @@ _SHARES = {
 _RANDOM_SHARE = 0.08
 _HIDDEN_UNITS = 24
 _STEPS, _BATCH = 12000, 512
-_DECAY = 1.5
+_DECAY = 4
 """Holds the weights back, so that no rare feature gets a wild one. Raising it makes the vote less sure."""
 
 
