@@ -16,12 +16,23 @@ from vision.recogniser import Recogniser
 from vision.scenes.trials import TRIALS, Trial
 from vision.stills.features import Features
 from vision.stills.grouping import group
-from vision.stills.voting import Vote
-from vision.training.vote import drawn_trials, fit_vote, judge
+from vision.stills.voting import KINDS, Vote
+from vision.training.vote import Judged, drawn_trials, fit_vote, judge
 
 Crops = list[ClassifiedCrop]
 Tables = Sequence[tuple[Crops, Trial]]
-_KINDS = ("backs", "fanned backs", "jokers", "no index", "no cards", "printed boxes", "overlapping", "far away")
+_TABLES = (
+    "backs",
+    "fanned backs",
+    "jokers",
+    "no index",
+    "no cards",
+    "printed boxes",
+    "overlapping",
+    "far away",
+    "tilted 50° to 60°",
+    "tight fan",
+)
 
 
 def _only_from(network: str) -> Callable[[Crops], Crops]:
@@ -34,7 +45,14 @@ def _only_from(network: str) -> Callable[[Crops], Crops]:
     ]
 
 
-def _score(vote: Vote, tables: Tables) -> str:
+def _loss(vote: Vote, tables: Sequence[Judged]) -> float:
+    """The log loss for each 100 tables. Unlike a count of wrong tables, it shows small differences."""
+    truths = [KINDS.index(kind) for table in tables for kind in table.kinds]
+    odds = vote.kinds([row for table in tables for row in table.features])
+    return float(-100 * np.log(odds[range(len(truths)), truths]).sum() / len(tables))
+
+
+def _wrong(vote: Vote, tables: Tables) -> str:
     wrong = asked = 0
     for crops, trial in tables:
         reading = vote.decide(group(crops), (trial.picture.shape[1], len(trial.picture)))
@@ -44,22 +62,22 @@ def _score(vote: Vote, tables: Tables) -> str:
 
 
 def ablate(fitting: Tables, testing: Tables) -> None:
-    judged = [judge(group(crops), trial) for crops, trial in fitting]
-    click.echo(f"everything on: {_score(fit_vote(judged), testing)}")
-    click.echo(f"no hidden layer: {_score(fit_vote(judged, hidden_units=0), testing)}")
+    judged, held_out = ([judge(group(crops), trial) for crops, trial in each] for each in (fitting, testing))
+    for name, vote in (("everything on", fit_vote(judged)), ("no hidden layer", fit_vote(judged, hidden_units=0))):
+        click.echo(f"{name}: {_wrong(vote, testing)}; loss {_loss(vote, held_out):.1f}")
+    for name in Features._fields[1:]:
+        click.echo(f"no {name}: loss {_loss(fit_vote(judged, without=[name]), held_out):.1f}")
     for name, only in (
         ("no outliner", _only_from("by_finder")),
         ("no whole cards from the finder", _only_from("by_outliner")),
     ):
         vote = fit_vote([judge(group(only(crops)), trial) for crops, trial in fitting])
-        click.echo(f"{name}: {_score(vote, [(only(crops), trial) for crops, trial in testing])}")
-    for name in Features._fields[1:]:
-        click.echo(f"no {name}: {_score(fit_vote(judged, without=[name]), testing)}")
+        click.echo(f"{name}: {_wrong(vote, [(only(crops), trial) for crops, trial in testing])}")
 
 
 @click.command()
 @art_option
-@click.option("--fit-on", default=2000, help="How many tables the vote is fitted on.")
+@click.option("--fit-on", default=5000, help="How many tables the vote is fitted on.")
 @click.option("--tables", default=100, help="Of each kind, to measure on.")
 def main(art: Path, fit_on: int, tables: int) -> None:
     library, recogniser = held_out_library(art), Recogniser()
@@ -73,7 +91,7 @@ def main(art: Path, fit_on: int, tables: int) -> None:
             rows.append((recogniser.classified(trial.picture), replace(trial, picture=outline)))
         return rows
 
-    testing = (TRIALS[kind](library, Random(f"check {kind} {number}")) for kind in _KINDS for number in range(tables))
+    testing = (TRIALS[kind](library, Random(f"check {kind} {number}")) for kind in _TABLES for number in range(tables))
     ablate(classified(drawn_trials(library, fit_on)), classified(testing))
 
 

@@ -70,11 +70,9 @@ class Sighting:
 
 
 class Watcher:
-    def __init__(self, recogniser: Recogniser, zones: Zones, *, held: bool = False) -> None:
-        """With `held`, cards are shown in the hand, and have gone as soon as they are out of sight."""
+    def __init__(self, recogniser: Recogniser, zones: Zones) -> None:
         self.activity: Activity = "waiting"
-        self._recogniser, self._zones, self._tracker = recogniser, zones, Tracker(held=held)
-        self._held = held
+        self._recogniser, self._zones, self._tracker = recogniser, zones, Tracker()
         self._surface: Surface | None = None
         self._recent: deque[tuple[Frame, Image]] = deque(maxlen=_MOST_AVERAGED)
         """The last few frames, each with its glimpse."""
@@ -136,7 +134,7 @@ class Watcher:
         elif min(strange_for, frame.time - self._surveyed_at) > _CALM_AFTER / 2:
             # The camera was aimed anew or the light was changed, unless someone is only leaning over the table.
             self._surveyed_at, reading = frame.time, self._recogniser.read(frame.picture)
-            if strange_for > _BLOCKED_FOR or self._held or any(card.sure and card.card for card in reading.cards):
+            if strange_for > _BLOCKED_FOR or any(card.sure and card.card for card in reading.cards):
                 return self._begin(frame, glimpse, reading)
         return look
 
@@ -170,7 +168,7 @@ class Watcher:
         if look.time - self._surveyed_at < _SURVEY_EVERY:
             return False
         self._surveyed_at, tracks = look.time, self._tracker.tracks
-        if has_changed and (self._held or not self._card_width):
+        if has_changed and not self._card_width:
             return True
         area = look.surface.unexplained(tracks.patches)
         is_new, self._unexplained = area - self._unexplained > 0.5 * card_width**2, area

@@ -82,6 +82,10 @@ def test_a_borderless_back_under_another_card_is_counted(recogniser, top, backs)
     assert recogniser.read(Camera().shoot(draw_table(demo.felt(), pair)[0], Random(0))).face_down == backs
 
 
+def test_a_pip_beside_an_index_makes_no_second_card(recogniser):
+    assert names(recogniser.read(table_picture("2c 2d", "4h"))) == ["2C", "2D", "4H"]
+
+
 def test_a_tight_fan(recogniser):
     turns = zip(sprites("2c 9h js 5d ks 7h"), np.linspace(-0.4, 0.4, 6), strict=True)
     fan = [Placed(card, 640 + 150 * np.sin(turn), 520 - 150 * np.cos(turn), 170, turn) for card, turn in turns]

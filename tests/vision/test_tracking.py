@@ -1,6 +1,5 @@
 """Which card is which, from frame to frame."""
 
-from dataclasses import replace
 from random import Random
 
 import cv2
@@ -26,12 +25,12 @@ SIZE, WIDTH = (960, 540), 90
 class Table:
     """A film and its watcher. `reports` holds each sighting as a map from ids to names."""
 
-    def __init__(self, recogniser, surface=None, **options):
+    def __init__(self, recogniser, surface=None):
         self.rng, self.frames, self.reports = Random(0), 0, []
         self.film = Film(
             demo.felt(SIZE) if surface is None else surface, WIDTH, random_hand(Library(), self.rng, ARM), self.rng
         )
-        self.watcher = Watcher(recogniser, stacked_zones(), **options)
+        self.watcher = Watcher(recogniser, stacked_zones())
 
     def show(self, *moves, then=1):
         for picture in through_webcam([shot for move in (*moves, self.film.wait(then)) for shot in move], self.rng):
@@ -152,21 +151,6 @@ def test_someone_who_leans_over_the_camera_changes_nothing(recogniser):
     before = table.lay({"back": (400, 130), "ks": (480, 400)})
     table.show([blank(*SIZE, (90, 60, 140))] * 20)
     assert table.reports == [before] * len(table.reports)
-
-
-def test_a_fan_that_is_held_up_and_lowered_has_gone(recogniser):
-    table = Table(recogniser, marbled(), held=True)
-    person, fan = Sprite(with_corners(blank(100, 100, (90, 60, 140)), 0.3)), sprites("9d ks 4c")
-
-    def shots(cards, count):
-        for number in range(count):
-            x, y = 480 + 3 * np.sin(number * 1.3), 300 + 3 * np.cos(number * 0.9)
-            held = [Placed(card, x + 50 * place, y, 150, 0.15 * place) for place, card in enumerate(cards, -1)]
-            yield draw_table(table.film.surface, [replace(Placed(person, x, 380, 420), y=380 + number), *held])[0]
-
-    table.show(shots([], 5), then=0)
-    assert sorted(table.show(shots(fan, 15), then=0).values()) == ["4C", "9D", "KS"]
-    assert table.show(shots([], 12), then=0) == {}
 
 
 def test_the_whole_table_is_reported_again_when_asked_for(recogniser):

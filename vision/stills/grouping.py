@@ -84,8 +84,17 @@ def _pair_cost(first: ClassifiedCrop, second: ClassifiedCrop) -> float:
     return cost if 0.9 < across < 6 and abs(along) < 0.7 * across else math.inf
 
 
+def _is_an_echo(index: ClassifiedCrop, other: ClassifiedCrop) -> bool:
+    """A rank is sometimes found again, faintly, with a pip beside it for its suit, as large print has it."""
+    echo, clear = index.detection, other.detection
+    if echo.score > 0.6 * clear.score or echo.patch.distance(clear.patch) > 0.6 * echo.patch.height:
+        return False
+    return math.cos(echo.patch.angle - clear.patch.angle) > 0.7 and agreement(index, other) > 0.5
+
+
 def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
     indices = [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.named > 0.3]
+    indices = [index for index in indices if not any(_is_an_echo(index, other) for other in indices)]
     wholes = [
         crop
         for crop in crops

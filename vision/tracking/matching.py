@@ -115,7 +115,11 @@ class Matching:
         if track.state == State.BURIED and any(other.patch.contains(card.patch.centre, 0.8) for other in on_top):
             return
         agrees = card.indices and same_name(track.seen, card)
-        covered = track.state == State.LYING and len(card.indices) == 1 and self._tracks.above(track)
+        covered = track.state == State.LYING and (
+            look.surface.is_touched(track.patch, self._tracks.patches)
+            if track.seen.face_down
+            else len(card.indices) == 1 and self._tracks.above(track)
+        )
         if covered or (track in self._intact and track.state != State.BURIED and not agrees):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return

@@ -163,7 +163,9 @@ class Surface:
         if share(own, whole) < 0.15:
             return True
         foreign = differences(self._now, self._bare, _CHANGE, loosely=self._time - self.camera_moved_at < 2)
-        return share(foreign & self._things(), own) > 0.15 if plainly else share(foreign, own) > 0.08
+        if plainly:
+            return share(foreign & self._things(), own) > 0.15
+        return share(foreign & ~ghosts(self._now, self._bare, ~self._foreign), own) > 0.08
 
     def card_shapes(self, box: Box) -> Iterator[RotatedRect]:
         """The changes within the box that are rectangles of a card's proportions."""

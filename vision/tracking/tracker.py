@@ -23,8 +23,8 @@ _PUSHING_TAKES = 2.2
 """A card that turns up elsewhere within this time of being disturbed was pushed or moved, and is not a new one."""
 _STAYS_AWAY = 0.55
 """A card that has been reported gone is not reported back any sooner, so that the pages do not flicker."""
-_LONGEST_COVER, _LOWERED_AFTER = 60.0, 0.6
-"""How long a card may be out of sight: on the table, and when cards are held up."""
+_LONGEST_COVER = 60.0
+"""How long a card may be out of sight."""
 _REMEMBERED_FOR = 5.0
 _MOST_BURIED = 54
 _NEIGHBOURS, _SAME_CARD = 3.2, 0.45
@@ -32,8 +32,8 @@ _NEIGHBOURS, _SAME_CARD = 3.2, 0.45
 
 
 class Tracker:
-    def __init__(self, *, held: bool = False) -> None:
-        self.tracks, self._held = Tracks(), held
+    def __init__(self) -> None:
+        self.tracks = Tracks()
         self._from_the_last_view: list[Track] = []
 
     def move(self, motion: Floats) -> None:
@@ -185,7 +185,11 @@ class Tracker:
             return None
         recent = [other for other in self.tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
         dealt = any(new.seen.sure and _are_neighbours(new, track) and not _has_namesake(new, left) for new in recent)
-        swept = any(old.seen.sure and _are_neighbours(old, origin) and not _has_namesake(old, recent) for old in left)
+        with_it = (old for old in self.tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
+        swept = any(
+            old.seen.sure and _are_neighbours(old, origin) and not _has_namesake(old, recent)
+            for old in (*left, *with_it)
+        )
         # Where the cards around it were replaced, so was this one, by the same card from another deck.
         return None if swept and (dealt or origin.state == State.GONE) else origin
 
@@ -197,14 +201,14 @@ class Tracker:
             if not self.tracks.showing_indices(track, look.picture):
                 track.state = State.GONE if track.vacated else State.BURIED
             track.confirm(look.time)
-        elif place.changed < 0.15 and in_view and not (track.vacated or self._held) and self._stands_out(track, look):
+        elif place.changed < 0.15 and in_view and not track.vacated and self._stands_out(track, look):
             track.confirm(look.time)  # It looks as it did, so it is the reading that failed.
         elif self._has_gone(track, not in_view or place.is_bare, look.time - track.disturbed_at, look):
             track.state, track.seen_at = State.GONE, look.time
             look.surface.forget(track.patch, self.tracks.patches, is_clear=not self._is_touched(track, look))
 
     def _has_gone(self, track: Track, is_bare: bool, absent_for: float, look: Look) -> bool:
-        if absent_for > (_LOWERED_AFTER if self._held else _LONGEST_COVER):
+        if absent_for > _LONGEST_COVER:
             return True
         # What takes its place, or is this card on its way elsewhere, is reported in the same step.
         heirs = (new for new in self.tracks.of(State.ARRIVING) if absent_for < _PUSHING_TAKES and not new.missed)
