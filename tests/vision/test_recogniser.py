@@ -72,7 +72,8 @@ def test_large_print_cards_with_no_pips(recogniser, beside):
 
 def test_jokers_are_known_by_the_word_or_badge_in_their_corner(recogniser):
     reading = recogniser.read(laid([random_joker(Library(), Random(seed)) for seed in range(7)]))
-    assert (names(reading), reading.face_down) == (["JOKER"] * 7, 0)
+    assert ([str(card.guesses[0]) for card in reading.faces], reading.face_down) == (["JOKER"] * 7, 0)
+    assert sum(card.sure for card in reading.faces) >= 5
 
 
 @pytest.mark.parametrize("top, backs", [("back", 2), ("ks", 1)])

@@ -120,7 +120,7 @@ def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
             if number not in loose or not _in_separate_corners([index, *mates], card):
                 continue
             if not agreeing:
-                fits_in = cost < 0.25 and _mirrors_one_of(index, mates, card)
+                fits_in = cost < 0.25 and wholes[home].detection.score > 0.55 and _mirrors_one_of(index, mates, card)
             elif mates:
                 fits_in = agreement(index, mates[0]) > 0.15
             else:

@@ -84,7 +84,9 @@ class Matching:
             return None
         offset, alike = track.offset(card), same_name(track.seen, card)
         just_there = offset < (_IN_PLACE / 2 if card.indices else _IN_PLACE)
-        if just_there and card.confidence and track in self._intact and track.state != State.BURIED:
+        # The jack of clubs has much the same index as the jack of spades, so a lying card may yet have been replaced.
+        may_be_it = track.state == State.ARRIVING or (track.state == State.LYING and (alike or not card.card))
+        if just_there and may_be_it and card.confidence and track in self._intact:
             return offset - 1  # Another card in just this place would cover the index that still shows.
         if track.state == State.ARRIVING:
             rival = not alike and card.sure and track.is_trusted

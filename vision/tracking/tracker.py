@@ -100,7 +100,7 @@ class Tracker:
             return True
         surer = [other for other in self.tracks.of(State.ARRIVING) if other.seen.confidence > track.seen.confidence]
         others = [other.patch for other in surer + [face for face in self.tracks.lying if face.seen.indices]]
-        return look.surface.stands_out(track.patch, others, plainly=track.seen.confidence < 0.9)
+        return look.surface.stands_out(track.patch, others, plainly=not track.seen.face_down)
 
     def _is_in_full_view(self, track: Track, look: Look) -> bool:
         if self.tracks.above(track, State.ARRIVING) or self._is_touched(track, look):
