@@ -39,7 +39,7 @@ def test_what_is_in_doubt_is_asked_about(recogniser, laid, chances, face_down, c
 
 def test_a_fitted_vote_is_saved_and_follows_the_features_that_matter(tmp_path):
     rng = Random(0)
-    rows = [Features(outlined=rng.choice([-2, 2]), covered=rng.choice([-2, 2]), label=rng.random()) for _ in range(400)]
+    rows = [Features(outlined=rng.choice([-2, 2]), covered=rng.choice([-2, 2]), crowd=rng.random()) for _ in range(400)]
     kinds = ["back" if row.outlined == row.covered else "nothing" for row in rows]
     save_vote(fit_vote([Judged(rows, kinds)]), tmp_path / VOTE_FILE)
     chances = Vote.load(tmp_path / VOTE_FILE).kinds(rows)

@@ -22,13 +22,10 @@ class Features(NamedTuple):
     """The vote's inputs. Probabilities are given as log odds, and whatever does not apply is 0."""
 
     bias: float = 1
-    label: float = 0
-    """How well the crops agree on one rank and suit."""
     outlined: float = 0
     outliner_score: float = 0
     finder_score: float = 0
     found_as_back: float = 0
-    read_as_face: float = 0
     read_as_joker: float = 0
     read_as_back: float = 0
     read_as_nothing: float = 0
@@ -38,7 +35,6 @@ class Features(NamedTuple):
     corner_ink: float = 0
     """How much is printed in two opposite corners. Large print can be read from the whole card."""
     indexed: float = 0
-    second_index: float = 0
     index_score: float = 0
     index_read_as_face: float = 0
     index_read_as_joker: float = 0
@@ -47,14 +43,12 @@ class Features(NamedTuple):
     odd_size: float = 0
     covered: float = 0
     """The share of it that lies within stronger groups."""
-    covered_by_backs: float = 0
     beside_its_twin: float = 0
     inside_a_larger: float = 0
     like_a_back: float = 0
     """How much its picture resembles that of a back elsewhere on the table."""
     like_another: float = 0
     """The same for any card with no index. Faces seldom repeat."""
-    unlike_the_best_back: float = 0
     crowd: float = 0
     """How many doubtful outlines there are. A tiled table has dozens."""
     index_on_a_card: float = 0
@@ -76,8 +70,8 @@ def strength(group: Group) -> float:
     return float(outlined + max((crop.detection.score * crop.named for crop in group.indices), default=0))
 
 
-def _own_features(group: Group, label_confidence: float, shown: Floats) -> Features:
-    features = Features(label=_logit(label_confidence))
+def _own_features(group: Group, shown: Floats) -> Features:
+    features = Features()
     if whole := group.whole:
         found = whole.detection
         features = features._replace(
@@ -85,7 +79,6 @@ def _own_features(group: Group, label_confidence: float, shown: Floats) -> Featu
             outliner_score=3 * _logit(max(0.08, found.by_outliner)),
             finder_score=3 * _logit(max(0.08, found.by_finder)),
             found_as_back=_logit(found.back_share),
-            read_as_face=_logit(whole.lettered),
             read_as_joker=_logit(whole.marks[JOKER_MARK]),
             read_as_back=_logit(whole.marks[BACK_MARK]),
             read_as_nothing=_logit(whole.marks[NOTHING_MARK]),
@@ -96,7 +89,6 @@ def _own_features(group: Group, label_confidence: float, shown: Floats) -> Featu
     if group.indices:
         features = features._replace(
             indexed=1,
-            second_index=len(group.indices) > 1,
             index_score=3 * _logit(max(crop.detection.score for crop in group.indices)),
             index_read_as_face=_logit(max(crop.lettered for crop in group.indices)),
             index_read_as_joker=_logit(max(crop.marks[JOKER_MARK] for crop in group.indices)),
@@ -139,9 +131,7 @@ def _likeness(groups: Sequence[Group], shown: Floats) -> Floats:
     return np.exp(-np.minimum(*gaps)[..., 0] / 0.1)
 
 
-def table_features(
-    groups: Sequence[Group], label_confidences: Sequence[float], size: tuple[int, int], card_width: float | None = None
-) -> list[Features]:
+def table_features(groups: Sequence[Group], size: tuple[int, int], card_width: float | None = None) -> list[Features]:
     """A known `card_width` is the yardstick where the picture has no other card to be one."""
     if not groups:
         return []
@@ -153,7 +143,7 @@ def table_features(
     covered = (inside & (strengths > strengths[:, None])[..., None]).any(axis=1)
     shown = (1.05 - covered) / (1.05 - covered).sum(axis=1, keepdims=True)
     alike = _likeness(groups, shown) if (plain | backs).any() else np.zeros(inside.shape[:2])
-    likeness, best_back = alike * strengths.clip(0, 1), int((strengths * backs).argmax())
+    likeness = alike * strengths.clip(0, 1)
     read_whole = [
         number for number, group in enumerate(groups) if group.whole and group.whole.named > 0.9 and group.indices
     ]
@@ -171,20 +161,15 @@ def table_features(
             groups[other] for other in np.flatnonzero(stronger & (overlap > 0.1)).tolist() if groups[other].indices
         ]
         table.append(
-            _own_features(group, label_confidences[number], shown[number])._replace(
+            _own_features(group, shown[number])._replace(
                 out_of_picture=3 * outside[number],
                 beside_cards=bool(nearest or card_width),
                 odd_size=min(3, 5 * abs(math.log(scale))),
                 covered=3 * covered[number].mean(),
-                covered_by_backs=3 * inside[number, stronger & backs].any(axis=0).mean(),
                 beside_its_twin=any(agreement(crop, twin.indices[0]) > 0.5 for twin in above for crop in group.indices),
                 inside_a_larger=3 * (overlap * strengths.clip(0, 1))[heights > 1.2 * patch.height].max(initial=0),
                 like_a_back=4 * likeness[number, backs & (overlap < 0.4)].max(initial=0),
                 like_another=4 * likeness[number, plain & (overlap < 0.4)].max(initial=0),
-                unlike_the_best_back=3
-                * (backs & stronger)[best_back]
-                * min(1, strengths[best_back])
-                * (1 - alike[number, best_back] ** 0.5),
                 crowd=crowd,
                 in_a_fan=2 * any(are_fanned(crop.detection, other) for crop in group.indices for other in indices),
                 holds_an_index=2

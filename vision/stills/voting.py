@@ -64,7 +64,7 @@ class Vote:
 
     def decide(self, groups: Sequence[Group], size: tuple[int, int], card_width: float | None = None) -> Reading:
         labels = [card_odds(group) for group in groups]
-        kinds = self.kinds(table_features(groups, [each.max() for each in labels], size, card_width))
+        kinds = self.kinds(table_features(groups, size, card_width))
         cards = [card for vote in zip(groups, labels, kinds.tolist(), strict=True) if (card := seen_card(*vote))]
         return Reading(*size, tuple(sorted(cards, key=lambda card: card.patch.x)))
 

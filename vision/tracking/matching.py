@@ -77,6 +77,9 @@ class Matching:
             if new and (card in tops or not self._is_of_old_parts(card)) and (card.indices or not cut_off):
                 # A card that the box cuts through gets a reading of its own next.
                 tracks.add(replace(card, sure=card.sure and not cut_off), look.picture, look.time)
+                for old in self._intact:
+                    if card.card and old.offset(card) < _IN_PLACE / 2:
+                        old.question(look.time)
 
     def _cost(self, track: Track, card: SeenCard) -> float | None:
         """How badly a reading fits a known card, or None if it is of another."""
@@ -116,13 +119,11 @@ class Matching:
         on_top = (other for other in self._tracks.lying if other is not track and not other.missed)
         if track.state == State.BURIED and any(other.patch.contains(card.patch.centre, 0.8) for other in on_top):
             return
-        agrees = card.indices and same_name(track.seen, card)
-        covered = track.state == State.LYING and (
-            look.surface.is_touched(track.patch, self._tracks.patches)
-            if track.seen.face_down
-            else len(card.indices) == 1 and self._tracks.above(track)
+        alike, vouched_for = same_name(track.seen, card), track in self._intact and track.state != State.BURIED
+        partly_hidden = (
+            self._is_touched(track) if track.seen.face_down else len(card.indices) == 1 and self._tracks.above(track)
         )
-        if covered or (track in self._intact and track.state != State.BURIED and not agrees):
+        if (track.state == State.LYING and partly_hidden) or (vouched_for and not (alike and card.indices)):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return
         before = track.patch
@@ -134,6 +135,9 @@ class Matching:
             look.surface.remember(track.patch)
         if track.state in (State.BURIED, State.GONE):
             track.state, track.laid_at = State.LYING, look.time
+
+    def _is_touched(self, track: Track) -> bool:
+        return self._look.surface.is_touched(track.patch, self._tracks.patches)
 
     def _is_of_old_parts(self, card: SeenCard) -> bool:
         known = self._tracks.of(State.LYING, State.BURIED)

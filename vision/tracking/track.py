@@ -140,6 +140,10 @@ class Track:
     def confirm(self, time: float) -> None:
         self.seen_at, self.missed, self.vacated, self.disturbed_at = time, 0, False, None
 
+    def question(self, time: float) -> None:
+        """Have it read afresh, however familiar its indices look."""
+        self._index_pictures, self.disturbed_at = [0 * each for each in self._index_pictures], time
+
     def follow(self, card: SeenCard, picture: Image, time: float, still_for: float = 0) -> None:
         """Take in another reading of this card. A sure name stands against a doubtful one."""
         alike, resting = same_name(self.seen, card), self.offset(card) < _RESTING

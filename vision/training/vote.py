@@ -117,8 +117,7 @@ def judge(groups: Sequence[Group], trial: Trial) -> Judged:
             )
             legible = large_print or (groups[number].indices and _shows_an_index(card))
             kinds[number] = card.mark if card.mark in KINDS else "face" if legible else "unreadable"
-    labels = [card_odds(group).max() for group in groups]
-    return Judged(table_features(groups, labels, (trial.picture.shape[1], len(trial.picture))), kinds)
+    return Judged(table_features(groups, (trial.picture.shape[1], len(trial.picture))), kinds)
 
 
 def _shows_an_index(card: TrueCard) -> bool:
