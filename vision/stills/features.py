@@ -140,7 +140,7 @@ def table_features(groups: Sequence[Group], size: tuple[int, int], card_width: f
     outside = ((points.real < 0) | (points.imag < 0) | (points.real > size[0]) | (points.imag > size[1])).mean(axis=1)
     backs = np.array([bool(group.whole and group.whole.marks[BACK_MARK] > 0.7) for group in groups])
     plain = np.array([not group.indices for group in groups])
-    covered = (inside & (strengths > strengths[:, None])[..., None]).any(axis=1)
+    covered: Floats = np.asarray((inside & (strengths > strengths[:, None])[..., None]).any(axis=1))
     shown = (1.05 - covered) / (1.05 - covered).sum(axis=1, keepdims=True)
     alike = _likeness(groups, shown) if (plain | backs).any() else np.zeros(inside.shape[:2])
     likeness = alike * strengths.clip(0, 1)

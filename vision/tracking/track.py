@@ -130,7 +130,8 @@ class Track:
         self._middle, self._middle_is_clear = _picture_of(self.patch.scaled(0.7), picture), in_full_view
 
     def has_another_middle(self, picture: Image) -> bool:
-        return self._middle_is_clear and self._middle @ _picture_of(self.patch.scaled(0.7), picture) < _ANOTHER_MIDDLE
+        likeness = float(self._middle @ _picture_of(self.patch.scaled(0.7), picture))
+        return self._middle_is_clear and likeness < _ANOTHER_MIDDLE
 
     def is_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Another name, with a trace of doubt, for what looks just as this card did. Clubs blur into spades."""

@@ -35,6 +35,7 @@ class Tracker:
     def __init__(self) -> None:
         self.tracks = Tracks()
         self._from_the_last_view: list[Track] = []
+        self._started_at = 0.0
 
     def move(self, motion: Floats) -> None:
         """The camera has moved."""
@@ -43,6 +44,7 @@ class Tracker:
 
     def start_over(self, time: float) -> None:
         """The camera shows another view altogether. Cards that turn up in it soon get their old ids by name."""
+        self._started_at = time
         for track in self.tracks.lying:
             track.seen_at = time
         self._from_the_last_view, self.tracks.all = self.tracks.lying + self._from_the_last_view, []
@@ -78,6 +80,9 @@ class Tracker:
             old for old in self._from_the_last_view if look.time - old.seen_at < _REMEMBERED_FOR
         ]
         for track in tracks.of(State.ARRIVING):
+            if track.missed and self._is_a_back_at_rest(track, look):
+                track.confirm(look.time)
+                track.vote(track.seen)
             if track.seen_at == look.time and self._has_arrived(track, look):
                 self._admit(track, look)
         spared = tracks.patches
@@ -109,14 +114,34 @@ class Tracker:
 
     def _is_forgotten(self, track: Track, look: Look) -> bool:
         unseen_for = look.time - track.seen_at
+        if not track.seen.indices and not 0.55 < (self._size_beside_faces(track) or 1) < 1.8:
+            return True
         if track.state == State.ARRIVING:
-            # Noise can hide a card from a few readings. If nothing has moved there, it has not gone.
-            missed = track.missed > 1 and not (track.seen.sure and look.surface.still_for(track.patch) > unseen_for)
+            missed = track.missed > 1 and not (track.seen.sure and self._has_only_been_missed(track, look))
             return missed or unseen_for > _OTHERWISE_FOR or self._is_a_stray_part(track)
         if track.state == State.BURIED:
             beneath = any(other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.lying)
             return not beneath or track in self.tracks.of(State.BURIED)[:-_MOST_BURIED]
         return track.state == State.GONE and unseen_for > _REMEMBERED_FOR
+
+    def _size_beside_faces(self, track: Track) -> float | None:
+        """Its width over that of the nearest sure face. Lettering on a mat can pass for a back until one is laid."""
+        known = self.tracks.of(State.LYING, State.GONE)
+        faces = [other.patch for other in known if other.seen.sure and other.seen.outlined and other.seen.indices]
+        return track.patch.width / min(faces, key=track.patch.distance).width if faces else None
+
+    def _has_only_been_missed(self, track: Track, look: Look) -> bool:
+        """Noise can hide a card from a few readings. If it was seen to land, and nothing has moved, it is there."""
+        return (
+            track.first_seen_at > self._started_at and look.surface.still_for(track.patch) > look.time - track.seen_at
+        )
+
+    def _is_a_back_at_rest(self, track: Track, look: Look) -> bool:
+        """For one that is new, and has just a card's size, a single reading is enough."""
+        fits = track.seen.face_down and 0.85 < (self._size_beside_faces(track) or 0) < 1.18
+        if not fits or not self._has_only_been_missed(track, look):
+            return False
+        return look.surface.novelty(track.patch) > 0.5 and not self._is_touched(track, look)
 
     def _is_a_stray_part(self, track: Track) -> bool:
         """A doubt that turns up on a pile together with a sure card is made of what shows from under that card."""
