@@ -54,10 +54,10 @@ def same_thing(first: Detection, second: Detection) -> bool:
 def are_fanned(first: Detection, second: Detection) -> bool:
     """Whether two indices stand side by side with their cards to one side, as no two corners of a card or a row do."""
     a, b = first.patch, second.patch
-    # Large print fills its card, so there it is the way to the card's centre that limits the step.
-    widest_step = min(1.6 * a.height, 0.85 * math.dist(first.card_centre, (a.x, a.y)))
-    if not 0.15 * a.height < a.distance(b) < widest_step or math.cos(a.angle - b.angle) < 0.8:
+    if not 0.15 < (step := a.distance(b)) / a.height < 1.6 or math.cos(a.angle - b.angle) < 0.8:
         return False
+    if step > 0.85 * math.dist(first.card_centre, (a.x, a.y)):
+        return False  # Large print fills its card, so the next card in a row is this near.
     level = abs(a.local((b.x, b.y))[1]) < 0.9 and 0.7 < a.height / b.height < 1.43
     return level and a.local(first.card_centre)[0] * b.local(second.card_centre)[0] > 0
 

@@ -138,6 +138,8 @@ class Surface:
 
     def place(self, patch: RotatedRect, later: Sequence[RotatedRect], cards: Iterable[RotatedRect]) -> Place:
         """`later` are those of the `cards` that were laid after this one."""
+        if not later and not self._unsettled.any():
+            return Place(1, 0)
         whole = self._mask([patch], 0.92)
         own = whole & ~self._mask(later, 1.08) if later else whole
         uncovered, changed = share(own, whole), share(self._unsettled, own)
@@ -151,7 +153,7 @@ class Surface:
 
     def novelty(self, patch: RotatedRect) -> float:
         """The share of a place that looks neither as the bare table nor as the known cards did."""
-        return share(self._unsettled, self._mask([patch], 0.92))
+        return share(self._unsettled, self._mask([patch], 0.92)) if self._unsettled.any() else 0
 
     def stands_out(self, patch: RotatedRect, others: Iterable[RotatedRect], *, plainly: bool) -> bool:
         """Whether what shows of a place beside the `others` differs from the bare table, as a tile or a box does not.

@@ -144,16 +144,15 @@ class Tracker:
         return look.surface.novelty(track.patch) > 0.5 and not self._is_touched(track, look)
 
     def _is_a_stray_part(self, track: Track) -> bool:
-        """A doubt that turns up on a pile together with a sure card is made of what shows from under that card."""
-        if track.seen.face_down or (track.seen.sure and track.seen.confidence > _CLEARLY_READ):
-            return False
-        known = self.tracks.of(State.LYING, State.BURIED)
+        """What turns up on a pile together with a sure card may be made of the corners that show from under it."""
+        card, known = track.seen, self.tracks.of(State.LYING, State.BURIED)
         faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
-        new = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) < _DOUBT_RESTS]
-        on_a_pile = any(other.patch.contains(track.patch.centre) for other in faces if other not in new)
-        return on_a_pile and any(
-            other.seen.sure and (not track.seen.sure or gap(other.patch, track.patch) < _SAME_CARD / 2) for other in new
-        )
+        old = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) >= _DOUBT_RESTS]
+        new = [other for other in faces if other.seen.sure and other not in old]
+        if card.face_down or not new or not any(other.patch.contains(track.patch.centre) for other in old):
+            return False
+        in_its_place = any(gap(other.patch, track.patch) < _SAME_CARD / 2 for other in new)
+        return not card.sure or _has_namesake(track, old) or (in_its_place and card.confidence < _CLEARLY_READ)
 
     def _has_arrived(self, track: Track, look: Look) -> bool:
         card, rested = track.seen, look.time - track.laid_at
