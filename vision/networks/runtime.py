@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnxruntime
 
 SHIPPED_MODELS = Path(__file__).resolve().parents[2] / "models"
@@ -13,6 +14,8 @@ MODEL_FILES = ("finder.onnx", "outliner.onnx", "reader.onnx", VOTE_FILE)
 
 
 def open_session(path: Path, fixed_size: bool = False) -> Any:
+    # Once glibc has freed so large a block, it keeps pictures' memory for reuse, which saves a tenth of the time.
+    np.empty(31_000_000, np.uint8)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = int(os.environ.get("UPCARD_THREADS", min(4, os.cpu_count() or 1)))
     # Spinning threads would burn a core while the table is still.

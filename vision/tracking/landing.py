@@ -40,7 +40,7 @@ def unread_tops(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) 
         and len(track.intact_indices(look.picture)) < 2
         and look.surface.novelty(track.patch) > LEAST_NOVELTY
         and look.surface.place(track.patch, (), tracks.patches).table < 0.2
-        and not look.surface.is_touched(track.patch, tracks.patches)
+        and not tracks.is_touched(track, look)
     ]
 
 

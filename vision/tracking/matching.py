@@ -121,7 +121,9 @@ class Matching:
             return
         alike, vouched_for = same_name(track.seen, card), track in self._intact and track.state != State.BURIED
         partly_hidden = (
-            self._is_touched(track) if track.seen.face_down else len(card.indices) == 1 and self._tracks.above(track)
+            self._tracks.is_touched(track, look)
+            if track.seen.face_down
+            else len(card.indices) == 1 and self._tracks.above(track)
         )
         if (track.state == State.LYING and partly_hidden) or (vouched_for and not (alike and card.indices)):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
@@ -135,9 +137,6 @@ class Matching:
             look.surface.remember(track.patch)
         if track.state in (State.BURIED, State.GONE):
             track.state, track.laid_at = State.LYING, look.time
-
-    def _is_touched(self, track: Track) -> bool:
-        return self._look.surface.is_touched(track.patch, self._tracks.patches)
 
     def _is_of_old_parts(self, card: SeenCard) -> bool:
         known = self._tracks.of(State.LYING, State.BURIED)

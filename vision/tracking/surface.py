@@ -54,6 +54,7 @@ class Surface:
         self._moving = self._unsettled = self._foreign = self._unread = np.zeros(self._shape, np.uint8)
         self._shade: Image | None = None
         self.camera_moved_at = self.stirred_at = -np.inf
+        self.began_at = time
         self.familiar_at = time
         """When most of the picture last looked as the table did."""
 

@@ -1,6 +1,7 @@
 """One physical card, followed from frame to frame."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -11,6 +12,8 @@ from rules.cards import Card
 from vision.geometry import Floats, Image, RotatedRect, cut
 from vision.reading import SeenCard
 
+SAME_CARD = 0.45
+"""In card widths. Two faces of one name that are nearer than this are one card."""
 _SAME_INDEX = 0.9
 """How well an index must correlate with its earlier picture to be passed over unread."""
 _ANOTHER_MIDDLE, _SAME_MIDDLE = 0.6, 0.88
@@ -43,6 +46,10 @@ def same_name(first: SeenCard, second: SeenCard) -> bool:
     if first.face_down and second.face_down:
         return 0.75 < first.patch.height / second.patch.height < 1.33
     return (first.face_down, first.card) == (second.face_down, second.card)
+
+
+def has_namesake(track: "Track", others: Sequence["Track"]) -> bool:
+    return any(same_name(track.seen, other.seen) for other in others)
 
 
 def _shown(card: SeenCard) -> tuple[bool, int]:

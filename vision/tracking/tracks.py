@@ -59,3 +59,14 @@ class Tracks:
         """An index under a later card is that card's, however much it resembles the old one."""
         above, intact = self.above(track), track.intact_indices(picture)
         return [index for index in intact if not any(patch.contains(index.centre, 0.9) for patch in above)]
+
+    def is_touched(self, track: Track, look: Look) -> bool:
+        return look.surface.is_touched(track.patch, self.patches)
+
+    def stands_out(self, track: Track, look: Look) -> bool:
+        """With no index to vouch for it, a card must not look like the bare table."""
+        if track.seen.indices:
+            return True
+        surer = [other for other in self.of(State.ARRIVING) if other.seen.confidence > track.seen.confidence]
+        others = [other.patch for other in surer + [face for face in self.lying if face.seen.indices]]
+        return look.surface.stands_out(track.patch, others, plainly=not track.seen.face_down)

@@ -1,0 +1,75 @@
+"""Decides when something that was read has become a card on the table. Times are in seconds."""
+
+from vision.tracking.track import SAME_CARD, State, Track, gap, has_namesake, same_name
+from vision.tracking.tracks import Look, Tracks
+
+_FACE_RESTS, _BACK_RESTS, _DOUBT_RESTS = 0.05, 0.25, 0.4
+"""How long each must lie after its first reading. Raising them ignores more cards in passing, and delays the rest."""
+_TOUCHED_RESTS = 1.2
+"""The same for a back or a doubtful card while a hand is on it, since it may be misread, or be the hand itself."""
+_STAYS_AWAY = 0.55
+"""A card that has been reported gone is not reported back any sooner, so that the pages do not flicker."""
+_UNSEEN_FOR = 0.5
+_CLEARLY_READ = 0.96
+
+
+def has_arrived(tracks: Tracks, track: Track, look: Look) -> bool:
+    card, rested = track.seen, look.time - track.laid_at
+    gone = (old for old in tracks.of(State.GONE) if card.card and same_name(old.seen, card))
+    if any(look.time - old.seen_at < _STAYS_AWAY for old in gone):
+        return False
+    # Its only index may be a known card's, half hidden by a finger.
+    suspect = len(card.indices) == 1 and any(other.has_corner(card.indices[0]) for other in tracks.lying)
+    if track.is_trusted and not card.face_down and not suspect:
+        # A blurred card is misread alike in frames that follow one another, but seldom with much confidence.
+        return rested >= (_FACE_RESTS if card.confidence > _CLEARLY_READ else _DOUBT_RESTS)
+    if rested < (_BACK_RESTS if card.face_down else _DOUBT_RESTS) or (card.face_down and not track.is_trusted):
+        return False
+    if not tracks.stands_out(track, look):
+        return False
+    plainly_a_card = card.confidence > 0.5 if card.face_down else bool(card.indices) and not suspect
+    patience = _TOUCHED_RESTS / 2 if card.confidence > 0.95 else _TOUCHED_RESTS
+    return not tracks.is_touched(track, look) or (plainly_a_card and rested > patience)
+
+
+def is_a_back_at_rest(tracks: Tracks, track: Track, look: Look) -> bool:
+    """For one that is new, and has just a card's size, a single reading is enough."""
+    fits = track.seen.face_down and 0.85 < (_size_beside_faces(tracks, track) or 0) < 1.18
+    if not fits or not _has_only_been_missed(track, look):
+        return False
+    return look.surface.novelty(track.patch) > 0.5 and not tracks.is_touched(track, look)
+
+
+def is_a_false_alarm(tracks: Tracks, track: Track, look: Look) -> bool:
+    if not track.seen.indices and not 0.55 < (_size_beside_faces(tracks, track) or 1) < 1.8:
+        return True
+    if track.state != State.ARRIVING:
+        return False
+    missed = track.missed > 1 and not (track.seen.sure and _has_only_been_missed(track, look))
+    return missed or look.time - track.seen_at > _UNSEEN_FOR or _is_a_stray_part(tracks, track)
+
+
+def _size_beside_faces(tracks: Tracks, track: Track) -> float | None:
+    """Its width over that of the nearest sure face. Lettering on a mat can pass for a back until one is laid."""
+    known = tracks.of(State.LYING, State.GONE)
+    faces = [other.patch for other in known if other.seen.sure and other.seen.outlined and other.seen.indices]
+    return track.patch.width / min(faces, key=track.patch.distance).width if faces else None
+
+
+def _has_only_been_missed(track: Track, look: Look) -> bool:
+    """Noise can hide a card from a few readings. If it was seen to land, and nothing has moved, it is there."""
+    return (
+        track.first_seen_at > look.surface.began_at and look.surface.still_for(track.patch) > look.time - track.seen_at
+    )
+
+
+def _is_a_stray_part(tracks: Tracks, track: Track) -> bool:
+    """What turns up on a pile together with a sure card may be made of the corners that show from under it."""
+    card, known = track.seen, tracks.of(State.LYING, State.BURIED)
+    faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
+    old = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) >= _DOUBT_RESTS]
+    new = [other for other in faces if other.seen.sure and other not in old]
+    if card.face_down or not new or not any(other.patch.contains(track.patch.centre) for other in old):
+        return False
+    in_its_place = any(gap(other.patch, track.patch) < SAME_CARD / 2 for other in new)
+    return not card.sure or has_namesake(track, old) or (in_its_place and card.confidence < _CLEARLY_READ)

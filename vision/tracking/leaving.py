@@ -1,0 +1,84 @@
+"""Decides whether a card that no longer shows is covered, has been pushed, or has gone. Times are in seconds."""
+
+from vision.geometry import upright
+from vision.tracking.track import SAME_CARD, State, Track, gap, has_namesake, same_name
+from vision.tracking.tracks import Look, Tracks
+
+_BARE_FOR, _OTHERWISE_FOR = 0.15, 0.5
+"""A card has gone when its place has been still for so long: showing the bare table, or something else."""
+_LIFTING_TAKES, _TURNING_TAKES = 0.75, 1.2
+"""While something moves near its empty place, a face may be on its way back down, or a back being turned over."""
+_PUSHING_TAKES = 2.2
+"""A card that turns up elsewhere within this time of being disturbed was pushed or moved, and is not a new one."""
+_LONGEST_COVER = 60.0
+"""How long a card may be out of sight."""
+_NEIGHBOURS = 3.2
+"""In card widths."""
+
+
+def judge_absence(tracks: Tracks, track: Track, look: Look) -> None:
+    place = look.surface.place(track.patch, tracks.above(track), tracks.patches)
+    track.disturbed_at = look.time if track.disturbed_at is None else track.disturbed_at
+    in_view = track.patch.scaled(0.5).overlaps(upright((0, 0, look.picture.shape[1], len(look.picture))))
+    if place.uncovered < (0.06 if track.seen.face_down else 0.5) and not place.is_bare:
+        if not tracks.showing_indices(track, look.picture):
+            track.state = State.GONE if track.vacated else State.BURIED
+        track.confirm(look.time)
+    elif place.changed < 0.15 and in_view and not track.vacated and tracks.stands_out(track, look):
+        track.confirm(look.time)  # It looks as it did, so it is the reading that failed.
+    elif _has_gone(tracks, track, not in_view or place.is_bare, look.time - track.disturbed_at, look):
+        track.state, track.seen_at = State.GONE, look.time
+        look.surface.forget(track.patch, tracks.patches, is_clear=not tracks.is_touched(track, look))
+
+
+def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, look: Look) -> bool:
+    if absent_for > _LONGEST_COVER:
+        return True
+    # What takes its place, or is this card on its way elsewhere, is reported in the same step.
+    heirs = (new for new in tracks.of(State.ARRIVING) if absent_for < _PUSHING_TAKES and not new.missed)
+    if any(new.patch.overlaps(track.patch) or same_name(new.seen, track.seen) for new in heirs):
+        return False
+    stirring = look.surface.still_for(track.patch.scaled(_NEIGHBOURS)) < _BARE_FOR
+    if track.seen.face_down and absent_for < (_TURNING_TAKES if stirring else _OTHERWISE_FOR):
+        return False
+    if stirring and absent_for < _LIFTING_TAKES:
+        return False
+    still_for = look.surface.still_for(track.patch)
+    if is_bare:
+        return still_for >= _BARE_FOR
+    return track.missed > 0 and still_for >= _OTHERWISE_FOR and not tracks.is_touched(track, look)
+
+
+def pushed_from(tracks: Tracks, track: Track, time: float) -> Track | None:
+    """The card that this one was, before it was moved."""
+    for other in tracks.lying:
+        # A hand across a card can split it into two readings.
+        alike = other is not track and other.seen.sure and track.seen.card and same_name(other.seen, track.seen)
+        if alike and not other.vacated and other.patch.distance(track.patch) < SAME_CARD * other.patch.width:
+            return other
+    left = [other for other in tracks.lying if other.seen_at < track.laid_at and other.disturbed_at is not None] + [
+        other for other in tracks.of(State.GONE) if time - (other.disturbed_at or 0) < _PUSHING_TAKES
+    ]
+
+    def may_be(other: Track) -> bool:
+        # A back that lands on another adds one. A face that is only covered, and far away, may have a twin.
+        emptied, near = other.vacated or other.state == State.GONE, _are_neighbours(other, track)
+        if track.seen.face_down:
+            return emptied and near and other.state == State.LYING
+        return other.seen.sure and (emptied or near)
+
+    origins = [other for other in left if same_name(other.seen, track.seen) and may_be(other)]
+    if not (origin := min(origins, key=lambda other: gap(other.patch, track.patch), default=None)):
+        return None
+    recent = [other for other in tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
+    dealt = any(new.seen.sure and _are_neighbours(new, track) and not has_namesake(new, left) for new in recent)
+    with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
+    swept = any(
+        old.seen.sure and _are_neighbours(old, origin) and not has_namesake(old, recent) for old in (*left, *with_it)
+    )
+    # Where the cards around it were replaced, so was this one, by the same card from another deck.
+    return None if swept and (dealt or origin.state == State.GONE) else origin
+
+
+def _are_neighbours(first: Track, second: Track) -> bool:
+    return first.patch.distance(second.patch) < _NEIGHBOURS * first.patch.width
