@@ -46,7 +46,7 @@ def is_a_false_alarm(tracks: Tracks, track: Track, look: Look) -> bool:
     if track.state != State.ARRIVING:
         return False
     missed = track.missed > 1 and not (track.seen.sure and _has_only_been_missed(track, look))
-    return missed or look.time - track.seen_at > _UNSEEN_FOR or _is_a_stray_part(tracks, track)
+    return missed or look.time - track.seen_at > _UNSEEN_FOR or _is_a_stray_part(tracks, track, look)
 
 
 def _size_beside_faces(tracks: Tracks, track: Track) -> float | None:
@@ -63,13 +63,21 @@ def _has_only_been_missed(track: Track, look: Look) -> bool:
     )
 
 
-def _is_a_stray_part(tracks: Tracks, track: Track) -> bool:
+def _is_a_stray_part(tracks: Tracks, track: Track, look: Look) -> bool:
     """What turns up on a pile together with a sure card may be made of the corners that show from under it."""
     card, known = track.seen, tracks.of(State.LYING, State.BURIED)
+    known += [
+        other
+        for other in tracks.of(State.ARRIVING)
+        if other is not track and other.is_trusted and other.seen.confidence > _CLEARLY_READ
+    ]
     faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
     old = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) >= _DOUBT_RESTS]
     new = [other for other in faces if other.seen.sure and other not in old]
     if card.face_down or not new or not any(other.patch.contains(track.patch.centre) for other in old):
         return False
     in_its_place = any(gap(other.patch, track.patch) < SAME_CARD / 2 for other in new)
-    return not card.sure or has_namesake(track, old) or (in_its_place and card.confidence < _CLEARLY_READ)
+    lay_there = has_namesake(track, old) or (
+        card.indices and all(look.surface.novelty(index) < 0.1 for index in card.indices)
+    )
+    return not card.sure or bool(lay_there) or (in_its_place and card.confidence < _CLEARLY_READ)

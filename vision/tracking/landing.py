@@ -37,7 +37,6 @@ def unread_tops(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) 
         and not (track.seen.face_down or track.vacated or tracks.above(track) or look.cuts_off(track.seen, box))
         and not any(track.patch.scaled(0.7).overlaps(card.patch) and _explains(card, track) for card in known)
         and track.has_another_middle(look.picture)
-        and len(track.intact_indices(look.picture)) < 2
         and look.surface.novelty(track.patch) > LEAST_NOVELTY
         and look.surface.place(track.patch, (), tracks.patches).table < 0.2
         and not tracks.is_touched(track, look)

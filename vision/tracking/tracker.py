@@ -80,9 +80,8 @@ class Tracker:
         surface.absorb(spared)
 
     def _is_in_full_view(self, track: Track, look: Look) -> bool:
-        if self.tracks.above(track, State.ARRIVING) or self.tracks.is_touched(track, look):
-            return False
-        return not track.has_another_middle(look.picture) or len(track.intact_indices(look.picture)) > 1
+        covered = self.tracks.above(track, State.ARRIVING) or track.has_another_middle(look.picture)
+        return not covered and not self.tracks.is_touched(track, look)
 
     def _is_forgotten(self, track: Track, look: Look) -> bool:
         if is_a_false_alarm(self.tracks, track, look):
