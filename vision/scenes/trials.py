@@ -215,7 +215,7 @@ def _no_index(library: Library, rng: Random) -> Trial:
 
 def _twice(library: Library, rng: Random) -> Trial:
     four_corners = rng.random() < 0.5
-    deck = rng.choice([deck for deck in library.decks if deck.four_corners == four_corners])
+    deck = rng.choice([deck for deck in library.decks if deck.four_corners == four_corners] or library.decks)
     twin, *others = _faces(deck, rng.randint(1, 3), rng)
     pitch = rng.choice([None, rng.uniform(1.02, 1.2), rng.uniform(0.35, 0.85)])
     pair: list[Cluster] = _alone([twin, twin])
