@@ -18,7 +18,7 @@ from rules.draconis.scoring import total
 from vision.photos import as_jpeg
 from vision.scenes.film import FRAMES_A_SECOND
 
-_NOTE_VERDICTS = """() => {
+NOTE_VERDICTS = """() => {
   window.verdicts = [];
   const note = () => verdicts.push([Date.now() / 1000, document.querySelector(".result .line")?.textContent]);
   const changes = { subtree: true, childList: true, characterData: true };
@@ -48,7 +48,7 @@ def main(art: Path, tasks: int) -> None:
             upcard.ok("/api/preferences", {"dutch": dutch})
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             page.goto(upcard.url)
-            page.evaluate(_NOTE_VERDICTS)
+            page.evaluate(NOTE_VERDICTS)
             upcard.wait_for(lambda view: view["reader"]["state"] == "waiting")
             started, landed = time.time(), dict[int, float]()
             for number, (jpeg, task) in enumerate(film):

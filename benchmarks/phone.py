@@ -25,6 +25,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.fake_camera import browser_with_camera, write_film
 from benchmarks.habits import ZONES, through_webcam
 from benchmarks.held_out import art_option, held_out_library
+from benchmarks.latency import NOTE_VERDICTS
 from benchmarks.tasks import evenings
 from rules.draconis.scoring import total
 from rules.state import Json
@@ -58,12 +59,6 @@ _NOTE_SPECKS = """
     video.requestVideoFrameCallback(look);
   });
 """
-_NOTE_VERDICTS = """() => {
-  window.verdicts = [];
-  const note = () => verdicts.push([Date.now() / 1000, document.querySelector(".result .line")?.textContent]);
-  const changes = { subtree: true, childList: true, characterData: true };
-  new MutationObserver(() => requestAnimationFrame(note)).observe(document.body, changes);
-}"""
 
 
 @dataclass
@@ -122,7 +117,7 @@ def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False)
                     session.frames.append((time.time(), request.content_length + _HEADERS))
 
             session.tv.goto(f"http://127.0.0.1:{listener.port}/")
-            session.tv.evaluate(_NOTE_VERDICTS)
+            session.tv.evaluate(NOTE_VERDICTS)
             phone.add_init_script(_NOTE_SPECKS)
             phone.goto(links.camera_link(table, f"https://{lan_addresses()[0]}:{listener.secure_port}"))
             yield session

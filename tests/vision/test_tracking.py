@@ -153,6 +153,25 @@ def test_someone_who_leans_over_the_camera_changes_nothing(recogniser):
     assert table.reports == [before] * len(table.reports)
 
 
+def test_a_card_that_lands_between_two_corners_that_still_show_is_read(recogniser):
+    table = Table(recogniser)
+    table.lay({"2h": (480, 400, -0.5)})
+    assert "10H" in table.lay({"2h": (480, 400, -0.5), "10h": (480, 400, 0.3)}).values()
+
+
+def test_a_card_that_was_swept_away_with_others_is_not_its_twin_from_another_deck(recogniser):
+    table = Table(recogniser)
+    before = table.lay({"2h": (400, 400), "9d": (510, 400)})
+    table.lay({}, then=1.2)
+    assert table.lay({"2h": (440, 130)}).keys().isdisjoint(before)
+
+
+def test_what_passed_for_a_back_goes_once_a_face_shows_that_it_is_too_small(recogniser):
+    table = Table(recogniser, draw_table(demo.felt(SIZE), [Placed(demo.back(), 700, 130, 0.5 * WIDTH)])[0])
+    assert list(table.lay({}).values()) == ["back"]
+    assert list(table.lay({"ks": (480, 400)}).values()) == ["KS"]
+
+
 def test_the_whole_table_is_reported_again_when_asked_for(recogniser):
     table = Table(recogniser)
     before = table.lay({"9d": (400, 130), "back": (520, 130)})

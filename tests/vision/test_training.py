@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from rules.cards import JOKER, STANDARD_DECK
-from tests.helpers import lines, names, table_picture, upcard
+from tests.helpers import lines, table_picture, upcard
 from vision.geometry import cut, index_window
 from vision.networks.labels import MARKS, SUITS
 from vision.networks.runtime import MODEL_FILES, SHIPPED_MODELS, open_session
