@@ -166,8 +166,8 @@ def test_a_card_that_was_swept_away_with_others_is_not_its_twin_from_another_dec
     assert table.lay({"2h": (440, 130)}).keys().isdisjoint(before)
 
 
-def test_what_passed_for_a_back_goes_once_a_face_shows_that_it_is_too_small(recogniser):
-    table = Table(recogniser, draw_table(demo.felt(SIZE), [Placed(demo.back(), 700, 130, 0.5 * WIDTH)])[0])
+def test_what_passed_for_a_back_goes_once_a_face_shows_that_it_is_too_large(recogniser):
+    table = Table(recogniser, draw_table(demo.felt(SIZE), [Placed(demo.back(), 760, 170, 2 * WIDTH)])[0])
     assert list(table.lay({}).values()) == ["back"]
     assert list(table.lay({"ks": (480, 400)}).values()) == ["KS"]
 
