@@ -93,10 +93,10 @@ def test_a_tight_fan(recogniser):
     assert names(recogniser.read(draw_table(demo.felt(), fan)[0])) == ["2C", "5D", "7H", "9H", "JS", "KS"]
 
 
-def test_a_corner_alone(recogniser):
-    assert names(recogniser.read(draw_table(demo.felt((600, 600)), [Placed(*sprites("6h"), 620, 780, 1000)])[0])) == [
-        "6H"
-    ]
+@pytest.mark.parametrize("width", [1000, 1500])
+def test_a_corner_alone(recogniser, width):
+    corner = Placed(*sprites("6h"), 220 + 0.4 * width, 280 + 0.5 * width, width)
+    assert names(recogniser.read(draw_table(demo.felt((600, 600)), [corner])[0])) == ["6H"]
 
 
 def test_a_camera_tilted_by_sixty_degrees(recogniser):

@@ -20,8 +20,8 @@ from vision.networks.detector import (
 from vision.networks.labels import Kind
 
 _OVERVIEW_SIDE = 512
-_OTHER_OVERVIEW_SIDES = (160, 1280)
-"""Tried when the overview shows no card: for a close-up, and for cards far away."""
+_OTHER_OVERVIEW_SIDES = (160, 1280, 72)
+"""Tried when the overview shows no card: for a close-up, for cards far away, and for one index alone."""
 _LARGEST_SIDE, _LARGEST_OUTLINER_SIDE = 1440, 1024
 _WIDTH_FOR_INDICES = 88
 """The card width at which the finder looks for indices. Raising it finds smaller ones, and costs its square in time."""
