@@ -45,9 +45,11 @@ def watching(folder: Path, *, hand: bool) -> None:
     video = folder / "table.avi"
     _write_video(video, 30, hand=hand)
     capture, started = cv2.VideoCapture(str(video)), time.process_time()
-    for _ in range(10 * _RATE):
+    began = time.monotonic()
+    for number in range(10 * _RATE):
+        # At the camera's own pace, since decoding costs more after a pause.
+        time.sleep(max(0, began + number / _RATE - time.monotonic()))
         capture.read()
-        time.sleep(0.5 / _RATE)
     decoding = (time.process_time() - started) / 10
     with Running(folder / "still", "--game", "draconis", "--camera", str(video)) as upcard:
         upcard.wait_for(lambda view: view["results"])

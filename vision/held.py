@@ -18,6 +18,8 @@ _DOUBT_AFTER = 5
 """Readings. Fewer would ask about cards that were only blurred on their way up."""
 _LOWERED_AFTER = 0.3
 """Seconds. Fewer would take a shake for the end of a hand, and more would join two hands."""
+_STEADY = 0.5
+"""Pips in a fan can pass for a card, so one that is read under this share as often as the best is asked about."""
 _MOST_READINGS = 40
 
 Name = tuple[str, int]
@@ -99,5 +101,6 @@ class HeldWatcher:
         for place, name in enumerate(sorted(latest, key=lambda name: (-votes[name], -mentions[name]))):
             fits, agreed = place < size, votes[name] >= _AGREEING
             if (fits and agreed) or ((fits or agreed) and len(self._readings) >= _DOUBT_AFTER):
-                hand[name] = replace(latest[name], sure=fits and agreed)
+                steady = votes[name] >= _STEADY * max(votes.values(), default=0)
+                hand[name] = replace(latest[name], sure=fits and agreed and steady)
         return dict(sorted(hand.items(), key=lambda item: item[1].patch.x))
