@@ -142,8 +142,7 @@ def table_features(groups: Sequence[Group], size: tuple[int, int], card_width: f
     plain = np.array([not group.indices for group in groups])
     covered: Floats = np.asarray((inside & (strengths > strengths[:, None])[..., None]).any(axis=1))
     shown = (1.05 - covered) / (1.05 - covered).sum(axis=1, keepdims=True)
-    alike = _likeness(groups, shown) if (plain | backs).any() else np.zeros(inside.shape[:2])
-    likeness = alike * strengths.clip(0, 1)
+    likeness = _likeness(groups, shown) * strengths.clip(0, 1) if (plain | backs).any() else np.zeros(inside.shape[:2])
     read_whole = [
         number for number, group in enumerate(groups) if group.whole and group.whole.named > 0.9 and group.indices
     ]

@@ -120,12 +120,12 @@ class Matching:
         if track.state == State.BURIED and any(other.patch.contains(card.patch.centre, 0.8) for other in on_top):
             return
         alike, vouched_for = same_name(track.seen, card), track in self._intact and track.state != State.BURIED
-        partly_hidden = (
+        partly_hidden = track.state == State.LYING and (
             self._tracks.is_touched(track, look)
             if track.seen.face_down
             else len(card.indices) == 1 and self._tracks.above(track)
         )
-        if (track.state == State.LYING and partly_hidden) or (vouched_for and not (alike and card.indices)):
+        if partly_hidden or (vouched_for and not (alike and card.indices)):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return
         before = track.patch

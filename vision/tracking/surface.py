@@ -73,16 +73,20 @@ class Surface:
             self._zone_view = np.eye(3)
         previous, self._now = self._now, self._warped(glimpse, np.linalg.inv(self._view), self._settled)
         previous = self._follow_exposure(previous)
-        shaken = time - self.camera_moved_at < 2
         self._moving = differences(self._now, previous, _CHANGE, loosely=True)
-        self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=shaken)
-        self._unread = differences(self._now, self._read, _CHANGE, loosely=shaken) & self._unsettled
+        self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=self._shaken)
+        self._unread = differences(self._now, self._read, _CHANGE, loosely=self._shaken) & self._unsettled
         self._foreign, self._shade = differences(self._now, self._bare, _CHANGE), None
         if cv2.countNonZero(self._unsettled) < self._unsettled.size / 2:
             self.familiar_at = time
         if cv2.countNonZero(self._moving) > 5:
             self._moved_at[self._moving > 0], self.stirred_at = time, time
         return None if step is None else np.linalg.inv(self._shrink) @ step @ self._shrink
+
+    @property
+    def _shaken(self) -> bool:
+        """The camera has moved lately, so the stored pictures may be off by a pixel."""
+        return self._time - self.camera_moved_at < 2
 
     def _warped(self, picture: Image, motion: Floats, beyond: Image) -> Image:
         """Where the picture does not reach, `beyond` shows."""
@@ -165,7 +169,7 @@ class Surface:
         own = whole & ~self._mask(others, 1.15)
         if share(own, whole) < 0.15:
             return True
-        foreign = differences(self._now, self._bare, _CHANGE, loosely=self._time - self.camera_moved_at < 2)
+        foreign = differences(self._now, self._bare, _CHANGE, loosely=self._shaken)
         if plainly:
             return share(foreign & self._things(), own) > 0.15
         return share(foreign & ~ghosts(self._now, self._bare, ~self._foreign), own) > 0.08

@@ -152,11 +152,12 @@ class Track:
         """Have it read afresh, however familiar its indices look."""
         self._index_pictures, self.disturbed_at = [0 * each for each in self._index_pictures], time
 
-    def follow(self, card: SeenCard, picture: Image, time: float, still_for: float = 0) -> None:
+    def follow(self, card: SeenCard, picture: Image, time: float, still_for: float) -> None:
         """Take in another reading of this card. A sure name stands against a doubtful one."""
-        alike, resting = same_name(self.seen, card), self.offset(card) < _RESTING
+        alike, offset = same_name(self.seen, card), self.offset(card)
+        resting = offset < _RESTING
         # An outline can shift a little between two readings though not a pixel has moved.
-        unmoved = still_for >= time - self.seen_at and self.offset(card) < 3 * _RESTING
+        unmoved = still_for >= time - self.seen_at and offset < 3 * _RESTING
         if self.state == State.ARRIVING and not (resting or unmoved):
             self.laid_at = time
         self.confirm(time)
