@@ -212,6 +212,16 @@ def test_draconis_attributes_can_be_renamed(begin):
     assert (table.latest()["title"], table.page()["sheet"][3]["label"]) == ("Mira · Nerve", "Nerve")
 
 
+def test_draconis_skills_can_be_renamed(begin):
+    table = begin("draconis", "Mira")
+    for skill in ("Climbing", "Scaling"):
+        table.do("save_character", id=table.who("Mira"), name="Mira", sheet={"skills": {skill: 2}})
+    assert table.state.characters[table.who("Mira")].sheet["skills"] == {"Scaling": 2}
+    table.do("task", character=table.who("Mira"), attribute="Guts", skill="Scaling")
+    table.enter(gm="2d", player="3s")
+    assert table.latest()["title"] == "Mira · Guts + Scaling"
+
+
 @pytest.mark.parametrize("virtual", [False, True])
 @pytest.mark.parametrize("game", [*sorted(path.stem for path in SHIPPED.glob("*.toml")), *RECIPES])
 def test_tapping_at_random_keeps_every_card_and_replays(begin, folder, game, virtual):
