@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.habits import through_webcam
 from tests.helpers import sprites
+from vision.geometry import RotatedRect
 from vision.scenes import demo
 from vision.scenes.backs import lattice_back
 from vision.scenes.clutter import card_box, random_hand
@@ -16,6 +17,8 @@ from vision.scenes.film import ARM, Film
 from vision.scenes.library import Library
 from vision.scenes.paint import blank, with_corners
 from vision.scenes.table import Placed, draw_table
+from vision.tracking.glimpse import glimpse_of
+from vision.tracking.surface import Surface
 from vision.watcher import Frame, Watcher
 from vision.zones import stacked_zones
 
@@ -75,6 +78,26 @@ def test_a_card_under_a_resting_hand_has_not_gone(recogniser, card):
     table.show(table.film.rest_hand(card, 5))
     assert table.reports == [before] * len(table.reports)
     assert table.show(table.film.sweep(), then=1.5) == {}
+
+
+@pytest.mark.parametrize("start", [0, 41.3, 3_000_000.7])
+def test_a_moving_thing_is_never_still_however_long_the_camera_has_run(start):
+    felt, place = demo.felt(SIZE), RotatedRect(480, 270, 200, 280, 0)
+    surface = Surface(glimpse := glimpse_of(felt), glimpse.shape[1] / SIZE[0], start)
+    for step in range(1, 7):
+        picture = draw_table(felt, [Placed(sprites("qh")[0], 350 + 40 * step, 270, WIDTH)])[0]
+        surface.update(glimpse_of(picture), start + step / 10, has_cards=False)
+        assert surface.still_for(place) == 0
+
+
+def test_a_card_that_seemed_to_have_gone_is_found_again(recogniser):
+    table = Table(recogniser)
+    before = table.lay({"8s": (480, 400)})
+    bare = table.film.surface
+    # A sleeve of the table's own colour lies over it, while something keeps moving beside it.
+    passing = [cv2.circle(bare.copy(), (370, 280 + 45 * step), 50, (250,) * 3, -1) for step in range(6)]
+    table.show(passing, then=2)
+    assert table.reports == [before] * len(table.reports)
 
 
 def test_a_turned_card_takes_the_place_of_its_back_in_one_step(recogniser):

@@ -1,6 +1,6 @@
 """Decides when something that was read has become a card on the table. Times are in seconds."""
 
-from vision.tracking.track import SAME_CARD, State, Track, gap, has_namesake, same_name
+from vision.tracking.track import CLEARLY_READ, SAME_CARD, State, Track, gap, has_namesake, same_name
 from vision.tracking.tracks import Look, Tracks
 
 _FACE_RESTS, _BACK_RESTS, _DOUBT_RESTS = 0.05, 0.25, 0.4
@@ -10,7 +10,6 @@ _TOUCHED_RESTS = 1.2
 _STAYS_AWAY = 0.55
 """A card that has been reported gone is not reported back any sooner, so that the pages do not flicker."""
 _UNSEEN_FOR = 0.5
-_CLEARLY_READ = 0.96
 
 
 def has_arrived(tracks: Tracks, track: Track, look: Look) -> bool:
@@ -22,14 +21,16 @@ def has_arrived(tracks: Tracks, track: Track, look: Look) -> bool:
     suspect = len(card.indices) == 1 and any(other.has_corner(card.indices[0]) for other in tracks.lying)
     if track.is_trusted and not card.face_down and not suspect:
         # A blurred card is misread alike in frames that follow one another, but seldom with much confidence.
-        return rested >= (_FACE_RESTS if card.confidence > _CLEARLY_READ else _DOUBT_RESTS)
+        return rested >= (_FACE_RESTS if card.confidence > CLEARLY_READ else _DOUBT_RESTS)
     if rested < (_BACK_RESTS if card.face_down else _DOUBT_RESTS) or (card.face_down and not track.is_trusted):
         return False
     if not tracks.stands_out(track, look):
         return False
     plainly_a_card = card.confidence > 0.5 if card.face_down else bool(card.indices) and not suspect
     patience = _TOUCHED_RESTS / 2 if card.confidence > 0.95 else _TOUCHED_RESTS
-    return not tracks.is_touched(track, look) or (plainly_a_card and rested > patience)
+    # A hand of the table's colour shows only by its motion.
+    stirred = not card.face_down and look.surface.still_for(track.patch) < _DOUBT_RESTS / 2
+    return not (stirred or tracks.is_touched(track, look)) or (plainly_a_card and rested > patience)
 
 
 def is_a_back_at_rest(tracks: Tracks, track: Track, look: Look) -> bool:
@@ -46,7 +47,8 @@ def is_a_false_alarm(tracks: Tracks, track: Track, look: Look) -> bool:
     if track.state != State.ARRIVING:
         return False
     missed = track.missed > 1 and not (track.seen.sure and _has_only_been_missed(track, look))
-    return missed or look.time - track.seen_at > _UNSEEN_FOR or _is_a_stray_part(tracks, track, look)
+    is_a_part = _is_a_second_outline(tracks, track) if track.seen.face_down else _is_a_stray_part(tracks, track, look)
+    return missed or look.time - track.seen_at > _UNSEEN_FOR or is_a_part
 
 
 def _size_beside_faces(tracks: Tracks, track: Track) -> float | None:
@@ -63,21 +65,32 @@ def _has_only_been_missed(track: Track, look: Look) -> bool:
     )
 
 
+def _is_a_second_outline(tracks: Tracks, back: Track) -> bool:
+    """It is faint, and turned up together with a clear back in nearly the same place."""
+    return back.seen.confidence < 0.75 and any(
+        other.seen.face_down
+        and other.seen.confidence > CLEARLY_READ
+        and abs(other.first_seen_at - back.first_seen_at) < _DOUBT_RESTS
+        and gap(other.patch, back.patch) < SAME_CARD * 2 / 3
+        for other in tracks.of(State.ARRIVING, State.LYING)
+    )
+
+
 def _is_a_stray_part(tracks: Tracks, track: Track, look: Look) -> bool:
     """What turns up on a pile together with a sure card may be made of the corners that show from under it."""
     card, known = track.seen, tracks.of(State.LYING, State.BURIED)
-    known += [
-        other
-        for other in tracks.of(State.ARRIVING)
-        if other is not track and other.is_trusted and other.seen.confidence > _CLEARLY_READ
-    ]
+    known += [other for other in tracks.of(State.ARRIVING) if other is not track and other.is_trusted]
     faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
     old = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) >= _DOUBT_RESTS]
     new = [other for other in faces if other.seen.sure and other not in old]
-    if card.face_down or not new or not any(other.patch.contains(track.patch.centre) for other in old):
+    if not any(other.patch.contains(track.patch.centre) for other in old):
         return False
-    in_its_place = any(gap(other.patch, track.patch) < SAME_CARD / 2 for other in new)
-    lay_there = has_namesake(track, old) or (
-        card.indices and all(look.surface.novelty(index) < 0.1 for index in card.indices)
+    unchanged = card.indices and all(look.surface.novelty(index) < 0.1 for index in card.indices)
+    if new and (unchanged or has_namesake(track, old)):
+        return True
+    surer = [other for other in new if other.state != State.ARRIVING or other.seen.confidence > card.confidence]
+    clear = [other for other in surer if other.state != State.ARRIVING or other.seen.confidence > CLEARLY_READ]
+    in_its_place = any(gap(other.patch, track.patch) < SAME_CARD / 2 for other in clear)
+    return (
+        has_namesake(track, surer) or bool(clear and not card.sure) or (in_its_place and card.confidence < CLEARLY_READ)
     )
-    return not card.sure or bool(lay_there) or (in_its_place and card.confidence < _CLEARLY_READ)

@@ -1,13 +1,13 @@
 """Cards that the networks missed, but that the order of events shows to have been laid."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from statistics import median
 
 from rules.cards import JOKER
 from vision.geometry import Box
 from vision.reading import SeenCard
 from vision.tracking.surface import LEAST_NOVELTY
-from vision.tracking.track import State, Track, same_name
+from vision.tracking.track import State, Track
 from vision.tracking.tracks import Look, Tracks
 
 
@@ -27,22 +27,17 @@ def landed_backs(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look)
     return [SeenCard(shape, confidence=0.5, face_down=True) for shape in shapes]
 
 
-def unread_tops(tracks: Tracks, read: Sequence[SeenCard], box: Box, look: Look) -> list[SeenCard]:
+def unread_tops(tracks: Tracks, just_read: Collection[Track], box: Box, look: Look) -> list[SeenCard]:
     """The top card of a pile has another middle, though no other card was read on it. That is asked about."""
-    known = [*read, *(track.seen for track in tracks.of(State.ARRIVING) if track.is_trusted)]
+    new = [track.patch for track in tracks.of(State.ARRIVING) if track in just_read or track.is_trusted]
     return [
         SeenCard(track.patch, None, 0.0, False, guesses=(JOKER,))
         for track in tracks.lying
         if track.seen.sure
         and not (track.seen.face_down or track.vacated or tracks.above(track) or look.cuts_off(track.seen, box))
-        and not any(track.patch.scaled(0.7).overlaps(card.patch) and _explains(card, track) for card in known)
+        and not any(map(track.patch.scaled(0.7).overlaps, new))
         and track.has_another_middle(look.picture)
         and look.surface.novelty(track.patch) > LEAST_NOVELTY
         and look.surface.place(track.patch, (), tracks.patches).table < 0.2
         and not tracks.is_touched(track, look)
     ]
-
-
-def _explains(card: SeenCard, top: Track) -> bool:
-    """It is a new card, or the whole of the old one."""
-    return card.outlined if same_name(card, top.seen) else card.sure or bool(card.indices)

@@ -1,6 +1,7 @@
 """Decides whether a card that no longer shows is covered, has been pushed, or has gone. Times are in seconds."""
 
 from vision.geometry import upright
+from vision.tracking.surface import UNDISTURBED
 from vision.tracking.track import SAME_CARD, State, Track, gap, has_namesake, same_name
 from vision.tracking.tracks import Look, Tracks
 
@@ -20,11 +21,14 @@ def judge_absence(tracks: Tracks, track: Track, look: Look) -> None:
     place = look.surface.place(track.patch, tracks.above(track), tracks.patches)
     track.disturbed_at = look.time if track.disturbed_at is None else track.disturbed_at
     in_view = track.patch.scaled(0.5).overlaps(upright((0, 0, look.picture.shape[1], len(look.picture))))
-    if place.uncovered < (0.06 if track.seen.face_down else 0.5) and not place.is_bare:
-        if not tracks.showing_indices(track, look.picture):
+    # A back may still show beside a later card, unless it was lifted: then that card is its other side.
+    if place.uncovered < (0.06 if track.seen.face_down and not track.vacated else 0.5) and not place.is_bare:
+        # What has no index may yet prove to be a hand.
+        under_a_card = any(each.seen.sure or each.seen.indices for each in tracks.cards_above(track))
+        if (under_a_card or track.vacated) and not tracks.showing_indices(track, look.picture):
             track.state = State.GONE if track.vacated else State.BURIED
         track.confirm(look.time)
-    elif place.changed < 0.15 and in_view and not track.vacated and tracks.stands_out(track, look):
+    elif place.changed < UNDISTURBED and in_view and not track.vacated and tracks.stands_out(track, look):
         track.confirm(look.time)  # It looks as it did, so it is the reading that failed.
     elif _has_gone(tracks, track, not in_view or place.is_bare, look.time - track.disturbed_at, look):
         track.state, track.seen_at = State.GONE, look.time
@@ -49,16 +53,19 @@ def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, lo
     return track.missed > 0 and still_for >= _OTHERWISE_FOR and not tracks.is_touched(track, look)
 
 
-def pushed_from(tracks: Tracks, track: Track, time: float) -> Track | None:
+def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     """The card that this one was, before it was moved."""
-    for other in tracks.lying:
+    time = look.time
+    # A guess at a name is not enough to make two cards one.
+    others = [other for other in tracks if track.seen.sure or not other.is_unlike(track.seen, look.picture)]
+    lying, gone = ([other for other in others if other.state == state] for state in (State.LYING, State.GONE))
+    for other in lying:
         # A hand across a card can split it into two readings.
         alike = other is not track and other.seen.sure and track.seen.card and same_name(other.seen, track.seen)
         if alike and not other.vacated and other.patch.distance(track.patch) < SAME_CARD * other.patch.width:
             return other
-    left = [other for other in tracks.lying if other.seen_at < track.laid_at and other.disturbed_at is not None] + [
-        other for other in tracks.of(State.GONE) if time - (other.disturbed_at or 0) < _PUSHING_TAKES
-    ]
+    left = [other for other in lying if other.seen_at < track.laid_at and other.disturbed_at is not None]
+    left += [other for other in gone if time - (other.disturbed_at or 0) < _PUSHING_TAKES]
 
     def may_be(other: Track) -> bool:
         # A back that lands on another adds one. A face that is only covered, and far away, may have a twin.
@@ -73,9 +80,8 @@ def pushed_from(tracks: Tracks, track: Track, time: float) -> Track | None:
     recent = [other for other in tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
     dealt = any(new.seen.sure and _are_neighbours(new, track) and not has_namesake(new, left) for new in recent)
     with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
-    swept = any(
-        old.seen.sure and _are_neighbours(old, origin) and not has_namesake(old, recent) for old in (*left, *with_it)
-    )
+    beside_it = (old for old in left if _are_neighbours(old, origin))
+    swept = any(old.seen.sure and not has_namesake(old, recent) for old in (*beside_it, *with_it))
     # Where the cards around it were replaced, so was this one, by the same card from another deck.
     return None if swept and (dealt or origin.state == State.GONE) else origin
 

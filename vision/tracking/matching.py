@@ -5,13 +5,16 @@ from dataclasses import replace
 
 from vision.geometry import Box, RotatedRect
 from vision.reading import SeenCard
+from vision.stills.voting import SURE
 from vision.tracking.landing import landed_backs, unread_tops
-from vision.tracking.surface import LEAST_NOVELTY
+from vision.tracking.surface import LEAST_NOVELTY, UNDISTURBED
 from vision.tracking.track import State, Track, gap, same_name
 from vision.tracking.tracks import Look, Tracks
 
 _IN_PLACE, _NUDGE, _SLIDE = 0.16, 0.35, 1.2
 """In card widths: how far a reading may be from a back, a face and an arriving card, and still be of that one."""
+_RELUCTANCE = {State.LYING: 0, State.ARRIVING: 0.1, State.BURIED: 0.1, State.GONE: 0.4}
+"""In card widths: how much nearer a card in each state must be, to get a reading that a lying one fits too."""
 _DISTURBED = 0.3
 """The share of a card's place that must change for the card to be in question."""
 _DOUBTS_READ_FOR, _DOUBTS_READ_EVERY = 2.0, 0.25
@@ -48,17 +51,24 @@ class Matching:
         if place.changed > _DISTURBED and track.disturbed_at is None:
             track.disturbed_at = time
         if track.disturbed_at is not None:
-            return track.missed < 2 and surface.still_for(track.patch) > 0
+            # An arm of the table's colour makes a place seem bare. Once it has passed, the card is there as before.
+            is_back_again = track.vacated and place.changed < UNDISTURBED
+            return (track.missed < 2 or is_back_again) and surface.still_for(track.patch) > 0
         young = time - track.laid_at < _DOUBTS_READ_FOR
         return not track.seen.sure and young and time - track.seen_at > _DOUBTS_READ_EVERY
 
     def take(self, read: Sequence[SeenCard], box: Box) -> None:
         """Take in the reading of one part of the picture."""
         tracks, look = self._tracks, self._look
-        tops = unread_tops(
-            tracks, [card for card in read if card.outlined or not self._is_of_old_parts(card)], box, look
-        )
-        unmatched, followed = dict(enumerate([*read, *landed_backs(tracks, read, box, look), *tops])), set()
+        followed = self._give_out([*read, *landed_backs(tracks, read, box, look)], box)
+        followed |= self._give_out(unread_tops(tracks, followed, box, look), box)
+        for track in tracks.of(State.ARRIVING, State.LYING):
+            track.missed += not (track in followed or track in self._intact or look.cuts_off(track.seen, box))
+
+    def _give_out(self, cards: Sequence[SeenCard], box: Box) -> set[Track]:
+        """Returns the cards, known or new, that the readings went to."""
+        tracks, look = self._tracks, self._look
+        unmatched, followed = dict(enumerate(cards)), set[Track]()
         pairs = [
             (cost, number, track)
             for number, card in unmatched.items()
@@ -69,26 +79,29 @@ class Matching:
             if number in unmatched and track not in followed:
                 followed.add(track)
                 self._follow(track, unmatched.pop(number), box)
-        for track in tracks.of(State.ARRIVING, State.LYING):
-            track.missed += not (track in followed or track in self._intact or look.cuts_off(track.seen, box))
         for card in unmatched.values():
             cut_off = look.cuts_off(card, box)
             new = (card.sure and card.indices) or look.surface.novelty(card.patch) > LEAST_NOVELTY
-            if new and (card in tops or not self._is_of_old_parts(card)) and (card.indices or not cut_off):
+            if new and not (card.crops and self._is_of_old_parts(card)) and (card.indices or not cut_off):
                 # A card that the box cuts through gets a reading of its own next.
-                tracks.add(replace(card, sure=card.sure and not cut_off), look.picture, look.time)
+                sure = card.sure and not cut_off and not self._may_show_from_below(card)
+                followed.add(tracks.add(replace(card, sure=sure), look.picture, look.time))
                 for old in self._intact:
                     if card.card and old.offset(card) < _IN_PLACE / 2:
                         old.question(look.time)
+        return followed
 
     def _cost(self, track: Track, card: SeenCard) -> float | None:
         """How badly a reading fits a known card, or None if it is of another."""
         if track.patch.distance(card.patch) > _SLIDE * track.patch.width:
             return None
         offset, alike = track.offset(card), same_name(track.seen, card)
+        if len(card.indices) > 1 and not card.sure and track.seen.sure and track.is_unlike(card, self._look.picture):
+            return None  # On a pile, a new card is often misread as one whose corner shows from under it.
         just_there = offset < (_IN_PLACE / 2 if card.indices else _IN_PLACE)
         # The jack of clubs has much the same index as the jack of spades, so a lying card may yet have been replaced.
-        may_be_it = track.state == State.ARRIVING or (track.state == State.LYING and (alike or not card.card))
+        looks_the_same = alike or (card.confidence < SURE and not track.has_another_middle(self._look.picture))
+        may_be_it = track.state == State.ARRIVING or (track.state == State.LYING and looks_the_same)
         if just_there and may_be_it and card.confidence and track in self._intact:
             return offset - 1  # Another card in just this place would cover the index that still shows.
         if track.state == State.ARRIVING:
@@ -103,40 +116,51 @@ class Matching:
         elif not track.seen.sure and self._tracks.above(track) and len(card.indices) > 1:
             fits = False  # A covered card has not come to show more of itself. Another has been laid there.
         elif alike:
-            fits = offset < _IN_PLACE or bool(card.card and (offset < _NUDGE or track.shares_a_corner(card)))
+            may_have_shifted = card.card or self._look.surface.is_shaken
+            fits = offset < (_NUDGE if may_have_shifted else _IN_PLACE) or track.shares_a_corner(card)
         else:
             doubtful = not (track.seen.sure and card.sure) or track.seen.face_down != card.face_down
             fits = offset < _IN_PLACE and (
                 (doubtful and self._look.surface.novelty(track.patch) < LEAST_NOVELTY)
                 or track.is_misread_as(card, self._look.picture)
             )
-        return offset + (not alike) + 0.1 * (track.state != State.LYING) if fits else None
+        return offset + (not alike) + _RELUCTANCE[track.state] if fits else None
 
     def _follow(self, track: Track, card: SeenCard, box: Box) -> None:
         look = self._look
         if track.state != State.ARRIVING and look.cuts_off(card, box):
             return
         on_top = (other for other in self._tracks.lying if other is not track and not other.missed)
-        if track.state == State.BURIED and any(other.patch.contains(card.patch.centre, 0.8) for other in on_top):
+        covered = any(other.patch.contains(card.patch.centre, 0.8) for other in on_top)
+        if track.state == State.BURIED and (covered or (track.seen.sure and not card.sure)):
             return
         alike, vouched_for = same_name(track.seen, card), track in self._intact and track.state != State.BURIED
         partly_hidden = track.state == State.LYING and (
-            self._tracks.is_touched(track, look)
+            self._tracks.is_touched(track, look) or track.offset(card) > _IN_PLACE
             if track.seen.face_down
             else len(card.indices) == 1 and self._tracks.above(track)
         )
         if partly_hidden or (vouched_for and not (alike and card.indices)):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return
+        if (track.state == State.ARRIVING or not track.seen.sure) and self._may_show_from_below(card):
+            card = replace(card, sure=False)
         before = track.patch
         track.follow(card, look.picture, look.time, look.surface.still_for(before))
-        if track.state == State.ARRIVING or (card.outlined and same_name(track.seen, card)):
+        if track.state == State.ARRIVING or (card.outlined and card.sure and same_name(track.seen, card)):
             track.note_middle(look.picture)
         if track.state == State.LYING and gap(before, track.patch) > _IN_PLACE / 3:
             look.surface.forget(before, self._tracks.patches, is_clear=False)
             look.surface.remember(track.patch)
         if track.state in (State.BURIED, State.GONE):
             track.state, track.laid_at = State.LYING, look.time
+
+    def _may_show_from_below(self, card: SeenCard) -> bool:
+        """It is named after a card lower in its pile, and too little of it was read to rule that card out."""
+        if not card.card or (card.outlined and len(card.indices) > 1):
+            return False
+        namesakes = (old for old in self._tracks.of(State.LYING, State.BURIED) if same_name(old.seen, card))
+        return any(old.patch.overlaps(card.patch) and self._tracks.above(old) for old in namesakes)
 
     def _is_of_old_parts(self, card: SeenCard) -> bool:
         known = self._tracks.of(State.LYING, State.BURIED)

@@ -12,6 +12,8 @@ from vision.tracking.steadying import CameraMotion, largest_shift
 
 LEAST_NOVELTY = 0.12
 """The share of its place that must have changed, for something with no sure index to be a new card."""
+UNDISTURBED = 0.15
+"""If less than this share of a card's place has changed, it looks as it did."""
 _CHANGE = 11
 """In a glimpse's levels. Raising it ignores more noise and shadow, and misses backs of the table's own colour."""
 _REDRAW_AFTER = 0.02
@@ -50,7 +52,7 @@ class Surface:
         self._view, self._zone_view = np.eye(3), np.eye(3)
         """From the table's coordinates, and from those of the zones, to the newest glimpse."""
         self._to_table = self._shrink
-        self._moved_at, self._absorbed_at = np.full(self._shape, time, np.float32), time
+        self._moved_at, self._absorbed_at = np.full(self._shape, float(time)), time
         self._moving = self._unsettled = self._foreign = self._unread = np.zeros(self._shape, np.uint8)
         self._shade: Image | None = None
         self.camera_moved_at = self.stirred_at = -np.inf
@@ -74,8 +76,8 @@ class Surface:
         previous, self._now = self._now, self._warped(glimpse, np.linalg.inv(self._view), self._settled)
         previous = self._follow_exposure(previous)
         self._moving = differences(self._now, previous, _CHANGE, loosely=True)
-        self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=self._shaken)
-        self._unread = differences(self._now, self._read, _CHANGE, loosely=self._shaken) & self._unsettled
+        self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=self.is_shaken)
+        self._unread = differences(self._now, self._read, _CHANGE, loosely=self.is_shaken) & self._unsettled
         self._foreign, self._shade = differences(self._now, self._bare, _CHANGE), None
         if cv2.countNonZero(self._unsettled) < self._unsettled.size / 2:
             self.familiar_at = time
@@ -84,7 +86,7 @@ class Surface:
         return None if step is None else np.linalg.inv(self._shrink) @ step @ self._shrink
 
     @property
-    def _shaken(self) -> bool:
+    def is_shaken(self) -> bool:
         """The camera has moved lately, so the stored pictures may be off by a pixel."""
         return self._time - self.camera_moved_at < 2
 
@@ -169,7 +171,7 @@ class Surface:
         own = whole & ~self._mask(others, 1.15)
         if share(own, whole) < 0.15:
             return True
-        foreign = differences(self._now, self._bare, _CHANGE, loosely=self._shaken)
+        foreign = differences(self._now, self._bare, _CHANGE, loosely=self.is_shaken)
         if plainly:
             return share(foreign & self._things(), own) > 0.15
         return share(foreign & ~ghosts(self._now, self._bare, ~self._foreign), own) > 0.08

@@ -18,7 +18,7 @@ _SAME_INDEX = 0.9
 """How well an index must correlate with its earlier picture to be passed over unread."""
 _ANOTHER_MIDDLE, _SAME_MIDDLE = 0.6, 0.88
 """Below the first correlation with its earlier picture, something lies on a card. Above the second, nothing does."""
-_BEYOND_DOUBT = 0.99
+CLEARLY_READ, _BEYOND_DOUBT = 0.96, 0.99
 _RESTING = 0.07
 """In card widths. A card that shifts further between two readings is not yet at rest."""
 
@@ -89,7 +89,8 @@ class Track:
         """Another reading would add nothing."""
         own = self.votes.get((self.seen.face_down, self.seen.card), 0)
         beyond_doubt = self.seen.confidence > _BEYOND_DOUBT and not self.seen.face_down
-        agreed = own > 0.7 * sum(self.votes.values()) and (own > 1 or beyond_doubt)
+        majority = 0.7 if self.seen.face_down or self.seen.confidence > CLEARLY_READ else 0.9
+        agreed = own > majority * sum(self.votes.values()) and (own > 1 or beyond_doubt)
         return self.seen.sure and (agreed or self.state != State.ARRIVING)
 
     @property
@@ -137,7 +138,10 @@ class Track:
         self._middle, self._middle_is_clear = _picture_of(self.patch.scaled(0.7), picture), in_full_view
 
     def has_another_middle(self, picture: Image) -> bool:
-        likeness = float(self._middle @ _picture_of(self.patch.scaled(0.7), picture))
+        return self.is_unlike(self.seen, picture)
+
+    def is_unlike(self, card: SeenCard, picture: Image) -> bool:
+        likeness = float(self._middle @ _picture_of(card.patch.scaled(0.7), picture))
         return self._middle_is_clear and likeness < _ANOTHER_MIDDLE
 
     def is_misread_as(self, card: SeenCard, picture: Image) -> bool:

@@ -81,7 +81,7 @@ class Tracker:
 
     def _is_in_full_view(self, track: Track, look: Look) -> bool:
         covered = self.tracks.above(track, State.ARRIVING) or track.has_another_middle(look.picture)
-        return not covered and not self.tracks.is_touched(track, look)
+        return not covered and look.surface.still_for(track.patch) > 0 and not self.tracks.is_touched(track, look)
 
     def _is_forgotten(self, track: Track, look: Look) -> bool:
         if is_a_false_alarm(self.tracks, track, look):
@@ -93,7 +93,7 @@ class Tracker:
 
     def _admit(self, track: Track, look: Look) -> None:
         track.seen, track.state = replace(track.seen, sure=track.is_trusted), State.LYING
-        if earlier := pushed_from(self.tracks, track, look.time):
+        if earlier := pushed_from(self.tracks, track, look):
             track.id = earlier.id
             self.tracks.all.remove(earlier)
             look.surface.forget(earlier.patch, self.tracks.patches, is_clear=False)

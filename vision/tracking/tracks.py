@@ -51,9 +51,12 @@ class Tracks:
         """Every place at which a card may show."""
         return [track.patch for track in self.all if track.state != State.GONE]
 
-    def above(self, track: Track, *also: State) -> list[RotatedRect]:
+    def cards_above(self, track: Track, *also: State) -> list[Track]:
         later = (other for other in self.of(State.LYING, *also) if other.laid_at > track.laid_at)
-        return [other.patch for other in later if other.patch.overlaps(track.patch)]
+        return [other for other in later if other.patch.overlaps(track.patch)]
+
+    def above(self, track: Track, *also: State) -> list[RotatedRect]:
+        return [other.patch for other in self.cards_above(track, *also)]
 
     def showing_indices(self, track: Track, picture: Image) -> list[RotatedRect]:
         """An index under a later card is that card's, however much it resembles the old one."""
@@ -68,5 +71,6 @@ class Tracks:
         if track.seen.indices:
             return True
         surer = [other for other in self.of(State.ARRIVING) if other.seen.confidence > track.seen.confidence]
-        others = [other.patch for other in surer + [face for face in self.lying if face.seen.indices]]
+        faces = [face for face in self.lying if face.seen.indices and not face.vacated]
+        others = [other.patch for other in surer + faces]
         return look.surface.stands_out(track.patch, others, plainly=not track.seen.face_down)
