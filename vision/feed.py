@@ -14,7 +14,7 @@ from vision.geometry import Image
 from vision.held import HeldWatcher
 from vision.sources import FrameSource, SourceError
 from vision.sources.stream import UntrustedError
-from vision.watcher import LOOK_EVERY, Frame, Sighting, Watcher
+from vision.watcher import Frame, Sighting, Watcher
 
 _CHECK_EVERY = 0.1
 """How often the state is checked, and a video's last picture looked at again, while no frame arrives."""
@@ -161,7 +161,7 @@ class Feed:
         while True:
             self._arrived.wait(_CHECK_EVERY)
             # The watcher would pass over a frame that came sooner, and it might be the last for a while.
-            if self._stopping.wait(looked_at + LOOK_EVERY + 0.001 - time.monotonic()):
+            if self._stopping.wait(looked_at + viewing.watcher.pause + 0.001 - time.monotonic()):
                 return
             self._arrived.clear()
             self._replace_a_hung_capturer()

@@ -49,11 +49,15 @@ class HeldWatcher:
         self._read_at = self._seen_at = float("-inf")
         self._reported: object = None
 
+    @property
+    def pause(self) -> float:
+        return _READ_EVERY if self._readings else _IDLE_READ_EVERY
+
     def read_again(self) -> None:
         self._reported = None
 
     def see(self, frame: Frame) -> Sighting | None:
-        if not frame.photo and 0 <= frame.time - self._read_at < (_READ_EVERY if self._readings else _IDLE_READ_EVERY):
+        if not frame.photo and 0 <= frame.time - self._read_at < self.pause:
             return None
         if is_black(glimpse_of(frame.picture)):
             self.activity = "black"

@@ -22,7 +22,7 @@ from vision.tracking.tracks import Look
 from vision.zones import Zones, zone_at
 
 Activity = Literal["waiting", "hand in view", "reading", "settled", "black"]
-LOOK_EVERY = 0.055
+_LOOK_EVERY = 0.055
 """Seconds between looks while something is going on. Raising it saves the processor, and delays each verdict."""
 _IDLE_LOOK_EVERY = 0.19
 _RESTLESS_READ_EVERY = 0.7
@@ -85,6 +85,11 @@ class Watcher:
         self._owed = False
         """The next report is sent even if nothing has changed."""
 
+    @property
+    def pause(self) -> float:
+        """A frame that comes within so many seconds of the last look is passed over."""
+        return _IDLE_LOOK_EVERY if self.activity in ("waiting", "settled") and not self._asked_again else _LOOK_EVERY
+
     def read_again(self) -> None:
         """The whole table is read and reported, even if nothing on it has changed."""
         self._asked_again = True
@@ -98,8 +103,7 @@ class Watcher:
             self._reported = self._with_advice(self._sighting(frame))
             self.activity = "settled" if self._reported.cards else "waiting"
             return self._reported
-        pause = _IDLE_LOOK_EVERY if self.activity in ("waiting", "settled") and not self._asked_again else LOOK_EVERY
-        if self._recent and 0 <= frame.time - self._recent[-1][0].time < pause:
+        if self._recent and 0 <= frame.time - self._recent[-1][0].time < self.pause:
             return None
         if is_black(glimpse := glimpse_of(frame.picture)):
             self.activity = "black"
