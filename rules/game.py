@@ -27,6 +27,10 @@ class Command(ABC):
     writes: ClassVar[bool] = False
     """It is for players only in a game that is a journal."""
 
+    def is_for_the_gm(self, game: "Game", state: State) -> bool:
+        """Whether a command that players may send holds something that they may not."""
+        return False
+
     @abstractmethod
     def run(self, tx: Transaction) -> None:
         """Emit events, or raise a RulesError. The caller keeps nothing of a transaction that raised."""

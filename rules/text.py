@@ -9,7 +9,8 @@ from rules.errors import MalformedError
 MAX_NAME = 40
 MAX_NOTE = 10_000
 MAX_NAMED_NUMBERS = 40
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+# A terminal's colour code goes whole, since without its first character the rest would show.
+_CONTROL = re.compile(r"\x1b\[[0-9;:?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 def clean_text(text: str, what: str, limit: int = MAX_NOTE) -> str:

@@ -113,7 +113,10 @@ class Campaign:
         if self._is_repeat(request, seen, payload):
             return False
         if kind:
-            self._run(self._parsed(payload, kind), name, request)
+            command = self._parsed(payload, kind)
+            if player and isinstance(command, Command) and command.is_for_the_gm(self.game, self.state):
+                raise ForbiddenError("Only the GM can set that.")
+            self._run(command, name, request)
         elif seen != self.revision:
             raise IllegalError(f"Something else has happened since. Look again, and {name} if you still want to.")
         else:

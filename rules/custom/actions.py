@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.custom.amounts import is_die, slots
-from rules.custom.commands import may_cheat, ranked
+from rules.custom.commands import gms_slots, may_cheat, ranked
 from rules.custom.forecast import odds_in_words
 from rules.custom.play import Draw, Play, combatants, counters_of, deck_for, hand_pile, is_unnamed_joker, waiting
 from rules.custom.spec import ANY_STAT, ASK, EVERYONE, Move, Rules
@@ -27,7 +27,6 @@ _LABELS = {
     "at_least": "At least",
     "at_most": "At most",
 }
-_SET_BY_THE_GM = ("against", "gm_draw", "gm_add")
 
 
 def slot_fields(rules: Rules, move: Move, given: Mapping[str, int | str], within: str) -> Iterator[Field]:
@@ -72,10 +71,9 @@ def _choices(rules: Rules, state: State, draw: Draw, phone: str | None) -> Itera
             for n, (key, each) in enumerate(state.characters.items())
         ]
         yield Group("Who", people)
-    gms_own = {slot for slot, key, term in slots(move) if key in _SET_BY_THE_GM and term != ANY_STAT}
     for asked in slot_fields(rules, move, draw.inputs["given"], "values"):
         slot = asked.name.removeprefix("values.")
-        if phone and slot in gms_own and len(state.characters) > 1:  # A lone player is often their own GM.
+        if phone and slot in gms_slots(state, move):
             continue
         if asked.choices:
             chips = [

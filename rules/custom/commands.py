@@ -24,7 +24,7 @@ from rules.custom.words import SUITS
 from rules.decks import DISCARDS
 from rules.errors import IllegalError, MalformedError
 from rules.events import Corrected
-from rules.game import Command, Power
+from rules.game import Command, Game, Power
 from rules.state import GM, PLAYER, Json, State
 from rules.table import Table, chosen_cards
 from rules.text import clean_name, clean_text, one_of, within
@@ -60,6 +60,12 @@ def checked_values(rules: Rules, move: Move, values: Json) -> dict[str, int | st
     return checked
 
 
+def gms_slots(state: State, move: Move) -> set[str]:
+    """What no phone may give. A lone player is often their own GM."""
+    asked = slots(move) if len(state.characters) > 1 else ()
+    return {slot for slot, key, term in asked if key in ("against", "gm_draw", "gm_add") and term != ANY_STAT}
+
+
 def _refuse_others(tx: Transaction, character: str | None) -> None:
     if character and Play.of(tx.state).seat not in (None, character) and tx.state.open:
         raise IllegalError("This draw is someone else's.")
@@ -75,9 +81,17 @@ class SetUp(Command):
     character: str | None = None
     values: Json = field(default_factory=dict)
 
+    def _move(self, rules: Rules, state: State) -> Move:
+        return rules.moves[one_of(self.move, rules.moves, "a move")] if self.move else move_of(rules, state)
+
+    def is_for_the_gm(self, game: Game, state: State) -> bool:
+        rules = cast("FileGame", game).rules
+        move = self._move(rules, state)
+        return not gms_slots(state, move).isdisjoint(checked_values(rules, move, self.values))
+
     def run(self, tx: Transaction) -> None:
         rules, before, shown = _rules(tx), Play.of(tx.state), tx.state.open
-        move = rules.moves[one_of(self.move, rules.moves, "a move")] if self.move else move_of(rules, tx.state)
+        move = self._move(rules, tx.state)
         values, other_move = checked_values(rules, move, self.values), move is not move_of(rules, tx.state)
         if self.character and self.character not in combatants(tx.state):
             tx.state.character(self.character)

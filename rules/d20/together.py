@@ -8,7 +8,6 @@ from rules.commands import SetStakes
 from rules.d20.play import OwnSetUp, Play, clear_set_up, end_group, forget_own, named_modifiers, take_stage
 from rules.d20.scoring import Kind
 from rules.d20.typed import kind_named, parse_roll
-from rules.errors import IllegalError
 from rules.game import Command, Power
 from rules.state import State
 from rules.text import one_of
@@ -35,9 +34,7 @@ class SetOwnRoll(Command):
         play, named = Play.of(tx.state), named_modifiers(tx.state, seat)
         own = dict(play.own.get(seat, {}))
         if self.text is not None:
-            own |= {"modifier": 0} | parse_roll(self.text, named)
-            if "target" in own:
-                raise IllegalError("The GM sets the target. Type only your modifier, as in +5.")
+            own |= {"modifier": 0} | parse_roll(self.text, named, with_target=False)
         if self.named is not None:
             label = self.named and one_of(self.named, named, "one of the character's modifiers")
             own |= {"label": label, "bonus": named.get(label, 0)} | kind_named(label)

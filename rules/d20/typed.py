@@ -3,7 +3,7 @@
 import re
 
 from rules.d20.scoring import KINDS
-from rules.errors import MalformedError
+from rules.errors import IllegalError, MalformedError
 from rules.state import Json
 from rules.text import clean_text, plain_signs, within
 
@@ -21,7 +21,7 @@ def kind_named(label: str) -> Json:
     return {"kind": last} if last in KINDS else {}
 
 
-def parse_roll(text: str, named: dict[str, int]) -> Json:
+def parse_roll(text: str, named: dict[str, int], *, with_target: bool = True) -> Json:
     """`+5 v15`, `-1 DC 12 save` or `stealth ac14`, as whichever of modifier, target and kind it gives.
 
     A name from `named` gives `label`, and its `bonus` apart from any other modifier.
@@ -34,15 +34,17 @@ def parse_roll(text: str, named: dict[str, int]) -> Json:
             found |= {"bonus": found.get("bonus", 0) + named[name], "label": name} | kind_named(name)
     while rest.strip(" ,"):
         if not (part := _PART.match(rest)):
-            raise MalformedError(
-                f'"{rest.split()[0]}" was not understood. Type a modifier and a target, as in "+5 v15".'
-            )
+            wanted = 'a modifier and a target, as in "+5 v15"' if with_target else 'your modifier, as in "+5"'
+            raise MalformedError(f'"{rest.split()[0]}" was not understood. Type {wanted}.')
+        is_bare = found.keys() & {"modifier", "bonus"} and (part["modifier"] or "")[:1].isdigit()
+        if not with_target and (part["target"] or is_bare):
+            raise IllegalError("The GM sets the target. Type only your modifier, as in +5.")
         if part["target"]:
             found["target"] = int(part["target"])
             if "ac" in (part["against"], part["defence"]):
                 found["kind"] = "attack"
         elif part["modifier"]:
-            if found.keys() & {"modifier", "bonus"} and part["modifier"][0].isdigit():
+            if is_bare:
                 raise MalformedError(f'Is "{part["modifier"]}" a bonus or the target? Type + or v before it.')
             found["modifier"] = found.get("modifier", 0) + int(part["modifier"].replace(" ", ""))
         else:

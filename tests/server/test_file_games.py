@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from rules.custom.game import load_game
+from rules.custom.prompts import as_toml
 from rules.errors import RulesError
 from server import log, play_view
 from server.campaign import ForbiddenError
@@ -175,6 +176,24 @@ def test_a_contest_waits_for_both_sides_and_the_gms_backs(begin):
     table.sees(gm="2H KS", player="3H 4D")
     table.sees()
     assert (table.latest()["line"], table.state.decks["deck"].count) == ("2 against 1", 52)
+
+
+def test_only_a_lone_player_sets_a_target_from_a_phone(begin):
+    table, target = begin("plain-count", "Ada"), {"type": "set_up", "values": {"Against": 1}}
+    table.command(target, table.who("Ada"))
+    table.do("save_character", name="Bo")
+    table.do("set_up", values={"against": 15})
+    with pytest.raises(ForbiddenError, match="Only the GM"):
+        table.command(target, table.who("Ada"))
+    table.enter("Ada", player="9s")
+    assert table.latest()["line"] == "9 against 15"
+
+
+def test_a_prompt_that_was_copied_from_a_terminal_loses_its_colour_codes(begin):
+    source = 'format = 1\ntitle = "Woods"\n[[moves]]\nname = "Walk"\nprompts = '
+    table = begin(load_game(source + as_toml("Card,Prompt\nany,A \x1b[1;32mgreen\x1b[0m door [32m away]")))
+    table.enter(player="9s")
+    assert table.latest()["text"] == "A green door [32m away]"
 
 
 def test_the_recap_knows_the_chance_that_each_draw_had(begin):

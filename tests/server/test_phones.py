@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from rules.commands import Begin
-from rules.errors import IllegalError
+from rules.errors import IllegalError, MalformedError
 from server.play_view import player_keys
 from server.table import LiveTable
 from server.web.app import create_app
@@ -132,8 +132,11 @@ def test_a_players_own_set_up_adds_to_the_gms_and_waits_for_them(begin):
         ("Ada · attack", 15, 15),
         ("Bo · attack with advantage", 14, None),
     ]
-    with pytest.raises(IllegalError, match="The GM sets the target"):
-        table.enter("Bo", text="v2")
+    for text in ("v2", "5 15"):
+        with pytest.raises(IllegalError, match="The GM sets the target"):
+            table.enter("Bo", text=text)
+    with pytest.raises(MalformedError, match='Type your modifier, as in "\\+5"'):
+        table.enter("Bo", text="five")
 
 
 def test_stakes_go_with_their_task_alone(begin):
