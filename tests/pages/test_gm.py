@@ -77,3 +77,15 @@ def test_nothing_covers_an_instruction_with_a_camera_a_question_and_an_error(ser
         tap(gm, "Resolve without them")
         headline(gm).to_contain_text("Narrow success")
         assert gm.evaluate(COVERED) == []
+
+
+def test_the_gm_types_on_while_the_buttons_above_come_and_go(serve, visit):
+    running = campaign(serve, "draconis", *PARTY)
+    party = [each["id"] for each in running.view()["party"]]
+    gm = visit(running, "/gm", "notebook")
+    gm.get_by_role("textbox", name="What is at stake").click()
+    gm.keyboard.type("The aval")
+    running.command("group", characters=party)
+    expect(gm.get_by_role("button", name="End the group")).to_be_visible()
+    gm.keyboard.type("anche\n")
+    expect(gm.locator(".now .stakes")).to_have_text("At stake The avalanche")

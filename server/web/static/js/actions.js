@@ -77,6 +77,8 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
   const buttons = [];
   /** The first box to type in, which makes the group a form. */
   let box = "";
+  /** It tells the group from its neighbours as they come and go, so that the field keeps the focus. */
+  let firstField = "";
   for (const [place, action] of group.actions.entries()) {
     const drafts = draftsOf(group, action);
     const picked = pickedIn(drafts);
@@ -85,6 +87,7 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
       const picking = { pickers, sendNow: oneTap ? () => act(action) : undefined };
       const element = control(draft, picked, () => action.label || act(action), picking);
       shown.add(draft.id);
+      firstField ||= draft.id;
       box ||= action.label && (stacked || ["text", "number", "deck"].includes(kind)) ? label : "";
       if (action.label) controls.push(stacked && kind !== "switch" ? labelled(label, element) : element);
       else buttons.push(element);
@@ -113,7 +116,7 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
         controls,
         buttons,
       )
-    : (cards || controls.length + buttons.length > 0) && h("div.chips", cards, controls, buttons);
+    : (cards || controls.length + buttons.length > 0) && h("div.chips", { key: firstField }, cards, controls, buttons);
   const key = group.label || box || "group";
   if (group.place.endsWith("question")) return h("div.notice.ask", { key: group.text }, h("p", group.text), content);
   if (group.place === "order")

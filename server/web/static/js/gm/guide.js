@@ -3,7 +3,7 @@
 
 import { actions, button, field, form, input, primary, submit, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
-import { call } from "../live.js";
+import { call, toast } from "../live.js";
 import { COLOURS } from "../party.js";
 import { optionControl, optionValues, sheetFields } from "../sheet.js";
 import { cameraChoice, cameraTest, findCameras, zoneSetUp } from "./camera.js";
@@ -46,6 +46,7 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
   /** @param {Step} next */
   function go(next) {
     step = next;
+    toast("");
     if (step === "camera") findCameras();
     practise(WITH_THE_CAMERA.includes(step) ? "test" : "");
     redraw();
