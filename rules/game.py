@@ -212,6 +212,10 @@ class Game(ABC):
         """Lines about one character's results of an evening, as shown, beyond the count of the `scored` ones."""
         return []
 
+    def is_prompt(self, result: Mapping[str, Any]) -> bool:
+        """Whether a result, as shown, matters for its words and not for its total."""
+        return False
+
     def deck_name(self, state: State, deck_id: str) -> str:
         owner = state.characters.get(deck_id)
         return owner.name if owner else self.shared_decks.get(deck_id, "a removed deck")

@@ -58,6 +58,9 @@ def moments(game: Game, evening: list[Json]) -> list[Json]:
     tell("The closest call", measured, lambda result: -abs(result["margin"] + 0.5))
     wins = [result for result in scored if result.get("success") or result["tone"] == "best"]
     tell("The wildest success", wins, lambda result: (result["tone"] == "best") * 1000 + (result.get("margin") or 0))
+    if not found and (prompts := [result for result in scored if game.is_prompt(result)]):
+        tell("How it began", prompts[-1:], lambda _: 0)
+        tell("Where we left off", prompts[:1], lambda _: 0)
     if not found:
         totals = [result for result in scored if result.get("total") is not None]
         tell("The highest draw", totals, lambda result: result["total"])

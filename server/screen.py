@@ -24,12 +24,18 @@ class Screen:
     place: tuple[str, str | None]
     task: str | None
     revision: int
+    characters: frozenset[str]
 
     @classmethod
     def over(cls, campaign: Campaign, show: Literal["invitation", "recap"], content: Json) -> "Screen":
-        return cls(show, content, _place(campaign), _task(campaign), campaign.revision)
+        characters = frozenset(campaign.state.characters)
+        return cls(show, content, _place(campaign), _task(campaign), campaign.revision, characters)
 
-    def is_over(self, campaign: Campaign) -> bool:
+    def after_a_change(self, campaign: Campaign) -> "Screen | None":
         """It gives way when play goes on. A recap gives way to any change, which may have outdated it."""
-        outdated = self.show == "recap" and campaign.revision != self.revision
-        return outdated or _place(campaign) != self.place or _task(campaign) not in (None, self.task)
+        now = self.over(campaign, self.show, self.content)
+        if now.place != self.place or (self.show == "recap" and now.revision != self.revision):
+            return None
+        if now.characters != self.characters:  # A newcomer can change the task in hand, with nothing played.
+            return now
+        return self if now.task in (None, self.task) else None

@@ -89,10 +89,9 @@ class LiveTable:
         """Whatever is done inside is stored by the time that any page hears of it."""
         with self.lock:
             yield
-            if self.screen and (
-                self.screen.is_over(self.campaign) or not (self.guarded or self.screen.show == "recap")
-            ):
-                self.screen = None
+            if self.screen:
+                may_show = self.guarded or self.screen.show == "recap"
+                self.screen = self.screen.after_a_change(self.campaign) if may_show else None
             self.version += 1
             self.lock.notify_all()
 

@@ -1,9 +1,9 @@
 """A game that plays by the rules of a file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import cast
+from typing import Any, cast
 
 from rules.cards import RED_JOKER
 from rules.custom import upkeep, view
@@ -171,6 +171,10 @@ class FileGame(Game):
 
     def view(self, state: State, table: Table) -> TaskView:
         return view.view(self.rules, state, table, self.settings(state))
+
+    def is_prompt(self, result: Mapping[str, Any]) -> bool:
+        move = self.rules.moves.get(result["move"])
+        return bool(move and move.prompts)
 
     def deck_of(self, result: Result) -> str:
         return result.inputs["decks"][PLAYER]

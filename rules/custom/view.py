@@ -135,8 +135,10 @@ def view(rules: Rules, state: State, table: Table, settings: Json) -> TaskView:
     labels = {PLAYER: (draw.name or "Player") * (GM in draw.cards), GM: "GM"}
     prompt = _prompt(state, draw)
     more_to_turn = draw.move.one_by_one and (draw.numbers.draw or 1) > 1
+    seat = play.current if in_rounds and not waiting(state) else draw.inputs["seat"]
     return TaskView(
         active=in_rounds or play.begun or any(draw.cards.values()),
+        character=seat if seat in state.characters else None,
         title=f"Round {play.round}" if in_rounds else draw.name,
         headline="" if in_rounds else "The end" if play.ending else joined(" ", draw.move.name, target),
         prompt=play.ending or prompt,

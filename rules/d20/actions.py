@@ -60,7 +60,7 @@ def _numbers(state: State, play: Play) -> Group:
     return Group(actions=actions)
 
 
-def _set_up(state: State, play: Play) -> Iterator[Group]:
+def _set_up(state: State, play: Play, settings: Json) -> Iterator[Group]:
     waiting = still_to_play(state)
     chosen = next(iter(waiting)) if waiting and play.seat not in waiting else play.seat
     who = [
@@ -74,9 +74,10 @@ def _set_up(state: State, play: Play) -> Iterator[Group]:
     else:
         yield Group("Who", who + begin_action(state, "Group: several characters roll against one DC"))
     yield _numbers(state, play)
-    kinds = [Action(k.capitalize(), command("roll", kind=k), pressed=k == (play.kind or "check")) for k in KINDS]
+    roll = play.roll(play.roller, settings)
+    kinds = [Action(k.capitalize(), command("roll", kind=k), pressed=k == roll["kind"]) for k in KINDS]
     named = [
-        Action(label, command("roll", text=label), detail=signed(bonus), pressed=label == play.label)
+        Action(label, command("roll", text=label), detail=signed(bonus), pressed=label == roll["label"])
         for label, bonus in named_modifiers(state, play.roller).items()
     ]
     if waiting:
@@ -94,11 +95,12 @@ def _set_up(state: State, play: Play) -> Iterator[Group]:
     yield Group(actions=switches)
 
 
-def _own_roll(state: State, play: Play, seat: str) -> Iterator[Group]:
-    """It shows only what the player has set, since the GM's part may be secret."""
+def _own_roll(state: State, play: Play, seat: str, settings: Json) -> Iterator[Group]:
+    """Of the GM's part it shows only the kind of roll, and not even that if it is secret."""
     own, sent = play.own.get(seat, {}), command("own_roll", character=seat)
     typed = Field("text", "Your modifier", value=signed(own["modifier"]) if "modifier" in own else "", placeholder="+0")
-    kinds = [Action(k.capitalize(), sent | {"kind": k}, pressed=k == own.get("kind", "check")) for k in KINDS]
+    kind = own.get("kind", "check") if play.secret else play.roll(seat, settings)["kind"]
+    kinds = [Action(k.capitalize(), sent | {"kind": k}, pressed=k == kind) for k in KINDS]
     yield Group("Your roll", [Action("", sent, [typed]), *kinds])
     edges = {"advantage": own.get("advantage", False), "disadvantage": own.get("disadvantage", False)}
     chips = [Action(name.capitalize(), sent | {name: not is_on}, pressed=is_on) for name, is_on in edges.items()]
@@ -249,10 +251,11 @@ def actions(state: State, settings: Json, result_on_stage: bool) -> Iterator[Sec
             gm=True,
             phone="" if latest.inputs["secret"] else latest.character or "",
         )
-    for group in (*_set_up(state, play), *_combat(state, play), _damage(state, damage_roller(state), for_gm=True)):
+    damage = _damage(state, damage_roller(state), for_gm=True)
+    for group in (*_set_up(state, play, settings), *_combat(state, play), damage):
         yield Secret(group, gm=True)
     for key in state.characters:
-        yield from (Secret(group, phone=key) for group in _own_roll(state, play, key))
+        yield from (Secret(group, phone=key) for group in _own_roll(state, play, key, settings))
     yield from _seats(state, play, settings)
     for key in state.characters:
         yield Secret(_damage(state, key, for_gm=False), phone=key)

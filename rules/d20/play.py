@@ -143,6 +143,14 @@ def forget_own(tx: Transaction, *seats: str | None) -> None:
     tx.set(own={key: own for key, own in Play.of(tx.state).own.items() if key not in seats})
 
 
+def name_own_modifier(tx: Transaction, seat: str | None, label: str | None) -> None:
+    """Replace the named modifier that a player chose. It is none if their sheet lacks this one."""
+    own, named = Play.of(tx.state).own, named_modifiers(tx.state, seat)
+    rest = {key: value for key, value in own.get(seat or "", {}).items() if key not in ("label", "bonus")}
+    rest |= {"label": label, "bonus": named[label]} if label in named else {}
+    tx.set(own={key: each for key, each in (own | {seat: rest}).items() if each})
+
+
 def end_group(tx: Transaction) -> None:
     """Those who have not rolled get no result."""
     play = Play.of(tx.state)

@@ -13,6 +13,7 @@ from rules.d20.play import (
     drawn_pile,
     hand_of,
     hand_pile,
+    name_own_modifier,
     named_modifiers,
     refill,
     roll_result,
@@ -90,6 +91,7 @@ class SetRoll(Command):
         tx.set_up(**changes, **({} if self.seat is None else {"seat": self.seat or None}))
         if bonus is not None:
             tx.set(bonus=bonus)
+            name_own_modifier(tx, Play.of(tx.state).roller, None)
         elif play.roller not in (None, Play.of(tx.state).roller):
             tx.set(label=None, bonus=0)  # It was from another character's sheet.
         switches = {key: getattr(self, key) for key in ("advantage", "disadvantage", "pinned", "hidden", "secret")}

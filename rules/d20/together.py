@@ -5,7 +5,16 @@ from typing import ClassVar, cast
 
 from rules import group
 from rules.commands import SetStakes
-from rules.d20.play import OwnSetUp, Play, clear_set_up, end_group, forget_own, named_modifiers, take_stage
+from rules.d20.play import (
+    OwnSetUp,
+    Play,
+    clear_set_up,
+    end_group,
+    forget_own,
+    name_own_modifier,
+    named_modifiers,
+    take_stage,
+)
 from rules.d20.scoring import Kind
 from rules.d20.typed import kind_named, parse_roll
 from rules.game import Command, Power
@@ -86,13 +95,8 @@ class SetGroup(Command):
             tx.set_stakes("")
             return
         if self.modifier is not None:
-            self._add(tx, self.modifier and one_of(self.modifier, shared_modifiers(tx.state), "a modifier of theirs"))
+            label = self.modifier and one_of(self.modifier, shared_modifiers(tx.state), "a modifier of theirs")
+            for key in Play.of(tx.state).waiting:
+                name_own_modifier(tx, key, label)
+            tx.set(**kind_named(label))
         take_stage(tx)
-
-    def _add(self, tx: Transaction, label: str) -> None:
-        play, own = Play.of(tx.state), {}
-        for key in play.waiting:
-            named = named_modifiers(tx.state, key)
-            rest = {name: value for name, value in play.own.get(key, {}).items() if name not in ("label", "bonus")}
-            own[key] = rest | ({"label": label, "bonus": named[label]} if label in named else {})
-        tx.set(own=play.own | own, **kind_named(label))

@@ -132,3 +132,7 @@ def test_the_guide_survives_a_reload_and_asks_about_hands_and_enter_takes_no_sea
     assert not any(each["joined"] for each in running.view("gm")["characters"])
     tap(player, "Tom")
     expect(player.locator(".hand button")).to_have_count(4)
+    player.reload()
+    for name in ("Character", "Leave this character", "Mira"):
+        tap(player, name, exact=True)
+    expect(player.get_by_role("heading", name="Mira")).to_be_visible()

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.streaming import streaming_camera
 from tests.helpers import table_picture
-from tests.pages.actions import campaign, enter, headline, menu, tap
+from tests.pages.actions import campaign, enter, headline, menu, phone, tap
 from tests.pages.test_pages import assert_accessible
 
 INVENTED = Path(__file__).parents[1] / "rules" / "invented"
@@ -98,3 +98,15 @@ def test_a_round_of_thirteen_is_legible_on_the_tv(serve, visit):
     assert all(
         box["height"] >= 150 and 0 < box["x"] < 1920 - box["width"] and 0 < box["y"] < footer["y"] for box in boxes
     )
+
+
+def test_a_phone_on_another_tab_hears_of_its_turn_in_a_round(serve, visit):
+    running = campaign(serve, "turn-order", "Mira", "Tom")
+    running.command("cards", player="2s ks")
+    running.command("next_turn")
+    mira = phone(visit, running, "Mira")
+    tap(mira, "Log")
+    expect(mira.locator(".tabs button").first).to_have_text("Table")
+    running.command("next_turn")
+    expect(mira.locator(".tabs button").first).to_have_text("Your turn")
+    expect(visit(running, "/log").get_by_role("region", name="Mira")).to_contain_text("1 drawn")

@@ -30,3 +30,14 @@ def test_draws_stand_in_the_text_where_they_fell_and_a_draft_survives_a_reload(s
     expect(page.locator(".paragraph, .draw")).to_have_text([re.compile(part) for part in story])
     leaf, middle = page.locator(".leaf").bounding_box(), page.viewport_size["width"] / 2
     assert abs(leaf["x"] + leaf["width"] / 2 - middle) < 50
+
+
+def test_a_journal_that_could_not_be_fetched_is_asked_for_again(serve, visit):
+    running = campaign(serve, "solo", "Ash")
+    running.command("note", text="Dusk.")
+    page = phone(visit, running, "Ash")
+    expect(page.locator(".paragraph")).to_have_count(1)
+    page.route("**/story?*", lambda route: route.abort(), times=1)
+    running.command("cards", player="kc")
+    expect(page.locator("#toast")).to_contain_text("cannot be reached")
+    expect(page.locator(".draw")).to_have_count(1)

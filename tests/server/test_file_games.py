@@ -8,7 +8,7 @@ import pytest
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
 from rules.errors import RulesError
-from server import log, play_view
+from server import log, play_view, recap
 from server.campaign import ForbiddenError
 from server.storage.library import SHIPPED
 from server.storage.transfer import export_campaign, import_campaign
@@ -194,6 +194,18 @@ def test_a_prompt_that_was_copied_from_a_terminal_loses_its_colour_codes(begin):
     table = begin(load_game(source + as_toml("Card,Prompt\nany,A \x1b[1;32mgreen\x1b[0m door [32m away]")))
     table.enter(player="9s")
     assert table.latest()["text"] == "A green door [32m away]"
+
+
+@pytest.mark.parametrize(
+    "game, told",
+    [("seasons", {"How it began": "5H", "Where we left off": "2H"}), ("plain-count", {"The highest draw": "KH"})],
+)
+def test_a_recap_tells_prompts_by_their_order_and_other_draws_by_their_total(begin, game, told):
+    table = begin(game)
+    for card in ("5h", "kh", "2h"):
+        table.enter(player=card)
+    moments = recap.moments(table.game, list(log.entries(table.journal)))
+    assert {each["label"]: each["result"]["card"] for each in moments} == told
 
 
 def test_the_recap_knows_the_chance_that_each_draw_had(begin):

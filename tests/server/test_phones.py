@@ -7,6 +7,7 @@ import pytest
 from rules.commands import Begin
 from rules.errors import IllegalError, MalformedError
 from server.play_view import player_keys
+from server.screen import Screen
 from server.table import LiveTable
 from server.web.app import create_app
 
@@ -139,6 +140,22 @@ def test_a_players_own_set_up_adds_to_the_gms_and_waits_for_them(begin):
         table.enter("Bo", text="five")
 
 
+def test_both_pages_show_what_a_roll_will_use_and_the_gm_can_change_its_modifier(begin):
+    table = begin("d20")
+    table.do("save_character", name="Ada", sheet={"modifiers": {"Sword attack": 5, "Stealth": 3}})
+
+    def pressed(on):
+        return {action["label"] for action in table.offered(on) if action["pressed"]} - {"Ada"}
+
+    table.tap("Sword attack", "Ada")
+    assert pressed("gm") == pressed("Ada") == {"Attack", "Sword attack"}
+    table.tap("Stealth")
+    table.tap("Save")
+    assert (pressed("gm"), pressed("Ada")) == ({"Save", "Stealth"}, {"Save"})
+    table.enter("Ada", player="8s")
+    assert (table.latest()["title"], table.latest()["total"]) == ("Ada · Stealth save", 11)
+
+
 def test_stakes_go_with_their_task_alone(begin):
     table = begin("draconis", "Mira")
     table.do("stakes", text=" The  bridge ")
@@ -165,3 +182,13 @@ def test_the_recap_tells_the_closest_call_the_wildest_success_and_gives_way(gm):
 def test_the_invitation_needs_phones_to_be_on(gm):
     assert gm.post("/api/screen", json={"show": "invitation"}).json["error"] == "Switch phones on first."
     assert gm.get("/api/screen/qr").status_code == 404
+
+
+def test_the_invitation_stays_while_newcomers_fill_a_round(begin):
+    table = begin("turn-order")
+    screen = Screen.over(table, "invitation", {})
+    for name in ("Ada", "Bo"):
+        table.do("save_character", name=name)
+        assert (screen := screen.after_a_change(table))
+    table.enter(player="9s")
+    assert screen.after_a_change(table) is None

@@ -7,7 +7,7 @@ import { call, reconnect } from "./live.js";
 
 /** @import { JoinView } from "./types.js" */
 
-const codeInLink = new URLSearchParams(location.search).get("code");
+const codeInLink = () => new URLSearchParams(location.search).get("code");
 /** The taken seat that was tapped. */
 let wanted = "";
 
@@ -16,6 +16,8 @@ async function enter(path, fields) {
   const code = /** @type {HTMLInputElement | null} */ (document.querySelector("input[name=code]"));
   if (code && !code.reportValidity()) return false;
   if (!(await call(path, { ...fields, code: code?.value ?? "" }))) return false;
+  // A phone that typed the code then has it as one that scanned it does, should it have to take a seat again.
+  if (code) history.replaceState(null, "", `?${new URLSearchParams({ code: code.value })}`);
   reconnect();
   return true;
 }
@@ -59,7 +61,7 @@ export function joinPage(view, seated) {
         { "aria-label": "Code", onsubmit },
         field(
           "Code from the GM's screen",
-          input("code", "Code", { value: codeInLink, required: true, autocapitalize: "characters" }),
+          input("code", "Code", { value: codeInLink(), required: true, autocapitalize: "characters" }),
         ),
       ),
     h("p", { id: "who", tabindex: -1 }, view.characters.length ? "Who are you playing? Choose a name." : none),

@@ -5,7 +5,7 @@ import { dialog, showDialog } from "./gm/dialog.js";
 import { exportLink } from "./gm/exports.js";
 import { call, follow } from "./live.js";
 import { coloured, named } from "./party.js";
-import { luckInWords, moment } from "./recap.js";
+import { luckInWords, moment, tally } from "./recap.js";
 import { signed } from "./stage.js";
 import { logEntry } from "./story.js";
 
@@ -52,7 +52,8 @@ function recap({ name, successes, failures, results, margins, deck, lines, luck,
     "section.box.recap",
     { "aria-label": name, ...coloured(name) },
     h("h3", named(name)),
-    results > 0 && [h("p", `${successes} of ${results} succeeded, ${failures} failed`), h("span.level", { "--share": successes / results })],
+    h("p", tally({ successes, failures, results })),
+    successes + failures > 0 && h("span.level", { "--share": successes / (successes + failures) }),
     luck !== null && h("p", `${luckInWords({ luck })}: by the odds, ${expected} would have succeeded`),
     lines.map((line) => h("p", line)),
     margins.length > 0 && marginChart(margins.slice(-CHARTED)),

@@ -21,6 +21,7 @@ export function moment({ label, result }) {
     stakes(result.stakes),
     h("div.versus", {}, hands[0], hands[1] && [h("span", {}, "v"), hands[1]]),
     h("div", {}, result.line, result.line && " · ", h("strong", {}, mark(result.tone), result.headline)),
+    result.text && h("div.story", {}, result.text),
   );
 }
 
@@ -30,21 +31,27 @@ export function luckInWords({ luck }) {
   return `${luck > 0 ? "Lucky" : "Unlucky"} ${signed(luck)}`;
 }
 
+/**
+ * Draws that could neither succeed nor fail count only where there are no others.
+ * @param {Pick<CharacterRecap, "successes" | "failures" | "results">} recap
+ */
+export function tally({ successes, failures, results }) {
+  return successes + failures ? `${successes} of ${successes + failures} won` : results > 0 && `${results} drawn`;
+}
+
 /** @param {CharacterRecap[]} recaps */
 export function luckTable(recaps) {
   const reach = Math.max(2, ...recaps.map(({ luck }) => Math.abs(luck || 0)));
   /** @param {CharacterRecap} recap @param {number} place */
   const row = (recap, place) => {
-    const { name, successes, failures, results, luck, expected, lines } = recap;
+    const { name, luck, expected, lines } = recap;
     const tone = luck === null || Math.abs(luck) < REMARKABLE ? "neutral" : luck > 0 ? "good" : "bad";
-    const tally =
-      successes + failures ? `${successes} of ${successes + failures} won` : results > 0 && `${results} drawn`;
     const bar = { "--from": 0.5 + Math.min(0, luck || 0) / reach / 2, "--length": Math.abs(luck || 0) / reach / 2 };
     return h(
       "li",
       { key: name, "data-tone": tone, "--place": place },
       named(name),
-      h("span", {}, tally),
+      h("span", {}, tally(recap)),
       luck === null
         ? h("span.wide", {}, lines.join(" · "))
         : [

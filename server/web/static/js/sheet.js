@@ -21,7 +21,7 @@ export function optionControl({ key, label, choices, low, high }, value, prefix 
     "label.field.long",
     {},
     h("span", {}, label),
-    h("input", { name, value: list.join(", "), autocomplete: "off" }),
+    h("textarea", { name, rows: 2, value: list.join(", "), autocomplete: "off" }),
   );
 }
 

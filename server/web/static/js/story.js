@@ -11,8 +11,15 @@ import { mark } from "./stage.js";
 /** @import { Note, Result, View } from "./types.js" */
 /** @typedef {View & { me?: { id: string } }} WritersView */
 
+const RETRY_MS = 2000;
+
 /** @type {{ campaign: string, asked: string, evenings: number, entries: (Result | Note)[], more: boolean }} */
 let story = { campaign: "", asked: "", evenings: 0, entries: [], more: false };
+
+function askAgain() {
+  story.asked = "";
+  redraw();
+}
 
 /** The latest evenings' entries as last fetched. If the view is newer, they are fetched again. @param {WritersView} view */
 export function storyOf(view) {
@@ -22,7 +29,9 @@ export function storyOf(view) {
   if (story.asked !== asked) {
     story.asked = asked;
     call(`/api/${view.me ? "play/" : ""}story?evenings=${story.evenings}`).then((reply) => {
-      if (reply && story.asked === asked) Object.assign(story, reply);
+      if (story.asked !== asked) return;
+      if (!reply) return setTimeout(askAgain, RETRY_MS);
+      Object.assign(story, reply);
       redraw();
     });
   }
