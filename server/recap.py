@@ -41,12 +41,16 @@ def characters(game: Game, evening: list[Json]) -> list[Json]:
     return recaps
 
 
+def _wildness(result: Json) -> tuple[int, ...]:
+    return result["tone"] == "best", result.get("margin") or 0, result.get("total") or 0
+
+
 def moments(game: Game, evening: list[Json]) -> list[Json]:
     """Of equal results, one with stakes is told, and then the later."""
     scored = [entry for entry in reversed(evening) if entry["type"] in game.scored]
     found: list[Json] = []
 
-    def tell(label: str, among: list[Json], measure: Callable[[Json], float]) -> None:
+    def tell(label: str, among: list[Json], measure: Callable[[Json], float | tuple[int, ...]]) -> None:
         untold = [result for result in among if all(result is not moment["result"] for moment in found)]
         if best := max(untold, key=lambda result: (measure(result), bool(result["stakes"])), default=None):
             found.append({"label": label, "result": best})
@@ -57,7 +61,7 @@ def moments(game: Game, evening: list[Json]) -> list[Json]:
     ]
     tell("The closest call", measured, lambda result: -abs(result["margin"] + 0.5))
     wins = [result for result in scored if result.get("success") or result["tone"] == "best"]
-    tell("The wildest success", wins, lambda result: (result["tone"] == "best") * 1000 + (result.get("margin") or 0))
+    tell("The wildest success", wins, _wildness)
     if not found and (prompts := [result for result in scored if game.is_prompt(result)]):
         tell("How it began", prompts[-1:], lambda _: 0)
         tell("Where we left off", prompts[:1], lambda _: 0)

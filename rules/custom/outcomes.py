@@ -6,7 +6,7 @@ from typing import Literal, TypedDict, cast
 
 from rules.cards import Code
 from rules.custom.amounts import Numbers, SetUp, added_up
-from rules.custom.poker import HANDS
+from rules.custom.poker import HANDS, deciding_ranks
 from rules.custom.scoring import Scored, Scorer, in_ranges
 from rules.custom.spec import EVERYONE, Row, Rules
 from rules.custom.words import card_name
@@ -163,6 +163,8 @@ def evaluate(rules: Rules, set_up: SetUp, drawn: Sequence[str], gm: Sequence[str
         line += f" against {' and '.join(map(str, _each_value(scorer, verdict.gm)))}"
     elif verdict.target is not None and (gm or not verdict.gm):
         line += f" against {_sum_in_words(scorer, verdict.gm) if verdict.gm else verdict.target}"
+    if gm and verdict.gm and move.score == "poker" and mine.points == verdict.gm.points:
+        line += f" ({ranks})" if (ranks := deciding_ranks(mine.tie_break, verdict.gm.tie_break)) else ""
     texts = [each.text for each in rows if each.text]
     if move.highest and verdict.gm:
         has_best = scorer.best(mine) >= scorer.best(verdict.gm)

@@ -47,6 +47,12 @@ def _hands(cards: Sequence[tuple[int, Suit]], wild: int) -> Iterator[tuple[int, 
     yield 0, *([14] * wild), *kickers(5)
 
 
+def deciding_ranks(mine: Sequence[int], theirs: Sequence[int]) -> str:
+    """The first ranks in which two hands of one kind differ, as in "king to queen"."""
+    ranks = next((pair for pair in zip(mine, theirs, strict=False) if pair[0] != pair[1]), ())
+    return " to ".join(Rank((rank - 1) % 13 + 1).name.lower() for rank in ranks)
+
+
 def best_hand(cards: Sequence[str], wild: Collection[str] = ()) -> tuple[int, ...]:
     """Its place in HANDS, then the ranks that break a tie. A joker that is not wild is worth nothing."""
     natural = [BY_CODE[card] for card in cards if card not in wild and card in BY_CODE]

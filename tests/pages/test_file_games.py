@@ -110,3 +110,17 @@ def test_a_phone_on_another_tab_hears_of_its_turn_in_a_round(serve, visit):
     running.command("next_turn")
     expect(mira.locator(".tabs button").first).to_have_text("Your turn")
     expect(visit(running, "/log").get_by_role("region", name="Mira")).to_contain_text("1 drawn")
+
+
+def test_the_recap_of_ten_players_prompts_fits_the_tv(serve, visit):
+    running = campaign(serve, "seasons", *(f"Wilhelmina {letter}" for letter in "ABCDEFGHIJ"))
+    for each, card in zip(
+        running.view()["party"], ["ah", "2h", "3h", "4h", "5h", "6h", "7h", "8h", "9h", "ks"], strict=True
+    ):
+        running.command("set_up", character=each["id"])
+        running.command("cards", player=card)
+    running.ok("/api/screen", {"show": "recap"})
+    tv = visit(running, "/", "tv")
+    expect(tv.locator(".moment .story")).to_contain_text(["The ice goes out", "The year is over"], use_inner_text=True)
+    for part in (tv.locator("h2"), tv.locator(".moment .story").last, tv.locator(".luck")):
+        expect(part).to_be_in_viewport(ratio=1)

@@ -208,6 +208,14 @@ def test_a_recap_tells_prompts_by_their_order_and_other_draws_by_their_total(beg
     assert {each["label"]: each["result"]["card"] for each in moments} == told
 
 
+def test_of_showdowns_won_by_the_same_margin_the_best_hand_is_the_wildest(begin):
+    table = begin("poker", "Ada")
+    for player in ("9s 9h 9c 4c 2s", "ks 9h 7c 4c 2s", "as 9h 7c 4c 2s"):
+        table.enter(player=player, gm="3d 3h 8d 8h qd" if "9c" in player else "qd 8d 6h 5h 3d")
+    wildest = recap.moments(table.game, list(log.entries(table.journal)))[1]
+    assert wildest["result"]["line"] == "Three of a kind against two pair"
+
+
 def test_the_recap_knows_the_chance_that_each_draw_had(begin):
     table = begin(load_game(recipe("Higher or")), "Ada")
     for card in ("9s", "2h"):

@@ -73,7 +73,7 @@ function recap(view, { moments, characters }) {
   const shown = [...characters].sort((a, b) => isOthers(a) - isOthers(b)).slice(0, MOST_IN_A_RECAP);
   return h(
     "main.evening",
-    { key: "recap" },
+    { key: "recap", class: shown.every(({ luck }) => luck === null) && "luckless" },
     h("h2", {}, "The evening in cards"),
     h("div.moments", {}, moments.map(moment)),
     luckTable(shown),
