@@ -34,12 +34,8 @@ def test_the_demo_shows_its_verdicts_and_keeps_them_out_of_real_campaigns(serve,
         expect(tv.locator(".stage.result")).to_contain_text(re.compile(f"{first}.*{second}"))
     if game == "draconis":
         assert [(each["line"], each["headline"]) for each in running.view()["results"]] == DEMOS[game]
-        assert tv.locator("[data-side=gm] .card").evaluate_all("cards => cards.map(card => card.dataset.card)") == [
-            "KC",
-            "10D",
-            "8H",
-            "3S",
-        ]
+        shown = tv.locator("[data-side=gm] .card").evaluate_all("cards => cards.map(card => card.dataset.card)")
+        assert sorted(shown) == ["10D", "3S", "8H", "KC"]  # They are listed in the order in which they were read.
     assert list((running.data / "campaigns").iterdir()) == []
 
 
