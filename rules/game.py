@@ -27,6 +27,10 @@ class Command(ABC):
     writes: ClassVar[bool] = False
     """It is for players only in a game that is a journal."""
 
+    def is_for_the_gm(self, game: "Game", state: State) -> bool:
+        """Whether a command that players may send holds something that they may not."""
+        return False
+
     @abstractmethod
     def run(self, tx: Transaction) -> None:
         """Emit events, or raise a RulesError. The caller keeps nothing of a transaction that raised."""
@@ -207,6 +211,10 @@ class Game(ABC):
     def recap(self, results: Sequence[Mapping[str, Any]]) -> list[str]:
         """Lines about one character's results of an evening, as shown, beyond the count of the `scored` ones."""
         return []
+
+    def is_prompt(self, result: Mapping[str, Any]) -> bool:
+        """Whether a result, as shown, matters for its words and not for its total."""
+        return False
 
     def deck_name(self, state: State, deck_id: str) -> str:
         owner = state.characters.get(deck_id)

@@ -6,8 +6,9 @@ from random import Random
 import pytest
 
 from rules.custom.game import load_game
+from rules.custom.prompts import as_toml
 from rules.errors import RulesError
-from server import log, play_view
+from server import log, play_view, recap
 from server.campaign import ForbiddenError
 from server.storage.library import SHIPPED
 from server.storage.transfer import export_campaign, import_campaign
@@ -175,6 +176,44 @@ def test_a_contest_waits_for_both_sides_and_the_gms_backs(begin):
     table.sees(gm="2H KS", player="3H 4D")
     table.sees()
     assert (table.latest()["line"], table.state.decks["deck"].count) == ("2 against 1", 52)
+
+
+def test_only_a_lone_player_sets_a_target_from_a_phone(begin):
+    table, target = begin("plain-count", "Ada"), {"type": "set_up", "values": {"Against": 1}}
+    table.command(target, table.who("Ada"))
+    table.do("save_character", name="Bo")
+    table.do("set_up", values={"against": 15})
+    with pytest.raises(ForbiddenError, match="Only the GM"):
+        table.command(target, table.who("Ada"))
+    table.enter("Ada", player="9s")
+    assert table.latest()["line"] == "9 against 15"
+
+
+def test_a_prompt_that_was_copied_from_a_terminal_loses_its_colour_codes(begin):
+    source = 'format = 1\ntitle = "Woods"\n[[moves]]\nname = "Walk"\nprompts = '
+    table = begin(load_game(source + as_toml("Card,Prompt\nany,A \x1b[1;32mgreen\x1b[0m door [32m away]")))
+    table.enter(player="9s")
+    assert table.latest()["text"] == "A green door [32m away]"
+
+
+@pytest.mark.parametrize(
+    "game, told",
+    [("seasons", {"How it began": "5H", "Where we left off": "2H"}), ("plain-count", {"The highest draw": "KH"})],
+)
+def test_a_recap_tells_prompts_by_their_order_and_other_draws_by_their_total(begin, game, told):
+    table = begin(game)
+    for card in ("5h", "kh", "2h"):
+        table.enter(player=card)
+    moments = recap.moments(table.game, list(log.entries(table.journal)))
+    assert {each["label"]: each["result"]["card"] for each in moments} == told
+
+
+def test_of_showdowns_won_by_the_same_margin_the_best_hand_is_the_wildest(begin):
+    table = begin("poker", "Ada")
+    for player in ("9s 9h 9c 4c 2s", "ks 9h 7c 4c 2s", "as 9h 7c 4c 2s"):
+        table.enter(player=player, gm="3d 3h 8d 8h qd" if "9c" in player else "qd 8d 6h 5h 3d")
+    wildest = recap.moments(table.game, list(log.entries(table.journal)))[1]
+    assert wildest["result"]["line"] == "Three of a kind against two pair"
 
 
 def test_the_recap_knows_the_chance_that_each_draw_had(begin):
