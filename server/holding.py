@@ -124,6 +124,9 @@ class ShownHands:
                 return
             # An opponent, with a deck of their own, may well hold one card that the other side has shown.
             shown_with_more = _names(earlier).total() > bool(self.contestants) and names >= _names(earlier)
+            # After a verdict, one forgotten card is likelier than a new hand with the same cards, but two are not.
+            if self.contestants and self._campaign.state.open:
+                shown_with_more &= len(self.raised) <= len(earlier) + 1
             if shown_with_more and any(spot.id in in_play for spot in earlier):
                 self.raised, self.side, self.repeated = _merged(earlier, self.raised), side, []
                 self._tell()

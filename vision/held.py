@@ -18,17 +18,24 @@ _DOUBT_AFTER = 5
 """Readings. Fewer would ask about cards that were only blurred on their way up."""
 _LOWERED_AFTER = 0.3
 """Seconds. Fewer would take a shake for the end of a hand, and more would join two hands."""
-_STEADY = 0.5
-"""Pips in a fan can pass for a card, so one that is read under this share as often as the best is asked about."""
+_STEADY = 0.7
+"""Pips in a fan can pass for a card, so one that is named under this share as often as the best is asked about."""
 _MOST_READINGS = 40
 
 Name = tuple[str, int]
 """A card's name, and a number that tells two of that name apart."""
 
 
+def _without_feet(faces: list[SeenCard]) -> list[SeenCard]:
+    """At the foot of a fan, a deck with four indices shows pieces of the same cards again, upside down."""
+    feet = [card for card in faces if not card.outlined and all(index.down[1] < -0.5 for index in card.indices)]
+    heads = [card for card in faces if card not in feet]
+    return heads if len(heads) > len(feet) else faces
+
+
 def _named(reading: Reading) -> dict[Name, SeenCard]:
     earlier, named = Counter[str](), {}
-    for card in sorted(reading.faces, key=lambda card: not card.sure):
+    for card in sorted(_without_feet(reading.faces), key=lambda card: not card.sure):
         named[str(card.card), earlier[str(card.card)]] = card
         earlier[str(card.card)] += 1
     return named
@@ -105,6 +112,6 @@ class HeldWatcher:
         for place, name in enumerate(sorted(latest, key=lambda name: (-votes[name], -mentions[name]))):
             fits, agreed = place < size, votes[name] >= _AGREEING
             if (fits and agreed) or ((fits or agreed) and len(self._readings) >= _DOUBT_AFTER):
-                steady = votes[name] >= _STEADY * max(votes.values(), default=0)
+                steady = mentions[name] >= _STEADY * max(mentions.values())
                 hand[name] = replace(latest[name], sure=fits and agreed and steady)
         return dict(sorted(hand.items(), key=lambda item: item[1].patch.x))

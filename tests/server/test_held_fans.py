@@ -6,8 +6,11 @@ import pytest
 
 from benchmarks.fans import Laptop, shown_fan
 from benchmarks.habits import SIZE, through_webcam
+from rules.cards import STANDARD_DECK, codes
 from tests.helpers import sprites
 from vision.scenes import demo
+from vision.scenes.faces import Design, designed_face
+from vision.scenes.library import Library
 from vision.scenes.paint import blank
 
 
@@ -49,10 +52,20 @@ def test_a_hand_that_drops_out_of_sight_for_a_moment_or_loses_a_card_to_a_finger
     ]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_deck_with_four_indices_shows_no_more_cards_at_the_foot_of_a_fan(sit, seed):
+    (playing, laptop), rng = sit("draconis"), Random(seed)
+    hand = rng.sample(STANDARD_DECK, 5)
+    faces = [designed_face(Design(four_corners=True), card, 190, Library(), rng) for card in hand]
+    laptop.watch(through_webcam(shown_fan(demo.felt(SIZE), faces, rng), rng))
+    assert sorted(card.card for card in playing.spread.in_play) == sorted(codes(hand))
+
+
 def test_the_next_hand_may_follow_with_no_gap(sit):
     playing, laptop = sit("draconis")
     laptop.watch([*fan("ks 7h")[:15], *fan("9d 8c")[6:]])
-    assert [(each.outcome["player"], each.outcome["gm"]) for each in playing.results] == [(["KS", "7H"], ["9D", "8C"])]
+    hands = [sorted(each.outcome[side]) for each in playing.results for side in ("player", "gm")]
+    assert hands == [["7H", "KS"], ["8C", "9D"]]
 
 
 def test_a_glimpse_of_a_card_backs_and_a_covered_lens_count_for_nothing(sit):

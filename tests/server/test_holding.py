@@ -67,6 +67,13 @@ def test_a_hand_shown_twice_counts_once_unless_the_gm_says_so_and_may_bring_a_fo
     assert (tasks(playing), bool(playing.state.open)) == ([(["2S", "7H", "KS"], ["KS"])], True)
 
 
+def test_after_a_verdict_a_much_larger_hand_with_the_same_cards_begins_the_next_task(hold):
+    playing, hands = hold("draconis")
+    for text in ("5H QH", "8S 6C", "JS KD 5H QH", "2C"):
+        hands.show(text)
+    assert tasks(playing) == [(["5H", "QH"], ["6C", "8S"]), (["5H", "JS", "KD", "QH"], ["2C"])]
+
+
 def test_a_tap_takes_one_hand_back_and_leaves_the_other(hold):
     playing, hands = hold("draconis", "Mira")
     hands.show("KS 7H")
