@@ -75,7 +75,10 @@ class Detectors:
             looks.append((zoom, self._find(picture, zoom)))
             if any(each.score > _CLEAR for each in looks[-1][1]):
                 return looks[-1]
-        return looks[0]
+        # The finder is seldom sure of an index that fills the picture, so the reader is shown its best guess.
+        (zoom, found), close = looks[0], [each for scale, seen in looks if scale < looks[0][0] for each in seen]
+        guesses = sorted((each for each in close if each.kind == Kind.INDEX), key=lambda each: -each.score)
+        return zoom, found + [each for each in guesses[:1] if each.score > 0.3]
 
     def _outlines(self, picture: Pyramid, found: Sequence[Detection]) -> list[Detection]:
         if faces := [each.patch.width for each in found if each.kind == Kind.FACE and each.score > 0.68]:
