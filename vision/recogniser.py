@@ -13,7 +13,7 @@ from vision.networks.detector import Detector
 from vision.networks.labels import MIRRORED_MARK, Kind
 from vision.networks.reader import ClassifiedCrop, Reader
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
-from vision.reading import Reading
+from vision.reading import Reading, SeenCard
 from vision.stills.grouping import group
 from vision.stills.looking import Detectors
 from vision.stills.teaching import TaughtDeck
@@ -21,6 +21,7 @@ from vision.stills.voting import Vote
 
 _STRETCH = 1.7
 """Undoes the foreshortening of a camera that is tilted by 54°, and enough of it from 45° to 65°."""
+_BEYOND_DISPUTE = 0.97
 
 
 class Recogniser:
@@ -49,7 +50,7 @@ class Recogniser:
             tall = cv2.resize(picture, (size[0], round(size[1] * _STRETCH)))
             straight = self.vote.decide(group(self.classified(tall, card_width)), (size[0], len(tall)))
             straight = replace(straight.moved(lambda patch: _squashed(patch, 1 / _STRETCH)), height=size[1])
-            return straight if _is_clearer(straight, reading) else reading
+            return _with_disputes(straight, reading) if _is_clearer(straight, reading) else reading
         return reading
 
     def classified(
@@ -93,6 +94,17 @@ def _squashed(patch: RotatedRect, factor: float) -> RotatedRect:
     down, right = patch.down * (1, factor), patch.right * (1, factor)
     width, height = patch.width * math.hypot(*right), patch.height * math.hypot(*down)
     return RotatedRect(patch.x, patch.y * factor, width, height, math.atan2(down[1], down[0]))
+
+
+def _with_disputes(new: Reading, old: Reading) -> Reading:
+    """Of two looks, one may be sure by chance. A card that the other names differently must be beyond doubt."""
+
+    def is_disputed(card: SeenCard) -> bool:
+        there = [other for other in old.cards if other.card and other.patch.contains(card.patch.centre, 0.5)]
+        return bool(there) and card.confidence < _BEYOND_DISPUTE and all(other.card != card.card for other in there)
+
+    cards = (replace(card, sure=False) if card.card and is_disputed(card) else card for card in new.cards)
+    return replace(new, cards=tuple(cards))
 
 
 def _is_clearer(new: Reading, old: Reading) -> bool:

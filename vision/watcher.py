@@ -145,9 +145,10 @@ class Watcher:
     def _read_changes(self, look: Look) -> None:
         tracks, (height, width) = self._tracker.tracks, look.picture.shape[:2]
         sure = [track for track in tracks.lying if track.seen.outlined and track.seen.confidence > 0.9]
-        if yardsticks := [track for track in sure if track.seen.indices] or ([] if self._card_width else sure):
-            self._card_width = median(track.patch.width for track in yardsticks[-5:])
-        card_width = self._card_width or max(height, width) / 11
+        if faces := [track.patch.width for track in sure if track.seen.indices]:
+            self._card_width = median(faces[-5:])
+        # Until a face gives the size, it is only a guess: a book can pass for a back.
+        card_width = self._card_width or median([track.patch.width for track in sure] or [max(height, width) / 11])
         if restless := look.time - self._read_restless_at > _RESTLESS_READ_EVERY:
             self._read_restless_at = look.time
         changes = look.surface.unread(card_width, [track.patch for track in tracks.lying], moving_too=restless)

@@ -8,7 +8,7 @@ from vision.reading import SeenCard
 from vision.stills.voting import SURE
 from vision.tracking.landing import landed_backs, unread_tops
 from vision.tracking.surface import LEAST_NOVELTY, UNDISTURBED
-from vision.tracking.track import State, Track, gap, same_name
+from vision.tracking.track import CLEARLY_READ, State, Track, gap, same_name
 from vision.tracking.tracks import Look, Tracks
 
 _IN_PLACE, _NUDGE, _SLIDE = 0.16, 0.35, 1.2
@@ -106,7 +106,7 @@ class Matching:
             return offset - 1  # Another card in just this place would cover the index that still shows.
         if track.state == State.ARRIVING:
             rival = not alike and card.sure and track.is_trusted
-            fits = not rival and offset < (_SLIDE if alike and not card.face_down else _NUDGE)
+            fits = not rival and offset < (_SLIDE if alike and card.card else _NUDGE)
         elif track.state == State.BURIED and alike and len(card.indices) == 1 and not card.outlined:
             fits = track.shares_a_corner(card)
         elif track.state != State.LYING or track.vacated:
@@ -138,7 +138,8 @@ class Matching:
         partly_hidden = track.state == State.LYING and (
             self._tracks.is_touched(track, look) or track.offset(card) > _IN_PLACE
             if track.seen.face_down
-            else len(card.indices) == 1 and self._tracks.above(track)
+            else (len(card.indices) == 1 and self._tracks.above(track))
+            or (card.confidence < CLEARLY_READ and track.is_unlike(card, look.picture))
         )
         if partly_hidden or (vouched_for and not (alike and card.indices)):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.

@@ -46,7 +46,7 @@ class Surface:
     def __init__(self, glimpse: Image, scale: float, time: float) -> None:
         """`scale` is the glimpse's size over the frame's."""
         self._now, self._shape, self._time = glimpse, glimpse.shape[:2], time
-        self._bare, self._settled, self._read = glimpse.copy(), glimpse.copy(), glimpse.copy()
+        self._first, self._bare, self._settled, self._read = (glimpse.copy() for _ in range(4))
         self._camera, self._last_glimpse = CameraMotion(glimpse, time), glimpse
         self._shrink = np.diag([scale, scale, 1])
         self._view, self._zone_view = np.eye(3), np.eye(3)
@@ -97,8 +97,9 @@ class Surface:
         return cv2.warpAffine(picture, motion[:2], self._shape[::-1], beyond.copy(), borderMode=cv2.BORDER_TRANSPARENT)
 
     def _redraw(self, glimpse: Image) -> None:
-        self._now, self._bare, self._settled, self._read = (
-            self._warped(each, self._view, glimpse) for each in (self._now, self._bare, self._settled, self._read)
+        pictures = self._now, self._first, self._bare, self._settled, self._read
+        self._now, self._first, self._bare, self._settled, self._read = (
+            self._warped(each, self._view, glimpse) for each in pictures
         )
         self._moved_at = self._warped(self._moved_at, self._view, np.full_like(self._moved_at, self._time))
         self._view = np.eye(3)
@@ -249,6 +250,12 @@ class Surface:
             self._bare = cv2.inpaint(self._bare, mask, 2, cv2.INPAINT_NS)
             cv2.copyTo(self._bare, mask, self._settled)
             self._unsettled, self._foreign = [differences(self._now, self._bare, _CHANGE)] * 2
+
+    def take_guess_back(self, patch: RotatedRect, cards: Iterable[RotatedRect]) -> None:
+        """What passed for a card in the first frame was a pattern on the table."""
+        mask = self._mask([patch], 1.3) & ~self._mask(cards, 1.12)
+        for picture in (self._bare, self._settled):
+            cv2.copyTo(self._first, mask, picture)
 
     def absorb(self, spared: Iterable[RotatedRect]) -> None:
         """Whatever has lain still for a while outside the `spared` places becomes part of the bare table."""

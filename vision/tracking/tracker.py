@@ -61,9 +61,8 @@ class Tracker:
         forgotten = [track for track in tracks if self._is_forgotten(track, look)]
         tracks.all = [track for track in tracks if track not in forgotten]
         for track in forgotten:
-            # The table under it was only guessed, and it has proved to be a part of the table.
             if track.first_seen_at == surface.began_at and track.state == State.ARRIVING and track.seen.face_down:
-                surface.forget(track.patch, tracks.patches, is_clear=not tracks.is_touched(track, look))
+                surface.take_guess_back(track.patch, tracks.patches)
         self._from_the_last_view = [
             old for old in self._from_the_last_view if look.time - old.seen_at < _REMEMBERED_FOR
         ]
