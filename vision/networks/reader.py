@@ -55,10 +55,11 @@ def softmax(scores: Floats) -> Floats:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def _is_doubtful(scores: Floats) -> Floats:
+def certainty(scores: Floats) -> Floats:
+    """For each crop, the probability of its likeliest reading."""
     marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])
     has_suit = marks.argmax(axis=1) < len(LETTERS)
-    return marks.max(axis=1) * np.where(has_suit, suits.max(axis=1), 1) < _NO_SECOND_LOOK
+    return marks.max(axis=1) * np.where(has_suit, suits.max(axis=1), 1)
 
 
 def _other_views(window: RotatedRect, kind: Kind) -> tuple[RotatedRect, RotatedRect]:
@@ -85,7 +86,7 @@ class Reader:
         windows = [(index_window if each.kind == Kind.INDEX else card_window)(each.patch) for each in detections]
         crops = [picture.cut(window) for window in windows]
         scores, features = self.run(crops)
-        if doubtful := np.flatnonzero(_is_doubtful(scores)).tolist():
+        if doubtful := np.flatnonzero(certainty(scores) < _NO_SECOND_LOOK).tolist():
             views = [picture.cut(view) for n in doubtful for view in _other_views(windows[n], detections[n].kind)]
             scores[doubtful] = (scores[doubtful] + self.run(views)[0].reshape(len(doubtful), 2, -1).sum(axis=1)) / 3
         marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])

@@ -41,8 +41,8 @@ class Camera:
 CHEAP_WEBCAM = Camera(lamp=(0.42, 0.55, 0.65), blur=0.8, noise=4, quality=60)
 
 
-def random_camera(rng: Random) -> Camera:
-    poor = rng.random() < 0.45
+def random_camera(rng: Random, poor_share: float = 0.45) -> Camera:
+    poor = rng.random() < poor_share
     gain = rng.uniform(0.32, 0.95) if poor else rng.uniform(0.75, 1.3)
     if not poor and rng.random() < 0.2:
         gain = rng.uniform(1.3, 2.1)  # A camera that exposes for a dark table bleaches the cards.

@@ -87,13 +87,19 @@ def _random_inks(rng: Random) -> tuple[Colour, ...]:
     green, blue, amber = (
         hsv(rng.gauss(hue, 0.03), rng.uniform(0.6, 1), rng.uniform(0.4, 0.85)) for hue in (0.38, 0.6, 0.1)
     )
+
+    def any_ink() -> Colour:
+        return hsv(rng.uniform(0.06, 0.88), rng.uniform(0.5, 1), rng.uniform(0.3, 0.85))
+
     schemes = [
         (black, red, red, black),
         (black, red, blue, green),
         (green, red, amber, black),
         (blue, red, amber, green),
+        # Makers agree on nothing but red hearts, so the reader must go by the shape.
+        (rng.choice([black, any_ink()]), red, rng.choice([amber, any_ink()]), rng.choice([black, green, any_ink()])),
     ]
-    return rng.choices(schemes, [84, 8, 5, 3])[0]
+    return rng.choices(schemes, [76, 7, 4, 2, 11])[0]
 
 
 def random_design(rng: Random) -> Design:

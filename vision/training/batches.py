@@ -11,10 +11,13 @@ import cv2
 import numpy as np
 import torch
 
-from vision.geometry import CROP_SIZE, Floats, Image, RotatedRect, cut, normalise_crops, resize
+from vision.geometry import CARD_FILL, CROP_SIZE, INDEX_FILL, Floats, Image, RotatedRect, cut, normalise_crops, resize
 from vision.networks.detector import OUTLINER_CARD_WIDTH, stretch_contrast
 from vision.networks.labels import MARKS, MIRRORED_MARK, Kind
-from vision.training.samples import NO_SUIT, SMALLEST_INDEX, STORED_SIZE
+from vision.networks.reader import Reader, certainty
+from vision.networks.runtime import SHIPPED_MODELS
+from vision.scenes.camera import random_camera
+from vision.training.samples import NO_SUIT, SMALLEST_INDEX, STORED_MARGIN, STORED_SIZE
 from vision.training.shards import read_crops, read_scenes
 
 Batch = dict[str, torch.Tensor]
@@ -147,8 +150,19 @@ def _pose_batch(views: Sequence[tuple[Image, Floats]]) -> Batch:
     }
 
 
+def _from_afar(stored: Image, zoom: float, rng: Random) -> Image:
+    """As a poor camera would give it. The noise is new each time, so it cannot be learnt by heart."""
+    small = resize(stored, (round(STORED_SIZE[0] * zoom), round(STORED_SIZE[1] * zoom)))
+    light = cv2.convertScaleAbs(small, alpha=235 / max(120, int(small.max())))
+    return resize(random_camera(rng, poor_share=0.85).shoot(light, rng), STORED_SIZE)
+
+
 def _reader_view(stored: Image, row: Image, rng: Random) -> tuple[Image, int, int]:
     mark, suit, whole_card, height = row.tolist()
+    smaller = rng.uniform(80, 130) if whole_card else rng.uniform(15, 28)
+    if height > 1.3 * smaller and rng.random() < 0.4:
+        shown = smaller * STORED_MARGIN / (CARD_FILL if whole_card else INDEX_FILL)
+        stored, height = _from_afar(stored, shown / STORED_SIZE[1], rng), smaller
     error = rng.choice([0.015, 0.03, 0.05]) * (0.7 if whole_card else 1)
     zoom = math.exp(rng.gauss(0, error * 1.4))
     window = RotatedRect(
@@ -173,9 +187,20 @@ def reader_batch(crops: Sequence[tuple[Image, Image]], rng: Random) -> Batch:
     }
 
 
+def _by_worth(crops: Sequence[tuple[Image, Image]]) -> list[tuple[Image, Image]]:
+    """Each crop as often as it is worth showing: most if the shipped reader nearly has it, and least if it is a blur.
+
+    Going by the reader's mistakes, and not by its certainty, would spoil the calibration.
+    """
+    x, y = np.subtract(STORED_SIZE, CROP_SIZE) // 2
+    scores, _ = Reader(SHIPPED_MODELS / "reader.onnx").run([stored[y:-y, x:-x] for stored, _ in crops])
+    repeats = np.array([1, 3, 6, 4])[np.digitize(certainty(scores), [0.5, 0.7, 0.99])]
+    return [crop for crop, times in zip(crops, repeats, strict=True) for _ in range(times)]
+
+
 def batch_maker(name: str, shards: Sequence[Path]) -> Callable[[Random], Batch]:
     if name == "reader":
-        return partial(reader_batch, read_crops(shards))
+        return partial(reader_batch, _by_worth(read_crops(shards)))
     scenes = read_scenes(shards)
     if name == "outliner":
         scenes = [scene for scene in scenes if suits_outliner(scene[1])] or scenes
