@@ -189,6 +189,21 @@ def test_a_card_that_was_swept_away_with_others_is_not_its_twin_from_another_dec
     assert table.lay({"2h": (440, 130)}).keys().isdisjoint(before)
 
 
+def test_a_twin_is_new_also_when_it_is_dealt_at_once_and_alone(recogniser):
+    table = Table(recogniser)
+    before = table.lay({"4c": (370, 400), "ks": (480, 400), "8s": (590, 400)})
+    table.show(table.film.sweep(), then=0.4)
+    assert table.lay({"ks": (430, 405)}).keys().isdisjoint(before)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_gap_between_two_backs_is_no_third(recogniser, seed):
+    table, back = Table(recogniser, marbled()), lattice_back(Random(seed))
+    table.lay({})
+    row = {f"back.{number}": (300 + 122 * number, 140, 0.03 * number) for number in range(4)}
+    assert list(table.lay(row, then=2, back=back).values()) == ["back"] * 4
+
+
 def test_what_passed_for_a_back_goes_once_a_face_shows_that_it_is_too_large(recogniser):
     table = Table(recogniser, draw_table(demo.felt(SIZE), [Placed(demo.back(), 760, 170, 2 * WIDTH)])[0])
     assert list(table.lay({}).values()) == ["back"]

@@ -71,7 +71,7 @@ def _has_only_been_missed(track: Track, look: Look) -> bool:
 
 def _is_a_second_outline(tracks: Tracks, back: Track) -> bool:
     """It is faint, and turned up together with a clear back in nearly the same place."""
-    return back.seen.confidence < 0.75 and any(
+    return back.seen.confidence < 0.9 and any(
         other.seen.face_down
         and other.seen.confidence > CLEARLY_READ
         and abs(other.first_seen_at - back.first_seen_at) < _DOUBT_RESTS

@@ -82,8 +82,9 @@ def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
     beside_it = (old for old in left if _are_neighbours(old, origin))
     swept = any(old.seen.sure and not has_namesake(old, recent) for old in (*beside_it, *with_it))
-    # Where the cards around it were replaced, so was this one, by the same card from another deck.
-    return None if swept and (dealt or origin.state == State.GONE) else origin
+    was_away = origin.state == State.GONE or (origin.vacated and track.laid_at - origin.seen_at > _LIFTING_TAKES)
+    # Any two of these signs mean that it was replaced, by the same card from another deck.
+    return None if swept + dealt + was_away > 1 else origin
 
 
 def _are_neighbours(first: Track, second: Track) -> bool:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from vision.geometry import Box, RotatedRect
 from vision.reading import SeenCard
-from vision.stills.voting import SURE
 from vision.tracking.landing import landed_backs, unread_tops
 from vision.tracking.surface import LEAST_NOVELTY, UNDISTURBED
 from vision.tracking.track import CLEARLY_READ, State, Track, gap, same_name
@@ -100,7 +99,8 @@ class Matching:
             return None  # On a pile, a new card is often misread as one whose corner shows from under it.
         just_there = offset < (_IN_PLACE / 2 if card.indices else _IN_PLACE)
         # The jack of clubs has much the same index as the jack of spades, so a lying card may yet have been replaced.
-        looks_the_same = alike or (card.confidence < SURE and not track.has_another_middle(self._look.picture))
+        unclear = not card.sure and card.confidence < CLEARLY_READ
+        looks_the_same = alike or (unclear and not track.has_another_middle(self._look.picture))
         may_be_it = track.state == State.ARRIVING or (track.state == State.LYING and looks_the_same)
         if just_there and may_be_it and card.confidence and track in self._intact:
             return offset - 1  # Another card in just this place would cover the index that still shows.
@@ -112,7 +112,8 @@ class Matching:
         elif track.state != State.LYING or track.vacated:
             # It must be exactly as it was. The same card from another deck may have been dealt to the same place.
             exact = bool(track.intact_indices(self._look.picture)) if track.seen.indices else offset < _IN_PLACE / 3
-            fits = alike and offset < _IN_PLACE and exact
+            shifted = card.outlined and gap(track.patch, card.patch) > _NUDGE
+            fits = alike and offset < _IN_PLACE and exact and not shifted
         elif not track.seen.sure and self._tracks.above(track) and len(card.indices) > 1:
             fits = False  # A covered card has not come to show more of itself. Another has been laid there.
         elif alike:

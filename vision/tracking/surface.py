@@ -163,10 +163,12 @@ class Surface:
         """The share of a place that looks neither as the bare table nor as the known cards did."""
         return share(self._unsettled, self._mask([patch], 0.92)) if self._unsettled.any() else 0
 
-    def stands_out(self, patch: RotatedRect, others: Iterable[RotatedRect], *, plainly: bool) -> bool:
+    def stands_out(
+        self, patch: RotatedRect, others: Iterable[RotatedRect], *, plainly: bool = False, least: float = 0.08
+    ) -> bool:
         """Whether what shows of a place beside the `others` differs from the bare table, as a tile or a box does not.
 
-        With `plainly`, a difference that may be only a shadow does not count.
+        A share of `least` must differ. With `plainly`, more must, and what may be only a shadow does not count.
         """
         whole = self._mask([patch], 0.92)
         own = whole & ~self._mask(others, 1.15)
@@ -175,7 +177,7 @@ class Surface:
         foreign = differences(self._now, self._bare, _CHANGE, loosely=self.is_shaken)
         if plainly:
             return share(foreign & self._things(), own) > 0.15
-        return share(foreign & ~ghosts(self._now, self._bare, ~self._foreign), own) > 0.08
+        return share(foreign & ~ghosts(self._now, self._bare, ~self._foreign), own) > least
 
     def card_shapes(self, box: Box) -> Iterator[RotatedRect]:
         """The changes within the box that are rectangles of a card's proportions."""

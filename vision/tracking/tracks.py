@@ -70,6 +70,10 @@ class Tracks:
         """With no index to vouch for it, a card must not look like the bare table."""
         if track.seen.indices:
             return True
+        backs = [other for other in self.of(State.ARRIVING, State.LYING) if other.seen.face_down and other is not track]
+        if len(bridged := [back.patch for back in backs if back.patch.overlaps(track.patch)]) > 1:
+            # The facing edges of two backs, with the table between them, can pass for a third.
+            return look.surface.stands_out(track.patch, bridged, least=0.4)
         surer = [other for other in self.of(State.ARRIVING) if other.seen.confidence > track.seen.confidence]
         faces = [face for face in self.lying if face.seen.indices and not face.vacated]
         others = [other.patch for other in surer + faces]
