@@ -189,10 +189,17 @@ def test_a_card_that_was_swept_away_with_others_is_not_its_twin_from_another_dec
     assert table.lay({"2h": (440, 130)}).keys().isdisjoint(before)
 
 
+def test_a_row_that_is_pushed_while_one_card_is_taken_keeps_its_ids(recogniser):
+    table = Table(recogniser)
+    before = table.lay({"7s": (370, 330), "10c": (480, 330), "qc": (590, 330)}, then=2)
+    after = table.lay({"7s": (370, 440), "10c": (480, 440)}, then=2)
+    assert after == {key: card for key, card in before.items() if card != "QC"}
+
+
 def test_a_twin_is_new_also_when_it_is_dealt_at_once_and_alone(recogniser):
     table = Table(recogniser)
     before = table.lay({"4c": (370, 400), "ks": (480, 400), "8s": (590, 400)})
-    table.show(table.film.sweep(), then=0.4)
+    table.show(table.film.sweep(), then=0.5)
     assert table.lay({"ks": (430, 405)}).keys().isdisjoint(before)
 
 

@@ -78,11 +78,13 @@ def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     if not (origin := min(origins, key=lambda other: gap(other.patch, track.patch), default=None)):
         return None
     recent = [other for other in tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
-    dealt = any(new.seen.sure and _are_neighbours(new, track) and not has_namesake(new, left) for new in recent)
-    with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
-    beside_it = (old for old in left if _are_neighbours(old, origin))
-    swept = any(old.seen.sure and not has_namesake(old, recent) for old in (*beside_it, *with_it))
-    was_away = origin.state == State.GONE or (origin.vacated and track.laid_at - origin.seen_at > _LIFTING_TAKES)
+    beside = (new for new in recent if new.seen.sure and not new.was_pushed and _are_neighbours(new, track))
+    dealt = any(not has_namesake(new, left) for new in beside)
+    gone_with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
+    leaving = (old for old in left if _are_neighbours(old, origin))
+    swept = any(old.seen.sure and not has_namesake(old, recent) for old in (*leaving, *gone_with_it))
+    away_for = track.laid_at - (origin.disturbed_at or 0) if origin.vacated else 0
+    was_away = origin.state == State.GONE or away_for > _LIFTING_TAKES
     # Any two of these signs mean that it was replaced, by the same card from another deck.
     return None if swept + dealt + was_away > 1 else origin
 

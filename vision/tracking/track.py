@@ -73,6 +73,7 @@ class Track:
     """How many readings of its place in a row have not shown it."""
     vacated: bool = False
     """The bare table has shown in its place since it was last seen."""
+    was_pushed: bool = False
     disturbed_at: float | None = None
     """Since when its place has looked different."""
     _index_pictures: list[Floats] = field(default_factory=list)
