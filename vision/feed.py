@@ -25,6 +25,8 @@ _GIVE_UP_READING_AFTER = 12.0
 _GIVE_UP_OPENING_AFTER = 40.0
 """Windows can take 12 seconds to open a camera, and 10 more for the first frame. A second try would find it busy."""
 _RETRY_EVERY = 1.0
+_SAMPLE_EVERY = 64
+"""Rows. Whole rows are far quicker to compare than scattered pixels."""
 _FROZEN = "The picture seems frozen: the camera keeps sending the same frame."
 _ROTATIONS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
@@ -127,7 +129,7 @@ class Feed:
                     self._stopping.wait(started + frame.time - time.monotonic())
                 if not self._is_wanted():
                     return
-                self._heard_at, sample = time.monotonic(), frame.picture[::16, ::16]
+                self._heard_at, sample = time.monotonic(), frame.picture[::_SAMPLE_EVERY]
                 if not np.array_equal(sample, self._sample):
                     self._changed_at, self._sample = self._heard_at, sample.copy()
                 elif not self.source.may_repeat:

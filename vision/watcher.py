@@ -88,7 +88,11 @@ class Watcher:
     @property
     def pause(self) -> float:
         """A frame that comes within so many seconds of the last look is passed over."""
-        return _IDLE_LOOK_EVERY if self.activity in ("waiting", "settled") and not self._asked_again else _LOOK_EVERY
+        return _IDLE_LOOK_EVERY if self._is_idle else _LOOK_EVERY
+
+    @property
+    def _is_idle(self) -> bool:
+        return self.activity in ("waiting", "settled") and not self._asked_again
 
     def read_again(self) -> None:
         """The whole table is read and reported, even if nothing on it has changed."""
@@ -111,6 +115,8 @@ class Watcher:
         if self._recent and frame.picture.shape != self._recent[-1][0].picture.shape:
             self._surface = None
         self._recent.append((frame, glimpse))
+        if self._is_idle and self._surface and self._surface.can_skip(glimpse, frame.time):
+            return None
         look = self._follow(frame, glimpse, self._surface) if self._surface else self._begin(frame, glimpse)
         if look.surface.familiar_at < frame.time:
             self.activity = "hand in view"

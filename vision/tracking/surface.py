@@ -22,6 +22,8 @@ _REAIMED = 0.15
 """The zones stay with the table until the camera has moved this far. Then they are where they were drawn again."""
 _PART_OF_THE_TABLE_AFTER = 1.0
 """Seconds for which dice, a mug or a shadow must lie still, away from the cards."""
+_STILL_AFTER, _STILL_UPDATE_EVERY = 2.5, 1.0
+"""In seconds. A still table is taken in only so often, which lets the stored pictures follow the daylight."""
 _ON_A_CARD = 5
 """A card laid on another changes little but pips, so there a change counts so many times over."""
 _TOUCHING = 0.1
@@ -63,7 +65,7 @@ class Surface:
     def update(self, glimpse: Image, time: float, *, has_cards: bool) -> Floats | None:
         """Take in a new frame. Returns the camera's motion since the last, in the frame's pixels, if there was any."""
         self._time, step = time, None
-        if cv2.countNonZero(differences(glimpse, self._last_glimpse, _CHANGE - 3)) > 12:
+        if self._is_new(glimpse):
             self._last_glimpse, step = glimpse, self._camera.step(glimpse, time)
         if step is not None:
             self._view, self._zone_view, self.camera_moved_at = step @ self._view, step @ self._zone_view, time
@@ -84,6 +86,14 @@ class Surface:
         if cv2.countNonZero(self._moving) > 5:
             self._moved_at[self._moving > 0], self.stirred_at = time, time
         return None if step is None else np.linalg.inv(self._shrink) @ step @ self._shrink
+
+    def _is_new(self, glimpse: Image) -> bool:
+        return cv2.countNonZero(differences(glimpse, self._last_glimpse, _CHANGE - 3)) > 12
+
+    def can_skip(self, glimpse: Image, time: float) -> bool:
+        """All has been still for a while, and this frame shows nothing new."""
+        is_due = time - self._time > _STILL_UPDATE_EVERY
+        return time - self.stirred_at > _STILL_AFTER and not is_due and not self._is_new(glimpse)
 
     @property
     def is_shaken(self) -> bool:
