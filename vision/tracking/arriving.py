@@ -1,6 +1,16 @@
 """Decides when something that was read has become a card on the table. Times are in seconds."""
 
-from vision.tracking.track import CLEARLY_READ, SAME_CARD, State, Track, gap, has_namesake, same_name
+from vision.tracking.track import (
+    CLEARLY_READ,
+    SAME_CARD,
+    State,
+    Track,
+    gap,
+    has_namesake,
+    is_faint_back,
+    is_inferred,
+    same_name,
+)
 from vision.tracking.tracks import Look, Tracks
 
 _FACE_RESTS, _BACK_RESTS, _DOUBT_RESTS = 0.05, 0.25, 0.4
@@ -38,9 +48,13 @@ def has_arrived(tracks: Tracks, track: Track, look: Look) -> bool:
 
 
 def is_a_back_at_rest(tracks: Tracks, track: Track, look: Look) -> bool:
-    """For one that is new, and has just a card's size, a single reading is enough."""
+    """For one that is new, and has just a card's size, a single reading is enough, unless the networks doubted it."""
     fits = track.seen.face_down and 0.85 < (_size_beside_faces(tracks, track) or 0) < 1.18
-    if not fits or not _has_only_been_missed(track, look):
+    if (
+        not fits
+        or (is_faint_back(track.seen) and not is_inferred(track.seen))
+        or not _has_only_been_missed(track, look)
+    ):
         return False
     return look.surface.novelty(track.patch) > 0.5 and not tracks.is_touched(track, look)
 
@@ -71,7 +85,7 @@ def _has_only_been_missed(track: Track, look: Look) -> bool:
 
 def _is_a_second_outline(tracks: Tracks, back: Track) -> bool:
     """It is faint, and turned up together with a clear back in nearly the same place."""
-    return back.seen.confidence < 0.9 and any(
+    return is_faint_back(back.seen) and any(
         other.seen.face_down
         and other.seen.confidence > CLEARLY_READ
         and abs(other.first_seen_at - back.first_seen_at) < _DOUBT_RESTS

@@ -1,8 +1,10 @@
 """Decides whether a card that no longer shows is covered, has been pushed, or has gone. Times are in seconds."""
 
+from collections.abc import Sequence
+
 from vision.geometry import upright
 from vision.tracking.surface import UNDISTURBED
-from vision.tracking.track import SAME_CARD, State, Track, gap, has_namesake, same_name
+from vision.tracking.track import NEIGHBOURS, SAME_CARD, State, Track, gap, has_namesake, same_name
 from vision.tracking.tracks import Look, Tracks
 
 _BARE_FOR, _OTHERWISE_FOR = 0.15, 0.5
@@ -13,8 +15,6 @@ _PUSHING_TAKES = 2.2
 """A card that turns up elsewhere within this time of being disturbed was pushed or moved, and is not a new one."""
 _LONGEST_COVER = 60.0
 """How long a card may be out of sight."""
-_NEIGHBOURS = 3.2
-"""In card widths."""
 
 
 def judge_absence(tracks: Tracks, track: Track, look: Look) -> None:
@@ -42,7 +42,7 @@ def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, lo
     heirs = (new for new in tracks.of(State.ARRIVING) if absent_for < _PUSHING_TAKES and not new.missed)
     if any(new.patch.overlaps(track.patch) or same_name(new.seen, track.seen) for new in heirs):
         return False
-    stirring = look.surface.still_for(track.patch.scaled(_NEIGHBOURS)) < _BARE_FOR
+    stirring = look.surface.still_for(track.patch.scaled(NEIGHBOURS)) < _BARE_FOR
     if track.seen.face_down and absent_for < (_TURNING_TAKES if stirring else _OTHERWISE_FOR):
         return False
     if stirring and absent_for < _LIFTING_TAKES:
@@ -55,7 +55,6 @@ def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, lo
 
 def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     """The card that this one was, before it was moved."""
-    time = look.time
     # A guess at a name is not enough to make two cards one.
     others = [other for other in tracks if track.seen.sure or not other.is_unlike(track.seen, look.picture)]
     lying, gone = ([other for other in others if other.state == state] for state in (State.LYING, State.GONE))
@@ -65,29 +64,31 @@ def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
         if alike and not other.vacated and other.patch.distance(track.patch) < SAME_CARD * other.patch.width:
             return other
     left = [other for other in lying if other.seen_at < track.laid_at and other.disturbed_at is not None]
-    left += [other for other in gone if time - (other.disturbed_at or 0) < _PUSHING_TAKES]
+    left += [other for other in gone if look.time - (other.disturbed_at or 0) < _PUSHING_TAKES]
+    origins = [other for other in left if _may_have_become(other, track)]
+    origin = min(origins, key=lambda other: gap(other.patch, track.patch), default=None)
+    return None if origin and _is_a_twin(tracks, track, origin, left, look.time) else origin
 
-    def may_be(other: Track) -> bool:
-        # A back that lands on another adds one. A face that is only covered, and far away, may have a twin.
-        emptied, near = other.vacated or other.state == State.GONE, _are_neighbours(other, track)
-        if track.seen.face_down:
-            return emptied and near and other.state == State.LYING
-        return other.seen.sure and (emptied or near)
 
-    origins = [other for other in left if same_name(other.seen, track.seen) and may_be(other)]
-    if not (origin := min(origins, key=lambda other: gap(other.patch, track.patch), default=None)):
-        return None
+def _may_have_become(old: Track, new: Track) -> bool:
+    """A back that lands on another adds one. A face that is only covered, and far away, may have a twin."""
+    if not same_name(old.seen, new.seen):
+        return False
+    if new.seen.face_down:
+        return old.vacated and old.is_near(new) and old.state == State.LYING
+    return old.seen.sure and (old.vacated or old.state == State.GONE or old.is_near(new))
+
+
+def _is_a_twin(tracks: Tracks, track: Track, origin: Track, left: Sequence[Track], time: float) -> bool:
+    """Whether it is the same card from another deck. That takes two of three signs.
+
+    It was dealt among new cards, its origin was swept with others, or its origin was away for too long.
+    """
     recent = [other for other in tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
-    beside = (new for new in recent if new.seen.sure and not new.was_pushed and _are_neighbours(new, track))
+    beside = (new for new in recent if new.seen.sure and not new.was_pushed and new.is_near(track))
     dealt = any(not has_namesake(new, left) for new in beside)
     gone_with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
-    leaving = (old for old in left if _are_neighbours(old, origin))
+    leaving = (old for old in left if old.is_near(origin))
     swept = any(old.seen.sure and not has_namesake(old, recent) for old in (*leaving, *gone_with_it))
     away_for = track.laid_at - (origin.disturbed_at or 0) if origin.vacated else 0
-    was_away = origin.state == State.GONE or away_for > _LIFTING_TAKES
-    # Any two of these signs mean that it was replaced, by the same card from another deck.
-    return None if swept + dealt + was_away > 1 else origin
-
-
-def _are_neighbours(first: Track, second: Track) -> bool:
-    return first.patch.distance(second.patch) < _NEIGHBOURS * first.patch.width
+    return dealt + swept + (origin.state == State.GONE or away_for > _LIFTING_TAKES) > 1

@@ -7,7 +7,7 @@ from vision.geometry import Box, RotatedRect
 from vision.reading import SeenCard
 from vision.tracking.landing import landed_backs, unread_tops
 from vision.tracking.surface import LEAST_NOVELTY, UNDISTURBED
-from vision.tracking.track import CLEARLY_READ, State, Track, gap, same_name
+from vision.tracking.track import CLEARLY_READ, State, Track, gap, has_namesake, is_faint_back, is_inferred, same_name
 from vision.tracking.tracks import Look, Tracks
 
 _IN_PLACE, _NUDGE, _SLIDE = 0.16, 0.35, 1.2
@@ -63,6 +63,10 @@ class Matching:
         followed |= self._give_out(unread_tops(tracks, followed, box, look), box)
         for track in tracks.of(State.ARRIVING, State.LYING):
             track.missed += not (track in followed or track in self._intact or look.cuts_off(track.seen, box))
+        # A hand or the table's pattern can hide that a place is bare, but not that its card is on its way elsewhere.
+        moving = [new for new in followed if new.state == State.ARRIVING and new.seen.sure and new.seen.card]
+        for track in (track for track in tracks.lying if track.missed):
+            track.vacated |= has_namesake(track, [new for new in moving if new.is_near(track)])
 
     def _give_out(self, cards: Sequence[SeenCard], box: Box) -> set[Track]:
         """Returns the cards, known or new, that the readings went to."""
@@ -81,7 +85,7 @@ class Matching:
         for card in unmatched.values():
             cut_off = look.cuts_off(card, box)
             new = (card.sure and card.indices) or look.surface.novelty(card.patch) > LEAST_NOVELTY
-            if new and not (card.crops and self._is_of_old_parts(card)) and (card.indices or not cut_off):
+            if new and not self._is_of_old_parts(card) and (card.indices or not cut_off):
                 # A card that the box cuts through gets a reading of its own next.
                 sure = card.sure and not cut_off and not self._may_show_from_below(card)
                 followed.add(tracks.add(replace(card, sure=sure), look.picture, look.time))
@@ -104,28 +108,30 @@ class Matching:
         may_be_it = track.state == State.ARRIVING or (track.state == State.LYING and looks_the_same)
         if just_there and may_be_it and card.confidence and track in self._intact:
             return offset - 1  # Another card in just this place would cover the index that still shows.
+        return offset + (not alike) + _RELUCTANCE[track.state] if self._fits(track, card, offset) else None
+
+    def _fits(self, track: Track, card: SeenCard, offset: float) -> bool:
+        alike, picture, surface = same_name(track.seen, card), self._look.picture, self._look.surface
         if track.state == State.ARRIVING:
             rival = not alike and card.sure and track.is_trusted
-            fits = not rival and offset < (_SLIDE if alike and card.card else _NUDGE)
-        elif track.state == State.BURIED and alike and len(card.indices) == 1 and not card.outlined:
-            fits = track.shares_a_corner(card)
-        elif track.state != State.LYING or track.vacated:
+            return not rival and offset < (_SLIDE if alike and card.card else _NUDGE)
+        if track.state == State.BURIED and alike and len(card.indices) == 1 and not card.outlined:
+            return track.shares_a_corner(card)
+        if track.state == State.GONE and is_faint_back(card):
+            return False  # It must pass the checks on a new one.
+        if track.state != State.LYING or track.vacated:
             # It must be exactly as it was. The same card from another deck may have been dealt to the same place.
-            exact = bool(track.intact_indices(self._look.picture)) if track.seen.indices else offset < _IN_PLACE / 3
+            exact = bool(track.intact_indices(picture)) if track.seen.indices else offset < _IN_PLACE / 3
             shifted = card.outlined and gap(track.patch, card.patch) > _NUDGE
-            fits = alike and offset < _IN_PLACE and exact and not shifted
-        elif not track.seen.sure and self._tracks.above(track) and len(card.indices) > 1:
-            fits = False  # A covered card has not come to show more of itself. Another has been laid there.
-        elif alike:
-            may_have_shifted = card.card or self._look.surface.is_shaken
-            fits = offset < (_NUDGE if may_have_shifted else _IN_PLACE) or track.shares_a_corner(card)
-        else:
-            doubtful = not (track.seen.sure and card.sure) or track.seen.face_down != card.face_down
-            fits = offset < _IN_PLACE and (
-                (doubtful and self._look.surface.novelty(track.patch) < LEAST_NOVELTY)
-                or track.is_misread_as(card, self._look.picture)
-            )
-        return offset + (not alike) + _RELUCTANCE[track.state] if fits else None
+            return alike and offset < _IN_PLACE and exact and not shifted
+        if not track.seen.sure and self._tracks.above(track) and len(card.indices) > 1:
+            return False  # A covered card has not come to show more of itself. Another has been laid there.
+        if alike:
+            return offset < (_NUDGE if card.card or surface.is_shaken else _IN_PLACE) or track.shares_a_corner(card)
+        doubtful = not (track.seen.sure and card.sure) or track.seen.face_down != card.face_down
+        return offset < _IN_PLACE and (
+            (doubtful and surface.novelty(track.patch) < LEAST_NOVELTY) or track.is_misread_as(card, picture)
+        )
 
     def _follow(self, track: Track, card: SeenCard, box: Box) -> None:
         look = self._look
@@ -167,7 +173,7 @@ class Matching:
     def _is_of_old_parts(self, card: SeenCard) -> bool:
         known = self._tracks.of(State.LYING, State.BURIED)
         old_corners = sum(any(track.has_corner(index) for track in known) for index in card.indices)
-        if card.sure and len(card.indices) > min(old_corners, 1):
+        if is_inferred(card) or (card.sure and len(card.indices) > min(old_corners, 1)):
             return False
         # No card lies on top of an index that still shows.
         if not card.face_down and any(card.patch.contains(index.centre, 0.75) for index in self.intact_indices):

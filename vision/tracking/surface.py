@@ -165,7 +165,8 @@ class Surface:
         telling = own & differences(self._settled, self._bare, _CHANGE) if changed > 0.1 else None
         if telling is None or share(telling, whole) < 0.05:
             return Place(uncovered, changed)
-        exactly, table = (share(~each & self._unsettled, telling) for each in (self._foreign, self._things()))
+        exactly = share(~self._foreign & differences(self._now, self._settled, _CHANGE), telling)
+        table = share(~self._things() & self._unsettled, telling)
         # An arm of the table's colour can pass for a shadow, but not at its edges.
         return Place(uncovered, changed, table, exactly > 0.6 or (table > 0.8 and not self.is_touched(patch, cards)))
 
@@ -173,21 +174,17 @@ class Surface:
         """The share of a place that looks neither as the bare table nor as the known cards did."""
         return share(self._unsettled, self._mask([patch], 0.92)) if self._unsettled.any() else 0
 
-    def stands_out(
-        self, patch: RotatedRect, others: Iterable[RotatedRect], *, plainly: bool = False, least: float = 0.08
-    ) -> bool:
-        """Whether what shows of a place beside the `others` differs from the bare table, as a tile or a box does not.
+    def foreign_share(self, patch: RotatedRect, others: Iterable[RotatedRect], *, plainly: bool) -> float | None:
+        """How much of what shows of a place, beside the `others`, differs from the bare table. A tile does not.
 
-        A share of `least` must differ. With `plainly`, more must, and what may be only a shadow does not count.
+        None if too little shows to tell. With `plainly`, what may be only a shadow does not count.
         """
         whole = self._mask([patch], 0.92)
         own = whole & ~self._mask(others, 1.15)
-        if share(own, whole) < 0.15:
-            return True
+        if share(own, whole) < 0.05:
+            return None
         foreign = differences(self._now, self._bare, _CHANGE, loosely=self.is_shaken)
-        if plainly:
-            return share(foreign & self._things(), own) > 0.15
-        return share(foreign & ~ghosts(self._now, self._bare, ~self._foreign), own) > least
+        return share(foreign & (self._things() if plainly else ~ghosts(self._now, self._bare, ~self._foreign)), own)
 
     def card_shapes(self, box: Box) -> Iterator[RotatedRect]:
         """The changes within the box that are rectangles of a card's proportions."""

@@ -19,6 +19,9 @@ _SAME_INDEX = 0.9
 _ANOTHER_MIDDLE, _SAME_MIDDLE = 0.6, 0.88
 """Below the first correlation with its earlier picture, something lies on a card. Above the second, nothing does."""
 CLEARLY_READ, _BEYOND_DOUBT = 0.96, 0.99
+_FAINT = 0.9
+NEIGHBOURS = 3.2
+"""In card widths."""
 _RESTING = 0.07
 """In card widths. A card that shifts further between two readings is not yet at rest."""
 
@@ -52,6 +55,16 @@ def has_namesake(track: "Track", others: Sequence["Track"]) -> bool:
     return any(same_name(track.seen, other.seen) for other in others)
 
 
+def is_faint_back(card: SeenCard) -> bool:
+    """A pattern on the table, a hand, or the edges of two backs can pass for one."""
+    return card.face_down and card.confidence < _FAINT
+
+
+def is_inferred(card: SeenCard) -> bool:
+    """No network saw it. The way in which the picture changed shows that it was laid."""
+    return not card.crops
+
+
 def _shown(card: SeenCard) -> tuple[bool, int]:
     return card.outlined, len(card.indices)
 
@@ -72,7 +85,7 @@ class Track:
     missed: int = 0
     """How many readings of its place in a row have not shown it."""
     vacated: bool = False
-    """The bare table has shown in its place since it was last seen."""
+    """Since it was last seen in its place, the bare table has shown there, or it has been seen elsewhere."""
     was_pushed: bool = False
     disturbed_at: float | None = None
     """Since when its place has looked different."""
@@ -112,6 +125,9 @@ class Track:
         """Those that look just as they did, which shows without any network that the card is still there."""
         pairs = zip(self.seen.indices, self._index_pictures, strict=True)
         return [index for index, before in pairs if before @ _picture_of(index, picture) > _SAME_INDEX]
+
+    def is_near(self, other: "Track") -> bool:
+        return self.patch.distance(other.patch) < NEIGHBOURS * self.patch.width
 
     def has_corner(self, index: RotatedRect) -> bool:
         return any(own.is_about(index) for own in self.seen.indices)

@@ -7,7 +7,7 @@ from itertools import count
 from vision.geometry import Box, Image, RotatedRect, bounds
 from vision.reading import SeenCard
 from vision.tracking.surface import Surface
-from vision.tracking.track import State, Track
+from vision.tracking.track import State, Track, is_faint_back
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,13 @@ class Tracks:
         """With no index to vouch for it, a card must not look like the bare table."""
         if track.seen.indices:
             return True
-        backs = [other for other in self.of(State.ARRIVING, State.LYING) if other.seen.face_down and other is not track]
-        if len(bridged := [back.patch for back in backs if back.patch.overlaps(track.patch)]) > 1:
-            # The facing edges of two backs, with the table between them, can pass for a third.
-            return look.surface.stands_out(track.patch, bridged, least=0.4)
-        surer = [other for other in self.of(State.ARRIVING) if other.seen.confidence > track.seen.confidence]
-        faces = [face for face in self.lying if face.seen.indices and not face.vacated]
-        others = [other.patch for other in surer + faces]
-        return look.surface.stands_out(track.patch, others, plainly=not track.seen.face_down)
+        card, others = track.seen, [other for other in self.of(State.ARRIVING, State.LYING) if other is not track]
+        # A faint back must add something to its neighbours: the facing edges of two can pass for a third.
+        faint = is_faint_back(card) and track.state == State.ARRIVING
+        surer = [other for other in others if other.seen.confidence > card.confidence]
+        beside = [other for other in surer if faint or other.state == State.ARRIVING]
+        beside += [other for other in others if other.state == State.LYING and other.seen.indices]
+        patches = [other.patch for other in beside if not other.vacated]
+        if (foreign := look.surface.foreign_share(track.patch, patches, plainly=not card.face_down)) is None:
+            return not faint
+        return foreign > (0.08 if card.face_down and not faint else 0.15)
