@@ -1,5 +1,7 @@
 """Decides when something that was read has become a card on the table. Times are in seconds."""
 
+from statistics import median_high
+
 from vision.tracking.track import (
     CLEARLY_READ,
     SAME_CARD,
@@ -70,10 +72,12 @@ def is_a_false_alarm(tracks: Tracks, track: Track, look: Look) -> bool:
 
 
 def _size_beside_faces(tracks: Tracks, track: Track) -> float | None:
-    """Its width over that of the nearest sure face. Lettering on a mat can pass for a back until one is laid."""
+    """Its width over that of the nearest sure faces. Lettering on a mat can pass for a back until one is laid."""
     known = tracks.of(State.LYING, State.GONE)
     faces = [other.patch for other in known if other.seen.sure and other.seen.outlined and other.seen.indices]
-    return track.patch.width / min(faces, key=track.patch.distance).width if faces else None
+    # A face that was last seen half out of the picture, or under a hand, has too small an outline.
+    widths = [face.width for face in sorted(faces, key=track.patch.distance)[:3]]
+    return track.patch.width / median_high(widths) if widths else None
 
 
 def _has_only_been_missed(track: Track, look: Look) -> bool:

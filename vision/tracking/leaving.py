@@ -32,7 +32,8 @@ def judge_absence(tracks: Tracks, track: Track, look: Look) -> None:
         track.confirm(look.time)  # It looks as it did, so it is the reading that failed.
     elif _has_gone(tracks, track, not in_view or place.is_bare, look.time - track.disturbed_at, look):
         track.state, track.seen_at = State.GONE, look.time
-        look.surface.forget(track.patch, tracks.patches, is_clear=not tracks.is_touched(track, look))
+        # Whatever else shows in its place may be a card that has not been read yet.
+        look.surface.forget(track.patch, tracks.patches, is_clear=place.is_bare and not tracks.is_touched(track, look))
 
 
 def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, look: Look) -> bool:
@@ -89,6 +90,6 @@ def _is_a_twin(tracks: Tracks, track: Track, origin: Track, left: Sequence[Track
     dealt = any(not has_namesake(new, left) for new in beside)
     gone_with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
     leaving = (old for old in left if old.is_near(origin))
-    swept = any(old.seen.sure and not has_namesake(old, recent) for old in (*leaving, *gone_with_it))
+    swept = any(old.seen.sure and old.seen.card and not has_namesake(old, recent) for old in (*leaving, *gone_with_it))
     away_for = track.laid_at - (origin.disturbed_at or 0) if origin.vacated else 0
     return dealt + swept + (origin.state == State.GONE or away_for > _LIFTING_TAKES) > 1

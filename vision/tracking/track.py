@@ -181,6 +181,8 @@ class Track:
         unmoved = still_for >= time - self.seen_at and offset < 3 * _RESTING
         if self.state == State.ARRIVING and not (resting or unmoved):
             self.laid_at = time
+        if self.state == State.ARRIVING and card.indices and not (self.seen.indices or unmoved):
+            self.laid_at, self.votes = time, {}  # It has been turned over, or uncovered.
         self.confirm(time)
         self.vote(card)
         if self.seen.sure and not alike and not (card.sure and self.state == State.ARRIVING):
