@@ -203,6 +203,40 @@ def test_a_twin_is_new_also_when_it_is_dealt_at_once_and_alone(recogniser):
     assert table.lay({"ks": (430, 405)}).keys().isdisjoint(before)
 
 
+def test_a_twin_in_the_very_same_place_is_new_if_the_old_card_was_seen_to_leave(recogniser):
+    table = Table(recogniser)
+    before = table.lay({"kd": (400, 330), "8s": (510, 330)})
+    # A sleeve hides both places while the king slides out from under it.
+    sleeve = cv2.rectangle(table.film.surface.copy(), (300, 0), (620, 400), (90, 60, 140), -1)
+    leaving = [[Placed(sprites("kd")[0], 400, y, WIDTH)] for y in (440, 455, 470)]
+    table.show([draw_table(sleeve, cards)[0] for cards in leaving], [sleeve] * 3, then=0)
+    after = table.lay({"kd": (404, 335), "3c": (510, 330)})
+    assert (sorted(after.values()), after.keys().isdisjoint(before)) == (["3C", "KD"], True)
+
+
+def test_a_face_that_is_pushed_just_after_its_row_was_turned_keeps_its_id(recogniser):
+    table = Table(recogniser)
+    table.lay({"back.1": (400, 130), "back.2": (520, 130)})
+    table.show(table.film.flip({"back.1": sprites("9d")[0]}))
+    before = table.show(table.film.flip({"back.2": sprites("4c")[0]}), then=0.2)
+    assert table.show(table.film.nudge("back.1", -1.2, 0, 0)) == before
+
+
+@pytest.mark.parametrize("down", [-0.3, 0.3])
+def test_a_back_that_is_nudged_under_a_swaying_camera_is_still_one(recogniser, down):
+    table = Table(recogniser, marbled())
+    table.film.sway = 8
+    table.lay({})
+    before = table.lay({"back.1": (400, 140), "back.2": (520, 140)})
+    assert table.show(table.film.nudge("back.1", -0.2, down, 0.2), then=2) == before
+
+
+def test_a_card_is_noticed_at_once_after_a_long_pause(recogniser):
+    table = Table(recogniser)
+    table.lay({"9d": (480, 400)}, then=6)
+    assert "8D" in table.lay({"9d": (480, 400), "8d": (483, 402)}, then=0.6).values()
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_gap_between_two_backs_is_no_third(recogniser, seed):
     table, back = Table(recogniser, marbled()), lattice_back(Random(seed))
