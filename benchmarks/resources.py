@@ -41,22 +41,26 @@ def _write_video(path: Path, seconds: int, *, hand: bool) -> None:
     writer.release()
 
 
-def watching(folder: Path, *, hand: bool) -> None:
-    video = folder / "table.avi"
-    _write_video(video, 30, hand=hand)
-    capture, started = cv2.VideoCapture(str(video)), time.process_time()
-    began = time.monotonic()
-    for number in range(10 * _RATE):
-        # At the camera's own pace, since decoding costs more after a pause.
+def _decode(video: Path, seconds: int) -> None:
+    """At the camera's own pace, since decoding costs more after a pause."""
+    capture, began = cv2.VideoCapture(str(video)), time.monotonic()
+    for number in range(seconds * _RATE):
         time.sleep(max(0, began + number / _RATE - time.monotonic()))
         capture.read()
-    decoding = (time.process_time() - started) / 10
+
+
+def watching(folder: Path, *, hand: bool) -> None:
+    video = folder / "table.avi"
+    _write_video(video, 50, hand=hand)
     with Running(folder / "still", "--game", "draconis", "--camera", str(video)) as upcard:
         upcard.wait_for(lambda view: view["results"])
-        process = psutil.Process(upcard.process.pid)
-        process.cpu_percent()
-        time.sleep(18)
-        load, memory = process.cpu_percent() / 100, process.memory_info().rss / 1e6
+        time.sleep(3)
+        # Both are measured at once, since a computer's speed drifts by more than they differ.
+        both = psutil.Process(upcard.process.pid), psutil.Process()
+        for process in both:
+            process.cpu_percent()
+        _decode(video, 30)
+        (load, decoding), memory = (process.cpu_percent() / 100 for process in both), both[0].memory_info().rss / 1e6
     click.echo(
         f"1080p at {_RATE} frames a second: {load:.1%} of a core, decoding alone {decoding:.1%}, {memory:.0f} MB"
     )

@@ -24,7 +24,8 @@ from vision.zones import Zones, zone_at
 Activity = Literal["waiting", "hand in view", "reading", "settled", "black"]
 _LOOK_EVERY = 0.055
 """Seconds between looks while something is going on. Raising it saves the processor, and delays each verdict."""
-_IDLE_LOOK_EVERY = 0.19
+_IDLE_LOOK_EVERY, _STILL_LOOK_EVERY = 0.19, 0.29
+"""The same once all has settled, and once it has long been still. A hand takes longer than either to lay a card."""
 _RESTLESS_READ_EVERY = 0.7
 """What never comes to rest, such as a fan in someone's hand, is read this often all the same."""
 _SURVEY_EVERY = 0.35
@@ -88,7 +89,9 @@ class Watcher:
     @property
     def pause(self) -> float:
         """A frame that comes within so many seconds of the last look is passed over."""
-        return _IDLE_LOOK_EVERY if self._is_idle else _LOOK_EVERY
+        if not self._is_idle:
+            return _LOOK_EVERY
+        return _STILL_LOOK_EVERY if self._surface and self._surface.has_long_been_still else _IDLE_LOOK_EVERY
 
     @property
     def _is_idle(self) -> bool:

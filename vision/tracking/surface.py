@@ -22,7 +22,7 @@ _REAIMED = 0.15
 """The zones stay with the table until the camera has moved this far. Then they are where they were drawn again."""
 _PART_OF_THE_TABLE_AFTER = 1.0
 """Seconds for which dice, a mug or a shadow must lie still, away from the cards."""
-_STILL_AFTER, _STILL_UPDATE_EVERY = 2.5, 1.0
+_STILL_AFTER, _STILL_UPDATE_EVERY = 2.5, 1.5
 """In seconds. A still table is taken in only so often, which lets the stored pictures follow the daylight."""
 _ON_A_CARD = 5
 """A card laid on another changes little but pips, so there a change counts so many times over."""
@@ -90,10 +90,12 @@ class Surface:
     def _is_new(self, glimpse: Image) -> bool:
         return cv2.countNonZero(differences(glimpse, self._last_glimpse, _CHANGE - 3)) > 12
 
+    @property
+    def has_long_been_still(self) -> bool:
+        return self._time - max(self.began_at, self.stirred_at, self.camera_moved_at) > _STILL_AFTER
+
     def can_skip(self, glimpse: Image, time: float) -> bool:
-        """All has been still for a while, and this frame shows nothing new."""
-        is_due = time - self._time > _STILL_UPDATE_EVERY
-        return time - self.stirred_at > _STILL_AFTER and not is_due and not self._is_new(glimpse)
+        return self.has_long_been_still and time - self._time < _STILL_UPDATE_EVERY and not self._is_new(glimpse)
 
     @property
     def is_shaken(self) -> bool:
