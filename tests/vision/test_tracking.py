@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from benchmarks.habits import through_webcam
+from rules.cards import parse_cards
 from tests.helpers import sprites
 from vision.geometry import RotatedRect
+from vision.reading import SeenCard
 from vision.scenes import demo
 from vision.scenes.backs import lattice_back
 from vision.scenes.clutter import card_box, random_hand
@@ -19,6 +21,7 @@ from vision.scenes.paint import blank, with_corners
 from vision.scenes.table import Placed, draw_table
 from vision.tracking.glimpse import glimpse_of
 from vision.tracking.surface import Surface
+from vision.tracking.tracks import Tracks
 from vision.watcher import Frame, Watcher
 from vision.zones import stacked_zones
 
@@ -249,6 +252,30 @@ def test_what_passed_for_a_back_goes_once_a_face_shows_that_it_is_too_large(reco
     table = Table(recogniser, draw_table(demo.felt(SIZE), [Placed(demo.back(), 760, 170, 2 * WIDTH)])[0])
     assert list(table.lay({}).values()) == ["back"]
     assert list(table.lay({"ks": (480, 400)}).values()) == ["KS"]
+
+
+def reading(card, confidence):
+    place, index = RotatedRect(480, 270, 90, 126, 1.57), RotatedRect(445, 225, 12, 24, 1.57)
+    return SeenCard(place, parse_cards(card)[0], confidence, confidence >= 0.9, indices=(index,))
+
+
+@pytest.mark.parametrize(("others", "trusted"), [((0.93, 0.88, 0.9), True), ((0.5, 0.7, 0.5), False)])
+def test_one_sure_reading_among_poor_ones_is_not_trusted(others, trusted):
+    felt = demo.felt(SIZE)
+    track = Tracks().add(reading("kc", 0.92), felt, 0)
+    for number, confidence in enumerate(others, 1):
+        track.follow(reading("kc", confidence), felt, number / 10, still_for=9)
+    assert track.is_trusted == trusted
+
+
+def test_a_second_name_for_one_place_must_outvote_the_first():
+    tracks, felt = Tracks(), demo.felt(SIZE)
+    tracks.add(reading("5d", 0.88), felt, 0).follow(reading("5d", 0.85), felt, 0.1, still_for=9)
+    second = tracks.add(reading("ad", 0.995), felt, 0.2)
+    assert not second.is_trusted
+    for number in range(3, 7):
+        second.follow(reading("ad", 0.995), felt, number / 10, still_for=9)
+    assert second.is_trusted
 
 
 def test_the_whole_table_is_reported_again_when_asked_for(recogniser):

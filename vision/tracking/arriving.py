@@ -5,6 +5,7 @@ from statistics import median_high
 from vision.tracking.track import (
     CLEARLY_READ,
     SAME_CARD,
+    SAME_MOMENT,
     State,
     Track,
     gap,
@@ -92,7 +93,7 @@ def _is_a_second_outline(tracks: Tracks, back: Track) -> bool:
     return is_faint_back(back.seen) and any(
         other.seen.face_down
         and other.seen.confidence > CLEARLY_READ
-        and abs(other.first_seen_at - back.first_seen_at) < _DOUBT_RESTS
+        and abs(other.first_seen_at - back.first_seen_at) < SAME_MOMENT
         and gap(other.patch, back.patch) < SAME_CARD * 2 / 3
         for other in tracks.of(State.ARRIVING, State.LYING)
     )
@@ -103,7 +104,7 @@ def _is_a_stray_part(tracks: Tracks, track: Track, look: Look) -> bool:
     card, known = track.seen, tracks.of(State.LYING, State.BURIED)
     known += [other for other in tracks.of(State.ARRIVING) if other is not track and other.is_trusted]
     faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
-    old = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) >= _DOUBT_RESTS]
+    old = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) >= SAME_MOMENT]
     new = [other for other in faces if other.seen.sure and other not in old]
     if not any(other.patch.contains(track.patch.centre) for other in old):
         return False

@@ -3,11 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rules.cards import JOKER
 from vision.geometry import Box, RotatedRect
 from vision.reading import SeenCard
 from vision.tracking.landing import landed_backs, unread_tops
 from vision.tracking.surface import LEAST_NOVELTY, UNDISTURBED
-from vision.tracking.track import CLEARLY_READ, State, Track, gap, has_namesake, is_faint_back, is_inferred, same_name
+from vision.tracking.track import (
+    BEYOND_DOUBT,
+    CLEARLY_READ,
+    State,
+    Track,
+    gap,
+    has_namesake,
+    is_faint_back,
+    is_inferred,
+    same_name,
+)
 from vision.tracking.tracks import Look, Tracks
 
 _IN_PLACE, _NUDGE, _SLIDE = 0.16, 0.35, 1.2
@@ -16,6 +27,8 @@ _RELUCTANCE = {State.LYING: 0, State.ARRIVING: 0.1, State.BURIED: 0.1, State.GON
 """In card widths: how much nearer a card in each state must be, to get a reading that a lying one fits too."""
 _DISTURBED = 0.3
 """The share of a card's place that must change for the card to be in question."""
+_SECOND_OF_ITS_NAME = 0.997
+"""The confidence that a card needs if its pile has one of that name already."""
 _DOUBTS_READ_FOR, _DOUBTS_READ_EVERY = 2.0, 0.25
 """In seconds. Noise and focus change from frame to frame, so a doubtful card gets a few more chances."""
 
@@ -30,7 +43,8 @@ class Matching:
         for track in tracks.of(State.ARRIVING, State.LYING, State.BURIED):
             if not (self._is_in_question(track) or any(map(track.patch.overlaps, unsettled))):
                 continue
-            if intact := tracks.showing_indices(track, look.picture) if track.is_trusted else []:
+            is_known = track.is_trusted and (track.state != State.ARRIVING or track.seen.confidence > BEYOND_DOUBT)
+            if intact := tracks.showing_indices(track, look.picture) if is_known else []:
                 self._intact[track] = intact
                 track.confirm(look.time)
             else:
@@ -164,8 +178,9 @@ class Matching:
             track.state, track.laid_at = State.LYING, look.time
 
     def _may_show_from_below(self, card: SeenCard) -> bool:
-        """It is named after a card lower in its pile, and too little of it was read to rule that card out."""
-        if not card.card or (card.outlined and len(card.indices) > 1):
+        """It has its name from a card lower in its pile, and was not read well enough to rule that card out."""
+        clearly = card.card == JOKER or card.confidence > _SECOND_OF_ITS_NAME
+        if not card.card or (card.outlined and len(card.indices) > 1 and clearly):
             return False
         namesakes = (old for old in self._tracks.of(State.LYING, State.BURIED) if same_name(old.seen, card))
         return any(old.patch.overlaps(card.patch) and self._tracks.above(old) for old in namesakes)

@@ -11,17 +11,22 @@ import numpy as np
 from rules.cards import Card
 from vision.geometry import Floats, Image, RotatedRect, cut
 from vision.reading import SeenCard
+from vision.stills.voting import SURE
 
 SAME_CARD = 0.45
 """In card widths. Two faces of one name that are nearer than this are one card."""
+SAME_MOMENT = 0.4
+"""In seconds. What is first seen within this time turned up together."""
 _SAME_INDEX = 0.9
 """How well an index must correlate with its earlier picture to be passed over unread."""
 _ANOTHER_MIDDLE, _SAME_MIDDLE = 0.6, 0.88
 """Below the first correlation with its earlier picture, something lies on a card. Above the second, nothing does."""
-CLEARLY_READ, _BEYOND_DOUBT = 0.96, 0.99
-_FAINT = 0.9
+CLEARLY_READ, BEYOND_DOUBT = 0.96, 0.99
 NEIGHBOURS = 3.2
 """In card widths."""
+_ANY_OTHER = (False, None)
+_DOUBT_COUNTS = 0.35
+"""What a reading's doubt counts for, as a vote for any other name. Raising it asks about more cards that were right."""
 _RESTING = 0.07
 """In card widths. A card that shifts further between two readings is not yet at rest."""
 
@@ -57,7 +62,7 @@ def has_namesake(track: "Track", others: Sequence["Track"]) -> bool:
 
 def is_faint_back(card: SeenCard) -> bool:
     """A pattern on the table, a hand, or the edges of two backs can pass for one."""
-    return card.face_down and card.confidence < _FAINT
+    return card.face_down and card.confidence < SURE
 
 
 def is_inferred(card: SeenCard) -> bool:
@@ -81,7 +86,7 @@ class Track:
     zone: str | None = None
     zoned_at: RotatedRect | None = None
     votes: dict[tuple[bool, Card | None], float] = field(default_factory=dict)
-    """How often each name was read. Older readings count for less."""
+    """How often, and how surely, each name was read. Older readings count for less."""
     missed: int = 0
     """How many readings of its place in a row have not shown it."""
     vacated: bool = False
@@ -102,7 +107,7 @@ class Track:
     def is_trusted(self) -> bool:
         """Another reading would add nothing."""
         own = self.votes.get((self.seen.face_down, self.seen.card), 0)
-        beyond_doubt = self.seen.confidence > _BEYOND_DOUBT and not self.seen.face_down
+        beyond_doubt = self.seen.confidence > BEYOND_DOUBT and not self.seen.face_down
         majority = 0.7 if self.seen.face_down or self.seen.confidence > CLEARLY_READ else 0.9
         agreed = own > majority * sum(self.votes.values()) and (own > 1 or beyond_doubt)
         return self.seen.sure and (agreed or self.state != State.ARRIVING)
@@ -119,7 +124,9 @@ class Track:
     def vote(self, card: SeenCard) -> None:
         if card.card or card.face_down:
             self.votes = {name: 0.75 * count for name, count in self.votes.items()}
-            self.votes[card.face_down, card.card] = self.votes.get((card.face_down, card.card), 0) + 1
+            weight = 1 if card.face_down else card.confidence
+            for name, share in (((card.face_down, card.card), weight), (_ANY_OTHER, _DOUBT_COUNTS * (1 - weight))):
+                self.votes[name] = self.votes.get(name, 0) + share
 
     def intact_indices(self, picture: Image) -> list[RotatedRect]:
         """Those that look just as they did, which shows without any network that the card is still there."""
@@ -164,7 +171,7 @@ class Track:
     def is_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Another name, with a trace of doubt, for what looks just as this card did. Clubs blur into spades."""
         looks_alike = self._middle @ _picture_of(card.patch.scaled(0.7), picture) > _SAME_MIDDLE
-        return card.confidence < _BEYOND_DOUBT and bool(looks_alike)
+        return card.confidence < BEYOND_DOUBT and bool(looks_alike)
 
     def confirm(self, time: float) -> None:
         self.seen_at, self.missed, self.vacated, self.disturbed_at = time, 0, False, None

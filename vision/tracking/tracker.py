@@ -48,6 +48,8 @@ class Tracker:
         return any(
             look.time - track.first_seen_at < _WAITS_FOR_OTHERS
             and (track.seen.indices or not self.tracks.is_touched(track, look))
+            # The corners of a pile give one doubtful reading after another.
+            and (track.seen.sure or not self.tracks.is_on_a_pile(track))
             for track in self.tracks.of(State.ARRIVING)
         )
 

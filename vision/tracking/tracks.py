@@ -7,7 +7,7 @@ from itertools import count
 from vision.geometry import Box, Image, RotatedRect, bounds
 from vision.reading import SeenCard
 from vision.tracking.surface import Surface
-from vision.tracking.track import State, Track, is_faint_back
+from vision.tracking.track import SAME_CARD, SAME_MOMENT, State, Track, gap, is_faint_back
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,10 @@ class Tracks:
         return iter(self.all)
 
     def add(self, card: SeenCard, picture: Image, time: float) -> Track:
-        self.all.append(track := Track(next(self._ids), card, time, time, time))
+        # Two names for one place are a dispute, which the newcomer must win.
+        rivals = (old for old in self.of(State.ARRIVING) if card.card and old.seen.card and old.first_seen_at < time)
+        votes = next((dict(old.votes) for old in rivals if gap(old.patch, card.patch) < SAME_CARD / 2), {})
+        self.all.append(track := Track(next(self._ids), card, time, time, time, votes=votes))
         track.vote(card)
         track.note(picture)
         track.note_middle(picture)
@@ -57,6 +60,12 @@ class Tracks:
 
     def above(self, track: Track, *also: State) -> list[RotatedRect]:
         return [other.patch for other in self.cards_above(track, *also)]
+
+    def is_on_a_pile(self, track: Track) -> bool:
+        faces = (old for old in self.of(State.LYING, State.BURIED) if old.seen.card and not old.vacated)
+        return any(
+            old.laid_at < track.first_seen_at - SAME_MOMENT and old.patch.contains(track.patch.centre) for old in faces
+        )
 
     def showing_indices(self, track: Track, picture: Image) -> list[RotatedRect]:
         """An index under a later card is that card's, however much it resembles the old one."""
