@@ -15,6 +15,7 @@ from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
 from vision.tracking.glimpse import glimpse_of, is_black, is_unmoved
 from vision.tracking.matching import Matching
+from vision.tracking.piles import cut_out, top_of_a_pile
 from vision.tracking.surface import Surface
 from vision.tracking.track import State
 from vision.tracking.tracker import Tracker
@@ -166,6 +167,8 @@ class Watcher:
             changes = [upright((0, 0, width, height))]
         matching = Matching(tracks, look, changes)
         for box in joined([bounds([patch], 0.4 * card_width, look.picture) for patch in matching.due]):
+            if not survey and self._read_a_pile(look, box, matching):
+                continue
             # At a known size, indices are sought only on outlines. A card at the picture's edge may have none.
             any_size = survey or any(
                 track.seen.sure
@@ -175,7 +178,20 @@ class Watcher:
                 and track.patch.overlaps(upright(box))
                 for track in tracks
             )
-            matching.take(self._read(look, box, None if any_size else card_width, matching.intact_indices), box)
+            picture = self._steady_picture(look, box)
+            matching.take(self._read(picture, box, None if any_size else card_width, matching.intact_indices), box)
+
+    def _read_a_pile(self, look: Look, box: Box, matching: Matching) -> bool:
+        """Whether the box holds a pile, whose top card could be read by itself."""
+        if not (top := top_of_a_pile(self._tracker.tracks, box, look)):
+            return False
+        around = bounds([top.patch], 0.4 * top.patch.width, look.picture)
+        picture = cut_out(self._steady_picture(look, around), top.patch.shifted(-around[0], -around[1]))
+        # Anything passes for a back once it is cut to a card's shape.
+        faces = [card for card in self._read(picture, around, top.patch.width) if card.outlined and card.card]
+        if faces:
+            matching.take_top(max(faces, key=lambda card: card.confidence), top, around)
+        return bool(faces)
 
     def _is_time_for_a_survey(self, look: Look, card_width: float, has_changed: bool) -> bool:
         """A survey reads the whole picture, for cards of any size."""
@@ -188,15 +204,22 @@ class Watcher:
         is_new, self._unexplained = area - self._unexplained > 0.5 * card_width**2, area
         return is_new
 
-    def _read(self, look: Look, box: Box, card_width: float | None, skip: Sequence[RotatedRect]) -> Sequence[SeenCard]:
+    def _steady_picture(self, look: Look, box: Box) -> Image:
+        """The mean of the frames in which nothing moved here has less of the sensor's noise than any one."""
         left, top, right, bottom = box
         part = np.s_[top:bottom, left:right]
         picture = look.picture[part]
-        # The mean of the frames in which nothing moved here has less of the sensor's noise than any one.
         *recent, (_, glimpse) = self._recent
         alike = (frame for frame, earlier in recent if is_unmoved(earlier, glimpse, box, look.picture))
         for number, earlier in enumerate(alike, 2):
             picture = cv2.addWeighted(picture, 1 - 1 / number, earlier.picture[part], 1 / number, 0)
+        return picture
+
+    def _read(
+        self, picture: Image, box: Box, card_width: float | None, skip: Sequence[RotatedRect] = ()
+    ) -> Sequence[SeenCard]:
+        """`picture` is the part of the frame that lies in the box."""
+        left, top = box[:2]
         skip = [index.shifted(-left, -top) for index in skip]
         reading, self._read_since_advice = self._recogniser.read(picture, card_width=card_width, skip=skip), True
         if any(card.sure and card.indices for card in reading.cards):

@@ -31,7 +31,7 @@ def has_arrived(tracks: Tracks, track: Track, look: Look) -> bool:
     if any(look.time - old.seen_at < _STAYS_AWAY for old in gone):
         return False
     # Its only index may be a known card's, half hidden by a finger.
-    suspect = len(card.indices) == 1 and any(
+    suspect = len(card.indices) == 1 and not track.was_cut_out and any(
         other.has_corner(card.indices[0]) or (other.seen.indices and gap(other.patch, card.patch) < SAME_CARD / 2)
         for other in tracks.lying
         if not other.vacated
@@ -106,7 +106,7 @@ def _is_a_stray_part(tracks: Tracks, track: Track, look: Look) -> bool:
     faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
     old = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) >= SAME_MOMENT]
     new = [other for other in faces if other.seen.sure and other not in old]
-    if not any(other.patch.contains(track.patch.centre) for other in old):
+    if track.was_cut_out or not any(other.patch.contains(track.patch.centre) for other in old):
         return False
     unchanged = card.indices and all(look.surface.novelty(index) < 0.1 for index in card.indices)
     if new and (unchanged or has_namesake(track, old)):

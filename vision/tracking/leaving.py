@@ -56,6 +56,8 @@ def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, lo
 
 def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     """The card that this one was, before it was moved."""
+    if track.was_cut_out and not track.seen.sure:
+        return None
     # A guess at a name is not enough to make two cards one.
     others = [other for other in tracks if track.seen.sure or not other.is_unlike(track.seen, look.picture)]
     lying, gone = ([other for other in others if other.state == state] for state in (State.LYING, State.GONE))

@@ -7,6 +7,7 @@ from rules.cards import JOKER
 from vision.geometry import Box, RotatedRect
 from vision.reading import SeenCard
 from vision.tracking.landing import landed_backs, unread_tops
+from vision.tracking.piles import Top
 from vision.tracking.surface import LEAST_NOVELTY, UNDISTURBED
 from vision.tracking.track import (
     BEYOND_DOUBT,
@@ -75,6 +76,33 @@ class Matching:
         tracks, look = self._tracks, self._look
         followed = self._give_out([*read, *landed_backs(tracks, read, box, look)], box)
         followed |= self._give_out(unread_tops(tracks, followed, box, look), box)
+        self._miss_all_but(followed, box)
+
+    def take_top(self, card: SeenCard, top: Top, box: Box) -> None:
+        """Take in the reading of a pile's top card alone, which owes nothing to the corners under it."""
+        look, last = self._look, top.last
+        # A deck has two jokers, so one that seems to have shifted may be the other.
+        reach = _IN_PLACE / 2 if card.card == JOKER else _NUDGE
+        nudged = same_name(last.seen, card) and gap(last.patch, card.patch) < reach
+        if not top.has_changed or (nudged and not last.is_unlike(card, look.picture)):
+            track: Track | None = last
+        else:
+            arriving = (new for new in self._tracks.of(State.ARRIVING) if self._fits(new, card, new.offset(card)))
+            track = min(arriving, key=lambda new: (not same_name(new.seen, card), new.offset(card)), default=None)
+            if same_name(last.seen, card):
+                card = replace(card, sure=False)
+        if track:
+            self._follow(track, card, box, is_cut_out=True)
+        else:
+            track = self._tracks.add(replace(card, sure=card.sure and not self._is_a_repeat(card)), look.picture, look.time)
+        track.was_cut_out = True
+        self._miss_all_but({track}, box)
+
+    def _is_a_repeat(self, card: SeenCard) -> bool:
+        return card.card != JOKER and self._may_show_from_below(card)
+
+    def _miss_all_but(self, followed: set[Track], box: Box) -> None:
+        tracks, look = self._tracks, self._look
         for track in tracks.of(State.ARRIVING, State.LYING):
             track.missed += not (track in followed or track in self._intact or look.cuts_off(track.seen, box))
         # A hand or the table's pattern can hide that a place is bare, but not that its card is on its way elsewhere.
@@ -147,7 +175,7 @@ class Matching:
             (doubtful and surface.novelty(track.patch) < LEAST_NOVELTY) or track.is_misread_as(card, picture)
         )
 
-    def _follow(self, track: Track, card: SeenCard, box: Box) -> None:
+    def _follow(self, track: Track, card: SeenCard, box: Box, is_cut_out: bool = False) -> None:
         look = self._look
         if track.state != State.ARRIVING and look.cuts_off(card, box):
             return
@@ -165,7 +193,7 @@ class Matching:
         if partly_hidden or (vouched_for and not (alike and card.indices)):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return
-        if (track.state == State.ARRIVING or not track.seen.sure) and self._may_show_from_below(card):
+        if (track.state == State.ARRIVING or not track.seen.sure) and (self._is_a_repeat if is_cut_out else self._may_show_from_below)(card):
             card = replace(card, sure=False)
         before = track.patch
         track.follow(card, look.picture, look.time, look.surface.still_for(before))

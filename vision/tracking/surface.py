@@ -176,6 +176,10 @@ class Surface:
         """The share of a place that looks neither as the bare table nor as the known cards did."""
         return share(self._unsettled, self._mask([patch], 0.92)) if self._unsettled.any() else 0
 
+    def has_changed_beside(self, patch: RotatedRect, box: Box) -> bool:
+        beside = self._unsettled & self._mask([upright(box)]) & ~self._mask([patch], 1.2)
+        return cv2.countNonZero(beside) > UNDISTURBED * cv2.countNonZero(self._mask([patch]))
+
     def foreign_share(self, patch: RotatedRect, others: Iterable[RotatedRect], *, plainly: bool) -> float | None:
         """How much of what shows of a place, beside the `others`, differs from the bare table. A tile does not.
 

@@ -12,6 +12,7 @@ from rules.cards import Card
 from vision.geometry import Floats, Image, RotatedRect, cut
 from vision.reading import SeenCard
 from vision.stills.voting import SURE
+from vision.tracking.snapshot import Snapshot
 
 SAME_CARD = 0.45
 """In card widths. Two faces of one name that are nearer than this are one card."""
@@ -92,8 +93,13 @@ class Track:
     vacated: bool = False
     """Since it was last seen in its place, the bare table has shown there, or it has been seen elsewhere."""
     was_pushed: bool = False
+    was_cut_out: bool = False
+    """It was seen to land on a pile and was read by itself, so it is no part of an older card."""
     disturbed_at: float | None = None
     """Since when its place has looked different."""
+    snapshot: Snapshot | None = None
+    """From when it last lay on top, with nothing going on around it."""
+    needs_a_snapshot: bool = True
     _index_pictures: list[Floats] = field(default_factory=list)
     _middle: Floats = field(default_factory=lambda: np.zeros(0))
     _middle_is_clear: bool = False
@@ -120,6 +126,7 @@ class Track:
     def move(self, motion: Floats) -> None:
         self.seen = self.seen.moved(lambda patch: patch.transformed(motion))
         self.zoned_at = self.zoned_at and self.zoned_at.transformed(motion)
+        self.snapshot = self.snapshot and replace(self.snapshot, window=self.snapshot.window.transformed(motion))
 
     def vote(self, card: SeenCard) -> None:
         if card.card or card.face_down:
@@ -167,6 +174,10 @@ class Track:
     def is_unlike(self, card: SeenCard, picture: Image) -> bool:
         likeness = float(self._middle @ _picture_of(card.patch.scaled(0.7), picture))
         return self._middle_is_clear and likeness < _ANOTHER_MIDDLE
+
+    def shows_whole(self, picture: Image) -> bool:
+        likeness = self._middle @ _picture_of(self.patch.scaled(0.7), picture)
+        return bool(likeness > _SAME_MIDDLE) and len(self.intact_indices(picture)) == len(self.seen.indices)
 
     def is_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Another name, with a trace of doubt, for what looks just as this card did. Clubs blur into spades."""

@@ -7,6 +7,7 @@ from vision.geometry import Floats, Image
 from vision.reading import SeenCard
 from vision.tracking.arriving import has_arrived, is_a_back_at_rest, is_a_false_alarm
 from vision.tracking.leaving import judge_absence, pushed_from
+from vision.tracking.snapshot import Snapshot, surroundings
 from vision.tracking.track import State, Track, gap, same_name
 from vision.tracking.tracks import Look, Tracks
 
@@ -14,6 +15,8 @@ _WAITS_FOR_OTHERS = 0.7
 """For so long, a card that is still arriving keeps the table from being reported without it."""
 _REMEMBERED_FOR = 5.0
 _MOST_BURIED = 54
+_CALM = 0.005
+"""The share of a card's surroundings that may look different in a snapshot of it."""
 
 
 class Tracker:
@@ -84,6 +87,16 @@ class Tracker:
             if track.state == State.LYING and (track.disturbed_at is not None or surface.novelty(track.patch) > 0.1):
                 spared.append(track.patch.scaled(1.8))  # A hand that rests on a card is no part of the table.
         surface.absorb(spared)
+        for track in tracks.lying:
+            self._renew_snapshot(track, look)
+
+    def _renew_snapshot(self, track: Track, look: Look) -> None:
+        if track.seen.face_down or self.tracks.above(track):
+            return
+        is_calm = look.surface.novelty(surroundings(track.patch)) < _CALM and look.surface.novelty(track.patch) < _CALM
+        if not track.snapshot or (is_calm and track.needs_a_snapshot):
+            track.snapshot = Snapshot.take(look.picture, track.patch)
+        track.needs_a_snapshot = not is_calm
 
     def _is_in_full_view(self, track: Track, look: Look) -> bool:
         covered = self.tracks.above(track, State.ARRIVING) or track.has_another_middle(look.picture)

@@ -1,0 +1,99 @@
+"""A sharp picture of a card and its surroundings, which shows just where the next card lands on it."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.geometry import Floats, Image, RotatedRect, cut
+
+_CARD = 56
+"""A card's width in a snapshot, in pixels."""
+_SIDE = 4 * _CARD
+_CARD_AREA = 1.45 * _CARD**2
+_NOISE, _INK = 0.05, 0.2
+"""As shares of the paper's brightness: a difference that counts for nothing, and one that counts in full."""
+_LEAST_CHANGE, _MOST_BESIDE = 0.008, 0.02
+"""As shares of a card's area: how much a new card changes at least, and how much may have changed outside it."""
+_LEAST_SPAN = 0.8
+"""In card heights. A card changes the picture from corner to corner, as a die or a coin does not."""
+
+
+def surroundings(card: RotatedRect) -> RotatedRect:
+    side = card.width * _SIDE / _CARD
+    return RotatedRect(card.x, card.y, side, side, math.pi / 2)
+
+
+def _levels(picture: Image, window: RotatedRect) -> Floats:
+    grey = cv2.cvtColor(cut(picture, window, (_SIDE, _SIDE)), cv2.COLOR_BGR2GRAY)
+    return cv2.GaussianBlur(grey.astype(np.float32), (3, 3), 0.55)
+
+
+def _place(square: RotatedRect, side: int, x: float, y: float) -> tuple[float, float]:
+    """Where a pixel of a square that was cut out lies in the picture that it was cut from."""
+    across, down = ((at - (side - 1) / 2) * square.width / side for at in (x, y))
+    x, y = (square.centre + across * square.right + down * square.down).tolist()
+    return x, y
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    window: RotatedRect
+    levels: Floats
+
+    @classmethod
+    def take(cls, picture: Image, card: RotatedRect) -> "Snapshot":
+        window = surroundings(card)
+        return cls(window, _levels(picture, window))
+
+    def news(self, picture: Image) -> Floats | None:
+        """For each pixel: 1 if it has changed, -1 if old ink or the table still shows, and 0 for paper on paper.
+
+        None if next to nothing has changed.
+        """
+        now, middle = _levels(picture, self.window), np.s_[(_SIDE - _CARD) // 2 : (_SIDE + _CARD) // 2 : 2]
+        now *= np.median((self.levels[::6, ::6] + 8) / (now[::6, ::6] + 8))  # The exposure may have changed.
+        paper = max(1, float(np.percentile(self.levels[middle, middle], 90)))
+        changed = ((abs(now - self.levels) / paper - _NOISE) / (_INK - _NOISE)).clip(0, 1)
+        if np.count_nonzero(changed == 1) < _LEAST_CHANGE * _CARD_AREA:
+            return None
+        dark = ((1 - np.maximum(now, self.levels) / paper - 2 * _NOISE) / _INK).clip(0, 1)
+        return changed - dark * (1 - changed)
+
+    def card_behind(self, news: Floats, width: float, height: float) -> RotatedRect | None:
+        """The one card of this size that accounts for all the news, if there is one."""
+        changed, zoom = (news == 1).astype(np.uint8), _SIDE / self.window.width
+        span = 2 * cv2.minEnclosingCircle(cv2.findNonZero(changed))[1]
+        if cv2.countNonZero(changed) > 1.2 * _CARD_AREA or span < _LEAST_SPAN * height * zoom:
+            return None
+        card = _fit(news, width * zoom, height * zoom)
+        cv2.fillConvexPoly(changed, card.scaled(1.1).corners().astype(np.int32), 0)
+        if cv2.countNonZero(changed) > _MOST_BESIDE * _CARD_AREA:
+            return None
+        x, y = _place(self.window, _SIDE, card.x, card.y)
+        return RotatedRect(x, y, width, height, card.angle + self.window.angle - math.pi / 2)
+
+
+def _fit(news: Floats, width: float, height: float) -> RotatedRect:
+    """The rectangle that holds the most news. It is sought roughly at a quarter of the size first, for speed."""
+    side = _SIDE // 4
+    small, middle = cv2.resize(news, (side, side), interpolation=cv2.INTER_AREA), (side - 1) / 2
+    rough = _best_place(small, RotatedRect(middle, middle, width / 4, height / 4, 0), np.arange(0, 180, 6), side)
+    start = RotatedRect(4 * rough.x + 1.5, 4 * rough.y + 1.5, width, height, rough.angle)
+    return _best_place(news, start, np.arange(-9, 10, 1.5), round(1.25 * height))
+
+
+def _best_place(news: Floats, start: RotatedRect, turns: Floats, side: int) -> RotatedRect:
+    """The rectangle may be turned by any of these degrees, and slid within a square of this side."""
+    size, best, most = (round(start.width), round(start.height)), start, -math.inf
+    for angle in (start.angle + np.radians(turns)).tolist():
+        square = RotatedRect(start.x, start.y, side, side, angle)
+        sums = cv2.boxFilter(cut(news, square, (side, side)), -1, size, borderType=cv2.BORDER_CONSTANT)
+        # Smoothing picks the middle of a run of places that are equally good.
+        _, held, _, corner = cv2.minMaxLoc(cv2.blur(sums, (3, 3)))
+        if held > most:
+            # A box with an even side has its middle between two pixels.
+            x, y = _place(square, side, *(at - (length + 1) % 2 / 2 for at, length in zip(corner, size, strict=True)))
+            best, most = RotatedRect(x, y, start.width, start.height, angle), held
+    return best
