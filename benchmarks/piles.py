@@ -19,9 +19,9 @@ from server.spread import NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.geometry import Image
 from vision.networks.labels import Language
-from vision.scenes.clutter import random_surface
+from vision.scenes.clutter import random_hand, random_surface
 from vision.scenes.faces import Sprite, art_face
-from vision.scenes.film import FRAMES_A_SECOND
+from vision.scenes.film import ARM, FRAMES_A_SECOND, Film, Shots
 from vision.scenes.table import Placed, draw_table
 from vision.scenes.trials import whole_picture
 from vision.watcher import Frame, Watcher
@@ -35,8 +35,24 @@ def _drawn(campaign: Campaign) -> dict[str, str]:
     return {result.id: result.outcome["cards"][0] for result in results}
 
 
-def play_pile(surface: Image, sprites: Sequence[Sprite], rng: Random, dutch: bool = False) -> list[str]:
-    """How each draw went."""
+def _laid_by_hand(film: Film, name: str, card: Placed, rng: Random) -> Shots:
+    """The card is carried in and let go, and one time in three a mishap follows."""
+    yield from film.carry(name, card)
+    yield from film.wait(1.5)
+    mishaps = (
+        lambda: film.nudge(name, rng.uniform(-0.2, 0.2), rng.uniform(-0.2, 0.2), rng.uniform(-0.15, 0.15)),
+        lambda: film.rest_hand(name, 1),
+        lambda: film.bump(rng.uniform(-20, 20), rng.uniform(-20, 20)),
+    )
+    if rng.random() < 1 / 3:
+        yield from rng.choice(mishaps)()
+        yield from film.wait(1.5)
+
+
+def play_pile(
+    surface: Image, sprites: Sequence[Sprite], rng: Random, dutch: bool = False, film: Film | None = None
+) -> list[str]:
+    """How each draw went. With no `film`, each card appears at once, and the next follows after a second."""
     verdicts, pile, frames, untidy = [], list[Placed](), 0, rng.choice([0.05, 0.12, 0.25])
     with tempfile.TemporaryDirectory() as path:
         folder = DataFolder(Path(path))
@@ -49,7 +65,11 @@ def play_pile(surface: Image, sprites: Sequence[Sprite], rng: Random, dutch: boo
             x, y = (side / 2 + rng.gauss(0, untidy * CARD_WIDTH) for side in SIZE)
             pile.append(Placed(sprite, x, y, CARD_WIDTH, rng.gauss(0, untidy)))
             earlier = _drawn(campaign)
-            for picture in through_webcam(iter([draw_table(surface, pile)[0]] * FRAMES_A_SECOND), rng):
+            if film:
+                shots = _laid_by_hand(film, str(len(pile)), pile[-1], rng)
+            else:
+                shots = iter([draw_table(surface, pile)[0]] * FRAMES_A_SECOND)
+            for picture in through_webcam(shots, rng):
                 frames += 1
                 if sighting := watcher.see(Frame(picture, frames / FRAMES_A_SECOND)):
                     campaign.see(camera.spots(sighting), "run")
@@ -73,14 +93,18 @@ def shuffled(face: Callable[[Card], Sprite], joker: Sprite, rng: Random) -> list
 @art_option
 @click.option("--piles", default=20)
 @click.option("--seed", default="report")
-def main(art: Path, piles: int, seed: str) -> None:
+@click.option("--hands", is_flag=True, help="A hand lays each card, mishaps follow, and half of the cameras sway.")
+def main(art: Path, piles: int, seed: str, hands: bool) -> None:
     library, counts = held_out_library(art), Counter[str]()
     for number in range(piles):
         rng, deck = Random(f"{seed} {number}"), library.decks[number % len(library.decks)]
         sprites = shuffled(
             partial(art_face, deck, width=120), whole_picture(rng.choice(library.jokers), "joker", JOKER), rng
         )
-        counts.update(play_pile(random_surface(*SIZE, library, rng), sprites, rng, deck.language == Language.DUTCH))
+        surface = random_surface(*SIZE, library, rng)
+        if film := Film(surface, CARD_WIDTH, random_hand(library, rng, ARM), rng) if hands else None:
+            film.sway = 8 * (number % 2)
+        counts.update(play_pile(surface, sprites, rng, deck.language == Language.DUTCH, film))
     click.echo(dict(counts))
 
 

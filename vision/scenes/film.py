@@ -93,6 +93,22 @@ class Film:
 
         yield from self._move(0.4, step)
 
+    def carry(self, name: str, goal: Placed) -> Shots:
+        """A hand brings a card in from the nearer edge, holding it by that end, and leaves without it."""
+        edge = self._edge(goal.y)
+        grip = goal.y + math.copysign(goal.width, edge)
+
+        def reach(done: float) -> None:
+            self._hand_at = (goal.x, edge + (grip - edge) * done) if done else None
+
+        def bring(done: float) -> None:
+            reach(done)
+            self.cards[name] = replace(goal, y=goal.y + (edge - grip) * (1 - done))
+
+        yield from self._move(0.4, bring)
+        yield from self.wait(0.2)
+        yield from self._move(0.4, lambda done: reach(1 - done))
+
     def flip(self, faces: dict[str, Sprite]) -> Shots:
         before = {name: self.cards[name] for name in faces}
 

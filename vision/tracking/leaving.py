@@ -51,7 +51,9 @@ def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, lo
     still_for = look.surface.still_for(track.patch)
     if is_bare:
         return still_for >= _BARE_FOR
-    return track.missed > 0 and still_for >= _OTHERWISE_FOR and not tracks.is_touched(track, look)
+    # On a wide pile, a hand may show only against the cards beneath.
+    beside = [other.patch for other in tracks.of(State.ARRIVING, State.LYING) if track not in tracks.cards_above(other)]
+    return track.missed > 0 and still_for >= _OTHERWISE_FOR and not look.surface.is_touched(track.patch, beside)
 
 
 def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
@@ -64,7 +66,8 @@ def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     for other in lying:
         # A hand across a card can split it into two readings.
         alike = other is not track and other.seen.sure and track.seen.card and same_name(other.seen, track.seen)
-        if alike and not other.vacated and other.patch.distance(track.patch) < SAME_CARD * other.patch.width:
+        reach = SAME_CARD * (1.6 if len(other.seen.indices) == len(track.seen.indices) == 1 else 1)
+        if alike and not other.vacated and other.patch.distance(track.patch) < reach * other.patch.width:
             return other
     left = [other for other in lying if other.seen_at < track.laid_at and other.disturbed_at is not None]
     left += [other for other in gone if look.time - (other.disturbed_at or 0) < _PUSHING_TAKES]

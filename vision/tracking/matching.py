@@ -38,6 +38,7 @@ class Matching:
     def __init__(self, tracks: Tracks, look: Look, changes: Sequence[RotatedRect]) -> None:
         self._tracks, self._look = tracks, look
         self._intact: dict[Track, list[RotatedRect]] = {}
+        self._in_view: set[Track] = set()
         self.due = list(changes)
         """What to read: the changes, and each card in question that none of its indices vouches for."""
         unsettled = [*changes, *(track.patch for track in tracks.of(State.ARRIVING))]
@@ -81,21 +82,23 @@ class Matching:
     def take_top(self, card: SeenCard, top: Top, box: Box) -> None:
         """Take in the reading of a pile's top card alone, which owes nothing to the corners under it."""
         look, last = self._look, top.last
-        # A deck has two jokers, so one that seems to have shifted may be the other.
-        reach = _IN_PLACE / 2 if card.card == JOKER else _NUDGE
-        nudged = same_name(last.seen, card) and gap(last.patch, card.patch) < reach
-        if not top.has_changed or (nudged and not last.is_unlike(card, look.picture)):
+        if card.card == JOKER:
+            # A deck has two jokers, so one that seems to have shifted may be the other.
+            is_surely_it = gap(last.patch, card.patch) < _IN_PLACE / 2
+        else:
+            is_surely_it = card.confidence > BEYOND_DOUBT or not last.is_unlike(card, look.picture)
+        if not top.has_changed or (same_name(last.seen, card) and is_surely_it):
             track: Track | None = last
         else:
             arriving = (new for new in self._tracks.of(State.ARRIVING) if self._fits(new, card, new.offset(card)))
             track = min(arriving, key=lambda new: (not same_name(new.seen, card), new.offset(card)), default=None)
-            if same_name(last.seen, card):
-                card = replace(card, sure=False)
         if track:
             self._follow(track, card, box, is_cut_out=True)
         else:
             track = self._tracks.add(replace(card, sure=card.sure and not self._is_a_repeat(card)), look.picture, look.time)
         track.was_cut_out = True
+        if track is not last and same_name(last.seen, card):
+            track.may_repeat, track.seen = card.card, replace(track.seen, sure=False)
         self._miss_all_but({track}, box)
 
     def _is_a_repeat(self, card: SeenCard) -> bool:
@@ -120,6 +123,9 @@ class Matching:
             for track in tracks
             if (cost := self._cost(track, card)) is not None
         ]
+        self._in_view = {*self._intact, *(track for _, number, track in pairs if same_name(track.seen, cards[number]))}
+        tops = [card for card in cards if card.sure and card.outlined and len(card.indices) > 1]
+        tops += [track.seen for track in self._intact if track.has_its_middle(track.seen, look.picture)]
         for _, number, track in sorted(pairs, key=lambda pair: pair[0]):
             if number in unmatched and track not in followed:
                 followed.add(track)
@@ -127,6 +133,11 @@ class Matching:
         for card in unmatched.values():
             cut_off = look.cuts_off(card, box)
             new = (card.sure and card.indices) or look.surface.novelty(card.patch) > LEAST_NOVELTY
+            beneath = not (card.outlined and len(card.indices) > 1) and any(
+                top.patch.contains(card.patch.centre, 1.5) and any(old.seen.card != top.card and old.patch.overlaps(top.patch) and old.patch.overlaps(card.patch) and look.time - old.laid_at > 0.4 for old in tracks.of(State.LYING, State.BURIED) if old.seen.card and not old.vacated) for top in tops
+            )
+            if beneath and not card.sure:
+                continue
             if new and not self._is_of_old_parts(card) and (card.indices or not cut_off):
                 # A card that the box cuts through gets a reading of its own next.
                 sure = card.sure and not cut_off and not self._may_show_from_below(card)
@@ -157,8 +168,13 @@ class Matching:
         if track.state == State.ARRIVING:
             rival = not alike and card.sure and track.is_trusted
             return not rival and offset < (_SLIDE if alike and card.card else _NUDGE)
-        if track.state == State.BURIED and alike and len(card.indices) == 1 and not card.outlined:
-            return track.shares_a_corner(card)
+        above = self._tracks.cards_above(track)
+        if track.state == State.GONE or track.vacated:
+            above = [other for other in above if other.laid_at < (track.disturbed_at or 0) and not other.vacated]
+        if alike and card.card and track.seen.sure and (track.state == State.BURIED or above):
+            # A deck has each card once, so this is what shows of it from under the others. It has two jokers.
+            if card.card != JOKER or not card.outlined:
+                return True
         if track.state == State.GONE and is_faint_back(card):
             return False  # It must pass the checks on a new one.
         if track.state != State.LYING or track.vacated:
@@ -179,15 +195,18 @@ class Matching:
         look = self._look
         if track.state != State.ARRIVING and look.cuts_off(card, box):
             return
-        on_top = (other for other in self._tracks.lying if other is not track and not other.missed)
-        covered = any(other.patch.contains(card.patch.centre, 0.8) for other in on_top)
-        if track.state == State.BURIED and (covered or (track.seen.sure and not card.sure)):
+        above = self._tracks.cards_above(track) if track.state != State.ARRIVING else []
+        shows_whole = card.sure and card.outlined and (len(card.indices) > 1 or track.has_its_middle(card, look.picture))
+        covered = any(other in self._in_view or not shows_whole for other in above)
+        if track.state == State.BURIED and ((track.seen.sure and not card.sure) or (covered and any(other.patch.contains(track.patch.centre, 0.8) for other in above))):
             return
+        if track.state in (State.BURIED, State.GONE) and covered and not track.seen.face_down and not shows_whole:
+            track.state = State.LYING
         alike, vouched_for = same_name(track.seen, card), track in self._intact and track.state != State.BURIED
         partly_hidden = track.state == State.LYING and (
             self._tracks.is_touched(track, look) or track.offset(card) > _IN_PLACE
             if track.seen.face_down
-            else (len(card.indices) == 1 and self._tracks.above(track))
+            else (covered and not shows_whole)
             or (card.confidence < CLEARLY_READ and track.is_unlike(card, look.picture))
         )
         if partly_hidden or (vouched_for and not (alike and card.indices)):

@@ -25,7 +25,7 @@ class Top:
 
 def top_of_a_pile(tracks: Tracks, box: Box, look: Look) -> Top | None:
     """Where a card has landed on other faces, if nothing else in the box has changed."""
-    faces = (old for old in tracks.of(State.LYING, State.BURIED) if old.snapshot and not old.vacated)
+    faces = (old for old in tracks.of(State.LYING, State.BURIED) if not old.seen.face_down and not old.vacated)
     pile = sorted((old for old in faces if old.patch.overlaps(upright(box))), key=lambda old: old.laid_at)
     # The lowest cards lay on the bare table, where outlines are the most exact.
     if not (lowest := [old.patch for old in pile if old.seen.sure and old.seen.outlined][:3]):
@@ -33,16 +33,18 @@ def top_of_a_pile(tracks: Tracks, box: Box, look: Look) -> Top | None:
     size = median(each.width for each in lowest), median(each.height for each in lowest)
     # A card that has been admitted is no news in its own snapshot, but is in that of the card below.
     for latest in pile[:-3:-1]:
-        assert latest.snapshot
-        if (news := latest.snapshot.news(look.picture)) is not None:
+        if latest.snapshot and (news := latest.snapshot.news(look.picture)) is not None:
+            patch = latest.snapshot.card_behind(news, *size)
             break
-    if news is None or not (patch := latest.snapshot.card_behind(news, *size)):
+    else:
+        return None
+    if not patch:
         return None
     beneath = [old for old in pile if old.patch.contains(patch.centre, 1.3)]
     uncovered = any(old.shows_whole(look.picture) and tracks.above(old) for old in beneath)
     if not beneath or uncovered or look.surface.has_changed_beside(patch, box):
         return None
-    return Top(patch, pile[-1], has_changed=latest is pile[-1])
+    return Top(patch, pile[-1], has_changed=latest is pile[-1] or (pile[-1].seen.sure and not pile[-1].snapshot))
 
 
 def cut_out(picture: Image, card: RotatedRect) -> Image:

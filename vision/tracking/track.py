@@ -93,6 +93,7 @@ class Track:
     vacated: bool = False
     """Since it was last seen in its place, the bare table has shown there, or it has been seen elsewhere."""
     was_pushed: bool = False
+    may_repeat: Card | None = None
     was_cut_out: bool = False
     """It was seen to land on a pile and was read by itself, so it is no part of an older card."""
     disturbed_at: float | None = None
@@ -175,14 +176,15 @@ class Track:
         likeness = float(self._middle @ _picture_of(card.patch.scaled(0.7), picture))
         return self._middle_is_clear and likeness < _ANOTHER_MIDDLE
 
+    def has_its_middle(self, card: SeenCard, picture: Image) -> bool:
+        return bool(self._middle @ _picture_of(card.patch.scaled(0.7), picture) > _SAME_MIDDLE)
+
     def shows_whole(self, picture: Image) -> bool:
-        likeness = self._middle @ _picture_of(self.patch.scaled(0.7), picture)
-        return bool(likeness > _SAME_MIDDLE) and len(self.intact_indices(picture)) == len(self.seen.indices)
+        return self.has_its_middle(self.seen, picture) and len(self.intact_indices(picture)) == len(self.seen.indices)
 
     def is_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Another name, with a trace of doubt, for what looks just as this card did. Clubs blur into spades."""
-        looks_alike = self._middle @ _picture_of(card.patch.scaled(0.7), picture) > _SAME_MIDDLE
-        return card.confidence < BEYOND_DOUBT and bool(looks_alike)
+        return card.confidence < BEYOND_DOUBT and self.has_its_middle(card, picture)
 
     def confirm(self, time: float) -> None:
         self.seen_at, self.missed, self.vacated, self.disturbed_at = time, 0, False, None
@@ -217,5 +219,5 @@ class Track:
             return
         if alike and self.seen.sure and not card.sure:
             card = replace(self.seen, patch=card.patch, indices=card.indices)
-        self.seen = card
+        self.seen = replace(card, sure=False) if card.card and card.card == self.may_repeat else card
         self.note(picture)

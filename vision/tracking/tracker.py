@@ -94,7 +94,7 @@ class Tracker:
         if track.seen.face_down or self.tracks.above(track):
             return
         is_calm = look.surface.novelty(surroundings(track.patch)) < _CALM and look.surface.novelty(track.patch) < _CALM
-        if not track.snapshot or (is_calm and track.needs_a_snapshot):
+        if (is_calm and track.needs_a_snapshot) if track.snapshot else not self.tracks.is_touched(track, look):
             track.snapshot = Snapshot.take(look.picture, track.patch)
         track.needs_a_snapshot = not is_calm
 
@@ -106,7 +106,7 @@ class Tracker:
         if is_a_false_alarm(self.tracks, track, look):
             return True
         if track.state == State.BURIED:
-            beneath = any(other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.lying)
+            beneath = any(other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.of(State.LYING, State.GONE))
             return not beneath or track in self.tracks.of(State.BURIED)[:-_MOST_BURIED]
         return track.state == State.GONE and look.time - track.seen_at > _REMEMBERED_FOR
 
