@@ -15,7 +15,7 @@ from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
 from vision.tracking.glimpse import glimpse_of, is_black, is_unmoved
 from vision.tracking.matching import Matching
-from vision.tracking.piles import cut_out, top_of_a_pile
+from vision.tracking.piles import best_face, cut_out, stirred_piles, top_of_a_pile
 from vision.tracking.surface import Surface
 from vision.tracking.track import State
 from vision.tracking.tracker import Tracker
@@ -166,6 +166,9 @@ class Watcher:
             self._asked_again, self._owed = False, self._owed or self._asked_again
             changes = [upright((0, 0, width, height))]
         matching = Matching(tracks, look, changes)
+        for pile in stirred_piles(tracks, look):
+            if not any(map(pile.overlaps, matching.due)):
+                self._read_a_pile(look, bounds([pile], 0.4 * card_width, look.picture), matching)
         for box in joined([bounds([patch], 0.4 * card_width, look.picture) for patch in matching.due]):
             if not survey and self._read_a_pile(look, box, matching):
                 continue
@@ -187,11 +190,9 @@ class Watcher:
             return False
         around = bounds([top.patch], 0.4 * top.patch.width, look.picture)
         picture = cut_out(self._steady_picture(look, around), top.patch.shifted(-around[0], -around[1]))
-        # Anything passes for a back once it is cut to a card's shape.
-        faces = [card for card in self._read(picture, around, top.patch.width) if card.outlined and card.card]
-        if faces:
-            matching.take_top(max(faces, key=lambda card: card.confidence), top, around)
-        return bool(faces)
+        if card := best_face(self._read(picture, around, top.patch.width)):
+            matching.take_top(card, top, around)
+        return bool(card)
 
     def _is_time_for_a_survey(self, look: Look, card_width: float, has_changed: bool) -> bool:
         """A survey reads the whole picture, for cards of any size."""

@@ -31,10 +31,14 @@ def has_arrived(tracks: Tracks, track: Track, look: Look) -> bool:
     if any(look.time - old.seen_at < _STAYS_AWAY for old in gone):
         return False
     # Its only index may be a known card's, half hidden by a finger.
-    suspect = len(card.indices) == 1 and not track.was_cut_out and any(
-        other.has_corner(card.indices[0]) or (other.seen.indices and gap(other.patch, card.patch) < SAME_CARD / 2)
-        for other in tracks.lying
-        if not other.vacated
+    suspect = (
+        len(card.indices) == 1
+        and not track.was_cut_out
+        and any(
+            other.has_corner(card.indices[0]) or (other.seen.indices and gap(other.patch, card.patch) < SAME_CARD / 2)
+            for other in tracks.of(State.LYING, State.BURIED)
+            if not other.vacated
+        )
     )
     if track.is_trusted and not card.face_down and not suspect:
         # A blurred card is misread alike in frames that follow one another, but seldom with much confidence.

@@ -7,7 +7,7 @@ from rules.cards import JOKER
 from vision.geometry import Box
 from vision.reading import SeenCard
 from vision.tracking.surface import LEAST_NOVELTY
-from vision.tracking.track import State, Track
+from vision.tracking.track import State, Track, is_inferred
 from vision.tracking.tracks import Look, Tracks
 
 
@@ -39,5 +39,14 @@ def unread_tops(tracks: Tracks, just_read: Collection[Track], box: Box, look: Lo
         and track.has_another_middle(look.picture)
         and look.surface.novelty(track.patch) > LEAST_NOVELTY
         and look.surface.place(track.patch, (), tracks.patches).table < 0.2
-        and not tracks.is_touched(track, look)
+        and not look.surface.is_touched(track.patch, tracks.patches)
+        and len(track.intact_indices(look.picture)) < max(2, len(track.seen.indices))
     ]
+
+
+def is_answered(tracks: Tracks, track: Track, look: Look) -> bool:
+    """For such a question: the card under it shows again, so it was only a hand that lay there."""
+    if track.seen.face_down or not is_inferred(track.seen) or track.state != State.LYING:
+        return False
+    beneath = (old for old in tracks.lying if old.seen.sure and old.lies_under(track))
+    return any(old.patch.contains(track.patch.centre, 0.5) and old.looks_as_it_did(look.picture) for old in beneath)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vision.geometry import upright
 from vision.tracking.surface import UNDISTURBED
-from vision.tracking.track import NEIGHBOURS, SAME_CARD, State, Track, gap, has_namesake, same_name
+from vision.tracking.track import LEAST_UNCOVERED, NEIGHBOURS, SAME_CARD, State, Track, gap, has_namesake, same_name
 from vision.tracking.tracks import Look, Tracks
 
 _BARE_FOR, _OTHERWISE_FOR = 0.15, 0.5
@@ -22,7 +22,10 @@ def judge_absence(tracks: Tracks, track: Track, look: Look) -> None:
     track.disturbed_at = look.time if track.disturbed_at is None else track.disturbed_at
     in_view = track.patch.scaled(0.5).overlaps(upright((0, 0, look.picture.shape[1], len(look.picture))))
     # A back may still show beside a later card, unless it was lifted: then that card is its other side.
-    if place.uncovered < (0.06 if track.seen.face_down and not track.vacated else 0.5) and not place.is_bare:
+    if (
+        place.uncovered < (0.06 if track.seen.face_down and not track.vacated else LEAST_UNCOVERED)
+        and not place.is_bare
+    ):
         # What has no index may yet prove to be a hand.
         under_a_card = any(each.seen.sure or each.seen.indices for each in tracks.cards_above(track))
         if (under_a_card or track.vacated) and not tracks.showing_indices(track, look.picture):
@@ -51,20 +54,18 @@ def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, lo
     still_for = look.surface.still_for(track.patch)
     if is_bare:
         return still_for >= _BARE_FOR
-    # On a wide pile, a hand may show only against the cards beneath.
-    beside = [other.patch for other in tracks.of(State.ARRIVING, State.LYING) if track not in tracks.cards_above(other)]
-    return track.missed > 0 and still_for >= _OTHERWISE_FOR and not look.surface.is_touched(track.patch, beside)
+    return track.missed > 0 and still_for >= _OTHERWISE_FOR and not tracks.is_touched(track, look)
 
 
 def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     """The card that this one was, before it was moved."""
     if track.was_cut_out and not track.seen.sure:
-        return None
+        return None  # It may be a second card of that name, so that is asked.
     # A guess at a name is not enough to make two cards one.
     others = [other for other in tracks if track.seen.sure or not other.is_unlike(track.seen, look.picture)]
     lying, gone = ([other for other in others if other.state == state] for state in (State.LYING, State.GONE))
     for other in lying:
-        # A hand across a card can split it into two readings.
+        # A hand across a card can split it into two readings, each with one index and a misplaced outline.
         alike = other is not track and other.seen.sure and track.seen.card and same_name(other.seen, track.seen)
         reach = SAME_CARD * (1.6 if len(other.seen.indices) == len(track.seen.indices) == 1 else 1)
         if alike and not other.vacated and other.patch.distance(track.patch) < reach * other.patch.width:

@@ -7,17 +7,19 @@ from rules.cards import JOKER
 from vision.geometry import Box, RotatedRect
 from vision.reading import SeenCard
 from vision.tracking.landing import landed_backs, unread_tops
-from vision.tracking.piles import Top
+from vision.tracking.piles import Top, is_a_lower_corner, shows_from_below
 from vision.tracking.surface import LEAST_NOVELTY, UNDISTURBED
 from vision.tracking.track import (
     BEYOND_DOUBT,
     CLEARLY_READ,
+    LEAST_UNCOVERED,
     State,
     Track,
     gap,
     has_namesake,
     is_faint_back,
     is_inferred,
+    is_whole,
     same_name,
 )
 from vision.tracking.tracks import Look, Tracks
@@ -28,8 +30,6 @@ _RELUCTANCE = {State.LYING: 0, State.ARRIVING: 0.1, State.BURIED: 0.1, State.GON
 """In card widths: how much nearer a card in each state must be, to get a reading that a lying one fits too."""
 _DISTURBED = 0.3
 """The share of a card's place that must change for the card to be in question."""
-_SECOND_OF_ITS_NAME = 0.997
-"""The confidence that a card needs if its pile has one of that name already."""
 _DOUBTS_READ_FOR, _DOUBTS_READ_EVERY = 2.0, 0.25
 """In seconds. Noise and focus change from frame to frame, so a doubtful card gets a few more chances."""
 
@@ -38,7 +38,8 @@ class Matching:
     def __init__(self, tracks: Tracks, look: Look, changes: Sequence[RotatedRect]) -> None:
         self._tracks, self._look = tracks, look
         self._intact: dict[Track, list[RotatedRect]] = {}
-        self._in_view: set[Track] = set()
+        self._on_top: list[SeenCard] = []
+        """The cards that show whole, so that nothing lies on them."""
         self.due = list(changes)
         """What to read: the changes, and each card in question that none of its indices vouches for."""
         unsettled = [*changes, *(track.patch for track in tracks.of(State.ARRIVING))]
@@ -81,28 +82,21 @@ class Matching:
 
     def take_top(self, card: SeenCard, top: Top, box: Box) -> None:
         """Take in the reading of a pile's top card alone, which owes nothing to the corners under it."""
-        look, last = self._look, top.last
-        if card.card == JOKER:
-            # A deck has two jokers, so one that seems to have shifted may be the other.
-            is_surely_it = gap(last.patch, card.patch) < _IN_PLACE / 2
+        tracks, look = self._tracks, self._look
+        if top.is_the_last_card(card, look.picture):
+            track: Track | None = top.last
         else:
-            is_surely_it = card.confidence > BEYOND_DOUBT or not last.is_unlike(card, look.picture)
-        if not top.has_changed or (same_name(last.seen, card) and is_surely_it):
-            track: Track | None = last
-        else:
-            arriving = (new for new in self._tracks.of(State.ARRIVING) if self._fits(new, card, new.offset(card)))
+            arriving = (new for new in tracks.of(State.ARRIVING) if self._fits(new, card, new.offset(card)))
             track = min(arriving, key=lambda new: (not same_name(new.seen, card), new.offset(card)), default=None)
         if track:
-            self._follow(track, card, box, is_cut_out=True)
+            track.was_cut_out = True
+            self._follow(track, card, box)
         else:
-            track = self._tracks.add(replace(card, sure=card.sure and not self._is_a_repeat(card)), look.picture, look.time)
-        track.was_cut_out = True
-        if track is not last and same_name(last.seen, card):
-            track.may_repeat, track.seen = card.card, replace(track.seen, sure=False)
+            track = tracks.add(card, look.picture, look.time)
+            track.was_cut_out = True
+        if track is not top.last and top.repeats(card):
+            track.doubt(card.card)
         self._miss_all_but({track}, box)
-
-    def _is_a_repeat(self, card: SeenCard) -> bool:
-        return card.card != JOKER and self._may_show_from_below(card)
 
     def _miss_all_but(self, followed: set[Track], box: Box) -> None:
         tracks, look = self._tracks, self._look
@@ -117,15 +111,14 @@ class Matching:
         """Returns the cards, known or new, that the readings went to."""
         tracks, look = self._tracks, self._look
         unmatched, followed = dict(enumerate(cards)), set[Track]()
+        self._on_top = [card for card in cards if card.sure and is_whole(card)]
+        self._on_top += [track.seen for track in self._intact if track.has_its_middle(track.seen, look.picture)]
         pairs = [
             (cost, number, track)
             for number, card in unmatched.items()
             for track in tracks
             if (cost := self._cost(track, card)) is not None
         ]
-        self._in_view = {*self._intact, *(track for _, number, track in pairs if same_name(track.seen, cards[number]))}
-        tops = [card for card in cards if card.sure and card.outlined and len(card.indices) > 1]
-        tops += [track.seen for track in self._intact if track.has_its_middle(track.seen, look.picture)]
         for _, number, track in sorted(pairs, key=lambda pair: pair[0]):
             if number in unmatched and track not in followed:
                 followed.add(track)
@@ -133,11 +126,6 @@ class Matching:
         for card in unmatched.values():
             cut_off = look.cuts_off(card, box)
             new = (card.sure and card.indices) or look.surface.novelty(card.patch) > LEAST_NOVELTY
-            beneath = not (card.outlined and len(card.indices) > 1) and any(
-                top.patch.contains(card.patch.centre, 1.5) and any(old.seen.card != top.card and old.patch.overlaps(top.patch) and old.patch.overlaps(card.patch) and look.time - old.laid_at > 0.4 for old in tracks.of(State.LYING, State.BURIED) if old.seen.card and not old.vacated) for top in tops
-            )
-            if beneath and not card.sure:
-                continue
             if new and not self._is_of_old_parts(card) and (card.indices or not cut_off):
                 # A card that the box cuts through gets a reading of its own next.
                 sure = card.sure and not cut_off and not self._may_show_from_below(card)
@@ -168,13 +156,10 @@ class Matching:
         if track.state == State.ARRIVING:
             rival = not alike and card.sure and track.is_trusted
             return not rival and offset < (_SLIDE if alike and card.card else _NUDGE)
-        above = self._tracks.cards_above(track)
-        if track.state == State.GONE or track.vacated:
-            above = [other for other in above if other.laid_at < (track.disturbed_at or 0) and not other.vacated]
-        if alike and card.card and track.seen.sure and (track.state == State.BURIED or above):
-            # A deck has each card once, so this is what shows of it from under the others. It has two jokers.
-            if card.card != JOKER or not card.outlined:
-                return True
+        if shows_from_below(self._tracks, track, card, self._on_top, picture):
+            return True
+        if track.state == State.BURIED and alike and card.card not in (None, JOKER):
+            return offset < _NUDGE
         if track.state == State.GONE and is_faint_back(card):
             return False  # It must pass the checks on a new one.
         if track.state != State.LYING or track.vacated:
@@ -191,28 +176,24 @@ class Matching:
             (doubtful and surface.novelty(track.patch) < LEAST_NOVELTY) or track.is_misread_as(card, picture)
         )
 
-    def _follow(self, track: Track, card: SeenCard, box: Box, is_cut_out: bool = False) -> None:
+    def _follow(self, track: Track, card: SeenCard, box: Box) -> None:
         look = self._look
         if track.state != State.ARRIVING and look.cuts_off(card, box):
             return
-        above = self._tracks.cards_above(track) if track.state != State.ARRIVING else []
-        shows_whole = card.sure and card.outlined and (len(card.indices) > 1 or track.has_its_middle(card, look.picture))
-        covered = any(other in self._in_view or not shows_whole for other in above)
-        if track.state == State.BURIED and ((track.seen.sure and not card.sure) or (covered and any(other.patch.contains(track.patch.centre, 0.8) for other in above))):
+        if track.state in (State.BURIED, State.GONE) and self._stays_beneath(track, card):
             return
-        if track.state in (State.BURIED, State.GONE) and covered and not track.seen.face_down and not shows_whole:
-            track.state = State.LYING
         alike, vouched_for = same_name(track.seen, card), track in self._intact and track.state != State.BURIED
         partly_hidden = track.state == State.LYING and (
             self._tracks.is_touched(track, look) or track.offset(card) > _IN_PLACE
             if track.seen.face_down
-            else (covered and not shows_whole)
-            or (card.confidence < CLEARLY_READ and track.is_unlike(card, look.picture))
+            else (not is_whole(card) and card.indices and self._tracks.above(track))
+            or (card.confidence < BEYOND_DOUBT and track.is_unlike(card, look.picture))
         )
         if partly_hidden or (vouched_for and not (alike and card.indices)):
             track.confirm(look.time)  # A part of a covered card says little about where the rest of it lies.
             return
-        if (track.state == State.ARRIVING or not track.seen.sure) and (self._is_a_repeat if is_cut_out else self._may_show_from_below)(card):
+        is_open = (track.state == State.ARRIVING or not track.seen.sure) and not track.was_cut_out
+        if is_open and self._may_show_from_below(card):
             card = replace(card, sure=False)
         before = track.patch
         track.follow(card, look.picture, look.time, look.surface.still_for(before))
@@ -224,10 +205,22 @@ class Matching:
         if track.state in (State.BURIED, State.GONE):
             track.state, track.laid_at = State.LYING, look.time
 
+    def _stays_beneath(self, track: Track, card: SeenCard) -> bool:
+        """For a card that was out of sight. It comes to the top only if the cards on it were lifted."""
+        tracks, look = self._tracks, self._look
+        if shows_from_below(tracks, track, card, self._on_top, look.picture):
+            place = look.surface.place(
+                card.patch if is_whole(card) else track.patch, tracks.above(track), tracks.patches
+            )
+            track.state = State.BURIED if place.uncovered < LEAST_UNCOVERED else State.LYING
+            return track.state == State.BURIED
+        on_top = (other for other in tracks.lying if not other.missed)
+        covered = any(other.patch.contains(card.patch.centre, 0.8) for other in on_top)
+        return track.state == State.BURIED and (covered or (track.seen.sure and not card.sure))
+
     def _may_show_from_below(self, card: SeenCard) -> bool:
-        """It has its name from a card lower in its pile, and was not read well enough to rule that card out."""
-        clearly = card.card == JOKER or card.confidence > _SECOND_OF_ITS_NAME
-        if not card.card or (card.outlined and len(card.indices) > 1 and clearly):
+        """It has its name from a card lower in its pile. Only cutting it out could rule that card out."""
+        if not card.card or (card.card == JOKER and is_whole(card)):
             return False
         namesakes = (old for old in self._tracks.of(State.LYING, State.BURIED) if same_name(old.seen, card))
         return any(old.patch.overlaps(card.patch) and self._tracks.above(old) for old in namesakes)
@@ -237,6 +230,8 @@ class Matching:
         old_corners = sum(any(track.has_corner(index) for track in known) for index in card.indices)
         if is_inferred(card) or (card.sure and len(card.indices) > min(old_corners, 1)):
             return False
+        if is_a_lower_corner(self._tracks, card, self._on_top, self._look.time):
+            return True
         # No card lies on top of an index that still shows.
         if not card.face_down and any(card.patch.contains(index.centre, 0.75) for index in self.intact_indices):
             return True

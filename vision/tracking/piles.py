@@ -1,26 +1,94 @@
-"""On a pile, old corners crowd the top card's own. So the top card is cut out, and read as if it lay alone."""
+"""On a pile, old corners crowd the top card's own. This tells them apart, and cuts the top card out for reading."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
 import cv2
 import numpy as np
 
+from rules.cards import JOKER
 from vision.geometry import Box, Image, RotatedRect, upright
-from vision.tracking.track import State, Track
+from vision.reading import SeenCard
+from vision.tracking.snapshot import Snapshot, surroundings
+from vision.tracking.track import BEYOND_DOUBT, SAME_MOMENT, State, Track, gap, is_whole, same_name
 from vision.tracking.tracks import Look, Tracks
 
+_SECOND_OF_ITS_NAME = 0.997
+"""The confidence that a card needs if its pile has one of that name already."""
+_SAME_JOKER = 0.08
+"""In card widths. A deck has two jokers, so one that seems to have shifted further may be the other."""
+_CALM = 0.005
+"""The share of a card, and of its surroundings, that may look unusual when its snapshot is renewed."""
+_COMPARED_EVERY = 0.25
+"""In seconds, until calm returns."""
 _MARGIN = 1.03
 """A card is cut out this much too large, since a clipped 8 reads as a 3."""
 
 
 @dataclass(frozen=True)
 class Top:
+    """Where the top card of a pile lies."""
+
     patch: RotatedRect
-    last: Track
-    """The latest card that is known to have been laid on the pile."""
-    has_changed: bool
-    """Whether the pile looks different since then. If not, that card is the top one."""
+    pile: Sequence[Track]
+    """The cards that are known to lie there, lowest first."""
+    may_be_new: bool
+
+    @property
+    def last(self) -> Track:
+        return self.pile[-1]
+
+    def is_the_last_card(self, card: SeenCard, picture: Image) -> bool:
+        """Whether its reading is of the card that lay on top already, which may have been nudged."""
+        if not self.may_be_new or not same_name(self.last.seen, card):
+            return not self.may_be_new
+        if card.card == JOKER:
+            return gap(self.last.patch, card.patch) < _SAME_JOKER
+        return card.confidence > BEYOND_DOUBT or not self.last.is_unlike(card, picture)
+
+    def repeats(self, card: SeenCard) -> bool:
+        """Whether a new card's name may be a misreading, or that of an old card that has shifted."""
+        suspects = self.pile[-1:] if card.card == JOKER or card.confidence > _SECOND_OF_ITS_NAME else self.pile
+        return any(same_name(old.seen, card) for old in suspects)
+
+
+def _tops(tracks: Tracks) -> list[Track]:
+    return [track for track in tracks.lying if not track.seen.face_down and not tracks.above(track)]
+
+
+def _is_calm(track: Track, look: Look) -> bool:
+    return all(look.surface.novelty(each) < _CALM for each in (track.patch, surroundings(track.patch)))
+
+
+def stirred_piles(tracks: Tracks, look: Look) -> list[RotatedRect]:
+    """Those to compare with their snapshots now. A new card may have been misread while a hand was still on it."""
+    due, known = [], tracks.of(State.LYING, State.BURIED)
+    for top in (top for top in _tops(tracks) if top.snapshot and any(old.lies_under(top) for old in known)):
+        if not _is_calm(top, look):
+            top.is_calm = False
+            if look.time - top.compared_at < _COMPARED_EVERY:
+                continue
+        if not top.is_calm and look.surface.still_for(top.patch) > 0:
+            top.compared_at = look.time
+            due.append(top.patch)
+    return due
+
+
+def keep_snapshots(tracks: Tracks, look: Look) -> None:
+    """Each face that lies on top gets one once it is let go of, and another whenever calm returns around it."""
+    for track in _tops(tracks):
+        is_calm = _is_calm(track, look)
+        if not track.snapshot:
+            is_due = look.surface.still_for(track.patch) > 0 and not tracks.is_touched(track, look)
+        else:
+            is_due = is_calm and not track.is_calm and track.calm_before and not tracks.above(track, State.ARRIVING)
+        track.calm_before = is_calm and look.surface.still_for(track.patch) > 0
+        track.is_calm = is_calm and (is_due or track.is_calm)
+        if is_due:
+            track.snapshot = Snapshot.take(look.picture, track.patch)
+            if not track.has_another_middle(look.picture):
+                track.note_middle(look.picture, in_full_view=True)
 
 
 def top_of_a_pile(tracks: Tracks, box: Box, look: Look) -> Top | None:
@@ -28,23 +96,22 @@ def top_of_a_pile(tracks: Tracks, box: Box, look: Look) -> Top | None:
     faces = (old for old in tracks.of(State.LYING, State.BURIED) if not old.seen.face_down and not old.vacated)
     pile = sorted((old for old in faces if old.patch.overlaps(upright(box))), key=lambda old: old.laid_at)
     # The lowest cards lay on the bare table, where outlines are the most exact.
-    if not (lowest := [old.patch for old in pile if old.seen.sure and old.seen.outlined][:3]):
-        return None
-    size = median(each.width for each in lowest), median(each.height for each in lowest)
+    lowest = [old.patch for old in pile if old.seen.sure and old.seen.outlined][:3]
     # A card that has been admitted is no news in its own snapshot, but is in that of the card below.
-    for latest in pile[:-3:-1]:
-        if latest.snapshot and (news := latest.snapshot.news(look.picture)) is not None:
-            patch = latest.snapshot.card_behind(news, *size)
+    for since in reversed(pile[-2:] if lowest else []):
+        if since.snapshot and (news := since.snapshot.news(look.picture)) is not None:
             break
     else:
         return None
-    if not patch:
+    width, height = median(each.width for each in lowest), median(each.height for each in lowest)
+    if not (patch := since.snapshot.card_behind(news, width, height)):
         return None
     beneath = [old for old in pile if old.patch.contains(patch.centre, 1.3)]
-    uncovered = any(old.shows_whole(look.picture) and tracks.above(old) for old in beneath)
+    uncovered = any(old.looks_as_it_did(look.picture) and tracks.above(old) for old in beneath)
     if not beneath or uncovered or look.surface.has_changed_beside(patch, box):
         return None
-    return Top(patch, pile[-1], has_changed=latest is pile[-1] or (pile[-1].seen.sure and not pile[-1].snapshot))
+    last = pile[-1]
+    return Top(patch, pile, may_be_new=since is last or (last.seen.sure and not last.snapshot))
 
 
 def cut_out(picture: Image, card: RotatedRect) -> Image:
@@ -54,3 +121,36 @@ def cut_out(picture: Image, card: RotatedRect) -> Image:
     ground = np.full_like(picture, np.divide(cv2.mean(picture, mask)[:3], 3))
     share = cv2.GaussianBlur(mask.astype(np.float32) / 255, (0, 0), card.width / 110)
     return cv2.blendLinear(picture, ground, share, 1 - share)
+
+
+def best_face(cut_out_cards: Sequence[SeenCard]) -> SeenCard | None:
+    """Anything looks like a card once it is cut to that shape, so only an index or a joker's picture counts."""
+    faces = (card for card in cut_out_cards if card.outlined and card.card and (card.indices or card.card == JOKER))
+    return max(faces, key=lambda card: card.confidence, default=None)
+
+
+def shows_from_below(tracks: Tracks, track: Track, card: SeenCard, on_top: Sequence[SeenCard], picture: Image) -> bool:
+    """Whether a reading is of what still shows of a covered card. Its name says so, wherever it seems to lie."""
+    if not (card.card and track.seen.sure and same_name(track.seen, card)) or (card.card == JOKER and card.outlined):
+        return False
+    above = tracks.cards_above(track)
+    if track.state == State.GONE or track.vacated:
+        # A hand can make it seem to have gone, but the cards on it would have gone too.
+        above = [other for other in above if other.laid_at < (track.disturbed_at or 0) and not other.vacated]
+    # Two of its corners can show around another card.
+    whole = not track.is_unlike(card, picture) if is_whole(card) else track.has_its_middle(card, picture)
+    if card.sure and card.outlined and whole:
+        return any(same_name(other.seen, top) for other in above for top in on_top)
+    return bool(above)
+
+
+def is_a_lower_corner(tracks: Tracks, card: SeenCard, on_top: Sequence[SeenCard], time: float) -> bool:
+    """Whether a reading is of the old cards that stick out from under a top card that shows whole."""
+    if is_whole(card):
+        return False
+    # Where no card is buried, a sure one may be coming to light as a hand is spread out.
+    states = (State.BURIED,) if card.sure else (State.LYING, State.BURIED)
+    faces = (old for old in tracks.of(*states) if old.seen.card and not old.vacated)
+    earlier = [old for old in faces if time - old.laid_at > SAME_MOMENT and old.patch.overlaps(card.patch)]
+    tops = (top for top in on_top if top.patch.contains(card.patch.centre, 1.5))
+    return any(old.seen.card != top.card and old.patch.overlaps(top.patch) for top in tops for old in earlier)

@@ -25,6 +25,8 @@ _ANOTHER_MIDDLE, _SAME_MIDDLE = 0.6, 0.88
 CLEARLY_READ, BEYOND_DOUBT = 0.96, 0.99
 NEIGHBOURS = 3.2
 """In card widths."""
+LEAST_UNCOVERED = 0.5
+"""A face of which less than this share shows is buried."""
 _ANY_OTHER = (False, None)
 _DOUBT_COUNTS = 0.35
 """What a reading's doubt counts for, as a vote for any other name. Raising it asks about more cards that were right."""
@@ -71,6 +73,10 @@ def is_inferred(card: SeenCard) -> bool:
     return not card.crops
 
 
+def is_whole(card: SeenCard) -> bool:
+    return card.outlined and len(card.indices) > 1
+
+
 def _shown(card: SeenCard) -> tuple[bool, int]:
     return card.outlined, len(card.indices)
 
@@ -93,14 +99,17 @@ class Track:
     vacated: bool = False
     """Since it was last seen in its place, the bare table has shown there, or it has been seen elsewhere."""
     was_pushed: bool = False
-    may_repeat: Card | None = None
+    doubted_name: Card | None = None
+    """However clearly this name is read, it is asked about."""
     was_cut_out: bool = False
     """It was seen to land on a pile and was read by itself, so it is no part of an older card."""
     disturbed_at: float | None = None
     """Since when its place has looked different."""
     snapshot: Snapshot | None = None
     """From when it last lay on top, with nothing going on around it."""
-    needs_a_snapshot: bool = True
+    is_calm: bool = False
+    calm_before: bool = False
+    compared_at: float = -math.inf
     _index_pictures: list[Floats] = field(default_factory=list)
     _middle: Floats = field(default_factory=lambda: np.zeros(0))
     _middle_is_clear: bool = False
@@ -141,6 +150,9 @@ class Track:
         pairs = zip(self.seen.indices, self._index_pictures, strict=True)
         return [index for index, before in pairs if before @ _picture_of(index, picture) > _SAME_INDEX]
 
+    def lies_under(self, other: "Track") -> bool:
+        return other.laid_at > self.laid_at and other.patch.overlaps(self.patch)
+
     def is_near(self, other: "Track") -> bool:
         return self.patch.distance(other.patch) < NEIGHBOURS * self.patch.width
 
@@ -179,7 +191,7 @@ class Track:
     def has_its_middle(self, card: SeenCard, picture: Image) -> bool:
         return bool(self._middle @ _picture_of(card.patch.scaled(0.7), picture) > _SAME_MIDDLE)
 
-    def shows_whole(self, picture: Image) -> bool:
+    def looks_as_it_did(self, picture: Image) -> bool:
         return self.has_its_middle(self.seen, picture) and len(self.intact_indices(picture)) == len(self.seen.indices)
 
     def is_misread_as(self, card: SeenCard, picture: Image) -> bool:
@@ -188,6 +200,11 @@ class Track:
 
     def confirm(self, time: float) -> None:
         self.seen_at, self.missed, self.vacated, self.disturbed_at = time, 0, False, None
+
+    def doubt(self, name: Card | None) -> None:
+        self.doubted_name = name
+        if name and self.seen.card == name:
+            self.seen = replace(self.seen, sure=False)
 
     def question(self, time: float) -> None:
         """Have it read afresh, however familiar its indices look."""
@@ -219,5 +236,6 @@ class Track:
             return
         if alike and self.seen.sure and not card.sure:
             card = replace(self.seen, patch=card.patch, indices=card.indices)
-        self.seen = replace(card, sure=False) if card.card and card.card == self.may_repeat else card
+        self.seen = card
+        self.doubt(self.doubted_name)
         self.note(picture)

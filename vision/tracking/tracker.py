@@ -6,8 +6,9 @@ from dataclasses import replace
 from vision.geometry import Floats, Image
 from vision.reading import SeenCard
 from vision.tracking.arriving import has_arrived, is_a_back_at_rest, is_a_false_alarm
+from vision.tracking.landing import is_answered
 from vision.tracking.leaving import judge_absence, pushed_from
-from vision.tracking.snapshot import Snapshot, surroundings
+from vision.tracking.piles import keep_snapshots
 from vision.tracking.track import State, Track, gap, same_name
 from vision.tracking.tracks import Look, Tracks
 
@@ -15,8 +16,6 @@ _WAITS_FOR_OTHERS = 0.7
 """For so long, a card that is still arriving keeps the table from being reported without it."""
 _REMEMBERED_FOR = 5.0
 _MOST_BURIED = 54
-_CALM = 0.005
-"""The share of a card's surroundings that may look different in a snapshot of it."""
 
 
 class Tracker:
@@ -87,26 +86,19 @@ class Tracker:
             if track.state == State.LYING and (track.disturbed_at is not None or surface.novelty(track.patch) > 0.1):
                 spared.append(track.patch.scaled(1.8))  # A hand that rests on a card is no part of the table.
         surface.absorb(spared)
-        for track in tracks.lying:
-            self._renew_snapshot(track, look)
-
-    def _renew_snapshot(self, track: Track, look: Look) -> None:
-        if track.seen.face_down or self.tracks.above(track):
-            return
-        is_calm = look.surface.novelty(surroundings(track.patch)) < _CALM and look.surface.novelty(track.patch) < _CALM
-        if (is_calm and track.needs_a_snapshot) if track.snapshot else not self.tracks.is_touched(track, look):
-            track.snapshot = Snapshot.take(look.picture, track.patch)
-        track.needs_a_snapshot = not is_calm
+        keep_snapshots(tracks, look)
 
     def _is_in_full_view(self, track: Track, look: Look) -> bool:
         covered = self.tracks.above(track, State.ARRIVING) or track.has_another_middle(look.picture)
         return not covered and look.surface.still_for(track.patch) > 0 and not self.tracks.is_touched(track, look)
 
     def _is_forgotten(self, track: Track, look: Look) -> bool:
-        if is_a_false_alarm(self.tracks, track, look):
+        if is_a_false_alarm(self.tracks, track, look) or is_answered(self.tracks, track, look):
             return True
         if track.state == State.BURIED:
-            beneath = any(other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.of(State.LYING, State.GONE))
+            beneath = any(
+                other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.of(State.LYING, State.GONE)
+            )
             return not beneath or track in self.tracks.of(State.BURIED)[:-_MOST_BURIED]
         return track.state == State.GONE and look.time - track.seen_at > _REMEMBERED_FOR
 
@@ -121,5 +113,5 @@ class Tracker:
             self._from_the_last_view.remove(earlier)
         look.surface.remember(track.patch)
         for other in self.tracks.lying:
-            if other.laid_at < track.laid_at and other.patch.overlaps(track.patch):
+            if other.lies_under(track):
                 other.missed = max(other.missed, 1)

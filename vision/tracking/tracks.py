@@ -55,8 +55,7 @@ class Tracks:
         return [track.patch for track in self.all if track.state != State.GONE]
 
     def cards_above(self, track: Track, *also: State) -> list[Track]:
-        later = (other for other in self.of(State.LYING, *also) if other.laid_at > track.laid_at)
-        return [other for other in later if other.patch.overlaps(track.patch)]
+        return [other for other in self.of(State.LYING, *also) if track.lies_under(other)]
 
     def above(self, track: Track, *also: State) -> list[RotatedRect]:
         return [other.patch for other in self.cards_above(track, *also)]
@@ -73,7 +72,11 @@ class Tracks:
         return [index for index in intact if not any(patch.contains(index.centre, 0.9) for patch in above)]
 
     def is_touched(self, track: Track, look: Look) -> bool:
-        return look.surface.is_touched(track.patch, self.patches)
+        if track.state != State.LYING:
+            return look.surface.is_touched(track.patch, self.patches)
+        # On a wide pile, a hand may show only against the cards beneath.
+        beside = (other for other in self.of(State.ARRIVING, State.LYING) if not other.lies_under(track))
+        return look.surface.is_touched(track.patch, [other.patch for other in beside])
 
     def stands_out(self, track: Track, look: Look) -> bool:
         """With no index to vouch for it, a card must not look like the bare table."""
