@@ -15,7 +15,7 @@ from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
 from vision.tracking.glimpse import glimpse_of, is_black, is_unmoved
 from vision.tracking.matching import Matching
-from vision.tracking.piles import best_face, cut_out, stirred_piles, top_of_a_pile
+from vision.tracking.piles import cut_out, stirred_piles, top_of_a_pile
 from vision.tracking.surface import Surface
 from vision.tracking.track import State
 from vision.tracking.tracker import Tracker
@@ -190,7 +190,7 @@ class Watcher:
             return False
         around = bounds([top.patch], 0.4 * top.patch.width, look.picture)
         picture = cut_out(self._steady_picture(look, around), top.patch.shifted(-around[0], -around[1]))
-        if card := best_face(self._read(picture, around, top.patch.width)):
+        if card := top.best_of(self._read(picture, around, top.patch.width)):
             matching.take_top(card, top, around)
         return bool(card)
 

@@ -202,7 +202,7 @@ def test_a_row_that_is_pushed_while_one_card_is_taken_keeps_its_ids(recogniser):
 def test_a_twin_is_new_also_when_it_is_dealt_at_once_and_alone(recogniser):
     table = Table(recogniser)
     before = table.lay({"4c": (370, 400), "ks": (480, 400), "8s": (590, 400)})
-    table.show(table.film.sweep(), then=0.5)
+    table.show(table.film.sweep(), then=0.4)
     assert table.lay({"ks": (430, 405)}).keys().isdisjoint(before)
 
 

@@ -103,6 +103,7 @@ def _share_like_the_rim(thumbnail: Image, shown: Floats) -> float:
 
 
 def _corner_ink(crop: Image) -> float:
+    # The nested minimum and the stable sort are the quickest forms for so few bytes.
     darkest = np.minimum(np.minimum(crop[..., 0], crop[..., 1]), crop[..., 2])
     ink = darkest < 0.65 * np.sort(darkest[5:-5, 4:-4], axis=None, kind="stable")[-300]
     return float(min(ink[6:18, 5:13].mean(), ink[-18:-6, -13:-5].mean()))

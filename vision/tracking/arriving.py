@@ -36,7 +36,7 @@ def has_arrived(tracks: Tracks, track: Track, look: Look) -> bool:
         and not track.was_cut_out
         and any(
             other.has_corner(card.indices[0]) or (other.seen.indices and gap(other.patch, card.patch) < SAME_CARD / 2)
-            for other in tracks.of(State.LYING, State.BURIED)
+            for other in tracks.lying
             if not other.vacated
         )
     )
@@ -105,13 +105,13 @@ def _is_a_second_outline(tracks: Tracks, back: Track) -> bool:
 
 def _is_a_stray_part(tracks: Tracks, track: Track, look: Look) -> bool:
     """What turns up on a pile together with a sure card may be made of the corners that show from under it."""
+    if track.was_cut_out or not tracks.is_on_a_pile(track):
+        return False
     card, known = track.seen, tracks.of(State.LYING, State.BURIED)
     known += [other for other in tracks.of(State.ARRIVING) if other is not track and other.is_trusted]
     faces = [other for other in known if other.seen.card and other.patch.overlaps(track.patch)]
     old = [other for other in faces if abs(other.first_seen_at - track.first_seen_at) >= SAME_MOMENT]
     new = [other for other in faces if other.seen.sure and other not in old]
-    if track.was_cut_out or not any(other.patch.contains(track.patch.centre) for other in old):
-        return False
     unchanged = card.indices and all(look.surface.novelty(index) < 0.1 for index in card.indices)
     if new and (unchanged or has_namesake(track, old)):
         return True

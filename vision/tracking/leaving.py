@@ -43,7 +43,8 @@ def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, lo
     if absent_for > _LONGEST_COVER:
         return True
     # What takes its place, or is this card on its way elsewhere, is reported in the same step.
-    heirs = (new for new in tracks.of(State.ARRIVING) if absent_for < _PUSHING_TAKES and not new.missed)
+    arriving = tracks.of(State.ARRIVING) if absent_for < _PUSHING_TAKES else []
+    heirs = (new for new in arriving if not (new.missed and is_bare))
     if any(new.patch.overlaps(track.patch) or same_name(new.seen, track.seen) for new in heirs):
         return False
     stirring = look.surface.still_for(track.patch.scaled(NEIGHBOURS)) < _BARE_FOR
@@ -64,17 +65,23 @@ def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     # A guess at a name is not enough to make two cards one.
     others = [other for other in tracks if track.seen.sure or not other.is_unlike(track.seen, look.picture)]
     lying, gone = ([other for other in others if other.state == state] for state in (State.LYING, State.GONE))
-    for other in lying:
-        # A hand across a card can split it into two readings, each with one index and a misplaced outline.
-        alike = other is not track and other.seen.sure and track.seen.card and same_name(other.seen, track.seen)
-        reach = SAME_CARD * (1.6 if len(other.seen.indices) == len(track.seen.indices) == 1 else 1)
-        if alike and not other.vacated and other.patch.distance(track.patch) < reach * other.patch.width:
-            return other
+    if other_half := next((other for other in lying if other is not track and _are_halves(other, track)), None):
+        return other_half
     left = [other for other in lying if other.seen_at < track.laid_at and other.disturbed_at is not None]
     left += [other for other in gone if look.time - (other.disturbed_at or 0) < _PUSHING_TAKES]
     origins = [other for other in left if _may_have_become(other, track)]
     origin = min(origins, key=lambda other: gap(other.patch, track.patch), default=None)
     return None if origin and _is_a_twin(tracks, track, origin, left, look.time) else origin
+
+
+def _are_halves(old: Track, new: Track) -> bool:
+    """A hand across a card can split it into two readings. With one index each, their outlines are far out."""
+    if old.vacated or not (old.seen.sure and new.seen.card and same_name(old.seen, new.seen)):
+        return False
+    ends = old.seen.indices + new.seen.indices
+    if len(old.seen.indices) == len(new.seen.indices) == 1 and ends[0].down @ ends[1].down < -0.7:
+        return old.patch.contains(new.patch.centre, 1.6)
+    return old.patch.distance(new.patch) < SAME_CARD * old.patch.width
 
 
 def _may_have_become(old: Track, new: Track) -> bool:

@@ -39,6 +39,16 @@ class Top:
     def last(self) -> Track:
         return self.pile[-1]
 
+    def best_of(self, cut_out_cards: Sequence[SeenCard]) -> SeenCard | None:
+        """Anything has a card's outline once it is cut to that shape, so it takes an index or a joker's picture."""
+        lower = {old.seen.card for old in self.pile[:-1]} - {self.last.seen.card}
+        faces = [
+            card
+            for card in cut_out_cards
+            if card.outlined and card.card and (card.card == JOKER or len(card.indices) > (card.card in lower))
+        ]
+        return max(faces, key=lambda card: card.confidence, default=None)
+
     def is_the_last_card(self, card: SeenCard, picture: Image) -> bool:
         """Whether its reading is of the card that lay on top already, which may have been nudged."""
         if not self.may_be_new or not same_name(self.last.seen, card):
@@ -63,13 +73,10 @@ def _is_calm(track: Track, look: Look) -> bool:
 
 def stirred_piles(tracks: Tracks, look: Look) -> list[RotatedRect]:
     """Those to compare with their snapshots now. A new card may have been misread while a hand was still on it."""
-    due, known = [], tracks.of(State.LYING, State.BURIED)
-    for top in (top for top in _tops(tracks) if top.snapshot and any(old.lies_under(top) for old in known)):
-        if not _is_calm(top, look):
-            top.is_calm = False
-            if look.time - top.compared_at < _COMPARED_EVERY:
-                continue
-        if not top.is_calm and look.surface.still_for(top.patch) > 0:
+    due = []
+    for top in (top for top in _tops(tracks) if top.snapshot and tracks.is_on_a_pile(top)):
+        is_time = top.was_stirred if _is_calm(top, look) else look.time - top.compared_at > _COMPARED_EVERY
+        if is_time and look.surface.still_for(top.patch) > 0:
             top.compared_at = look.time
             due.append(top.patch)
     return due
@@ -77,18 +84,20 @@ def stirred_piles(tracks: Tracks, look: Look) -> list[RotatedRect]:
 
 def keep_snapshots(tracks: Tracks, look: Look) -> None:
     """Each face that lies on top gets one once it is let go of, and another whenever calm returns around it."""
-    for track in _tops(tracks):
-        is_calm = _is_calm(track, look)
-        if not track.snapshot:
-            is_due = look.surface.still_for(track.patch) > 0 and not tracks.is_touched(track, look)
+    for top in _tops(tracks):
+        is_calm = _is_calm(top, look)
+        if top.snapshot:
+            was_compared = top.compared_at == look.time or not tracks.is_on_a_pile(top)
+            is_due = top.was_stirred and is_calm and was_compared and not tracks.above(top, State.ARRIVING)
         else:
-            is_due = is_calm and not track.is_calm and track.calm_before and not tracks.above(track, State.ARRIVING)
-        track.calm_before = is_calm and look.surface.still_for(track.patch) > 0
-        track.is_calm = is_calm and (is_due or track.is_calm)
+            is_due = look.surface.still_for(top.patch) > 0 and not tracks.is_touched(top, look)
+            if is_due and not is_whole(top.seen):
+                top.question(look.time)  # The hand that laid it may have spoilt its outline.
+        top.was_stirred = not is_calm or (top.was_stirred and not is_due)
         if is_due:
-            track.snapshot = Snapshot.take(look.picture, track.patch)
-            if not track.has_another_middle(look.picture):
-                track.note_middle(look.picture, in_full_view=True)
+            top.snapshot = Snapshot.take(look.picture, top.patch)
+            if not top.has_another_middle(look.picture):
+                top.note_middle(look.picture, in_full_view=True)
 
 
 def top_of_a_pile(tracks: Tracks, box: Box, look: Look) -> Top | None:
@@ -96,7 +105,8 @@ def top_of_a_pile(tracks: Tracks, box: Box, look: Look) -> Top | None:
     faces = (old for old in tracks.of(State.LYING, State.BURIED) if not old.seen.face_down and not old.vacated)
     pile = sorted((old for old in faces if old.patch.overlaps(upright(box))), key=lambda old: old.laid_at)
     # The lowest cards lay on the bare table, where outlines are the most exact.
-    lowest = [old.patch for old in pile if old.seen.sure and old.seen.outlined][:3]
+    lowest = [old.patch for old in pile if old.seen.sure and is_whole(old.seen)][:3]
+    lowest = lowest or [old.patch for old in pile if old.seen.outlined][:1]
     # A card that has been admitted is no news in its own snapshot, but is in that of the card below.
     for since in reversed(pile[-2:] if lowest else []):
         if since.snapshot and (news := since.snapshot.news(look.picture)) is not None:
@@ -121,12 +131,6 @@ def cut_out(picture: Image, card: RotatedRect) -> Image:
     ground = np.full_like(picture, np.divide(cv2.mean(picture, mask)[:3], 3))
     share = cv2.GaussianBlur(mask.astype(np.float32) / 255, (0, 0), card.width / 110)
     return cv2.blendLinear(picture, ground, share, 1 - share)
-
-
-def best_face(cut_out_cards: Sequence[SeenCard]) -> SeenCard | None:
-    """Anything looks like a card once it is cut to that shape, so only an index or a joker's picture counts."""
-    faces = (card for card in cut_out_cards if card.outlined and card.card and (card.indices or card.card == JOKER))
-    return max(faces, key=lambda card: card.confidence, default=None)
 
 
 def shows_from_below(tracks: Tracks, track: Track, card: SeenCard, on_top: Sequence[SeenCard], picture: Image) -> bool:

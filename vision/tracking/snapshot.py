@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Floats, Image, RotatedRect, cut
+from vision.tracking.glimpse import mask_of
 
 _CARD = 56
 """A card's width in a snapshot, in pixels."""
@@ -15,7 +16,7 @@ _CARD_AREA = 1.45 * _CARD**2
 _NOISE, _INK = 0.05, 0.2
 """As shares of the paper's brightness: a difference that counts for nothing, and one that counts in full."""
 _LEAST_CHANGE, _MOST_BESIDE = 0.008, 0.02
-"""As shares of a card's area: how much a new card changes at least, and how much may have changed outside it."""
+"""As shares of a card's area: how much a new card changes at least, and how much may have changed beside it."""
 _LEAST_SPAN = 0.8
 """In card heights. A card changes the picture from corner to corner, as a die or a coin does not."""
 
@@ -62,14 +63,15 @@ class Snapshot:
         return changed - dark * (1 - changed)
 
     def card_behind(self, news: Floats, width: float, height: float) -> RotatedRect | None:
-        """The one card of this size that accounts for all the news, if there is one."""
+        """The one card of this size that accounts for the news, if there is one."""
         changed, zoom = (news == 1).astype(np.uint8), _SIDE / self.window.width
-        span = 2 * cv2.minEnclosingCircle(cv2.findNonZero(changed))[1]
-        if cv2.countNonZero(changed) > 1.2 * _CARD_AREA or span < _LEAST_SPAN * height * zoom:
+        if cv2.countNonZero(changed) > 2 * _CARD_AREA:
             return None
         card = _fit(news, width * zoom, height * zoom)
-        cv2.fillConvexPoly(changed, card.scaled(1.1).corners().astype(np.int32), 0)
-        if cv2.countNonZero(changed) > _MOST_BESIDE * _CARD_AREA:
+        on_it, near_it = (changed & mask_of([card.scaled(size)], changed.shape) for size in (1.1, 1.6))
+        if not on_it.any() or cv2.countNonZero(near_it - on_it) > _MOST_BESIDE * _CARD_AREA:
+            return None
+        if 2 * cv2.minEnclosingCircle(cv2.findNonZero(on_it))[1] < _LEAST_SPAN * card.height:
             return None
         x, y = _place(self.window, _SIDE, card.x, card.y)
         return RotatedRect(x, y, width, height, card.angle + self.window.angle - math.pi / 2)

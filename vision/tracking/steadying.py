@@ -10,8 +10,6 @@ _LEAST_SPREAD = 0.13
 """The points that agree must be spread this widely, in both directions. A hand or a row of cards is not."""
 _JITTER = 0.2
 """In pixels. Less than this counts as no motion, so that a fixed camera stays exactly fixed."""
-_BEYOND_NOISE = 1.3
-"""How many times better a motion must fit the points than none does."""
 _RENEW_BELOW, _RENEW_AFTER = 0.6, 1.5
 """A new key frame is taken when this share of its points agrees, or after so many seconds."""
 
@@ -63,10 +61,4 @@ class CameraMotion:
             return None, 0
         if (agreeing.std(axis=0) / grey.shape[::-1]).min() < _LEAST_SPREAD:
             return None, 0
-        # In a dim picture, noise alone moves the points a little, but each in its own direction.
-        if_moved, if_not = (
-            np.square(cv2.transform(agreeing[None], each[:2]) - end[inliers.ravel() > 0]).sum()
-            for each in (motion, self._since_key)
-        )
-        motion = np.vstack([motion, (0, 0, 1)]) if if_not > _BEYOND_NOISE * if_moved else self._since_key
-        return motion, len(agreeing) / len(self._points)
+        return np.vstack([motion, (0, 0, 1)]), len(agreeing) / len(self._points)

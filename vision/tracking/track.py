@@ -107,9 +107,10 @@ class Track:
     """Since when its place has looked different."""
     snapshot: Snapshot | None = None
     """From when it last lay on top, with nothing going on around it."""
-    is_calm: bool = False
-    calm_before: bool = False
+    was_stirred: bool = False
+    """Something has gone on around it since its snapshot."""
     compared_at: float = -math.inf
+    """When its place was last compared with its snapshot."""
     _index_pictures: list[Floats] = field(default_factory=list)
     _middle: Floats = field(default_factory=lambda: np.zeros(0))
     _middle_is_clear: bool = False
