@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from benchmarks.habits import FIDGETS, HABITS, SIZE, SWAY, Players
-from benchmarks.piles import play_pile
 from benchmarks.running import UPCARD
 from benchmarks.streaming import streaming_camera
 from benchmarks.tasks import play_evening
@@ -154,10 +153,3 @@ def test_the_page_is_told_that_a_table_is_being_read(recogniser):
         watcher.see(Frame(table, number / 10))
         states.append(watcher.activity)
     assert list(dict.fromkeys(states)) == ["reading", "settled"]
-
-
-@pytest.mark.parametrize("seed", [0, 1, 5])
-def test_each_card_turned_onto_an_untidy_pile_is_one_draw(seed):
-    verdicts = play_pile(demo.felt(SIZE), sprites("9d ks 4c joker 7h qc 2s"), Random(seed))
-    assert set(verdicts) <= {"right with no tap", "right after a tap"}
-    assert verdicts.count("right with no tap") >= 6

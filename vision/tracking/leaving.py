@@ -99,7 +99,7 @@ def _is_a_twin(tracks: Tracks, track: Track, origin: Track, left: Sequence[Track
     It was dealt among new cards, its origin was swept with others, or its origin was away for too long.
     """
     recent = [other for other in tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
-    beside = (new for new in recent if new.seen.sure and not new.was_pushed and new.is_near(track))
+    beside = (new for new in recent if new.seen.sure and not new.is_old and new.is_near(track))
     dealt = any(not has_namesake(new, left) for new in beside)
     gone_with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
     leaving = (old for old in left if old.is_near(origin))

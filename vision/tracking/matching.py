@@ -203,6 +203,9 @@ class Matching:
             look.surface.forget(before, self._tracks.patches, is_clear=False)
             look.surface.remember(track.patch)
         if track.state in (State.BURIED, State.GONE):
+            for lifted in self._tracks.cards_above(track):
+                lifted.vacated |= lifted.patch.contains(track.patch.centre) and not lifted.looks_as_it_did(look.picture)
+            track.is_old |= track.state == State.BURIED
             track.state, track.laid_at = State.LYING, look.time
 
     def _stays_beneath(self, track: Track, card: SeenCard) -> bool:
@@ -214,12 +217,12 @@ class Matching:
             )
             track.state = State.BURIED if place.uncovered < LEAST_UNCOVERED else State.LYING
             return track.state == State.BURIED
-        on_top = (other for other in tracks.lying if not other.missed)
+        on_top = (other for other in tracks.cards_above(track) if not other.missed)
         covered = any(other.patch.contains(card.patch.centre, 0.8) for other in on_top)
         return track.state == State.BURIED and (covered or (track.seen.sure and not card.sure))
 
     def _may_show_from_below(self, card: SeenCard) -> bool:
-        """It has its name from a card lower in its pile. Only cutting it out could rule that card out."""
+        """It has its name from a card lower in its pile, and a deck has each card once. It has two jokers."""
         if not card.card or (card.card == JOKER and is_whole(card)):
             return False
         namesakes = (old for old in self._tracks.of(State.LYING, State.BURIED) if same_name(old.seen, card))

@@ -14,8 +14,6 @@ from vision.tracking.snapshot import Snapshot, surroundings
 from vision.tracking.track import BEYOND_DOUBT, SAME_MOMENT, State, Track, gap, is_whole, same_name
 from vision.tracking.tracks import Look, Tracks
 
-_SECOND_OF_ITS_NAME = 0.997
-"""The confidence that a card needs if its pile has one of that name already."""
 _SAME_JOKER = 0.08
 """In card widths. A deck has two jokers, so one that seems to have shifted further may be the other."""
 _CALM = 0.005
@@ -59,7 +57,7 @@ class Top:
 
     def repeats(self, card: SeenCard) -> bool:
         """Whether a new card's name may be a misreading, or that of an old card that has shifted."""
-        suspects = self.pile[-1:] if card.card == JOKER or card.confidence > _SECOND_OF_ITS_NAME else self.pile
+        suspects = [self.last] if card.card == JOKER else [old for old in self.pile if old.seen.sure]
         return any(same_name(old.seen, card) for old in suspects)
 
 

@@ -98,7 +98,8 @@ class Track:
     """How many readings of its place in a row have not shown it."""
     vacated: bool = False
     """Since it was last seen in its place, the bare table has shown there, or it has been seen elsewhere."""
-    was_pushed: bool = False
+    is_old: bool = False
+    """It was not dealt to its place, but pushed there or uncovered."""
     doubted_name: Card | None = None
     """However clearly this name is read, it is asked about."""
     was_cut_out: bool = False

@@ -105,7 +105,7 @@ class Tracker:
     def _admit(self, track: Track, look: Look) -> None:
         track.seen, track.state = replace(track.seen, sure=track.is_trusted), State.LYING
         if earlier := pushed_from(self.tracks, track, look):
-            track.id, track.was_pushed = earlier.id, True
+            track.id, track.is_old = earlier.id, True
             self.tracks.all.remove(earlier)
             look.surface.forget(earlier.patch, self.tracks.patches, is_clear=False)
         elif earlier := next((old for old in self._from_the_last_view if same_name(old.seen, track.seen)), None):
