@@ -102,7 +102,7 @@ def _is_a_twin(tracks: Tracks, track: Track, origin: Track, left: Sequence[Track
     beside = (new for new in recent if new.seen.sure and not new.is_old and new.is_near(track))
     dealt = any(not has_namesake(new, left) for new in beside)
     gone_with_it = (old for old in tracks.of(State.GONE) if abs(old.seen_at - origin.seen_at) < _LIFTING_TAKES)
-    leaving = (old for old in left if old.is_near(origin))
+    leaving = (old for old in left if old.is_near(origin) and not (old.is_old and old.lies_under(track)))
     swept = any(old.seen.sure and old.seen.card and not has_namesake(old, recent) for old in (*leaving, *gone_with_it))
     away_for = track.laid_at - (origin.disturbed_at or 0) if origin.vacated else 0
     return dealt + swept + (origin.state == State.GONE or away_for > _LIFTING_TAKES) > 1

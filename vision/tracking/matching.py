@@ -203,10 +203,17 @@ class Matching:
             look.surface.forget(before, self._tracks.patches, is_clear=False)
             look.surface.remember(track.patch)
         if track.state in (State.BURIED, State.GONE):
-            for lifted in self._tracks.cards_above(track):
-                lifted.vacated |= lifted.patch.contains(track.patch.centre) and not lifted.looks_as_it_did(look.picture)
-            track.is_old |= track.state == State.BURIED
-            track.state, track.laid_at = State.LYING, look.time
+            self._bring_back(track)
+
+    def _bring_back(self, track: Track) -> None:
+        """A buried card shows whole again only if those that covered it were lifted."""
+        time = self._look.time
+        if track.state == State.BURIED:
+            track.is_old = True
+            for other in self._tracks.cards_above(track):
+                if track.seen.card and other.patch.contains(track.patch.centre) and other not in self._intact:
+                    other.state, other.seen_at, other.disturbed_at = State.GONE, time, time
+        track.state, track.laid_at = State.LYING, time
 
     def _stays_beneath(self, track: Track, card: SeenCard) -> bool:
         """For a card that was out of sight. It comes to the top only if the cards on it were lifted."""
@@ -229,12 +236,12 @@ class Matching:
         return any(old.patch.overlaps(card.patch) and self._tracks.above(old) for old in namesakes)
 
     def _is_of_old_parts(self, card: SeenCard) -> bool:
+        if is_a_lower_corner(self._tracks, card, self._on_top, self._look.time):
+            return True
         known = self._tracks.of(State.LYING, State.BURIED)
         old_corners = sum(any(track.has_corner(index) for track in known) for index in card.indices)
         if is_inferred(card) or (card.sure and len(card.indices) > min(old_corners, 1)):
             return False
-        if is_a_lower_corner(self._tracks, card, self._on_top, self._look.time):
-            return True
         # No card lies on top of an index that still shows.
         if not card.face_down and any(card.patch.contains(index.centre, 0.75) for index in self.intact_indices):
             return True

@@ -11,7 +11,7 @@ from rules.cards import JOKER
 from vision.geometry import Box, Image, RotatedRect, upright
 from vision.reading import SeenCard
 from vision.tracking.snapshot import Snapshot, surroundings
-from vision.tracking.track import BEYOND_DOUBT, SAME_MOMENT, State, Track, gap, is_whole, same_name
+from vision.tracking.track import BEYOND_DOUBT, SAME_MOMENT, State, Track, gap, is_inferred, is_whole, same_name
 from vision.tracking.tracks import Look, Tracks
 
 _SAME_JOKER = 0.08
@@ -148,11 +148,12 @@ def shows_from_below(tracks: Tracks, track: Track, card: SeenCard, on_top: Seque
 
 def is_a_lower_corner(tracks: Tracks, card: SeenCard, on_top: Sequence[SeenCard], time: float) -> bool:
     """Whether a reading is of the old cards that stick out from under a top card that shows whole."""
-    if is_whole(card):
+    if is_whole(card) or card.face_down or is_inferred(card):
         return False
     # Where no card is buried, a sure one may be coming to light as a hand is spread out.
     states = (State.BURIED,) if card.sure else (State.LYING, State.BURIED)
     faces = (old for old in tracks.of(*states) if old.seen.card and not old.vacated)
     earlier = [old for old in faces if time - old.laid_at > SAME_MOMENT and old.patch.overlaps(card.patch)]
-    tops = (top for top in on_top if top.patch.contains(card.patch.centre, 1.5))
+    # With no outline, a card's centre is only a guess.
+    tops = (top for top in on_top if top.patch.contains(card.patch.centre, 1.5 if card.outlined else 2.2))
     return any(old.seen.card != top.card and old.patch.overlaps(top.patch) for top in tops for old in earlier)
