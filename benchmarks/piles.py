@@ -93,8 +93,9 @@ def shuffled(face: Callable[[Card], Sprite], joker: Sprite, rng: Random) -> list
 @art_option
 @click.option("--piles", default=20)
 @click.option("--seed", default="report")
-@click.option("--hands", is_flag=True, help="A hand lays each card, mishaps follow, and half of the cameras sway.")
-def main(art: Path, piles: int, seed: str, hands: bool) -> None:
+@click.option("--hands", is_flag=True, help="A hand lays each card, and one in three is followed by a mishap.")
+@click.option("--sway", default=0.0, help="With --hands, how far the camera swings, in pixels.")
+def main(art: Path, piles: int, seed: str, hands: bool, sway: float) -> None:
     library, counts = held_out_library(art), Counter[str]()
     for number in range(piles):
         rng, deck = Random(f"{seed} {number}"), library.decks[number % len(library.decks)]
@@ -102,8 +103,9 @@ def main(art: Path, piles: int, seed: str, hands: bool) -> None:
             partial(art_face, deck, width=120), whole_picture(rng.choice(library.jokers), "joker", JOKER), rng
         )
         surface = random_surface(*SIZE, library, rng)
-        if film := Film(surface, CARD_WIDTH, random_hand(library, rng, ARM), rng) if hands else None:
-            film.sway = 8 * (number % 2)
+        film = Film(surface, CARD_WIDTH, random_hand(library, rng, ARM), rng) if hands else None
+        if film:
+            film.sway = sway
         counts.update(play_pile(surface, sprites, rng, deck.language == Language.DUTCH, film))
     click.echo(dict(counts))
 

@@ -95,6 +95,25 @@ def test_a_joker_on_a_buried_joker_is_a_new_card(recogniser):
     assert ever_reported(table) == ["JOKER", "4C", "JOKER"]
 
 
+def test_two_cards_that_are_fanned_onto_a_pile_together_are_both_noticed(recogniser):
+    table = heaped(recogniser)
+    table.lay(HEAP | {"7h": (466, 398, -0.2), "2s": (500, 402, 0.15)})
+    assert sorted(ever_reported(table)[3:]) == ["2S", "7H?"]
+
+
+def test_a_card_that_is_slid_under_the_top_one_is_asked_about(recogniser):
+    table = heaped(recogniser)
+    table.lay({key: HEAP[key] for key in ("9d", "4c")} | {"7h": (452, 404, -0.2), "ks": HEAP["ks"]}, then=2)
+    assert ever_reported(table) == ["9D", "4C", "KS", "7H?"]
+
+
+@pytest.mark.parametrize("down", [-0.06, -0.1, 0.14])
+def test_a_card_that_is_nudged_beside_a_later_one_has_not_landed_on_itself(recogniser, down):
+    table = heaped(recogniser, {"9c": (430, 400), "5d": (535, 400)})
+    table.show(table.film.nudge("9c", 0, down, 0), then=2)
+    assert ever_reported(table) == ["9C", "5D"]
+
+
 MISHAPS = {
     "a nudge": lambda film: film.nudge("ks", 0.15, 0.1, 0.1),
     "a resting hand": lambda film: film.rest_hand("ks", 2),

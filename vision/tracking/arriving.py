@@ -105,7 +105,7 @@ def _is_a_second_outline(tracks: Tracks, back: Track) -> bool:
 
 def _is_a_stray_part(tracks: Tracks, track: Track, look: Look) -> bool:
     """What turns up on a pile together with a sure card may be made of the corners that show from under it."""
-    if track.was_cut_out or not tracks.is_on_a_pile(track):
+    if track.was_cut_out or track.doubted_name or not tracks.is_on_a_pile(track):
         return False
     card, known = track.seen, tracks.of(State.LYING, State.BURIED)
     known += [other for other in tracks.of(State.ARRIVING) if other is not track and other.is_trusted]

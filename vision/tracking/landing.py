@@ -45,7 +45,7 @@ def unread_tops(tracks: Tracks, just_read: Collection[Track], box: Box, look: Lo
 
 
 def is_answered(tracks: Tracks, track: Track, look: Look) -> bool:
-    """For such a question: the card under it shows again, so it was only a hand that lay there."""
+    """A question from `unread_tops` is, once the card under it shows again: only a hand lay there."""
     if track.seen.face_down or not is_inferred(track.seen) or track.state != State.LYING:
         return False
     beneath = (old for old in tracks.lying if old.seen.sure and old.lies_under(track))

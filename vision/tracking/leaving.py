@@ -22,10 +22,8 @@ def judge_absence(tracks: Tracks, track: Track, look: Look) -> None:
     track.disturbed_at = look.time if track.disturbed_at is None else track.disturbed_at
     in_view = track.patch.scaled(0.5).overlaps(upright((0, 0, look.picture.shape[1], len(look.picture))))
     # A back may still show beside a later card, unless it was lifted: then that card is its other side.
-    if (
-        place.uncovered < (0.06 if track.seen.face_down and not track.vacated else LEAST_UNCOVERED)
-        and not place.is_bare
-    ):
+    least = 0.06 if track.seen.face_down and not track.vacated else LEAST_UNCOVERED
+    if place.uncovered < least and not place.is_bare:
         # What has no index may yet prove to be a hand.
         under_a_card = any(each.seen.sure or each.seen.indices for each in tracks.cards_above(track))
         if (under_a_card or track.vacated) and not tracks.showing_indices(track, look.picture):

@@ -7,7 +7,7 @@ from rules.cards import JOKER
 from vision.geometry import Box, RotatedRect
 from vision.reading import SeenCard
 from vision.tracking.landing import landed_backs, unread_tops
-from vision.tracking.piles import Top, is_a_lower_corner, shows_from_below
+from vision.tracking.piles import Top, shows_from_below, sticks_out_of_a_pile
 from vision.tracking.surface import LEAST_NOVELTY, UNDISTURBED
 from vision.tracking.track import (
     BEYOND_DOUBT,
@@ -123,17 +123,28 @@ class Matching:
             if number in unmatched and track not in followed:
                 followed.add(track)
                 self._follow(track, unmatched.pop(number), box)
-        for card in unmatched.values():
-            cut_off = look.cuts_off(card, box)
-            new = (card.sure and card.indices) or look.surface.novelty(card.patch) > LEAST_NOVELTY
-            if new and not self._is_of_old_parts(card) and (card.indices or not cut_off):
-                # A card that the box cuts through gets a reading of its own next.
-                sure = card.sure and not cut_off and not self._may_show_from_below(card)
-                followed.add(tracks.add(replace(card, sure=sure), look.picture, look.time))
-                for old in self._intact:
-                    if card.card and old.offset(card) < _IN_PLACE / 2:
-                        old.question(look.time)
-        return followed
+        return followed | set(filter(None, (self._add(card, box) for card in unmatched.values())))
+
+    def _add(self, card: SeenCard, box: Box) -> Track | None:
+        """For a reading that is of no known card. It may be of none at all."""
+        tracks, look = self._tracks, self._look
+        cut_off, is_beneath = look.cuts_off(card, box), sticks_out_of_a_pile(tracks, card, self._on_top)
+        if is_beneath:
+            is_new = card.sure and any(look.surface.novelty(index) > _DISTURBED for index in card.indices)
+        else:
+            stands_out = (card.sure and card.indices) or look.surface.novelty(card.patch) > LEAST_NOVELTY
+            is_new = bool(stands_out) and not self._is_of_old_parts(card)
+        if not is_new or (cut_off and not card.indices):
+            return None
+        # A card that the box cuts through gets a reading of its own next.
+        sure = card.sure and not cut_off and not self._may_show_from_below(card)
+        track = tracks.add(replace(card, sure=sure), look.picture, look.time)
+        if is_beneath:
+            track.doubt(card.card)  # It may be an old corner, half covered and misread.
+        for old in self._intact:
+            if card.card and old.offset(card) < _IN_PLACE / 2:
+                old.question(look.time)
+        return track
 
     def _cost(self, track: Track, card: SeenCard) -> float | None:
         """How badly a reading fits a known card, or None if it is of another."""
@@ -195,6 +206,8 @@ class Matching:
         is_open = (track.state == State.ARRIVING or not track.seen.sure) and not track.was_cut_out
         if is_open and self._may_show_from_below(card):
             card = replace(card, sure=False)
+        if track.doubted_name and is_whole(card) and not has_namesake(track, self._tracks.cards_under(track)):
+            track.doubt(None)
         before = track.patch
         track.follow(card, look.picture, look.time, look.surface.still_for(before))
         if track.state == State.ARRIVING or (card.outlined and card.sure and same_name(track.seen, card)):
@@ -236,8 +249,6 @@ class Matching:
         return any(old.patch.overlaps(card.patch) and self._tracks.above(old) for old in namesakes)
 
     def _is_of_old_parts(self, card: SeenCard) -> bool:
-        if is_a_lower_corner(self._tracks, card, self._on_top, self._look.time):
-            return True
         known = self._tracks.of(State.LYING, State.BURIED)
         old_corners = sum(any(track.has_corner(index) for track in known) for index in card.indices)
         if is_inferred(card) or (card.sure and len(card.indices) > min(old_corners, 1)):

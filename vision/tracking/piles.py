@@ -11,7 +11,7 @@ from rules.cards import JOKER
 from vision.geometry import Box, Image, RotatedRect, upright
 from vision.reading import SeenCard
 from vision.tracking.snapshot import Snapshot, surroundings
-from vision.tracking.track import BEYOND_DOUBT, SAME_MOMENT, State, Track, gap, is_inferred, is_whole, same_name
+from vision.tracking.track import BEYOND_DOUBT, State, Track, gap, is_inferred, is_whole, same_name
 from vision.tracking.tracks import Look, Tracks
 
 _SAME_JOKER = 0.08
@@ -32,6 +32,7 @@ class Top:
     pile: Sequence[Track]
     """The cards that are known to lie there, lowest first."""
     may_be_new: bool
+    """Otherwise nothing has changed since the last of them was laid."""
 
     @property
     def last(self) -> Track:
@@ -39,18 +40,24 @@ class Top:
 
     def best_of(self, cut_out_cards: Sequence[SeenCard]) -> SeenCard | None:
         """Anything has a card's outline once it is cut to that shape, so it takes an index or a joker's picture."""
+        # One index is not enough for a name that lies lower down: the cut may have caught that card's corner.
         lower = {old.seen.card for old in self.pile[:-1]} - {self.last.seen.card}
         faces = [
             card
             for card in cut_out_cards
             if card.outlined and card.card and (card.card == JOKER or len(card.indices) > (card.card in lower))
         ]
-        return max(faces, key=lambda card: card.confidence, default=None)
+        best = max(faces, key=lambda card: card.confidence, default=None)
+        # If the old card still lies on top, what has changed may be another that was slid under it.
+        others = any(card.sure and card.card and card is not best for card in cut_out_cards)
+        return None if best and others and same_name(best, self.last.seen) else best
 
     def is_the_last_card(self, card: SeenCard, picture: Image) -> bool:
         """Whether its reading is of the card that lay on top already, which may have been nudged."""
-        if not self.may_be_new or not same_name(self.last.seen, card):
-            return not self.may_be_new
+        if not self.may_be_new:
+            return True
+        if not same_name(self.last.seen, card):
+            return False
         if card.card == JOKER:
             return gap(self.last.patch, card.patch) < _SAME_JOKER
         return card.confidence > BEYOND_DOUBT or not self.last.is_unlike(card, picture)
@@ -101,25 +108,30 @@ def keep_snapshots(tracks: Tracks, look: Look) -> None:
 def top_of_a_pile(tracks: Tracks, box: Box, look: Look) -> Top | None:
     """Where a card has landed on other faces, if nothing else in the box has changed."""
     faces = (old for old in tracks.of(State.LYING, State.BURIED) if not old.seen.face_down and not old.vacated)
-    pile = sorted((old for old in faces if old.patch.overlaps(upright(box))), key=lambda old: old.laid_at)
-    # The lowest cards lay on the bare table, where outlines are the most exact.
-    lowest = [old.patch for old in pile if old.seen.sure and is_whole(old.seen)][:3]
-    lowest = lowest or [old.patch for old in pile if old.seen.outlined][:1]
-    # A card that has been admitted is no news in its own snapshot, but is in that of the card below.
-    for since in reversed(pile[-2:] if lowest else []):
-        if since.snapshot and (news := since.snapshot.news(look.picture)) is not None:
-            break
-    else:
+    near = sorted((old for old in faces if old.patch.overlaps(upright(box))), key=lambda old: old.laid_at)
+    if not (landing := _last_landing(near, look.picture)):
         return None
-    width, height = median(each.width for each in lowest), median(each.height for each in lowest)
-    if not (patch := since.snapshot.card_behind(news, width, height)):
-        return None
+    since, patch = landing
+    pile = [old for old in near if old.patch.overlaps(patch)]
     beneath = [old for old in pile if old.patch.contains(patch.centre, 1.3)]
-    uncovered = any(old.looks_as_it_did(look.picture) and tracks.above(old) for old in beneath)
-    if not beneath or uncovered or look.surface.has_changed_beside(patch, box):
+    is_uncovered = any(old.looks_as_it_did(look.picture) and tracks.above(old) for old in beneath)
+    if not beneath or is_uncovered or look.surface.has_changed_beside(patch, box):
         return None
     last = pile[-1]
-    return Top(patch, pile, may_be_new=since is last or (last.seen.sure and not last.snapshot))
+    return Top(patch, pile, may_be_new=since.laid_at >= last.laid_at or (last.seen.sure and not last.snapshot))
+
+
+def _last_landing(faces: Sequence[Track], picture: Image) -> tuple[Track, RotatedRect] | None:
+    """The latest of these whose snapshot shows a change, and the place of the card that explains it."""
+    # The lowest cards lay on the bare table, where outlines are the most exact.
+    sizes = [old.patch for old in faces if old.seen.sure and is_whole(old.seen)][:3]
+    sizes = sizes or [old.patch for old in faces if old.seen.outlined][:1]
+    # A card that has been admitted is no news in its own snapshot, but is in that of the card below.
+    for old in reversed(faces[-2:] if sizes else []):
+        if old.snapshot and (news := old.snapshot.news(picture)) is not None:
+            width, height = median(size.width for size in sizes), median(size.height for size in sizes)
+            return (old, patch) if (patch := old.snapshot.card_behind(news, width, height)) else None
+    return None
 
 
 def cut_out(picture: Image, card: RotatedRect) -> Image:
@@ -146,14 +158,11 @@ def shows_from_below(tracks: Tracks, track: Track, card: SeenCard, on_top: Seque
     return bool(above)
 
 
-def is_a_lower_corner(tracks: Tracks, card: SeenCard, on_top: Sequence[SeenCard], time: float) -> bool:
-    """Whether a reading is of the old cards that stick out from under a top card that shows whole."""
+def sticks_out_of_a_pile(tracks: Tracks, card: SeenCard, on_top: Sequence[SeenCard]) -> bool:
+    """Whether a reading is of part of a face, among buried cards, beside one that shows whole."""
     if is_whole(card) or card.face_down or is_inferred(card):
         return False
-    # Where no card is buried, a sure one may be coming to light as a hand is spread out.
-    states = (State.BURIED,) if card.sure else (State.LYING, State.BURIED)
-    faces = (old for old in tracks.of(*states) if old.seen.card and not old.vacated)
-    earlier = [old for old in faces if time - old.laid_at > SAME_MOMENT and old.patch.overlaps(card.patch)]
+    buried = [old for old in tracks.of(State.BURIED) if old.seen.card and old.patch.overlaps(card.patch)]
     # With no outline, a card's centre is only a guess.
     tops = (top for top in on_top if top.patch.contains(card.patch.centre, 1.5 if card.outlined else 2.2))
-    return any(old.seen.card != top.card and old.patch.overlaps(top.patch) for top in tops for old in earlier)
+    return any(old.patch.overlaps(top.patch) for top in tops for old in buried)

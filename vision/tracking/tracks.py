@@ -57,6 +57,9 @@ class Tracks:
     def cards_above(self, track: Track, *also: State) -> list[Track]:
         return [other for other in self.of(State.LYING, *also) if track.lies_under(other)]
 
+    def cards_under(self, track: Track) -> list[Track]:
+        return [other for other in self.of(State.LYING, State.BURIED) if other.lies_under(track)]
+
     def above(self, track: Track, *also: State) -> list[RotatedRect]:
         return [other.patch for other in self.cards_above(track, *also)]
 
