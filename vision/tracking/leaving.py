@@ -96,6 +96,8 @@ def _is_a_twin(tracks: Tracks, track: Track, origin: Track, left: Sequence[Track
 
     It was dealt among new cards, its origin was swept with others, or its origin was away for too long.
     """
+    if any(old.seen.card and old.lies_under(origin) and old.lies_under(track) for old in tracks.of(State.BURIED)):
+        return False  # It tops the same pile.
     recent = [other for other in tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
     beside = (new for new in recent if new.seen.sure and not new.is_old and new.is_near(track))
     dealt = any(not has_namesake(new, left) for new in beside)

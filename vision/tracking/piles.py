@@ -152,8 +152,8 @@ def shows_from_below(tracks: Tracks, track: Track, card: SeenCard, on_top: Seque
         # A hand can make it seem to have gone, but the cards on it would have gone too.
         above = [other for other in above if other.laid_at < (track.disturbed_at or 0) and not other.vacated]
     # Two of its corners can show around another card.
-    whole = not track.is_unlike(card, picture) if is_whole(card) else track.has_its_middle(card, picture)
-    if card.sure and card.outlined and whole:
+    is_clear = is_whole(card) and card.confidence > BEYOND_DOUBT and not track.is_unlike(card, picture)
+    if card.sure and card.outlined and (is_clear or track.has_its_middle(card, picture)):
         return any(same_name(other.seen, top) for other in above for top in on_top)
     return bool(above)
 
