@@ -90,8 +90,9 @@ def test_a_joker_on_the_other_joker_is_asked_about(recogniser):
     assert ever_reported(table)[-2:] == ["JOKER", "JOKER?"]
 
 
-def test_a_joker_on_a_buried_joker_is_a_new_card(recogniser):
-    table = heaped(recogniser, {"joker.1": (476, 400, 0), "4c": (484, 402, 0.1), "joker.2": (488, 410, -0.1)})
+@pytest.mark.parametrize("between", [(484, 402, 0.1), (450, 362, -0.5)])
+def test_a_joker_on_a_covered_joker_is_a_new_card(recogniser, between):
+    table = heaped(recogniser, {"joker.1": (476, 400, 0), "4c": between, "joker.2": (488, 386, 0)})
     assert ever_reported(table) == ["JOKER", "4C", "JOKER"]
 
 

@@ -58,11 +58,12 @@ def _has_gone(tracks: Tracks, track: Track, is_bare: bool, absent_for: float, lo
 
 def pushed_from(tracks: Tracks, track: Track, look: Look) -> Track | None:
     """The card that this one was, before it was moved."""
-    if track.was_cut_out and not track.seen.sure:
-        return None  # It may be a second card of that name, so that is asked.
     # A guess at a name is not enough to make two cards one.
     others = [other for other in tracks if track.seen.sure or not other.is_unlike(track.seen, look.picture)]
     lying, gone = ([other for other in others if other.state == state] for state in (State.LYING, State.GONE))
+    if track.was_cut_out:
+        # It was seen to land on cards that stayed where they were.
+        lying, gone = [], gone if track.seen.sure else []
     if other_half := next((other for other in lying if other is not track and _are_halves(other, track)), None):
         return other_half
     left = [other for other in lying if other.seen_at < track.laid_at and other.disturbed_at is not None]
@@ -96,8 +97,6 @@ def _is_a_twin(tracks: Tracks, track: Track, origin: Track, left: Sequence[Track
 
     It was dealt among new cards, its origin was swept with others, or its origin was away for too long.
     """
-    if any(old.seen.card and old.lies_under(origin) and old.lies_under(track) for old in tracks.of(State.BURIED)):
-        return False  # It tops the same pile.
     recent = [other for other in tracks.of(State.ARRIVING, State.LYING) if time - other.laid_at < 1]
     beside = (new for new in recent if new.seen.sure and not new.is_old and new.is_near(track))
     dealt = any(not has_namesake(new, left) for new in beside)
