@@ -109,6 +109,9 @@ def top_of_a_pile(tracks: Tracks, box: Box, look: Look) -> Top | None:
     """Where a card has landed on other faces, if nothing else in the box has changed."""
     faces = (old for old in tracks.of(State.LYING, State.BURIED) if not old.seen.face_down and not old.vacated)
     near = sorted((old for old in faces if old.patch.overlaps(upright(box))), key=lambda old: old.laid_at)
+    # Comparing snapshots takes half as long as reading a card, so it is spared for one that lands beside the others.
+    if not any(tracks.is_on_a_pile(old) or look.surface.novelty(old.patch) > _CALM for old in near):
+        return None
     if not (landing := _last_landing(near, look.picture)):
         return None
     since, patch = landing

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.geometry import Floats, Image, RotatedRect, cut
+from vision.geometry import Floats, Image, Pyramid, RotatedRect, bounds, cut
 from vision.tracking.glimpse import mask_of
 
 _CARD = 56
@@ -27,7 +27,11 @@ def surroundings(card: RotatedRect) -> RotatedRect:
 
 
 def _levels(picture: Image, window: RotatedRect) -> Floats:
-    grey = cv2.cvtColor(cut(picture, window, (_SIDE, _SIDE)), cv2.COLOR_BGR2GRAY)
+    left, top, right, bottom = bounds([window], 2, picture)
+    if right <= left or bottom <= top:
+        return np.zeros((_SIDE, _SIDE), np.float32)
+    part = Pyramid(cv2.cvtColor(picture[top:bottom, left:right], cv2.COLOR_BGR2GRAY))
+    grey = part.cut(window.shifted(-left, -top), (_SIDE, _SIDE))
     return cv2.GaussianBlur(grey.astype(np.float32), (3, 3), 0.55)
 
 
