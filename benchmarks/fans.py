@@ -17,10 +17,10 @@ from benchmarks.held_out import art_option, held_out_library
 from benchmarks.tasks import evenings
 from rules.cards import STANDARD_DECK, codes
 from rules.commands import Begin
-from server.camera import Camera
-from server.campaign import Campaign
-from server.holding import STEADY_SECONDS, ShownHands
-from server.spread import NO_CARD
+from server.camera.holding import STEADY_SECONDS, ShownHands
+from server.camera.session import Camera
+from server.play.campaign import Campaign
+from server.play.spread import NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.geometry import Image
 from vision.held import HeldWatcher

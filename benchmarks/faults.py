@@ -13,9 +13,9 @@ import click
 
 from benchmarks.streaming import streaming_camera
 from rules.state import Json
+from server.hub import LiveTable
 from server.storage.folder import DataFolder
-from server.table import LiveTable
-from server.views import gm_view
+from server.views.views import gm_view
 from vision.geometry import Image
 from vision.scenes.camera import Camera
 from vision.scenes.demo import felt

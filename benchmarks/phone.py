@@ -29,12 +29,13 @@ from benchmarks.latency import NOTE_VERDICTS
 from benchmarks.tasks import evenings
 from rules.draconis.scoring import total
 from rules.state import Json
-from server import links, log
-from server.addresses import lan_addresses
-from server.listener import Listener, bind
+from server.hub import LiveTable
+from server.sharing import links
+from server.sharing.addresses import lan_addresses
 from server.storage.folder import DataFolder
-from server.table import LiveTable
+from server.views import log
 from server.web.app import create_app
+from server.web.listener import Listener, bind
 from vision.geometry import Image
 from vision.sources import Source
 

@@ -13,9 +13,9 @@ from benchmarks.habits import CARD_WIDTH, SIZE, through_webcam
 from benchmarks.held_out import art_option, held_out_library
 from rules.cards import JOKER, STANDARD_DECK, Card
 from rules.commands import Begin
-from server.camera import Camera
-from server.campaign import Campaign
-from server.spread import NO_CARD
+from server.camera.session import Camera
+from server.play.campaign import Campaign
+from server.play.spread import NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.geometry import Image
 from vision.networks.labels import Language

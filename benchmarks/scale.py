@@ -17,7 +17,7 @@ from rules.cards import STANDARD_DECK, codes
 from rules.commands import Begin
 from rules.draconis.scoring import chance
 from rules.state import Json
-from server.campaign import Campaign
+from server.play.campaign import Campaign
 from server.storage.folder import DataFolder
 from server.storage.transfer import export_campaign
 

@@ -17,9 +17,9 @@ from benchmarks.habits import FIDGETS, HABITS, SIZE, SWAY, ZONES, Players, Task,
 from benchmarks.held_out import art_option, held_out_library
 from rules.commands import Begin
 from rules.state import Result
-from server.camera import Camera
-from server.campaign import Campaign
-from server.spread import BACK, NO_CARD
+from server.camera.session import Camera
+from server.play.campaign import Campaign
+from server.play.spread import BACK, NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.networks.labels import Language
 from vision.scenes.clutter import random_surface

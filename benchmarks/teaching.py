@@ -9,7 +9,7 @@ import click
 
 from benchmarks.held_out import art_option, held_out_library
 from rules.cards import BY_CODE
-from server import lessons
+from server.camera import lessons
 from vision.evaluation import Comparison, figures
 from vision.recogniser import Recogniser
 from vision.scenes.artwork import ArtDeck

@@ -7,14 +7,14 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from server import links
-from server.addresses import LOOPBACK
 from server.defaults import open_in_browser
-from server.listener import Listener, ListenError, bind, bind_near
+from server.hub import LiveTable
+from server.sharing import links
+from server.sharing.addresses import LOOPBACK
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
-from server.table import LiveTable
 from server.web.app import create_app
+from server.web.listener import Listener, ListenError, bind, bind_near
 from vision.sources import main_thread
 from vision.stills.teaching import TeachingError
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks.running import Running
 from rules.commands import Begin
-from server.addresses import lan_addresses
+from server.sharing.addresses import lan_addresses
 from server.storage.folder import DataFolder
 from tests.helpers import Playing
 from vision.recogniser import Recogniser

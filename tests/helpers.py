@@ -7,11 +7,11 @@ from rules.cards import codes, parse_cards
 from rules.decks import STOCK
 from rules.events import Moved, Shuffled
 from rules.views import Viewer, reveal
-from server import play_view
-from server.campaign import Campaign
-from server.log import show_result
-from server.spread import Spot
+from server.play.campaign import Campaign
+from server.play.spread import Spot
 from server.storage.journal import Journal
+from server.views import play_view
+from server.views.log import show_result
 from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.film import row

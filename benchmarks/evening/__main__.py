@@ -13,8 +13,8 @@ from benchmarks.evening.d20 import D20
 from benchmarks.evening.draconis import Draconis
 from benchmarks.evening.solo import Solo
 from benchmarks.evening.table import Fault
+from server.hub import LiveTable
 from server.storage.folder import DataFolder
-from server.table import LiveTable
 
 TASKS_AN_EVENING = 40
 

@@ -14,9 +14,9 @@ from rules.commands import Begin
 from rules.decks import full_deck
 from rules.errors import RulesError
 from rules.state import Json
-from server import views
-from server.spread import BACK, Spot
-from server.table import LiveTable
+from server.hub import LiveTable
+from server.play.spread import BACK, Spot
+from server.views import views
 
 NAMES = ("Ada", "Bo", "Cy")
 HIDDEN_TARGETS = range(61, 70)

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from rules.games import register
-from server.addresses import public_origin
 from server.cli.games import find_game, is_file
 from server.defaults import DEFAULT_PORT, default_data_folder
+from server.sharing.addresses import public_origin
 
 
 @click.command()

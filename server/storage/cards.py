@@ -2,7 +2,7 @@
 
 import msgspec
 
-from server.spread import BACK, NO_CARD, PhysicalCard, Spot, Spread
+from server.play.spread import BACK, NO_CARD, PhysicalCard, Spot, Spread
 
 
 class _Format1(msgspec.Struct):

@@ -8,8 +8,8 @@ from limits import parse
 from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests
 
 from rules.game import Power
-from server.addresses import LOOPBACK, own_names
-from server.campaign import SWITCHED_OFF
+from server.play.campaign import SWITCHED_OFF
+from server.sharing.addresses import LOOPBACK, own_names
 from server.web.callers import GUEST_COOKIE, Caller, guest_token, matches
 from server.web.context import context, live
 

@@ -7,10 +7,9 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from rules.errors import IllegalError, MalformedError
-from server.campaign import ForbiddenError
-from server.listener import ListenError
+from server.hub import LiveTable
+from server.play.campaign import ForbiddenError
 from server.storage.errors import StorageError
-from server.table import LiveTable
 from server.web import (
     access,
     camera_api,
@@ -25,6 +24,7 @@ from server.web import (
     settings_api,
 )
 from server.web.context import Context
+from server.web.listener import ListenError
 from server.web.streams import Streams
 from vision.photos import PhotoError
 from vision.sources import SourceError

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from flask import request
 
-from server.addresses import is_loopback
-from server.links import camera_token, derived_token
-from server.table import LiveTable
+from server.hub import LiveTable
+from server.sharing.addresses import is_loopback
+from server.sharing.links import camera_token, derived_token
 
 GM_COOKIE, PLAYER_COOKIE, GUEST_COOKIE = "upcard_gm", "upcard_player", "upcard_guest"
 _PROXY_HEADERS = ("X-Forwarded-For", "X-Real-IP", "Forwarded")

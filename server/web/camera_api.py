@@ -11,9 +11,9 @@ from rules.cards import parse_card
 from rules.errors import IllegalError, MalformedError
 from rules.state import Json
 from rules.text import one_of
-from server import lessons
-from server.camera import DEMO, NO_CAMERA, USUAL
-from server.spread import BACK
+from server.camera import lessons
+from server.camera.session import DEMO, NO_CAMERA, USUAL
+from server.play.spread import BACK
 from server.web.access import limit, require_gm
 from server.web.context import body, context, live
 from vision.photos import as_jpeg

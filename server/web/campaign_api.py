@@ -13,16 +13,17 @@ from rules.errors import IllegalError
 from rules.games import game_of
 from rules.state import Json, Result
 from rules.text import clean_name
-from server import log, play_view, recap
-from server.listener import MAX_BODY
+from server.sharing import exports
 from server.storage.transfer import export_campaign, import_campaign
+from server.views import log, play_view, recap
 from server.web.access import limit, require_gm
 from server.web.context import body, live, upload
+from server.web.listener import MAX_BODY
 
 _EXPORTS = {
     "json": (export_campaign, "application/json"),
-    "md": (log.as_markdown, "text/markdown"),
-    "csv": (log.as_csv, "text/csv"),
+    "md": (exports.as_markdown, "text/markdown"),
+    "csv": (exports.as_csv, "text/csv"),
 }
 blueprint = Blueprint("campaigns", __name__, url_prefix="/api")
 blueprint.before_request(require_gm)

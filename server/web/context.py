@@ -12,8 +12,8 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import NotFound
 
-from server.listener import Listener
-from server.table import LiveTable
+from server.hub import LiveTable
+from server.web.listener import Listener
 from server.web.streams import Streams
 
 Body = TypeVar("Body")

@@ -5,7 +5,7 @@ from flask import Blueprint
 
 from rules.errors import IllegalError
 from rules.state import Json
-from server.holding import ShownHands
+from server.camera.holding import ShownHands
 from server.web.access import limit, require_gm
 from server.web.context import body, live
 

@@ -4,8 +4,8 @@ from urllib.parse import urlsplit
 
 from flask import Blueprint, Response, make_response, redirect, render_template, request
 
-from server.addresses import own_names
-from server.links import camera_link
+from server.sharing.addresses import own_names
+from server.sharing.links import camera_link
 from server.web.access import NeedsCode, remember, require_gm, require_invitation
 from server.web.callers import GM_COOKIE, Caller, matches
 from server.web.context import context, live

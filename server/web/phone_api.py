@@ -8,7 +8,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from rules.errors import IllegalError
 from rules.state import Json
-from server import links
+from server.sharing import links
 from server.web.access import limit, remember, require_code, require_gm, require_player, require_power
 from server.web.callers import GM_COOKIE, PLAYER_COOKIE, Caller, matches
 from server.web.context import body, context, live, qr_code

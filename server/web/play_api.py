@@ -8,7 +8,7 @@ from werkzeug.exceptions import BadRequest, Forbidden
 
 from rules.state import Json
 from rules.views import Viewer
-from server import log
+from server.views import log
 from server.web.access import limit, require_gm, require_invitation, require_player, require_power
 from server.web.callers import Caller
 from server.web.context import body, context, live, upload

@@ -11,8 +11,8 @@ from rules.errors import IllegalError
 from rules.games import game_of
 from rules.state import Json
 from rules.views import Viewer
-from server import log, recap
-from server.screen import Screen
+from server.views import log, recap
+from server.views.screen import Screen
 from server.web.access import limit, require_gm, require_invitation
 from server.web.context import body, live, qr_code
 from server.web.phone_api import player_links

@@ -4,8 +4,8 @@ from flask import Blueprint, Response, request
 from werkzeug.exceptions import Forbidden
 
 from rules.state import Json
-from server import links
-from server.camera import BROWSER
+from server.camera.session import BROWSER
+from server.sharing import links
 from server.web.access import limit, require_gm
 from server.web.callers import Caller
 from server.web.context import context, live, qr_code, upload

@@ -6,8 +6,8 @@ import msgspec
 from flask import Blueprint, Response, jsonify
 
 from rules.game import Power
-from server.addresses import public_origin
-from server.discord import checked_webhook
+from server.sharing.addresses import public_origin
+from server.sharing.discord import checked_webhook
 from server.web.access import limit, remember, require_gm
 from server.web.callers import GM_COOKIE
 from server.web.context import body, context, live

@@ -9,10 +9,10 @@ import msgspec
 from flask import Response
 from werkzeug.exceptions import ServiceUnavailable
 
-from server import views
-from server.addresses import is_loopback
-from server.listener import MAX_STREAMS
-from server.table import LiveTable
+from server.hub import LiveTable
+from server.sharing.addresses import is_loopback
+from server.views import views
+from server.web.listener import MAX_STREAMS
 
 HEARTBEAT = 3.0
 MAX_STREAMS_A_PHONE = 12

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.running import Running
 from benchmarks.streaming import streaming_camera
-from server.lessons import STEPS
+from server.camera.lessons import STEPS
 from tests.helpers import sprites, table_picture
 from tests.pages.actions import campaign, headline, menu, tap
 from tests.vision.test_recogniser import faces, laid

@@ -14,11 +14,11 @@ import psutil
 import pytest
 
 from benchmarks.load import delays_to_all, stalled_client
-from server import addresses
-from server.http_server import MAX_CONNECTIONS_A_PHONE
-from server.listener import MAX_BODY, MAX_STREAMS
-from server.table import LiveTable
+from server.hub import LiveTable
+from server.sharing import addresses
 from server.web.app import create_app
+from server.web.http_server import MAX_CONNECTIONS_A_PHONE
+from server.web.listener import MAX_BODY, MAX_STREAMS
 from tests.helpers import table_picture, upcard
 from vision.photos import as_jpeg
 

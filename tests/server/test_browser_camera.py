@@ -16,8 +16,8 @@ import requests
 from cryptography import x509
 from limits import parse
 
-from server.certificate import CERTIFICATE_FILE, keep_certificate
-from server.table import LiveTable
+from server.hub import LiveTable
+from server.sharing.certificate import CERTIFICATE_FILE, keep_certificate
 from server.web.access import RATES
 from server.web.app import create_app
 from tests.helpers import table_picture

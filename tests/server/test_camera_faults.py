@@ -11,10 +11,10 @@ import pytest
 
 from benchmarks.faults import FAULTS, Device, stand_in_device
 from benchmarks.streaming import streaming_camera
-from server.certificate import keep_certificate
+from server.hub import LiveTable
+from server.sharing.certificate import keep_certificate
 from server.storage.folder import DataFolder
-from server.table import LiveTable
-from server.views import gm_view
+from server.views.views import gm_view
 from server.web.app import create_app
 from tests.helpers import table_picture
 from vision import feed

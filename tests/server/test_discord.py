@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from rules.errors import MalformedError
-from server.discord import checked_webhook
+from server.sharing.discord import checked_webhook
 
 TOKEN = "s3cret-token"
 HOOK = f"/api/webhooks/1/{TOKEN}"

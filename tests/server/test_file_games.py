@@ -8,11 +8,12 @@ import pytest
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
 from rules.errors import RulesError
-from server import log, play_view, recap
-from server.campaign import ForbiddenError
+from server.hub import LiveTable
+from server.play.campaign import ForbiddenError
+from server.sharing import exports
 from server.storage.library import SHIPPED
 from server.storage.transfer import export_campaign, import_campaign
-from server.table import LiveTable
+from server.views import log, play_view, recap
 from server.web.app import create_app
 from tests.helpers import Playing, cards
 from tests.manual import examples, recipe
@@ -65,7 +66,7 @@ def test_kings_stay_out_and_the_fourth_ends_the_game_unless_it_was_misread(begin
     assert (table.pile("deck", "out"), "The end." in table.latest()["text"]) == (cards("ks kh kd kc"), True)
     table.do("correct", result=table.state.latest.id, player="ah")
     assert (counters(table), table.state.play["ending"]) == ({"Kings": 3, "Days": 10}, "")
-    assert "relief boat" in log.as_markdown(table.journal).decode()
+    assert "relief boat" in exports.as_markdown(table.journal).decode()
 
 
 def test_a_stacked_deck_deals_one_suit_after_another(begin):

@@ -11,9 +11,9 @@ import pytest
 from benchmarks.running import Running
 from rules.commands import Begin
 from rules.errors import IllegalError
+from server.hub import LiveTable
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
-from server.table import LiveTable
 from tests.helpers import table_picture
 
 

@@ -9,8 +9,8 @@ import pytest
 import server
 from rules.cards import STANDARD_DECK, codes
 from rules.errors import IllegalError
-from server.holding import ShownHands
-from server.spread import Spot
+from server.camera.holding import ShownHands
+from server.play.spread import Spot
 
 IDS = count()
 

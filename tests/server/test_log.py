@@ -5,8 +5,9 @@ import pytest
 
 from rules.errors import IllegalError
 from rules.games import GAMES
-from server import log, recap
-from server.play_view import correction_form
+from server.sharing import exports
+from server.views import log, recap
+from server.views.play_view import correction_form
 
 
 @pytest.fixture
@@ -21,14 +22,14 @@ def story(begin):
 
 
 def test_csv_keeps_text_as_text_and_numbers_as_numbers(story):
-    note, oracle, test = csv.DictReader(io.StringIO(log.as_csv(story).decode("utf-8-sig")))
+    note, oracle, test = csv.DictReader(io.StringIO(exports.as_csv(story).decode("utf-8-sig")))
     assert note["text"] == '# Night, "late"\n<b>1. rain</b>'
     assert (oracle["character"], oracle["text"], oracle["result"]) == ("'=Ash", "'@door *locked*?", "Yes, but")
     assert (test["cards"], test["margin"]) == ("KH", "-5")
 
 
 def test_markdown_tells_the_story_with_no_markup_of_the_users(story):
-    text = log.as_markdown(story).decode()
+    text = exports.as_markdown(story).decode()
     assert '\\# Night, "late"  \n\\<b\\>1. rain\\</b\\>' in text
     assert "“@door \\*locked\\*?” — 9C — **Yes, but**" in text
 

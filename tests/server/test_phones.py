@@ -6,9 +6,9 @@ import pytest
 
 from rules.commands import Begin
 from rules.errors import IllegalError, MalformedError
-from server.play_view import player_keys
-from server.screen import Screen
-from server.table import LiveTable
+from server.hub import LiveTable
+from server.views.play_view import player_keys
+from server.views.screen import Screen
 from server.web.app import create_app
 
 

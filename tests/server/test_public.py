@@ -7,7 +7,7 @@ import pytest
 import requests
 
 from rules.errors import MalformedError
-from server.addresses import public_origin
+from server.sharing.addresses import public_origin
 from server.web.streams import MAX_STREAMS_A_PHONE
 from tests.helpers import table_picture, upcard
 from tests.proxy import BARE, NAMING_VISITORS, proxy

@@ -12,7 +12,7 @@ from rules.decks import full_deck
 from rules.errors import RulesError
 from rules.events import Closed
 from rules.views import Viewer, reveal
-from server.referee import TABLE_COMMANDS
+from server.play.referee import TABLE_COMMANDS
 from server.storage.journal import Journal
 
 FEW_CARDS = [rank + suit for rank in ("A", "2", "7", "K") for suit in "SH"] + ["JOKER"]

@@ -10,14 +10,15 @@ import pytest
 
 from benchmarks.kills import kill_and_check
 from rules.errors import IllegalError, MalformedError
-from server import log
-from server.campaign import Campaign
-from server.spread import Spot
+from server.hub import LiveTable
+from server.play.campaign import Campaign
+from server.play.spread import Spot
+from server.sharing import exports
 from server.storage.errors import StorageError
 from server.storage.journal import Journal
 from server.storage.rows import decode_events
 from server.storage.transfer import export_campaign, import_campaign
-from server.table import LiveTable
+from server.views import log
 from server.web.app import create_app
 from tests.helpers import Playing, upcard
 
@@ -271,10 +272,10 @@ def test_a_damaged_row_is_named_by_the_export_and_passed_over_by_the_story(begin
         table.journal.database.execute("UPDATE journal SET events = '[{' WHERE id = 2")
     with pytest.raises(StorageError, match="Row 2 of this campaign is damaged"):
         export_campaign(table.journal)
-    assert b"Row 2 of this campaign is damaged, and is left out.*\n\nTwo" in log.as_markdown(table.journal)
+    assert b"Row 2 of this campaign is damaged, and is left out.*\n\nTwo" in exports.as_markdown(table.journal)
 
 
-@pytest.mark.parametrize("write, named", [(log.as_csv, "a CSV"), (log.as_markdown, "Markdown")])
+@pytest.mark.parametrize("write, named", [(exports.as_csv, "a CSV"), (exports.as_markdown, "Markdown")])
 def test_another_export_given_for_import_is_named(begin, folder, write, named):
     with pytest.raises(MalformedError, match=f"That file is {named}"):
         import_campaign(folder, write(begin("solo").journal))

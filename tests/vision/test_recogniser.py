@@ -8,7 +8,7 @@ import pytest
 from benchmarks.held_out import held_out_library
 from benchmarks.teaching import teach
 from rules.cards import STANDARD_DECK, parse_card, parse_cards
-from server.lessons import STEPS, propose
+from server.camera.lessons import STEPS, propose
 from tests.helpers import lines, names, sprites, table_picture, upcard
 from vision.advice import troubles
 from vision.evaluation import Comparison

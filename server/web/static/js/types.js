@@ -1,5 +1,5 @@
 // @ts-check
-// The types of the views, as rules/views.py and server/play_view.py build them. Nothing here runs.
+// The types of the views, as rules/views.py and server/views/play_view.py build them. Nothing here runs.
 
 /** @typedef {{ type: string } & Record<string, unknown>} Command */
 

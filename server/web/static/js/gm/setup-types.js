@@ -1,5 +1,5 @@
 // @ts-check
-// The types of the keys that server/setup_view.py adds to the GM's view. Nothing here runs.
+// The types of the keys that server/views/setup_view.py adds to the GM's view. Nothing here runs.
 
 /**
  * @typedef {object} Proposal

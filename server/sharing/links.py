@@ -2,8 +2,8 @@
 
 import hmac
 
-from server.addresses import lan_addresses
-from server.table import LiveTable
+from server.hub import LiveTable
+from server.sharing.addresses import lan_addresses
 
 
 def derived_token(table: LiveTable, purpose: str) -> str:

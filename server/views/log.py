@@ -1,10 +1,6 @@
-"""A campaign's log: its entries, and the Markdown and CSV exports."""
+"""A campaign's log: its results and notes, in order and corrected."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator
-from datetime import datetime
 
 from rules.events import Closed, Event, Noted
 from rules.game import Game
@@ -12,10 +8,9 @@ from rules.games import game_of
 from rules.state import Json, Note, Result, State
 from rules.views import Viewer, reveal
 from server.storage.journal import Journal
-from server.storage.rows import EVENING_GAP, Row
+from server.storage.rows import Row
 
 _GM = Viewer(is_gm=True)
-_COLUMNS = ("time", "kind", "character", "title", "text", "cards", "detail", "result")
 
 
 def show_result(game: Game, result: Result, viewer: Viewer, is_open: bool = False) -> Json | None:
@@ -79,59 +74,3 @@ def entries(
         else:
             yield entry
     yield from since_result
-
-
-def _fields(entry: Json) -> Json:
-    return {
-        "time": datetime.fromtimestamp(entry["at"]).isoformat(" ", "seconds"),
-        "kind": entry["type"],
-        "character": entry.get("name", ""),
-        "title": entry.get("title", ""),
-        "text": entry.get("text") or entry.get("question") or entry.get("stakes") or "",
-        "cards": " against ".join(" ".join(side["cards"]) or "nothing" for side in entry.get("sides", ())),
-        "detail": entry.get("line", ""),
-        "result": entry.get("headline", ""),
-    }
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet would run text that begins like a formula."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")) else value
-
-
-def as_csv(journal: Journal) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    columns = game_of(journal.state).columns
-    writer.writerow([*_COLUMNS, *columns])
-    rows = entries(journal, odds=False)
-    writer.writerows(map(_cell, [*_fields(entry).values(), *map(entry.get, columns)]) for entry in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _plain(text: str) -> str:
-    """Text that Markdown will show as it was typed."""
-    escaped = re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", text)
-    return re.sub(r"(?m)^( *\d*)([-+=]|(?<=\d)[.)])", r"\1\\\2", escaped)
-
-
-def as_markdown(journal: Journal) -> bytes:
-    lines, last_at = [f"# {_plain(journal.facts['name'])}"], 0.0
-    for entry in entries(journal, odds=False):
-        fields = {key: _plain(value) for key, value in _fields(entry).items()}
-        if entry["at"] - last_at > EVENING_GAP:
-            lines.append(f"## {datetime.fromtimestamp(entry['at']):%Y-%m-%d}")
-        last_at = entry["at"]
-        if "headline" in entry:
-            question = fields["text"] and f"“{' '.join(fields['text'].split())}”"
-            parts = [
-                fields["title"],
-                question,
-                fields["cards"],
-                fields["detail"],
-                fields["result"] and f"**{fields['result']}**",
-            ]
-            lines.append("- " + " — ".join(filter(None, parts)))
-        else:
-            lines.append(fields["text"].replace("\n", "  \n") if entry["type"] == "note" else f"*{fields['text']}*")
-    return ("\n\n".join(lines) + "\n").encode()

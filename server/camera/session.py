@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from server.spread import BACK, Spot
+from server.play.spread import BACK, Spot
 from server.storage.folder import Preferences
 from vision.annotate import close_up
 from vision.feed import Feed, Status, Viewing

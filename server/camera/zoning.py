@@ -2,7 +2,7 @@
 
 from rules.errors import MalformedError
 from rules.state import PLAYER
-from server.campaign import Campaign
+from server.play.campaign import Campaign
 from vision.zones import Zones, stacked_zones
 
 

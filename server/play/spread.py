@@ -13,7 +13,7 @@ import msgspec
 from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.errors import IllegalError
 from rules.table import MAX_CARDS_A_SIDE, Table, TableCard
-from server.matching import BACK, NO_CARD, SAME_PLACE, Evidence, PhysicalCard, Spot, could_be_misread, match
+from server.play.matching import BACK, NO_CARD, SAME_PLACE, Evidence, PhysicalCard, Spot, could_be_misread, match
 
 __all__ = ["BACK", "NO_CARD", "PhysicalCard", "Spot", "Spread", "face_of", "table_of"]
 

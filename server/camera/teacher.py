@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rules.errors import IllegalError
-from server.spread import NO_CARD
+from server.play.spread import NO_CARD
 from server.storage.files import write_whole
 from vision.reading import SeenCard
 from vision.recogniser import Recogniser

@@ -14,7 +14,7 @@ from cheroot import server, wsgi
 from cheroot.ssl.builtin import BuiltinSSLAdapter
 from werkzeug.serving import DechunkedInput
 
-from server.addresses import is_loopback
+from server.sharing.addresses import is_loopback
 
 MAX_CONNECTIONS = 400
 MAX_CONNECTIONS_A_PHONE = 32

@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from rules.commands import Begin
 from rules.errors import IllegalError, MalformedError
 from rules.state import GM, PLAYER, Json
-from server import zoning
-from server.camera import BROWSER, DEMO, NO_CAMERA, Camera, Evidence
-from server.campaign import Campaign
-from server.discord import Discord
-from server.holding import STEADY_SECONDS, ShownHands
-from server.screen import Screen
-from server.shelf import Shelf
+from server.camera import zoning
+from server.camera.holding import STEADY_SECONDS, ShownHands
+from server.camera.session import BROWSER, DEMO, NO_CAMERA, Camera, Evidence
+from server.camera.teacher import Teacher
+from server.play.campaign import Campaign
+from server.play.shelf import Shelf
+from server.sharing.discord import Discord
 from server.storage.errors import StorageError
 from server.storage.folder import TAUGHT_FILE, DataFolder, Preferences
 from server.storage.journal import Journal
-from server.teacher import Teacher
+from server.views.screen import Screen
 from vision.feed import Status
 from vision.geometry import Image
 from vision.sources import Source

@@ -12,9 +12,9 @@ from rules.state import Character, Json, Note, Result, State
 from rules.table import TableCard
 from rules.transaction import Phase
 from rules.views import Action, Field, Group, Viewer, command, reveal
-from server.campaign import Campaign
-from server.log import show_note
-from server.spread import BACK, NO_CARD, PhysicalCard
+from server.play.campaign import Campaign
+from server.play.spread import BACK, NO_CARD, PhysicalCard
+from server.views.log import show_note
 
 _LOW_DECK = 10
 _USUAL_CARDS = frozenset(full_deck(0))

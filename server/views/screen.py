@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.state import Json
 from rules.views import Viewer, reveal
-from server.campaign import Campaign
+from server.play.campaign import Campaign
 
 
 def _place(campaign: Campaign) -> tuple[str, str | None]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.cards import JOKER, STANDARD_DECK, Suit, codes
-from server.spread import BACK
+from server.play.spread import BACK
 from vision.reading import SeenCard
 
 STEPS = {

@@ -12,7 +12,7 @@ import requests
 
 from rules.errors import MalformedError
 from rules.state import Json
-from server.addresses import is_loopback
+from server.sharing.addresses import is_loopback
 from server.storage.errors import StorageError
 from server.storage.files import write_whole
 from server.storage.folder import DataFolder

@@ -2,9 +2,9 @@
 
 from rules.state import GM, Json
 from rules.views import Viewer
-from server import play_view, setup_view
-from server.camera import DEMO, NO_CAMERA
-from server.table import LiveTable
+from server.camera.session import DEMO, NO_CAMERA
+from server.hub import LiveTable
+from server.views import play_view, setup_view
 from vision.advice import ADVICE
 
 

@@ -15,13 +15,13 @@ from rules.games import game_of
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.transaction import Transaction
 from rules.views import TaskView, Viewer
-from server.log import show_result
-from server.referee import TABLE_COMMANDS, Referee, TableCommand, resume
-from server.spread import Spot, Spread
+from server.play.referee import TABLE_COMMANDS, Referee, TableCommand, resume
+from server.play.spread import Spot, Spread
 from server.storage.cards import load_spread, spread_facts
 from server.storage.errors import StorageError
 from server.storage.journal import Journal
 from server.storage.rows import EVENING_GAP
+from server.views.log import show_result
 
 SWITCHED_OFF = "The GM has switched that off for phones."
 _RESULTS_KEPT = 1000

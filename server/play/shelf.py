@@ -9,7 +9,7 @@ from rules.commands import Begin
 from rules.game import Game
 from rules.games import GAMES
 from rules.state import Json
-from server.campaign import Campaign
+from server.play.campaign import Campaign
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
 from server.storage.journal import Journal

@@ -5,8 +5,8 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from server.addresses import LOOPBACK, own_names
-from server.http_server import HttpServer
+from server.sharing.addresses import LOOPBACK, own_names
+from server.web.http_server import HttpServer
 
 MAX_STREAMS = 120
 MAX_BODY = 128 * 2**20
@@ -62,7 +62,7 @@ class Listener:
                     raise
             if secure and not self._secure:
                 # Imported late, so that the many who need no HTTPS neither wait for its library nor depend on it.
-                from server.certificate import CERTIFICATE_FILE, keep_certificate
+                from server.sharing.certificate import CERTIFICATE_FILE, keep_certificate
 
                 keep_certificate(certificate := self._data / CERTIFICATE_FILE, ["localhost", LOOPBACK, *own_names()])
                 listening = bind_near(self.port + 1, everywhere=True)

@@ -1,9 +1,9 @@
 """The part of the GM's view that belongs to this computer and its camera, and not to the campaign."""
 
 from rules.state import Json
-from server import lessons
-from server.camera import USUAL
-from server.table import LiveTable
+from server.camera import lessons
+from server.camera.session import USUAL
+from server.hub import LiveTable
 
 
 def _lesson(table: LiveTable) -> Json | None:

@@ -1,0 +1,1 @@
+"""The camera in use: its session, zones, held hands and teaching."""
