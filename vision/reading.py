@@ -1,6 +1,6 @@
 """What was seen in one picture. Everything after the models works on these types alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from rules.cards import Card
@@ -16,6 +16,16 @@ class Crop:
 
 
 @dataclass(frozen=True)
+class Odds:
+    """Calibrated probabilities of what lies at a place. What they lack of 1 is a face that cannot be named."""
+
+    names: Mapping[Card, float] = field(default_factory=dict)
+    """The likeliest first. Those under one in ten thousand are left out."""
+    back: float = 0.0
+    nothing: float = 0.0
+
+
+@dataclass(frozen=True)
 class SeenCard:
     """One physical card. `card` is None for a back, and for a face with no guess worth making."""
 
@@ -27,6 +37,7 @@ class SeenCard:
     guesses: tuple[Card, ...] = ()
     indices: tuple[RotatedRect, ...] = ()
     crops: tuple[Crop, ...] = field(default=(), compare=False, repr=False)
+    odds: Odds = field(default=Odds(), compare=False, repr=False)
 
     @property
     def outlined(self) -> bool:

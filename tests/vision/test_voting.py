@@ -77,3 +77,11 @@ def test_a_lesson_outweighs_the_networks(laid, lesson, left):
     (card,) = recogniser.read(table_picture(player=laid)).cards
     recogniser.taught = recogniser.taught.with_examples([Example(crop, lesson) for crop in card.crops])
     assert [card.face_down for card in recogniser.read(table_picture(player=laid)).cards] == left
+
+
+def test_each_card_carries_its_odds(recogniser):
+    king, back = recogniser.read(table_picture(player="ks back")).cards
+    assert next(iter(king.odds.names.items())) == (king.card, king.confidence)
+    assert back.odds.back > 0.9
+    for odds in (king.odds, back.odds):
+        assert 0.95 < sum(odds.names.values()) + odds.back + odds.nothing <= 1.0001

@@ -12,7 +12,7 @@ from rules.errors import MalformedError
 from vision.geometry import Floats
 from vision.networks.labels import Kind
 from vision.networks.reader import softmax
-from vision.reading import Crop, Reading, SeenCard
+from vision.reading import Crop, Odds, Reading, SeenCard
 from vision.stills.features import Features, table_features
 from vision.stills.grouping import Group
 
@@ -25,6 +25,7 @@ _COST_OF_A_MISSED_FACE = 12
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
 _WORTH_NAMING = 0.5
 _GUESSES = 4
+_NEGLIGIBLE = 1e-4
 _FURTHER_INDICES = 0.25
 """Corners share one glyph and one light, so n of them count as n to this power."""
 _WHOLE_SAY = 0.7
@@ -88,12 +89,13 @@ def seen_card(group: Group, labels: Floats, kinds: Sequence[float]) -> SeenCard 
     if face_up < _WORTH_ASKING and nothing > 0.5:
         return None
     crops = tuple(Crop(crop.detection.kind != Kind.INDEX, crop.pixels) for crop in group.crops)
+    chances = np.append(labels * (face + unreadable), joker).tolist()
+    ranked = sorted(zip((*STANDARD_DECK, JOKER), chances, strict=True), key=lambda pair: -pair[1])
+    odds = Odds({card: chance for card, chance in ranked if chance >= _NEGLIGIBLE}, back, nothing)
     if back > _COST_OF_A_MISSED_FACE * face_up:
-        return SeenCard(group.patch, None, back, face_down=True, crops=crops)
-    odds = np.append(labels * (face + unreadable), joker)
-    guesses = tuple((*STANDARD_DECK, JOKER)[number] for number in np.argsort(-odds)[:_GUESSES])
-    confidence = float(odds.max())
-    named = confidence > _WORTH_NAMING or face > 0.65
+        return SeenCard(group.patch, None, back, face_down=True, crops=crops, odds=odds)
+    guesses, confidence = tuple(card for card, _ in ranked[:_GUESSES]), ranked[0][1]
+    card = guesses[0] if confidence > _WORTH_NAMING or face > 0.65 else None
     sure = max(labels.max() * face, joker) >= SURE
     indices = tuple(crop.detection.patch for crop in group.indices)
-    return SeenCard(group.patch, guesses[0] if named else None, confidence, bool(sure), False, guesses, indices, crops)
+    return SeenCard(group.patch, card, confidence, bool(sure), False, guesses, indices, crops, odds)
