@@ -9,7 +9,6 @@ from random import Random
 import click
 
 from benchmarks.held_out import art_option, held_out_library
-from rules.cards import Card
 from vision.advice import troubles
 from vision.evaluation import Comparison, figures, load_labels
 from vision.networks.runtime import SHIPPED_MODELS
@@ -20,7 +19,7 @@ from vision.scenes.library import load_library
 from vision.scenes.trials import TRIALS
 
 
-def graded(cards: Sequence[Card], reading: Reading) -> Iterable[tuple[float, bool]]:
+def graded(cards: Sequence[str], reading: Reading) -> Iterable[tuple[float, bool]]:
     """Each guess's confidence, and whether it was right."""
     unclaimed = Counter(cards)
     for seen in sorted(reading.faces, key=lambda seen: -seen.confidence):

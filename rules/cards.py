@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Literal
 
@@ -43,15 +42,19 @@ class Suit(StrEnum):
         return self in (Suit.HEARTS, Suit.DIAMONDS)
 
 
-@dataclass(frozen=True, slots=True)
-class Card:
-    """A card's name. The joker has neither rank nor suit."""
+class Card(str):
+    """A French card's code, such as "10H", that knows its rank and suit. The joker has neither."""
 
     rank: Rank | None
     suit: Suit | None
 
-    def __str__(self) -> str:
-        return f"{self.rank.code}{self.suit}" if self.rank else "JOKER"
+    def __new__(cls, rank: Rank | None, suit: Suit | None) -> "Card":
+        card = super().__new__(cls, f"{rank.code}{suit}" if rank else "JOKER")
+        card.rank, card.suit = rank, suit
+        return card
+
+    def __reduce__(self) -> tuple[type["Card"], tuple[Rank | None, Suit | None]]:
+        return Card, (self.rank, self.suit)
 
 
 JOKER = Card(None, None)

@@ -73,4 +73,4 @@ class Spellings:
             return []
         # A plus before a card's number may only join it to the card before: "ks +7h".
         joined = (said[0].removeprefix("+") or "+", *said[1:])
-        return list(self._exact.get(said) or self._loose.get(gist(said)) or self._loose.get(gist(joined), ()))
+        return list(self._exact.get(said) or self._loose.get(gist(said)) or self._loose.get(gist(joined)) or ())

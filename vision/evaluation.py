@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from rules.cards import Card, parse_cards
+from rules.cards import parse_cards
 from rules.errors import MalformedError
 from vision.photos import photos_in
 from vision.reading import Reading
@@ -23,7 +23,7 @@ class _Line(msgspec.Struct):
 @dataclass(frozen=True)
 class Label:
     path: Path
-    cards: tuple[Card, ...]
+    cards: tuple[str, ...]
     face_down: int | None = None
     tier: str = "all"
 
@@ -55,13 +55,13 @@ def load_labels(folder: Path) -> list[Label]:
 @dataclass(frozen=True)
 class Comparison:
     expected: int
-    missed: list[Card]
-    extra: list[Card]
+    missed: list[str]
+    extra: list[str]
     asked: bool
     backs_right: bool | None
 
     @classmethod
-    def of(cls, cards: Iterable[Card], face_down: int | None, reading: Reading) -> "Comparison":
+    def of(cls, cards: Iterable[str], face_down: int | None, reading: Reading) -> "Comparison":
         truth, read = Counter(cards), Counter(card.card for card in reading.faces if card.card)
         asked = not all(card.sure for card in reading.faces)
         backs_right = None if face_down is None else face_down == reading.face_down

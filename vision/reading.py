@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from rules.cards import Card
 from vision.geometry import Image, RotatedRect
 
 
@@ -19,7 +18,7 @@ class Crop:
 class Odds:
     """Calibrated probabilities of what lies at a place. What they lack of 1 is a face that cannot be named."""
 
-    names: Mapping[Card, float] = field(default_factory=dict)
+    names: Mapping[str, float] = field(default_factory=dict)
     """The likeliest first. Those under one in ten thousand are left out."""
     back: float = 0.0
     nothing: float = 0.0
@@ -27,14 +26,14 @@ class Odds:
 
 @dataclass(frozen=True)
 class SeenCard:
-    """One physical card. `card` is None for a back, and for a face with no guess worth making."""
+    """One physical card. `card` is its code, or None for a back and for a face with no guess worth making."""
 
     patch: RotatedRect
-    card: Card | None = None
+    card: str | None = None
     confidence: float = 1.0
     sure: bool = True
     face_down: bool = False
-    guesses: tuple[Card, ...] = ()
+    guesses: tuple[str, ...] = ()
     indices: tuple[RotatedRect, ...] = ()
     crops: tuple[Crop, ...] = field(default=(), compare=False, repr=False)
     odds: Odds = field(default=Odds(), compare=False, repr=False)

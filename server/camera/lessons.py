@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rules.cards import JOKER, STANDARD_DECK, Suit, codes
+from rules.cards import BY_CODE, JOKER, STANDARD_DECK, Suit, codes
 from server.play.spread import BACK
 from vision.reading import SeenCard
 
@@ -30,9 +30,9 @@ def propose(cards: dict[str, SeenCard], expected: Sequence[str]) -> dict[str, st
     if len(expected) == 1:
         return dict.fromkeys(order, expected[0])
     read = {
-        key: f"{card.rank.code}{expected[0][-1]}"
+        key: f"{rank.code}{expected[0][-1]}"
         for key in order
-        if (card := cards[key].card) and card.rank and cards[key].sure
+        if (rank := BY_CODE.get(cards[key].card or "", JOKER).rank) and cards[key].sure
     }
     if len(order) == len(expected):
         # From across the table, the rows run the other way.

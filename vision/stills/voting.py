@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from rules.cards import JOKER, STANDARD_DECK
+from rules.cards import BY_CODE
 from rules.errors import MalformedError
 from vision.geometry import Floats
 from vision.networks.labels import Kind
@@ -90,7 +90,7 @@ def seen_card(group: Group, labels: Floats, kinds: Sequence[float]) -> SeenCard 
         return None
     crops = tuple(Crop(crop.detection.kind != Kind.INDEX, crop.pixels) for crop in group.crops)
     chances = np.append(labels * (face + unreadable), joker).tolist()
-    ranked = sorted(zip((*STANDARD_DECK, JOKER), chances, strict=True), key=lambda pair: -pair[1])
+    ranked = sorted(zip(BY_CODE, chances, strict=True), key=lambda pair: -pair[1])
     odds = Odds({card: chance for card, chance in ranked if chance >= _NEGLIGIBLE}, back, nothing)
     if back > _COST_OF_A_MISSED_FACE * face_up:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops, odds=odds)

@@ -8,7 +8,6 @@ from enum import Enum
 import cv2
 import numpy as np
 
-from rules.cards import Card
 from vision.geometry import Floats, Image, RotatedRect, cut
 from vision.reading import SeenCard
 from vision.stills.voting import SURE
@@ -92,7 +91,7 @@ class Track:
     state: State = State.ARRIVING
     zone: str | None = None
     zoned_at: RotatedRect | None = None
-    votes: dict[tuple[bool, Card | None], float] = field(default_factory=dict)
+    votes: dict[tuple[bool, str | None], float] = field(default_factory=dict)
     """How often, and how surely, each name was read. Older readings count for less."""
     missed: int = 0
     """How many readings of its place in a row have not shown it."""
@@ -100,7 +99,7 @@ class Track:
     """Since it was last seen in its place, the bare table has shown there, or it has been seen elsewhere."""
     is_old: bool = False
     """It was not dealt to its place, but pushed there or uncovered."""
-    doubted_name: Card | None = None
+    doubted_name: str | None = None
     """However clearly this name is read, it is asked about."""
     was_cut_out: bool = False
     """It was seen to land on a pile and was read by itself, so it is no part of an older card."""
@@ -203,7 +202,7 @@ class Track:
     def confirm(self, time: float) -> None:
         self.seen_at, self.missed, self.vacated, self.disturbed_at = time, 0, False, None
 
-    def doubt(self, name: Card | None) -> None:
+    def doubt(self, name: str | None) -> None:
         self.doubted_name = name
         if name and self.seen.card == name:
             self.seen = replace(self.seen, sure=False)
