@@ -229,7 +229,10 @@ class Watcher:
 
     def _report(self, frame: Frame, look: Look) -> Sighting | None:
         tracker, last = self._tracker, self._reported
-        if tracker.is_waiting(look) or (self._owed and tracker.is_losing_a_card):
+        # What has arrived is not reported beside what is leaving: the two may never have lain there together.
+        known = {card.id for card in last.cards} if last else set()
+        has_news = self._owed or any(track.zone is None and track.id not in known for track in tracker.tracks.lying)
+        if tracker.is_waiting(look) or (has_news and (tracker.is_losing_a_card or tracker.is_missing_a_card(look))):
             self.activity, self._waiting_since = "reading", min(self._waiting_since, look.time)
             if look.time - self._waiting_since < _LONGEST_WAIT:
                 return None

@@ -59,6 +59,10 @@ class Tracker:
     def is_losing_a_card(self) -> bool:
         return any(track.vacated for track in self.tracks.lying)
 
+    def is_missing_a_card(self, look: Look) -> bool:
+        """Whether one was not found in its place, though nothing moves there."""
+        return any(track.missed and look.surface.still_for(track.patch) > 0 for track in self.tracks.lying)
+
     def settle(self, look: Look) -> None:
         """Decide what the readings so far allow."""
         tracks, surface = self.tracks, look.surface
