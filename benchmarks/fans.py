@@ -17,13 +17,14 @@ from benchmarks.held_out import art_option, held_out_library
 from benchmarks.tasks import evenings
 from rules.cards import STANDARD_DECK, codes
 from rules.commands import Begin
+from server.camera.evidence import spots_in
 from server.camera.holding import STEADY_SECONDS, ShownHands
-from server.camera.session import Camera
 from server.play.campaign import Campaign
-from server.play.spread import NO_CARD
+from server.play.matching import NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.geometry import Image
 from vision.held import HeldWatcher
+from vision.recogniser import Recogniser
 from vision.scenes.faces import Sprite
 from vision.scenes.film import FRAMES_A_SECOND
 from vision.scenes.paint import blank, with_corners
@@ -64,16 +65,16 @@ class Laptop:
 
     def __init__(self, campaign: Campaign, data: Path, dutch: bool = False) -> None:
         self._campaign, self._hands = campaign, ShownHands(campaign, "run")
-        self._camera = Camera(data / TAUGHT_FILE, lambda *_: None, lambda *_: None)
-        self._camera.recogniser.dutch = dutch
-        self._watcher = HeldWatcher(self._camera.recogniser, campaign.game.player_side)
+        recogniser = Recogniser(taught=data / TAUGHT_FILE)
+        recogniser.dutch = dutch
+        self._watcher = HeldWatcher(recogniser, campaign.game.player_side)
         self._now, self._steady_at = 0.0, math.inf
 
     def watch(self, pictures: Iterable[Image]) -> None:
         for picture in pictures:
             self._now += 1 / FRAMES_A_SECOND
             sighting = self._watcher.see(Frame(picture, self._now))
-            if sighting and self._hands.see(self._camera.spots(sighting)):
+            if sighting and self._hands.see(spots_in(sighting, "run")):
                 self._steady_at = self._now + STEADY_SECONDS
             if self._now >= self._steady_at:
                 self._hands.keep()

@@ -13,7 +13,7 @@ import click
 
 from benchmarks.streaming import streaming_camera
 from rules.state import Json
-from server.hub import LiveTable
+from server.hub import Hub
 from server.storage.folder import DataFolder
 from server.views.views import gm_view
 from vision.geometry import Image
@@ -76,7 +76,7 @@ def stand_in_device(picture: Image) -> Iterator[Device]:
         yield device
 
 
-def _seconds_until(table: LiveTable, condition: Callable[[Json], bool]) -> float:
+def _seconds_until(table: Hub, condition: Callable[[Json], bool]) -> float:
     started = time.monotonic()
     with table.lock:
         if not table.lock.wait_for(lambda: condition(gm_view(table)), 30):
@@ -88,7 +88,7 @@ def _time(source: str, name: str, words: str, switch: Callable[[bool], None]) ->
     def works(view: Json) -> bool:
         return view["reader"]["state"] == "waiting"
 
-    with tempfile.TemporaryDirectory() as path, closing(LiveTable(DataFolder(Path(path)), "draconis", source)) as table:
+    with tempfile.TemporaryDirectory() as path, closing(Hub(DataFolder(Path(path)), "draconis", source)) as table:
         _seconds_until(table, works)
         switch(True)
         named = _seconds_until(

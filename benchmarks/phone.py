@@ -29,7 +29,7 @@ from benchmarks.latency import NOTE_VERDICTS
 from benchmarks.tasks import evenings
 from rules.draconis.scoring import total
 from rules.state import Json
-from server.hub import LiveTable
+from server.hub import Hub
 from server.sharing import links
 from server.sharing.addresses import lan_addresses
 from server.storage.folder import DataFolder
@@ -64,7 +64,7 @@ _NOTE_SPECKS = """
 
 @dataclass
 class Session:
-    table: LiveTable
+    table: Hub
     phone: Page
     tv: Page
     frames: list[tuple[float, int]] = field(default_factory=list)
@@ -104,7 +104,7 @@ def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False)
         folder = DataFolder(Path(path) / "data")
         folder.prefer(phone_camera=True, dutch=dutch, zones={"draconis": ZONES})
         with (
-            closing(LiveTable(folder, game, "browser")) as table,
+            closing(Hub(folder, game, "browser")) as table,
             closing(Listener(app := create_app(table), bind(0), folder.path)) as listener,
             browser_with_camera(playwright.chromium, shutil.which("chromium"), file) as browser,
         ):

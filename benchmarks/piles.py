@@ -13,12 +13,13 @@ from benchmarks.habits import CARD_WIDTH, SIZE, through_webcam
 from benchmarks.held_out import art_option, held_out_library
 from rules.cards import JOKER, STANDARD_DECK, Card
 from rules.commands import Begin
-from server.camera.session import Camera
+from server.camera.evidence import spots_in
 from server.play.campaign import Campaign
-from server.play.spread import NO_CARD
+from server.play.matching import NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.geometry import Image
 from vision.networks.labels import Language
+from vision.recogniser import Recogniser
 from vision.scenes.clutter import random_hand, random_surface
 from vision.scenes.faces import Sprite, art_face
 from vision.scenes.film import ARM, FRAMES_A_SECOND, Film, Shots
@@ -58,9 +59,9 @@ def play_pile(
         folder = DataFolder(Path(path))
         campaign = Campaign(folder.create("Benchmark", "solo", Begin()))
         campaign.command({"type": "configure", "settings": {"second_card": False}})
-        camera = Camera(Path(path) / TAUGHT_FILE, lambda *_: None, lambda *_: None)
-        camera.recogniser.dutch = dutch
-        watcher = Watcher(camera.recogniser, stacked_zones(["player"]))
+        recogniser = Recogniser(taught=Path(path) / TAUGHT_FILE)
+        recogniser.dutch = dutch
+        watcher = Watcher(recogniser, stacked_zones(["player"]))
         for sprite in sprites:
             x, y = (side / 2 + rng.gauss(0, untidy * CARD_WIDTH) for side in SIZE)
             pile.append(Placed(sprite, x, y, CARD_WIDTH, rng.gauss(0, untidy)))
@@ -72,7 +73,7 @@ def play_pile(
             for picture in through_webcam(shots, rng):
                 frames += 1
                 if sighting := watcher.see(Frame(picture, frames / FRAMES_A_SECOND)):
-                    campaign.see(camera.spots(sighting), "run")
+                    campaign.see(spots_in(sighting, "run"), "run")
             doubts = [spot for spot in campaign.spread.fresh if not spot.sure]
             for spot in doubts:
                 missing = _drawn(campaign).keys() == earlier.keys() and len(campaign.spread.fresh) == 1

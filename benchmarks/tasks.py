@@ -17,11 +17,12 @@ from benchmarks.habits import FIDGETS, HABITS, SIZE, SWAY, ZONES, Players, Task,
 from benchmarks.held_out import art_option, held_out_library
 from rules.commands import Begin
 from rules.state import Result
-from server.camera.session import Camera
+from server.camera.evidence import spots_in
 from server.play.campaign import Campaign
-from server.play.spread import BACK, NO_CARD
+from server.play.matching import BACK, NO_CARD
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.networks.labels import Language
+from vision.recogniser import Recogniser
 from vision.scenes.clutter import random_surface
 from vision.scenes.faces import art_face
 from vision.scenes.film import FRAMES_A_SECOND
@@ -88,9 +89,9 @@ def play_evening(players: Players, habits: Sequence[Collection[str]], dutch: boo
     with tempfile.TemporaryDirectory() as path:
         folder = DataFolder(Path(path))
         campaign = Campaign(folder.create("Benchmark", "draconis", Begin()))
-        camera = Camera(Path(path) / TAUGHT_FILE, lambda *_: None, lambda *_: None)
-        camera.recogniser.dutch = dutch
-        watcher, frames, owners = Watcher(camera.recogniser, ZONES), 0, dict[str, Outcome]()
+        recogniser = Recogniser(taught=Path(path) / TAUGHT_FILE)
+        recogniser.dutch = dutch
+        watcher, frames, owners = Watcher(recogniser, ZONES), 0, dict[str, Outcome]()
         for each in habits:
             landed, asked = None, False
             for picture in through_webcam(players.play(each), players.rng):
@@ -99,7 +100,7 @@ def play_evening(players: Players, habits: Sequence[Collection[str]], dutch: boo
                 outcome, now, started = outcomes[-1], frames / FRAMES_A_SECOND, time.perf_counter()
                 frames += 1
                 if sighting := watcher.see(Frame(picture, now)):
-                    campaign.see(camera.spots(sighting), "run")
+                    campaign.see(spots_in(sighting, "run"), "run")
                 if outcome.task.at_rest and landed is None:
                     landed = now - 1 / FRAMES_A_SECOND
                 if landed is not None and not asked and now - landed > _GM_NOTICES_AFTER:

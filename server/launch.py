@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from server.defaults import open_in_browser
-from server.hub import LiveTable
+from server.hub import Hub
 from server.sharing import links
+from server.sharing.access import Access
 from server.sharing.addresses import LOOPBACK
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
@@ -39,11 +40,10 @@ def run(options: Options, say: Callable[[str], None]) -> None:
     """Returns after Ctrl-C, or when the GM quits. Call it on the main thread."""
     with ExitStack() as stack:
         folder = stack.enter_context(closing(DataFolder(options.data)))
-        phones = options.lan or folder.preferences.phones
-        listening = stack.enter_context((bind_near if options.any_port else bind)(options.port, phones))
-        table = stack.enter_context(closing(LiveTable(folder, options.game, options.camera)))
-        table.phones, table.public_url = phones, options.public_url or table.public_url
-        app = create_app(table)
+        access = Access(folder, options.lan, options.public_url)
+        listening = stack.enter_context((bind_near if options.any_port else bind)(options.port, access.phones))
+        hub = stack.enter_context(closing(Hub(folder, options.game, options.camera, access)))
+        app = create_app(hub)
         context = app.extensions["upcard"]
         context.listener = Listener(app, listening, folder.path)
         stack.callback(context.listener.close)
@@ -51,18 +51,18 @@ def run(options: Options, say: Callable[[str], None]) -> None:
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: context.stopping.set())
 
-        gm_page = f"http://{LOOPBACK}:{context.listener.port}/gm?key={table.preferences.secret}"
+        gm_page = f"http://{LOOPBACK}:{context.listener.port}/gm?key={hub.preferences.secret}"
         folder.note_running(gm_page)
-        say(_greeting(table, context.listener, gm_page))
+        say(_greeting(hub, context.listener, gm_page))
         if options.browser:
             threading.Thread(target=open_in_browser, args=(gm_page,), daemon=True).start()
         main_thread.attend_until(context.stopping)
 
 
-def _greeting(table: LiveTable, listener: Listener, gm_page: str) -> str:
-    code = f"?code={table.preferences.join_code}" if table.public_url else ""
+def _greeting(hub: Hub, listener: Listener, gm_page: str) -> str:
+    code = f"?code={hub.preferences.join_code}" if hub.access.public_url else ""
     lines = [("TV", f"http://{LOOPBACK}:{listener.port}/{code}"), ("GM", gm_page)]
-    lines += [("Phones", link) for link in links.player_links(table, listener.port) if table.guarded]
-    lines += [("Camera", link) for link in links.camera_links(table, listener.port) if listener.secure_port]
-    lines += [("Data", str(table.folder.path))]
+    lines += [("Phones", link) for link in links.player_links(hub, listener.port) if hub.access.guarded]
+    lines += [("Camera", link) for link in links.camera_links(hub, listener.port) if listener.secure_port]
+    lines += [("Data", str(hub.folder.path))]
     return "\n".join(["Upcard is running. Ctrl-C stops it.", *(f"  {name + ':':8} {text}" for name, text in lines)])

@@ -8,7 +8,7 @@ from rules.decks import STOCK
 from rules.events import Moved, Shuffled
 from rules.views import Viewer, reveal
 from server.play.campaign import Campaign
-from server.play.spread import Spot
+from server.play.matching import Spot
 from server.storage.journal import Journal
 from server.views import play_view
 from server.views.log import show_result

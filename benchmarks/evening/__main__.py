@@ -13,7 +13,7 @@ from benchmarks.evening.d20 import D20
 from benchmarks.evening.draconis import Draconis
 from benchmarks.evening.solo import Solo
 from benchmarks.evening.table import Fault
-from server.hub import LiveTable
+from server.hub import Hub
 from server.storage.folder import DataFolder
 
 TASKS_AN_EVENING = 40
@@ -30,7 +30,7 @@ class Played:
 
 def play(tasks: int, seed: str) -> Iterator[Played]:
     """The games take turns, and every fifth evening has virtual decks. A fault ends its evening."""
-    with tempfile.TemporaryDirectory() as data, closing(LiveTable(DataFolder(Path(data)), "solo", "none")) as table:
+    with tempfile.TemporaryDirectory() as data, closing(Hub(DataFolder(Path(data)), "solo", "none")) as table:
         number = 0
         while tasks:
             earlier = table.campaign.journal.path

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from benchmarks.evening.table import NAMES, Entry, Evening, RealCard
-from server.play.spread import BACK
+from server.play.matching import BACK
 
 
 def _total(cards: list[str]) -> int:

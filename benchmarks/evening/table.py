@@ -14,8 +14,8 @@ from rules.commands import Begin
 from rules.decks import full_deck
 from rules.errors import RulesError
 from rules.state import Json
-from server.hub import LiveTable
-from server.play.spread import BACK, Spot
+from server.hub import Hub
+from server.play.matching import BACK, Spot
 from server.views import views
 
 NAMES = ("Ada", "Bo", "Cy")
@@ -64,9 +64,9 @@ class Evening:
     game: str
     settings: Json = {}
 
-    def __init__(self, table: LiveTable, seed: str, virtual: bool) -> None:
+    def __init__(self, table: Hub, seed: str, virtual: bool) -> None:
         self.table, self.rng, self.virtual = table, Random(seed), virtual
-        table.create(seed, self.game, Begin(NAMES, virtual))
+        table.shelf.create(seed, self.game, Begin(NAMES, virtual))
         self._take_up()
         self.ids = {each.name: key for key, each in table.campaign.state.characters.items()}
         self.lying: list[RealCard] = []
@@ -255,7 +255,7 @@ class Evening:
             self._after_step()
         elif luck < 0.03:
             self.trace.append("restart")
-            self.table.open(self.table.folder.open(self.table.campaign.id))
+            self.table.shelf.open(self.table.folder.open(self.table.campaign.id))
             self._take_up()
             self.run = f"run {next(self._serial)}"
             self.look()

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from rules.errors import IllegalError, MalformedError
 from rules.views import Viewer, reveal
 from server.play.campaign import Campaign
-from server.play.spread import BACK, NO_CARD, Spot
+from server.play.matching import BACK, NO_CARD, Spot
 
 STEADY_SECONDS = 1.0
 """A hand counts once it is lowered, or has read the same for this long. Less would give verdicts on half a fan."""

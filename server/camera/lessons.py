@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.cards import BY_CODE, JOKER, STANDARD_DECK, Suit, codes
-from server.play.spread import BACK
+from server.play.matching import BACK
 from vision.reading import SeenCard
 
 STEPS = {

@@ -1,65 +1,57 @@
-"""The camera in use: starts and stops its feed, and turns what it sees into cards on the table."""
+"""The camera in use: starts and stops its feed, and tells the campaign of the cards that it sees."""
 
 import secrets
+import threading
 from collections import OrderedDict
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
-from server.play.spread import BACK, Spot
-from server.storage.folder import Preferences
-from vision.annotate import close_up
+from rules.errors import IllegalError, MalformedError
+from rules.state import GM, PLAYER
+from server.camera.evidence import Evidence, evidence_in
+from server.camera.holding import STEADY_SECONDS, ShownHands
+from server.camera.zoning import Zoning
+from server.play.matching import Spot
+from server.play.shelf import Shelf
+from server.storage.errors import StorageError
+from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.feed import Feed, Status, Viewing
 from vision.geometry import Image
 from vision.held import HeldWatcher
 from vision.photos import as_jpeg
-from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
 from vision.sources import FrameSource, Source
+from vision.sources.browser import BrowserCamera
 from vision.watcher import Sighting, Watcher
-from vision.zones import Zones
+from vision.zones import Zones, zone_at
 
 BROWSER, DEMO, NO_CAMERA = "browser", "demo", "none"
-USUAL = "usual"
-"""Stands for the camera that was last chosen, whose number may since have passed to another."""
 _KEPT_CARDS = 160
+Changing = Callable[[], AbstractContextManager[None]]
+"""The hub's `changing`, for a part that has threads of its own or runs a model."""
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """One card as it was seen: for the table, for the GM to look at, and to learn from."""
+class CameraSession:
+    """The hub's lock guards it. `lay_photo` and `receive_frame` take the lock themselves, as the feed's thread does."""
 
-    spot: Spot
-    seen: SeenCard
-    close_up: Image
-    outline: list[list[float]]
-
-    @classmethod
-    def of(cls, spot_id: str, zone: str, seen: SeenCard, picture: Image, reading: Reading) -> "Evidence":
-        side, _, owner = zone.partition(":")
-        card = BACK if seen.face_down else str(seen.card) if seen.card else None
-        x, y = reading.place(seen)
-        guesses = tuple(map(str, seen.guesses))
-        spot = Spot(spot_id, side, card, owner or None, seen.sure, guesses, (round(x, 2), round(y, 2)))
-        outline = (seen.patch.corners() / (reading.width, reading.height)).round(3).tolist()
-        return cls(spot, seen, close_up(picture, seen), outline)
-
-
-class Camera:
-    """The callbacks come from the feed's thread, with the run that they belong to. The table's lock guards the rest."""
-
-    def __init__(
-        self, taught: Path, on_sighting: Callable[[Sighting, str], None], on_status: Callable[[Status, str], None]
-    ) -> None:
-        self.recogniser = Recogniser(taught=taught)
+    def __init__(self, folder: DataFolder, shelf: Shelf, changing: Changing) -> None:
+        self._folder, self._shelf, self._changing = folder, shelf, changing
+        self.recogniser = Recogniser(taught=folder.path / TAUGHT_FILE)
+        self.zoning = Zoning(folder, shelf)
         self.source, self.run = Source(NO_CAMERA), ""
         self.status = Status("no camera")
         self.sighting: Sighting | None = None
         self.in_view: list[Evidence] = []
         self.evidence: OrderedDict[str, Evidence] = OrderedDict()
         """The latest cards, by id, whether or not they are still in view."""
-        self._on_sighting, self._on_status = on_sighting, on_status
+        self.hands: ShownHands | None = None
+        """Set while cards are held up to the camera, and not laid."""
+        self.practice = ""
+        """"test", or a step of teaching. While it is set, cards count for nothing."""
+        self.trouble = ""
+        """Why the last thing that was seen or learnt could not be stored."""
         self._feed: Feed | None = None
+        self._steady = threading.Timer(0, lambda: None)
 
     @property
     def name(self) -> str:
@@ -69,21 +61,23 @@ class Camera:
     def back_end(self) -> FrameSource | None:
         return feed.source if (feed := self._feed) else None
 
-    def use(self, source: Source, zones: Zones, preferences: Preferences, held: bool = False) -> None:
-        """Begin a new run, in which cards get new ids. A camera that stays the same is not let go of.
-
-        Cards that are `held` up all belong to the first zone.
-        """
+    def watch(self, source: Source) -> None:
+        """Begin a new run, in which cards get new ids. A camera that stays the same is not let go of."""
+        campaign, preferences, drawn = self._shelf.campaign, self._folder.preferences, source.name == DEMO
+        self._lose_sight()
         if source != self.source:
             self.stop()
         self.source, self.sighting, self.in_view = source, None, []
         self.run = run = secrets.token_hex(4)
         self.recogniser.dutch = preferences.dutch
-        drawn = source.name == DEMO
+        held = preferences.hold_up and source.name not in (DEMO, NO_CAMERA)
+        self.hands = ShownHands(campaign, run) if held else None
         if source.name == NO_CAMERA:
             return
         viewing = Viewing(
-            HeldWatcher(self.recogniser, next(iter(zones))) if held else Watcher(self.recogniser, zones),
+            HeldWatcher(self.recogniser, campaign.game.player_side)
+            if held
+            else Watcher(self.recogniser, self.zoning.in_force),
             lambda sighting: self._on_sighting(sighting, run),
             lambda status: self._on_status(status, run),
             0 if drawn else preferences.rotate,
@@ -95,6 +89,10 @@ class Camera:
             self.status, self._feed = Status("starting"), Feed(source.back_end(endless_demo=True), viewing)
             self._feed.start()
 
+    def refresh(self) -> None:
+        """Take up changed zones or preferences."""
+        self.watch(self.source)
+
     def stop(self) -> Feed | None:
         feed, self._feed = self._feed, None
         self.run, self.status, self.sighting, self.in_view = "", Status("no camera"), None, []
@@ -102,19 +100,46 @@ class Camera:
             feed.stop()
         return feed
 
+    def set_zones(self, zones: Zones | None) -> None:
+        """With None, the game's own come back."""
+        self.zoning.keep(zones or self.zoning.default)
+        self.refresh()
+
     def picture(self) -> bytes | None:
         picture = feed.picture() if (feed := self._feed) else None
         return None if picture is None else as_jpeg(picture, 960)
 
-    def spots(self, sighting: Sighting) -> list[Spot]:
-        self.sighting = sighting
-        self.in_view = [
-            Evidence.of(f"{self.run}-{card.id}", card.zone, card.seen, sighting.picture, sighting.reading)
-            for card in sighting.cards
-        ]
-        return self.keep(self.in_view)
+    def read_again(self) -> None:
+        if self._feed:
+            self._feed.viewing.watcher.read_again()
 
-    def keep(self, cards: list[Evidence]) -> list[Spot]:
+    def lay_photo(self, picture: Image, owner: str | None, side: str | None, request: str | None) -> int:
+        """Returns the number of cards. Without a side, the top half is the GM's."""
+        reading = self.recogniser.read(picture)
+        if not reading.cards:
+            raise IllegalError("No card was found in that photo. Take it from above, with the cards' corners showing.")
+        with self._changing():
+            campaign = self._shelf.campaign
+            if side and side not in campaign.game.sides:
+                raise MalformedError(f"This game has no side called {side[:20]!r}.")
+            side = f"{PLAYER}:{owner}" if owner else side
+            zones = [side or zone_at(self.zoning.default, reading.place(card)) or GM for card in reading.cards]
+            cards = [
+                Evidence.of(secrets.token_hex(6), zone, card, picture, reading)
+                for zone, card in zip(zones, reading.cards, strict=True)
+            ]
+            campaign.lay(self._keep(cards), owner, request)
+        return len(cards)
+
+    def receive_frame(self, picture: Image, sender: str) -> None:
+        if not isinstance(browser := self.back_end, BrowserCamera):
+            raise IllegalError("The GM has chosen another camera.")
+        if browser.admit(sender, picture.shape):
+            with self._changing():
+                self.refresh()
+        browser.receive(picture)
+
+    def _keep(self, cards: list[Evidence]) -> list[Spot]:
         for card in cards:
             self.evidence[card.spot.id] = card
             self.evidence.move_to_end(card.spot.id)
@@ -122,6 +147,43 @@ class Camera:
             self.evidence.popitem(last=False)
         return [card.spot for card in cards]
 
-    def read_again(self) -> None:
-        if self._feed:
-            self._feed.viewing.watcher.read_again()
+    def _lose_sight(self) -> None:
+        self._shelf.campaign.spread.go_blind()
+
+    @contextmanager
+    def _storing_what_is_seen(self) -> Iterator[None]:
+        with self._changing():
+            try:
+                yield
+            except StorageError as error:
+                self.trouble = str(error)
+                self.read_again()
+
+    def _on_sighting(self, sighting: Sighting, run: str) -> None:
+        with self._storing_what_is_seen():
+            if run != self.run:
+                return
+            self.sighting, self.in_view = sighting, evidence_in(sighting, run)
+            spots = self._keep(self.in_view)
+            if self.practice or not self.hands:
+                self._shelf.campaign.see(spots, run, practice=bool(self.practice))
+            elif self.hands.see(spots):
+                self._steady.cancel()
+                self._steady = threading.Timer(STEADY_SECONDS, self._on_steady_hand, [run])
+                self._steady.start()
+            if (demo := self._shelf.demo) and (result := demo.state.latest) and result.repeats and not result.answer:
+                # The demo plays the same cards round after round.
+                demo.command({"type": "answer_repeat", "result": result.id, "answer": "reshuffled"})
+            self.trouble = ""
+
+    def _on_steady_hand(self, run: str) -> None:
+        with self._storing_what_is_seen():
+            if self.hands and run == self.run and threading.current_thread() is self._steady:
+                self.hands.keep()
+
+    def _on_status(self, status: Status, run: str) -> None:
+        with self._changing():
+            if run == self.run:
+                self.status = status
+                if status.is_blind:
+                    self._lose_sight()

@@ -2,26 +2,38 @@
 
 from rules.errors import MalformedError
 from rules.state import PLAYER
-from server.play.campaign import Campaign
+from server.play.shelf import Shelf
+from server.storage.folder import DataFolder
 from vision.zones import Zones, stacked_zones
 
 
-def default_zones(campaign: Campaign) -> Zones:
-    return stacked_zones(list(campaign.game.sides))
+class Zoning:
+    def __init__(self, folder: DataFolder, shelf: Shelf) -> None:
+        self._folder, self._shelf = folder, shelf
+        self._of_the_demo: Zones = {}
 
+    @property
+    def default(self) -> Zones:
+        return stacked_zones(list(self._shelf.campaign.game.sides))
 
-def _names(campaign: Campaign) -> set[str]:
-    return {*campaign.game.sides, *(f"{PLAYER}:{character}" for character in campaign.state.characters)}
+    @property
+    def _names(self) -> set[str]:
+        campaign = self._shelf.campaign
+        return {*campaign.game.sides, *(f"{PLAYER}:{character}" for character in campaign.state.characters)}
 
+    @property
+    def in_force(self) -> Zones:
+        """Zones are stored by game, so some may belong to another campaign's characters."""
+        game, names = self._shelf.campaign.game.name, self._names
+        stored = self._of_the_demo if self._shelf.demo else self._folder.preferences.zones.get(game, {})
+        return {name: outline for name, outline in stored.items() if name in names} or self.default
 
-def zones_in_force(campaign: Campaign, stored: Zones | None) -> Zones:
-    """Zones are stored by game, so some may belong to another campaign's characters."""
-    names = _names(campaign)
-    return {name: outline for name, outline in (stored or {}).items() if name in names} or default_zones(campaign)
-
-
-def checked_zones(campaign: Campaign, zones: Zones) -> Zones:
-    """With characters' own zones last, where they win over the sides that they overlap."""
-    if unknown := zones.keys() - _names(campaign):
-        raise MalformedError(f'"{min(unknown)[:40]}" is neither a side of this game nor a character\'s zone.')
-    return dict(sorted(zones.items(), key=lambda zone: ":" in zone[0]))
+    def keep(self, zones: Zones) -> None:
+        if unknown := zones.keys() - self._names:
+            raise MalformedError(f'"{min(unknown)[:40]}" is neither a side of this game nor a character\'s zone.')
+        # Characters' own zones go last, where they win over the sides that they overlap.
+        zones = dict(sorted(zones.items(), key=lambda zone: ":" in zone[0]))
+        if self._shelf.demo:
+            self._of_the_demo = zones
+        else:
+            self._folder.prefer(zones=self._folder.preferences.zones | {self._shelf.campaign.game.name: zones})

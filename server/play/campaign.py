@@ -15,8 +15,9 @@ from rules.games import game_of
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.transaction import Transaction
 from rules.views import TaskView, Viewer
+from server.play.matching import Spot
 from server.play.referee import TABLE_COMMANDS, Referee, TableCommand, resume
-from server.play.spread import Spot, Spread
+from server.play.spread import Spread
 from server.storage.cards import load_spread, spread_facts
 from server.storage.errors import StorageError
 from server.storage.journal import Journal

@@ -11,8 +11,8 @@ from rules.events import Closed, Corrected
 from rules.game import Command, Game, Power
 from rules.state import State
 from rules.transaction import Phase, Step, Transaction
-from server.play.matching import Evidence
-from server.play.spread import BACK, NO_CARD, PhysicalCard, Spot, Spread, face_of, table_of
+from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot
+from server.play.spread import Spread, face_of, table_of
 
 Mode = Literal["play", "replace", "add", "auto"]
 

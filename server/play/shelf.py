@@ -16,11 +16,23 @@ from server.storage.journal import Journal
 
 
 class Shelf:
-    """Not safe for threads: the table's lock guards it."""
+    """Not safe for threads: the hub's lock guards it."""
 
-    def __init__(self, folder: DataFolder, game: str | None, on_result: Callable[[str, Json | None], None]) -> None:
-        """`game` is the one asked for on the command line. `on_result` hears of every result but the demo's."""
-        self._folder, self._game, self._on_result = folder, game, on_result
+    def __init__(
+        self,
+        folder: DataFolder,
+        game: str | None,
+        guide: bool,
+        on_result: Callable[[str, Json | None], None],
+        on_switch: Callable[[], None],
+    ) -> None:
+        """`game` is the one asked for on the command line.
+
+        `on_result` hears of every result but the demo's, and `on_switch` that the GM has opened another campaign.
+        """
+        self._folder, self._game, self._on_result, self._on_switch = folder, game, on_result, on_switch
+        self.guide = guide
+        """The GM's page offers the guide to a first campaign."""
         self._demo_folder = tempfile.TemporaryDirectory(prefix="upcard-demo-")
         self.demo: Campaign | None = None
         self.real: Campaign | None = None
@@ -64,9 +76,9 @@ class Shelf:
 
     def _open_first(self, ids: list[str], game: Game) -> None:
         """With no ids, a new campaign of this game."""
-        self.open(self._folder.open(ids[0]) if ids else self._folder.create(game.title, game, Begin()))
+        self._take(self._folder.open(ids[0]) if ids else self._folder.create(game.title, game, Begin()))
 
-    def open(self, journal: Journal) -> None:
+    def _take(self, journal: Journal) -> None:
         campaign, earlier = Campaign(journal), self.real
         self._folder.prefer(campaign=campaign.id)
         campaign.on_result = lambda result_id, shown: self._on_result(f"{campaign.id} {result_id}", shown)
@@ -74,8 +86,27 @@ class Shelf:
         if earlier:
             earlier.journal.close()
 
-    def leave(self) -> None:
-        """Open the last played of the other campaigns, or a new one."""
-        assert self.real
-        others = [each["id"] for each in self._folder.campaigns() if each["game"] in self._folder.library.games]
-        self._open_first([key for key in others if key != self.real.id], self.real.game)
+    def open(self, journal: Journal) -> None:
+        """Play another campaign."""
+        self._take(journal)
+        self._on_switch()
+
+    def create(self, name: str, game: str, begin: Begin, again: bool = False) -> None:
+        """While the guide is open, an empty campaign gives way. With `again`, so does any that was never played."""
+        earlier = self.real
+        unused = self.guide and earlier and earlier.revision == 1 and (again or not earlier.state.characters)
+        self.open(self._folder.create(name, game, begin))
+        if earlier and unused:
+            earlier.journal.path.unlink()
+
+    def remove(self, campaign_id: str) -> None:
+        """`folder.restore` brings it back. If it is in play, the last played of the others or a new one follows."""
+        if self.real and self.real.id == campaign_id:
+            others = [each["id"] for each in self._folder.campaigns() if each["game"] in self._folder.library.games]
+            self._open_first([key for key in others if key != campaign_id], self.real.game)
+            self._on_switch()
+        self._folder.remove(campaign_id)
+
+    def set_guided(self, guided: bool) -> None:
+        self._folder.prefer(guided=guided)
+        self.guide = not guided

@@ -15,8 +15,6 @@ from rules.errors import IllegalError
 from rules.table import MAX_CARDS_A_SIDE, Table, TableCard
 from server.play.matching import BACK, NO_CARD, SAME_PLACE, Evidence, PhysicalCard, Spot, could_be_misread, match
 
-__all__ = ["BACK", "NO_CARD", "PhysicalCard", "Spot", "Spread", "face_of", "table_of"]
-
 _REMEMBERED = 80
 """Spent cards that are out of view. Some may only be covered, or may have been typed while the camera was out."""
 

@@ -2,7 +2,8 @@
 
 import msgspec
 
-from server.play.spread import BACK, NO_CARD, PhysicalCard, Spot, Spread
+from server.play.matching import BACK, NO_CARD, PhysicalCard, Spot
+from server.play.spread import Spread
 
 
 class _Format1(msgspec.Struct):

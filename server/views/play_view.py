@@ -13,7 +13,7 @@ from rules.table import TableCard
 from rules.transaction import Phase
 from rules.views import Action, Field, Group, Viewer, command, reveal
 from server.play.campaign import Campaign
-from server.play.spread import BACK, NO_CARD, PhysicalCard
+from server.play.matching import BACK, NO_CARD, PhysicalCard
 from server.views.log import show_note
 
 _LOW_DECK = 10

@@ -1,11 +1,23 @@
 """What the GM puts on the TV between tasks: the invitation to join, or the evening's recap."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypedDict
 
 from rules.state import Json
 from rules.views import Viewer, reveal
 from server.play.campaign import Campaign
+
+
+class Invitation(TypedDict):
+    show: Literal["invitation"]
+    link: str
+    code: str
+
+
+class Recap(TypedDict):
+    show: Literal["recap"]
+    characters: list[Json]
+    moments: list[Json]
 
 
 def _place(campaign: Campaign) -> tuple[str, str | None]:
@@ -18,24 +30,39 @@ def _task(campaign: Campaign) -> str | None:
 
 
 @dataclass(frozen=True)
-class Screen:
-    show: Literal["invitation", "recap"]
-    content: Json
+class _Moment:
+    """Where play stood."""
+
     place: tuple[str, str | None]
     task: str | None
     revision: int
     characters: frozenset[str]
 
     @classmethod
-    def over(cls, campaign: Campaign, show: Literal["invitation", "recap"], content: Json) -> "Screen":
-        characters = frozenset(campaign.state.characters)
-        return cls(show, content, _place(campaign), _task(campaign), campaign.revision, characters)
+    def of(cls, campaign: Campaign) -> "_Moment":
+        return cls(_place(campaign), _task(campaign), campaign.revision, frozenset(campaign.state.characters))
 
-    def after_a_change(self, campaign: Campaign) -> "Screen | None":
+
+class Screen:
+    """The hub's lock guards it."""
+
+    def __init__(self) -> None:
+        self.showing: Invitation | Recap | None = None
+        self._since: _Moment | None = None
+
+    def show(self, campaign: Campaign, content: Invitation | Recap | None) -> None:
+        """With None, the TV goes back to the game."""
+        self.showing, self._since = content, _Moment.of(campaign)
+
+    def follow(self, campaign: Campaign, may_invite: bool) -> None:
         """It gives way when play goes on. A recap gives way to any change, which may have outdated it."""
-        now = self.over(campaign, self.show, self.content)
-        if now.place != self.place or (self.show == "recap" and now.revision != self.revision):
-            return None
-        if now.characters != self.characters:  # A newcomer can change the task in hand, with nothing played.
-            return now
-        return self if now.task in (None, self.task) else None
+        if not (self.showing and (since := self._since)):
+            return
+        now = _Moment.of(campaign)
+        outdated = now.revision != since.revision if self.showing["show"] == "recap" else not may_invite
+        if outdated or now.place != since.place:
+            self.showing = None
+        elif now.characters != since.characters:  # A newcomer can change the task in hand, with nothing played.
+            self._since = now
+        elif now.task not in (None, since.task):
+            self.showing = None

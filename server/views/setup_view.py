@@ -1,16 +1,84 @@
 """The part of the GM's view that belongs to this computer and its camera, and not to the campaign."""
 
-from rules.state import Json
+from typing import TypedDict
+
 from server.camera import lessons
-from server.camera.session import USUAL
-from server.hub import LiveTable
+from server.camera.choice import USUAL
+from server.hub import Hub
+from vision.zones import Zones
 
 
-def _lesson(table: LiveTable) -> Json | None:
-    if table.practice not in lessons.STEPS:
+class Proposal(TypedDict):
+    id: str
+    card: str | None
+    """The name that its place in the row suggests."""
+    read: str | None
+    """What it is surely read as."""
+
+
+class Lesson(TypedDict):
+    expected: list[str]
+    cards: list[Proposal]
+    left_over: int
+
+
+class TaughtLesson(TypedDict):
+    lesson: int
+    cards: list[str]
+
+
+class Holding(TypedDict):
+    next: str
+    prompt: str
+    alone: bool
+
+
+class Hands(TypedDict):
+    raised: list[str | None]
+    counted: bool
+    repeated: list[str | None]
+    kept: list[str]
+
+
+class CameraView(TypedDict):
+    source: str
+    usual: str
+    device: str | None
+    certificate: str
+    phone: bool
+    message: str
+    rotate: int
+    mirror: bool
+    hold_up: bool
+    dutch: bool
+
+
+class DiscordView(TypedDict):
+    """The webhook's address holds its token, so no page is sent it."""
+
+    on: bool
+    trouble: str
+
+
+class SetupView(TypedDict):
+    zones: Zones
+    hands: Hands | None
+    practice: str
+    lesson: Lesson | None
+    lesson_steps: list[str]
+    taught: int
+    lessons: list[TaughtLesson]
+    camera: CameraView
+    phones: bool
+    public_url: str
+    discord: DiscordView
+
+
+def _lesson(hub: Hub) -> Lesson | None:
+    if hub.camera.practice not in lessons.STEPS:
         return None
-    expected = lessons.STEPS[table.practice]
-    new = {card.spot.id: card for card in table.camera.in_view if card.spot.id not in table.taught_ids}
+    expected = lessons.STEPS[hub.camera.practice]
+    new = {card.spot.id: card for card in hub.camera.in_view if card.spot.id not in hub.teacher.taught_ids}
     proposed = lessons.propose({key: card.seen for key, card in new.items()}, expected)
     return {
         "expected": expected,
@@ -18,57 +86,56 @@ def _lesson(table: LiveTable) -> Json | None:
             {"id": key, "card": name, "read": new[key].spot.card if new[key].spot.sure else None}
             for key, name in proposed.items()
         ],
-        "left_over": len(table.camera.in_view) - len(new),
+        "left_over": len(hub.camera.in_view) - len(new),
     }
 
 
-def holding(table: LiveTable) -> Json | None:
+def holding(hub: Hub) -> Holding | None:
     """For every page: whose hand is next."""
-    if not (hands := table.hands):
+    if not (hands := hub.camera.hands):
         return None
-    side, game = hands.next_side, table.campaign.game
+    side, game = hands.next_side, hub.campaign.game
     has_sides = hands.contestants if game.whole_sides else len(game.sides) > 1
     who = f"{game.sides[side]}: hold" if has_sides else "Hold"
     # Until a task is set up, and once the player is done, the game's own prompt is about laying and turning cards.
-    alone = bool(hands.contestants) and (side != game.player_side or not table.campaign.task.active)
+    alone = bool(hands.contestants) and (side != game.player_side or not hub.campaign.task.active)
     what = "another card of this draw" if hands.goes_on else "your cards"
     return {"next": side, "prompt": f"{who} {what} up to the camera", "alone": alone}
 
 
-def _hands(table: LiveTable) -> Json | None:
-    if not (hands := table.hands):
+def _hands(hub: Hub) -> Hands | None:
+    if not (hands := hub.camera.hands):
         return None
     raised, repeated = ([spot.card if spot.sure else None for spot in hand] for hand in (hands.raised, hands.repeated))
-    in_play = {card.side for card in table.campaign.spread.in_play}
-    kept = [side for side in table.campaign.game.sides if side in in_play]
+    in_play = {card.side for card in hub.campaign.spread.in_play}
+    kept = [side for side in hub.campaign.game.sides if side in in_play]
     return {"raised": raised, "counted": bool(hands.side), "repeated": repeated, "kept": kept}
 
 
-def gm_keys(table: LiveTable) -> Json:
-    camera, preferences = table.camera, table.preferences
+def gm_keys(hub: Hub) -> SetupView:
+    camera, preferences = hub.camera, hub.preferences
     taught = camera.recogniser.taught
     return {
-        "zones": {} if table.hands else table.zones,
-        "hands": _hands(table),
-        "practice": table.practice,
-        "lesson": _lesson(table),
+        "zones": {} if hub.camera.hands else camera.zoning.in_force,
+        "hands": _hands(hub),
+        "practice": hub.camera.practice,
+        "lesson": _lesson(hub),
         "lesson_steps": list(lessons.STEPS),
         "taught": len(taught.labels),
         "lessons": [{"lesson": number, "cards": cards} for number, cards in taught.lessons.items()],
         "camera": {
             "source": camera.name,
             "usual": USUAL,
-            "device": camera.source.device and camera.source.device.name,
+            "device": camera.source.device.name if camera.source.device else None,
             "certificate": camera.status.certificate,
-            "phone": table.takes_a_phone_as_camera,
+            "phone": hub.takes_a_phone_as_camera,
             "message": camera.status.message,
             "rotate": preferences.rotate,
             "mirror": preferences.mirror,
             "hold_up": preferences.hold_up,
             "dutch": preferences.dutch,
         },
-        "phones": table.phones,
-        "public_url": table.public_url,
-        # The webhook's address holds its token, so no page is sent it.
-        "discord": {"on": bool(preferences.discord_webhook), "trouble": table.discord.trouble},
+        "phones": hub.access.phones,
+        "public_url": hub.access.public_url,
+        "discord": {"on": bool(preferences.discord_webhook), "trouble": hub.discord.trouble},
     }

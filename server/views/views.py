@@ -1,69 +1,112 @@
 """What each page is sent: the campaign's part, with what concerns this computer and its camera."""
 
+from typing import TypedDict
+
+from rules.game import Power
 from rules.state import GM, Json
 from rules.views import Viewer
 from server.camera.session import DEMO, NO_CAMERA
-from server.hub import LiveTable
+from server.hub import Hub
 from server.views import play_view, setup_view
+from server.views.screen import Invitation, Recap
 from vision.advice import ADVICE
 
 
-def _party(table: LiveTable) -> list[Json]:
-    state = table.campaign.state
+class Member(TypedDict):
+    id: str
+    name: str
+    colour: str
+    joined: bool
+    """A phone has their seat."""
+
+
+class Reader(TypedDict):
+    state: str
+    lost: bool
+    advice: list[str]
+    paused: bool
+
+
+class Surroundings(TypedDict):
+    """What every page that shows play is sent, beside the campaign."""
+
+    party: list[Member]
+    screen: Invitation | Recap | None
+    demo: bool
+    holding: setup_view.Holding | None
+    speak: bool
+    sound: bool
+    reader: Reader
+
+
+class JoinView(TypedDict):
+    """A phone before it has a seat."""
+
+    me: None
+    campaign: str
+    game_title: str
+    characters: list[Member]
+    needs_code: bool
+    powers: tuple[Power, ...]
+
+
+def _party(hub: Hub) -> list[Member]:
+    state = hub.campaign.state
     return [
-        {"id": key, "name": each.name, "colour": state.colours[key], "joined": key in table.preferences.seats}
+        {"id": key, "name": each.name, "colour": state.colours[key], "joined": key in hub.preferences.seats}
         for key, each in state.characters.items()
     ]
 
 
-def _shared(table: LiveTable) -> Json:
-    camera, screen = table.camera, table.screen
+def _shared(hub: Hub) -> Surroundings:
+    camera = hub.camera
     return {
-        "party": _party(table),
-        "screen": screen and {"show": screen.show, **screen.content},
+        "party": _party(hub),
+        "screen": hub.screen.showing,
         "demo": camera.name == DEMO,
-        "holding": setup_view.holding(table),
-        "speak": table.preferences.speak,
-        "sound": table.preferences.sound,
+        "holding": setup_view.holding(hub),
+        "speak": hub.preferences.speak,
+        "sound": hub.preferences.sound,
         "reader": {
             "state": camera.status.state,
-            "lost": camera.status.state == "no camera" and camera.name != NO_CAMERA and bool(table.campaign.spread.run),
+            "lost": camera.status.state == "no camera" and camera.name != NO_CAMERA and bool(hub.campaign.spread.run),
             "advice": [ADVICE[trouble] for trouble in camera.sighting.troubles] if camera.sighting else [],
-            "paused": bool(table.practice),
+            "paused": bool(hub.camera.practice),
         },
     }
 
 
-def tv_view(table: LiveTable) -> Json:
-    return play_view.shared_keys(table.campaign, Viewer()) | _shared(table)
+def tv_view(hub: Hub) -> Json:
+    return {**play_view.shared_keys(hub.campaign, Viewer()), **_shared(hub)}
 
 
-def player_view(table: LiveTable, character_id: str | None) -> Json:
-    campaign, powers = table.campaign, table.preferences.phone_powers
+def player_view(hub: Hub, character_id: str | None) -> Json:
+    campaign, powers = hub.campaign, hub.preferences.phone_powers
     if character_id in campaign.state.characters:
-        return play_view.player_keys(campaign, character_id, powers) | _shared(table) | {"powers": powers}
-    return {
+        return {**play_view.player_keys(campaign, character_id, powers), **_shared(hub), "powers": powers}
+    joining: JoinView = {
         "me": None,
         "campaign": campaign.journal.facts["name"],
         "game_title": campaign.game.title,
-        "characters": [each | {"taken": each["joined"]} for each in _party(table)],
-        "needs_code": table.guarded,
+        "characters": _party(hub),
+        "needs_code": hub.access.guarded,
         "powers": powers,
     }
+    return dict(joining)
 
 
-def _pictured(table: LiveTable, card: Json) -> Json:
-    evidence, record = table.camera.evidence.get(card["id"]), table.campaign.spread.find(card["id"])
-    lowered = table.hands and all(seen is not evidence for seen in table.camera.in_view)
+def _pictured(hub: Hub, card: Json) -> Json:
+    evidence, record = hub.camera.evidence.get(card["id"]), hub.campaign.spread.find(card["id"])
+    lowered = hub.camera.hands and all(seen is not evidence for seen in hub.camera.in_view)
     in_view = evidence and record and record.in_view and not lowered
     return card | {"outline": evidence.outline if evidence and in_view else None, "close_up": bool(evidence)}
 
 
-def gm_view(table: LiveTable) -> Json:
-    characters, seats = table.campaign.state.characters, table.preferences.seats
-    view = play_view.gm_keys(table.campaign, Viewer(is_gm=True, seats=frozenset({GM, *characters} - seats.keys())))
-    played = table.campaign.game
-    filed = table.folder.library.games.get(played.name, played)
+def gm_view(hub: Hub) -> Json:
+    characters, seats = hub.campaign.state.characters, hub.preferences.seats
+    view = play_view.gm_keys(hub.campaign, Viewer(is_gm=True, seats=frozenset({GM, *characters} - seats.keys())))
+    played = hub.campaign.game
+    filed = hub.folder.library.games.get(played.name, played)
     games = [
         {
             "name": game.name,
@@ -72,16 +115,16 @@ def gm_view(table: LiveTable) -> Json:
             "sheet": play_view.option_forms(game.sheet),
             "asks": play_view.option_forms([option for option in game.options if option.ask_before_dealing]),
         }
-        for game in table.folder.library.games.values()
+        for game in hub.folder.library.games.values()
     ]
     return view | {
         "games": games,
         "rules_edited": bool(played.source and filed.source and filed.source != played.source),
-        "guide": table.guide,
-        "characters": [vars(characters[each["id"]]) | each for each in _party(table)],
-        "powers": table.preferences.phone_powers,
-        "trouble": table.trouble,
-        "cards": [_pictured(table, card) for card in view["cards"]],
-        **_shared(table),
-        **setup_view.gm_keys(table),
+        "guide": hub.shelf.guide,
+        "characters": [{**vars(characters[each["id"]]), **each} for each in _party(hub)],
+        "powers": hub.preferences.phone_powers,
+        "trouble": hub.camera.trouble,
+        "cards": [_pictured(hub, card) for card in view["cards"]],
+        **_shared(hub),
+        **setup_view.gm_keys(hub),
     }

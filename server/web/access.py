@@ -56,24 +56,24 @@ def require_player() -> str:
 def require_code(code: str) -> None:
     """Guesses are also counted all together, since whoever is on the internet can have many addresses."""
     limit("attempts to join")
-    limiter, table = context().limiter, live()
+    limiter, hub = context().limiter, live()
     if not limiter.test(_WRONG_CODES_OF_ALL, "wrong codes"):
         raise TooManyRequests("Too many wrong codes are being tried. Try again in a minute.", retry_after=60)
-    if not matches("".join(code.split()).upper(), table.preferences.join_code):
+    if not matches("".join(code.split()).upper(), hub.preferences.join_code):
         limiter.hit(_WRONG_CODES_OF_ALL, "wrong codes")
         raise NeedsCode("That code is wrong. Scan the QR code on the GM's screen, or ask for its six letters.")
-    after_this_request(lambda response: remember(response, GUEST_COOKIE, guest_token(table)))
+    after_this_request(lambda response: remember(response, GUEST_COOKIE, guest_token(hub)))
 
 
 def require_invitation() -> Caller:
     """For whatever shows the table. Returns the caller, with the code in the link counted in their favour."""
-    caller, table = Caller.of_request(), live()
-    if caller.may_watch(table):
+    caller, hub = Caller.of_request(), live()
+    if caller.may_watch(hub):
         return caller
     if "code" not in request.args:
         raise NeedsCode
     require_code(request.args["code"])
-    return replace(caller, guest=guest_token(table))
+    return replace(caller, guest=guest_token(hub))
 
 
 def remember(response: Response, cookie: str, value: str) -> Response:
@@ -84,19 +84,19 @@ def remember(response: Response, cookie: str, value: str) -> Response:
 
 
 def _is_our_name(host: str) -> bool:
-    table = live()
-    if host in ("localhost", LOOPBACK) or (table.public_url and host == urlsplit(table.public_url).hostname):
+    hub = live()
+    if host in ("localhost", LOOPBACK) or (hub.access.public_url and host == urlsplit(hub.access.public_url).hostname):
         return True
-    return (table.phones or table.takes_a_phone_as_camera) and host in own_names()
+    return (hub.access.phones or hub.takes_a_phone_as_camera) and host in own_names()
 
 
 def guard() -> None:
     """Runs before every request."""
     limit("requests")
-    table, caller = live(), Caller.of_request()
+    hub, caller = live(), Caller.of_request()
     if not _is_our_name(urlsplit(f"//{request.host}").hostname or ""):
         raise BadRequest("That is not this computer's name. Behind a tunnel, give Upcard its public URL in Settings.")
-    if not (caller.may_enter(table) or (table.takes_a_phone_as_camera and request.endpoint in _FOR_A_CAMERA_PHONE)):
+    if not (caller.may_enter(hub) or (hub.takes_a_phone_as_camera and request.endpoint in _FOR_A_CAMERA_PHONE)):
         raise Forbidden("Upcard has no public URL." if caller.forwarded_for else "Phones are switched off.")
     follows_a_link = (
         request.method == "GET"
@@ -104,7 +104,7 @@ def guard() -> None:
         and not request.path.startswith("/api/")
     )
     foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and not follows_a_link
-    if foreign or request.origin not in (None, f"{request.scheme}://{request.host}", table.public_url or None):
+    if foreign or request.origin not in (None, f"{request.scheme}://{request.host}", hub.access.public_url or None):
         raise Forbidden("Requests from other sites are refused.")
 
 

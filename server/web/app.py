@@ -7,7 +7,7 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from rules.errors import IllegalError, MalformedError
-from server.hub import LiveTable
+from server.hub import Hub
 from server.play.campaign import ForbiddenError
 from server.storage.errors import StorageError
 from server.web import (
@@ -65,12 +65,12 @@ def _refusal(error: Exception) -> Response:
     return response
 
 
-def create_app(table: LiveTable) -> Flask:
+def create_app(hub: Hub) -> Flask:
     for suffix, mimetype in _TYPES.items():
         mimetypes.add_type(mimetype, suffix)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND
-    app.extensions["upcard"] = Context(table, Streams(table))
+    app.extensions["upcard"] = Context(hub, Streams(hub))
     app.before_request(access.guard)
     app.after_request(access.harden)
     for area in (

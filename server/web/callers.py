@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from flask import request
 
-from server.hub import LiveTable
+from server.hub import Hub
 from server.sharing.addresses import is_loopback
 from server.sharing.links import camera_token, derived_token
 
@@ -18,9 +18,9 @@ def matches(given: str, secret: str) -> bool:
     return bool(secret) and hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
-def guest_token(table: LiveTable) -> str:
+def guest_token(hub: Hub) -> str:
     """Shows that its holder once gave the code. Unlike the code, it is too long to guess."""
-    return derived_token(table, f"guest {table.preferences.join_code}")
+    return derived_token(hub, f"guest {hub.preferences.join_code}")
 
 
 def _forwarded_for() -> str | None:
@@ -58,38 +58,40 @@ class Caller:
             request.cookies.get(GUEST_COOKIE, ""),
         )
 
-    def may_enter(self, table: LiveTable) -> bool:
+    def may_enter(self, hub: Hub) -> bool:
         """A tunnel's requests come from this computer too. One that is left running lets nobody in by itself."""
-        return table.phones or (is_loopback(self.address) and (bool(table.public_url) or not self.forwarded_for))
+        return hub.access.phones or (
+            is_loopback(self.address) and (bool(hub.access.public_url) or not self.forwarded_for)
+        )
 
-    def is_gm(self, table: LiveTable) -> bool:
-        return matches(self.secret, table.preferences.secret) if table.guarded else self.may_enter(table)
+    def is_gm(self, hub: Hub) -> bool:
+        return matches(self.secret, hub.preferences.secret) if hub.access.guarded else self.may_enter(hub)
 
-    def may_watch(self, table: LiveTable) -> bool:
+    def may_watch(self, hub: Hub) -> bool:
         """Whether they may see what the TV shows. On the internet, that takes the code."""
-        invited = not table.public_url or self.is_gm(table) or matches(self.guest, guest_token(table))
-        return self.may_enter(table) and (invited or self._is_seated(table))
+        invited = not hub.access.public_url or self.is_gm(hub) or matches(self.guest, guest_token(hub))
+        return self.may_enter(hub) and (invited or self._is_seated(hub))
 
-    def may_send_frames(self, table: LiveTable) -> bool:
+    def may_send_frames(self, hub: Hub) -> bool:
         given = (self.secret, request.args.get("token", ""))
-        is_gm = self.may_enter(table) and self.is_gm(table)
-        return is_gm or any(matches(each, camera_token(table)) for each in given)
+        is_gm = self.may_enter(hub) and self.is_gm(hub)
+        return is_gm or any(matches(each, camera_token(hub)) for each in given)
 
-    def character(self, table: LiveTable) -> str | None:
-        seats, characters = table.preferences.seats, table.campaign.state.characters
+    def character(self, hub: Hub) -> str | None:
+        seats, characters = hub.preferences.seats, hub.campaign.state.characters
         return next((key for key, token in seats.items() if key in characters and matches(self.token, token)), None)
 
-    def _is_seated(self, table: LiveTable) -> bool:
-        return any(matches(self.token, token) for token in table.preferences.seats.values())
+    def _is_seated(self, hub: Hub) -> bool:
+        return any(matches(self.token, token) for token in hub.preferences.seats.values())
 
-    def visitor(self, table: LiveTable) -> str:
+    def visitor(self, hub: Hub) -> str:
         """Whom the limits count. Some tunnels name no address, so those who have proved themselves count apart."""
-        if not (table.public_url and is_loopback(self.address)):
+        if not (hub.access.public_url and is_loopback(self.address)):
             return self.address
-        if self.is_gm(table):
+        if self.is_gm(hub):
             return "::1"  # Counted as this computer, but not together with a tunnel that names nobody.
-        if self.may_send_frames(table):
+        if self.may_send_frames(hub):
             return "the camera"
-        if self._is_seated(table):
+        if self._is_seated(hub):
             return f"seat {self.token}"
         return f"through the tunnel from {self.forwarded_for}" if self.forwarded_for else self.address

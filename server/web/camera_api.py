@@ -8,17 +8,13 @@ from flask import Blueprint, Response, request
 from werkzeug.exceptions import NotFound
 
 from rules.cards import parse_card
-from rules.errors import IllegalError, MalformedError
 from rules.state import Json
-from rules.text import one_of
-from server.camera import lessons
-from server.camera.session import DEMO, NO_CAMERA, USUAL
-from server.play.spread import BACK
+from server.play.matching import BACK
 from server.web.access import limit, require_gm
 from server.web.context import body, context, live
 from vision.photos import as_jpeg
 from vision.sources import Source, SourceError, cameras
-from vision.sources.webcam import Webcam, devices, number_of
+from vision.sources.webcam import Webcam, number_of
 from vision.zones import Zones
 
 _FRAMES_TO_ADJUST = 6
@@ -86,54 +82,34 @@ def preview(number: int) -> Response:
 
 @blueprint.post("/camera/source")
 def choose() -> Json:
-    choice, table = body(_Choice), live()
-    name = choice.source.strip()
-    name = (table.preferences.camera or NO_CAMERA) if name == USUAL else name
-    source = Source(name)
-    # Files are for the command line alone. A page must not be able to make the server open one.
-    if len(name) > 500 or not (source.is_live or name in (DEMO, NO_CAMERA)):
-        raise MalformedError("Choose a camera, or give a stream's address beginning with http://, https:// or rtsp://.")
-    game = choice.game and table.folder.library.get(choice.game).name
-    is_new = name != DEMO and choice.source.strip() != USUAL
-    device = devices().get(int(name)) if is_new and source.is_camera else None
-    with table.changing():
-        if is_new:
-            trusted = table.preferences.camera_certificate if name == table.preferences.camera else ""
-            table.folder.prefer(camera=name, camera_device=device, camera_certificate=trusted, phone_camera=False)
-        table.use_camera(name, game)
+    choice, hub = body(_Choice), live()
+    with hub.changing():
+        hub.camera_choice.choose(choice.source.strip(), choice.game)
     context().relisten()
     return {}
 
 
 @blueprint.post("/camera/trust")
 def trust() -> Json:
-    """Accept the certificate that the stream has shown, and from now on no other."""
     limit("changes of settings")
-    certificate, table = body(_Trust).certificate, live()
-    with table.changing():
-        if not certificate or certificate != table.camera.status.certificate:
-            raise IllegalError("The stream has not shown that certificate.")
-        table.folder.prefer(camera=table.camera.name, camera_certificate=certificate)
-        table.use_camera(table.camera.name)
+    certificate, hub = body(_Trust).certificate, live()
+    with hub.changing():
+        hub.camera_choice.trust(certificate)
     return {}
 
 
 @blueprint.post("/camera/zones")
 def set_zones() -> Json:
     """With null, the game's own zones come back."""
-    zones, table = msgspec.json.decode(request.get_data(), type=Zones | None), live()
-    with table.changing():
-        table.set_zones(zones or table.default_zones)
+    zones, hub = msgspec.json.decode(request.get_data(), type=Zones | None), live()
+    with hub.changing():
+        hub.camera.set_zones(zones)
     return {}
 
 
 @blueprint.post("/camera/practice")
 def practise() -> Json:
-    step, table = body(_Practice).step, live()
-    with table.changing():
-        table.practice = step and one_of(step, ("test", *lessons.STEPS), "a step")
-        if not table.practice:
-            table.taught_ids = set()
+    live().teacher.practise(body(_Practice).step)
     return {}
 
 
@@ -141,12 +117,12 @@ def practise() -> Json:
 def teach() -> Json:
     """The body gives each card's id and what it is."""
     named = {key: BACK if card == BACK else str(parse_card(card)) for key, card in body(dict[str, str]).items()}
-    live().teach(named)
+    live().teacher.teach(named)
     return {}
 
 
 @blueprint.post("/camera/forget")
 def forget() -> Json:
     """One lesson, or with none named all of them."""
-    live().forget(body(_Lesson).lesson if request.get_data() else None)
+    live().teacher.forget(body(_Lesson).lesson if request.get_data() else None)
     return {}

@@ -60,7 +60,7 @@ def create() -> Json:
     game = table.folder.library.get(new.game)
     with table.changing():
         begin = Begin(new.characters, new.virtual, new.settings, new.sheets)
-        table.create(new.name.strip() or game.title, game.name, begin, new.again)
+        table.shelf.create(new.name.strip() or game.title, game.name, begin, new.again)
         return {"id": table.campaign.id}
 
 
@@ -68,7 +68,7 @@ def create() -> Json:
 def switch() -> Json:
     chosen, table = body(_Chosen), live()
     with table.changing():
-        table.open(table.folder.open(chosen.id))
+        table.shelf.open(table.folder.open(chosen.id))
     return {}
 
 
@@ -76,7 +76,7 @@ def switch() -> Json:
 def remove() -> Json:
     chosen, table = body(_Chosen), live()
     with table.changing():
-        table.remove(chosen.id)
+        table.shelf.remove(chosen.id)
     return {}
 
 
@@ -102,7 +102,7 @@ def bring_in() -> Json:
     table = live()
     journal = import_campaign(table.folder, upload(MAX_BODY))
     with table.changing():
-        table.open(journal)
+        table.shelf.open(journal)
         return {"id": table.campaign.id}
 
 

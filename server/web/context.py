@@ -12,7 +12,7 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import NotFound
 
-from server.hub import LiveTable
+from server.hub import Hub
 from server.web.listener import Listener
 from server.web.streams import Streams
 
@@ -21,7 +21,7 @@ Body = TypeVar("Body")
 
 @dataclass
 class Context:
-    table: LiveTable
+    hub: Hub
     streams: Streams
     listener: Listener | None = None
     """None when another server runs the app."""
@@ -32,16 +32,16 @@ class Context:
     def relisten(self) -> None:
         """After phones or the camera have changed. Not under the table's lock, since it takes a moment."""
         if self.listener:
-            for_the_camera = self.table.takes_a_phone_as_camera
-            self.listener.listen(everywhere=self.table.phones or for_the_camera, secure=for_the_camera)
+            for_the_camera = self.hub.takes_a_phone_as_camera
+            self.listener.listen(everywhere=self.hub.access.phones or for_the_camera, secure=for_the_camera)
 
 
 def context() -> Context:
     return current_app.extensions["upcard"]
 
 
-def live() -> LiveTable:
-    return context().table
+def live() -> Hub:
+    return context().hub
 
 
 def body(shape: type[Body]) -> Body:

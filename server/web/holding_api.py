@@ -19,7 +19,7 @@ class _Side(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def _hands() -> ShownHands:
-    if not (hands := live().hands):
+    if not (hands := live().camera.hands):
         raise IllegalError("Cards are not being held up. Switch that on under Camera.")
     return hands
 

@@ -38,12 +38,11 @@ def player_links() -> list[str]:
 @blueprint.post("/phones")
 def switch() -> Response:
     require_gm()
-    on, table = body(_Switch).on, live()
-    with table.changing():
-        table.folder.prefer(phones=on)
-        table.phones = on
+    on, hub = body(_Switch).on, live()
+    with hub.changing():
+        hub.access.switch_phones(on)
     context().relisten()
-    return remember(jsonify({}), GM_COOKIE, table.preferences.secret)
+    return remember(jsonify({}), GM_COOKIE, hub.preferences.secret)
 
 
 @blueprint.get("/phones")
@@ -65,29 +64,29 @@ def _free(character: str | None) -> dict[str, str]:
 @blueprint.post("/phones/release")
 def release() -> Json:
     require_gm()
-    character, table = body(_Seat).character, live()
-    with table.changing():
-        table.folder.prefer(seats=_free(character))
+    character, hub = body(_Seat).character, live()
+    with hub.changing():
+        hub.folder.prefer(seats=_free(character))
     return {}
 
 
 def _admit(code: str) -> None:
-    if live().guarded:
+    if live().access.guarded:
         require_code(code)
     else:
         limit("attempts to join")
 
 
 def _seat(character_id: str) -> Response:
-    table, caller = live(), Caller.of_request()
-    with table.changing():
-        character, held = table.campaign.state.character(character_id), caller.character(table)
-        if character.id in table.preferences.seats and held != character.id:
+    hub, caller = live(), Caller.of_request()
+    with hub.changing():
+        character, held = hub.campaign.state.character(character_id), caller.character(hub)
+        if character.id in hub.preferences.seats and held != character.id:
             raise IllegalError(f"Someone has already joined as {character.name}. The GM can free the seat.")
         # A phone keeps its token from one campaign to the next, and so its seat in each.
-        known = any(matches(caller.token, token) for token in table.preferences.seats.values())
+        known = any(matches(caller.token, token) for token in hub.preferences.seats.values())
         token = caller.token if known else secrets.token_urlsafe(24)
-        table.folder.prefer(seats=_free(held) | {character.id: token})
+        hub.folder.prefer(seats=_free(held) | {character.id: token})
     return remember(jsonify({}), PLAYER_COOKIE, token)
 
 
@@ -101,20 +100,20 @@ def join() -> Response:
 @blueprint.post("/play/create")
 def create() -> Response:
     """Makes a character, and seats the phone there. Their deck is virtual if all the others are."""
-    newcomer, table = body(_Newcomer), live()
+    newcomer, hub = body(_Newcomer), live()
     _admit(newcomer.code)
     require_power("characters")
-    with table.changing():
-        before = table.campaign.state
+    with hub.changing():
+        before = hub.campaign.state
         virtual = bool(before.decks) and all(deck.virtual for deck in before.decks.values())
-        table.campaign.command({"type": "save_character", "name": newcomer.name, "virtual": virtual})
-        (created,) = table.campaign.state.characters.keys() - before.characters.keys()
+        hub.campaign.command({"type": "save_character", "name": newcomer.name, "virtual": virtual})
+        (created,) = hub.campaign.state.characters.keys() - before.characters.keys()
         return _seat(created)
 
 
 @blueprint.post("/play/leave")
 def leave() -> Json:
-    character, table = require_player(), live()
-    with table.changing():
-        table.folder.prefer(seats=_free(character))
+    character, hub = require_player(), live()
+    with hub.changing():
+        hub.folder.prefer(seats=_free(character))
     return {}

@@ -22,16 +22,16 @@ blueprint = Blueprint("play", __name__, url_prefix="/api")
 
 def _audience() -> Callable[[], Audience | None]:
     """The page asks for its view, and its cookies only permit it: the TV's tab has the GM's cookies too."""
-    name, caller, table = request.args.get("view", "tv"), require_invitation(), live()
+    name, caller, hub = request.args.get("view", "tv"), require_invitation(), live()
     if name not in ("tv", "gm", "play"):
         raise BadRequest("The view is tv, gm or play.")
     if name == "gm":
         require_gm()
 
     def audience() -> Audience | None:
-        if not caller.may_watch(table) or (name == "gm" and not caller.is_gm(table)):
+        if not caller.may_watch(hub) or (name == "gm" and not caller.is_gm(hub)):
             return None
-        return name, caller.character(table) if name == "play" else None
+        return name, caller.character(hub) if name == "play" else None
 
     return audience
 
@@ -74,7 +74,9 @@ def _lay_photo(owner: str | None) -> Json:
     # One at a time, since a decoded photo can take hundreds of megabytes.
     with context().decoding:
         picture = load_photo(content)
-    return {"cards": live().lay_photo(picture, owner, request.args.get("side") or None, request.args.get("request"))}
+    return {
+        "cards": live().camera.lay_photo(picture, owner, request.args.get("side") or None, request.args.get("request"))
+    }
 
 
 @blueprint.post("/photo")

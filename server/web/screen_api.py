@@ -12,7 +12,7 @@ from rules.games import game_of
 from rules.state import Json
 from rules.views import Viewer
 from server.views import log, recap
-from server.views.screen import Screen
+from server.views.screen import Invitation, Recap
 from server.web.access import limit, require_gm, require_invitation
 from server.web.context import body, live, qr_code
 from server.web.phone_api import player_links
@@ -26,36 +26,36 @@ class _Wanted(msgspec.Struct, forbid_unknown_fields=True):
     """Which of the links for joining, where this computer is on several networks."""
 
 
-def _invitation(number: int) -> Json:
-    if not live().guarded:
+def _invitation(number: int) -> Invitation:
+    if not live().access.guarded:
         raise IllegalError("Switch phones on first.")
     if not 0 <= number < len(links := player_links()):
         raise IllegalError("This computer is not on that network.")
-    return {"link": links[number], "code": live().preferences.join_code}
+    return {"show": "invitation", "link": links[number], "code": live().preferences.join_code}
 
 
-def _recap() -> Json:
+def _recap() -> Recap:
     with closing(live().journal_copy()) as journal:
         game, evening = game_of(journal.state), list(log.entries(journal, journal.evenings()[-1][0], viewer=Viewer()))
     if not (characters := recap.characters(game, evening)):
         raise IllegalError("This evening has no results to recap yet.")
-    return {"characters": characters, "moments": recap.moments(game, evening)}
+    return {"show": "recap", "characters": characters, "moments": recap.moments(game, evening)}
 
 
 @blueprint.post("/screen")
 def show() -> Json:
     require_gm()
     limit("changes of settings")
-    wanted, table = body(_Wanted), live()
-    content = _invitation(wanted.link) if wanted.show == "invitation" else _recap() if wanted.show == "recap" else {}
-    with table.changing():
-        table.screen = None if wanted.show == "game" else Screen.over(table.campaign, wanted.show, content)
+    wanted, hub = body(_Wanted), live()
+    content = _invitation(wanted.link) if wanted.show == "invitation" else _recap() if wanted.show == "recap" else None
+    with hub.changing():
+        hub.screen.show(hub.campaign, content)
     return {}
 
 
 @blueprint.get("/screen/qr")
 def invitation_picture() -> Response:
     require_invitation()
-    if not (screen := live().screen) or screen.show != "invitation":
+    if not (showing := live().screen.showing) or showing["show"] != "invitation":
         raise NotFound("The GM is not showing the invitation.")
-    return qr_code([screen.content["link"]], 0)
+    return qr_code([showing["link"]], 0)

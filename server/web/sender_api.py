@@ -4,7 +4,6 @@ from flask import Blueprint, Response, request
 from werkzeug.exceptions import Forbidden
 
 from rules.state import Json
-from server.camera.session import BROWSER
 from server.sharing import links
 from server.web.access import limit, require_gm
 from server.web.callers import Caller
@@ -31,11 +30,9 @@ def invite() -> Json:
     """Makes a browser the camera, and lets a phone reach the camera's page by HTTPS."""
     require_gm()
     limit("changes of settings")
-    table = live()
-    with table.changing():
-        table.folder.prefer(camera=BROWSER, phone_camera=True)
-        if table.camera.name != BROWSER:
-            table.use_camera(BROWSER)
+    hub = live()
+    with hub.changing():
+        hub.camera_choice.choose_a_phone()
     context().relisten()
     return {"links": _links()}
 
@@ -51,9 +48,9 @@ def frame() -> Json:
     """The body is a JPEG. The reply is for whoever aims the camera, so it names no card."""
     require_sender()
     limit("frames")
-    table = live()
-    table.receive_frame(load_frame(upload(MAX_FRAME)), request.args.get("sender", "")[:40])
-    status, sighting = table.camera.status, table.camera.sighting
+    hub = live()
+    hub.camera.receive_frame(load_frame(upload(MAX_FRAME)), request.args.get("sender", "")[:40])
+    status, sighting = hub.camera.status, hub.camera.sighting
     return {
         "state": status.state,
         "cards": len(sighting.cards) if sighting else 0,

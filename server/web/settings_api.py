@@ -33,21 +33,22 @@ class _Preferences(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tru
 
 @blueprint.post("/preferences")
 def prefer() -> Response:
-    changes, table = msgspec.to_builtins(body(_Preferences)), live()
+    changes, hub = msgspec.to_builtins(body(_Preferences)), live()
     for key, checked in (("public_url", public_origin), ("discord_webhook", checked_webhook)):
         if key in changes:
             changes[key] = checked(changes[key])
-    with table.changing():
-        table.folder.prefer(**changes)
-        table.public_url = changes.get("public_url", table.public_url)
+    with hub.changing():
+        hub.folder.prefer(**changes)
+        if "public_url" in changes:
+            hub.access.set_public_url(changes["public_url"])
         if "discord_webhook" in changes:
-            table.discord.use(changes["discord_webhook"])
+            hub.discord.use(changes["discord_webhook"])
         if "guided" in changes:
-            table.guide = not changes["guided"]
+            hub.shelf.set_guided(changes["guided"])
         if changes.keys() & {"rotate", "mirror", "hold_up", "dutch"}:
-            table.refresh_camera()
+            hub.camera.refresh()
     # From a public URL on, being at this computer no longer makes the GM.
-    return remember(jsonify({}), GM_COOKIE, table.preferences.secret)
+    return remember(jsonify({}), GM_COOKIE, hub.preferences.secret)
 
 
 @blueprint.post("/quit")

@@ -9,7 +9,7 @@ import msgspec
 from flask import Response
 from werkzeug.exceptions import ServiceUnavailable
 
-from server.hub import LiveTable
+from server.hub import Hub
 from server.sharing.addresses import is_loopback
 from server.views import views
 from server.web.listener import MAX_STREAMS
@@ -22,8 +22,8 @@ Audience = tuple[str, str | None]
 
 
 class Streams:
-    def __init__(self, table: LiveTable) -> None:
-        self._table = table
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
         self._built: dict[Audience, bytes] = {}
         self._built_for = (0, 0)
         self._open: Counter[str] = Counter()
@@ -31,19 +31,19 @@ class Streams:
 
     def view(self, audience: Audience) -> bytes:
         """Built once for everyone who shares it."""
-        table = self._table
-        with table.lock:
+        hub = self._hub
+        with hub.lock:
             # Some of a view depends on the clock, so none is kept for longer than a minute.
-            if self._built_for != (now := (table.version, int(time.time() // 60))):
+            if self._built_for != (now := (hub.version, int(time.time() // 60))):
                 self._built, self._built_for = {}, now
             if audience not in self._built:
                 name, character = audience
                 view = (
-                    views.gm_view(table)
+                    views.gm_view(hub)
                     if name == "gm"
-                    else views.tv_view(table)
+                    else views.tv_view(hub)
                     if name == "tv"
-                    else views.player_view(table, character)
+                    else views.player_view(hub, character)
                 )
                 self._built[audience] = msgspec.json.encode(view)
             return self._built[audience]
@@ -68,14 +68,14 @@ class Streams:
             self._open -= Counter([visitor])
 
     def _events(self, audience: Callable[[], Audience | None]) -> Iterator[bytes]:
-        table, version, sent, sent_at = self._table, -1, b"", time.monotonic()
+        hub, version, sent, sent_at = self._hub, -1, b"", time.monotonic()
         while True:
-            with table.lock:
-                if table.version == version:
-                    table.lock.wait(HEARTBEAT)
-                if table.closed or not (allowed := audience()):
+            with hub.lock:
+                if hub.version == version:
+                    hub.lock.wait(HEARTBEAT)
+                if hub.closed or not (allowed := audience()):
                     return
-                version, view = table.version, self.view(allowed)
+                version, view = hub.version, self.view(allowed)
             if view != sent:
                 sent, sent_at = view, time.monotonic()
                 yield b"data: " + view + b"\n\n"

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from benchmarks.load import delays_to_all, stalled_client
-from server.hub import LiveTable
+from server.hub import Hub
 from server.sharing import addresses
 from server.web.app import create_app
 from server.web.http_server import MAX_CONNECTIONS_A_PHONE
@@ -178,7 +178,7 @@ def test_a_page_cannot_make_the_server_open_a_file(party, tmp_path):
     ids=lambda command: str(command)[:30],
 )
 def test_a_malformed_command_is_refused_with_a_reason_and_changes_nothing(folder, command):
-    table = LiveTable(folder, "d20", "none")
+    table = Hub(folder, "d20", "none")
     client, before = create_app(table).test_client(), table.campaign.revision
     reply = client.post("/api/command", data=command if isinstance(command, bytes) else json.dumps(command))
     assert (reply.status_code, bool(reply.json["error"]), table.campaign.revision) == (400, True, before)
@@ -227,7 +227,7 @@ def test_every_kind_of_file_is_served_as_what_it_is_whatever_the_registry_says(f
     types = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
     for suffix in types:
         mimetypes.add_type("text/plain", suffix)
-    with closing(LiveTable(folder, camera="none")) as table:
+    with closing(Hub(folder, camera="none")) as table:
         app = create_app(table)
         static = Path(app.static_folder)
         for path in {path.suffix: path for path in static.rglob("*.*")}.values():

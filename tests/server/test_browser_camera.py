@@ -16,7 +16,7 @@ import requests
 from cryptography import x509
 from limits import parse
 
-from server.hub import LiveTable
+from server.hub import Hub
 from server.sharing.certificate import CERTIFICATE_FILE, keep_certificate
 from server.web.access import RATES
 from server.web.app import create_app
@@ -92,7 +92,7 @@ def test_frames_have_limits_and_bad_ones_a_reason(serve):
 )
 def test_each_route_refuses_past_its_rate_and_says_when_to_come_back(folder, monkeypatch, route, rate):
     monkeypatch.setitem(RATES, rate, parse("1/hour"))
-    with closing(LiveTable(folder, "draconis", "browser")) as table:
+    with closing(Hub(folder, "draconis", "browser")) as table:
         client = create_app(table).test_client()
         first, second = (client.post(f"/api/{route}", json={}) for _ in range(2))
     assert (first.status_code != 429, second.status_code, second.headers["Retry-After"]) == (True, 429, "3600")

@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.faults import FAULTS, Device, stand_in_device
 from benchmarks.streaming import streaming_camera
-from server.hub import LiveTable
+from server.hub import Hub
 from server.sharing.certificate import keep_certificate
 from server.storage.folder import DataFolder
 from server.views.views import gm_view
@@ -35,7 +35,7 @@ def wait_for(table, condition):
 
 @pytest.mark.parametrize("fault, named", FAULTS.items())
 def test_a_fault_is_named_records_nothing_and_mends_by_itself(folder, device, fault, named):
-    table = LiveTable(folder, "draconis", "0")
+    table = Hub(folder, "draconis", "0")
     wait_for(table, lambda view: view["difficulty"] == 2)
     device.fault = fault
     view = wait_for(table, lambda view: named in view["camera"]["message"])
@@ -51,7 +51,7 @@ def test_a_fault_is_named_records_nothing_and_mends_by_itself(folder, device, fa
 
 
 def test_a_frame_that_freezes_in_mid_play_records_nothing(folder, device):
-    table = LiveTable(folder, "draconis", "0")
+    table = Hub(folder, "draconis", "0")
     wait_for(table, lambda view: view["difficulty"] == 2)
     device.fault, device.frames = "frozen", [table_picture("9d 8c", "ks")] * 3
     assert wait_for(table, lambda view: "frozen" in view["camera"]["message"])["log"] == []
@@ -89,7 +89,7 @@ def test_a_camera_that_is_slow_to_open_is_waited_for_also_after_a_stall(folder, 
 
     monkeypatch.setattr(webcam, "open_camera", open_slowly)
     device.read = read_or_stall
-    with closing(LiveTable(folder, "draconis", "0")) as table:
+    with closing(Hub(folder, "draconis", "0")) as table:
         for stalls in (False, True):
             if stalls:
                 stalled.set()
@@ -129,12 +129,12 @@ def test_the_chosen_device_is_remembered_whatever_its_number(folder, driver, oth
     driver.pretend("win32")
     chosen, other = ("C920", "usb#1"), (other_name, "usb#2")
     driver.attached[cv2.CAP_MSMF] = [chosen, other]
-    with closing(LiveTable(folder, "draconis", "none")) as table:
+    with closing(Hub(folder, "draconis", "none")) as table:
         create_app(table).test_client().post("/api/camera/source", json={"source": "0"})
         wait_for(table, lambda view: view["reader"]["state"] == "waiting")
         driver.attached[cv2.CAP_MSMF] = [other]
         wait_for(table, lambda view: "C920 was not found" in view["camera"]["message"])
-    with closing(LiveTable(DataFolder(folder.path))) as table:
+    with closing(Hub(DataFolder(folder.path))) as table:
         wait_for(table, lambda view: "C920 was not found" in view["camera"]["message"])
         driver.attached[cv2.CAP_MSMF] = [other, chosen]
         wait_for(table, lambda view: view["reader"]["state"] == "waiting")

@@ -8,7 +8,7 @@ import pytest
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
 from rules.errors import RulesError
-from server.hub import LiveTable
+from server.hub import Hub
 from server.play.campaign import ForbiddenError
 from server.sharing import exports
 from server.storage.library import SHIPPED
@@ -226,7 +226,7 @@ def test_the_recap_knows_the_chance_that_each_draw_had(begin):
 
 
 def test_a_campaign_keeps_its_rules_until_it_is_brought_up_to_the_file(folder):
-    with closing(LiveTable(folder, "solo", "none")) as table:
+    with closing(Hub(folder, "solo", "none")) as table:
         client = create_app(table).test_client()
 
         def total():

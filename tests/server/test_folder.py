@@ -11,7 +11,7 @@ import pytest
 from benchmarks.running import Running
 from rules.commands import Begin
 from rules.errors import IllegalError
-from server.hub import LiveTable
+from server.hub import Hub
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
 from tests.helpers import table_picture
@@ -19,7 +19,7 @@ from tests.helpers import table_picture
 
 @pytest.fixture
 def table(folder):
-    with closing(LiveTable(folder, camera="none")) as table:
+    with closing(Hub(folder, camera="none")) as table:
         yield table
 
 
@@ -68,46 +68,46 @@ def test_a_dangling_link_is_listed_with_its_problem_and_can_be_removed(folder):
         pytest.skip("this user may not make links")
     if not link.is_symlink():
         pytest.skip("links cannot be made here")
-    with closing(LiveTable(folder, camera="none")) as table:
+    with closing(Hub(folder, camera="none")) as table:
         new, away = folder.campaigns()
         assert (new["id"], "If it is a link" in away["problem"]) == (table.campaign.id, True)
         with pytest.raises(StorageError):
             folder.open("away")
-        table.remove("away")
+        table.shelf.remove("away")
         assert folder.campaigns() == [new]
 
 
 def test_the_campaign_in_play_is_removed_and_comes_back_whole(table):
     with table.changing():
-        table.create("First", "solo", Begin(("Tom",)))
-        table.create("Second", "draconis", Begin(("Mira",)))
+        table.shelf.create("First", "solo", Begin(("Tom",)))
+        table.shelf.create("Second", "draconis", Begin(("Mira",)))
     table.command({"type": "cards", "gm": "9d", "player": "ks"})
     second, state = table.campaign.id, table.campaign.state
     with table.changing():
-        table.remove(second)
+        table.shelf.remove(second)
     assert table.campaign.journal.facts["name"] == "First"
     assert [each["name"] for each in table.folder.campaigns()] == ["First"]
     assert [each["name"] for each in table.folder.removed_campaigns()] == ["Second"]
     table.folder.restore(second)
     with table.changing():
-        table.open(table.folder.open(second))
+        table.shelf.open(table.folder.open(second))
     assert (table.campaign.state, table.folder.removed_campaigns()) == (state, [])
 
 
 def test_removing_the_only_campaign_leaves_a_new_one(table):
     only = table.campaign.id
     with table.changing():
-        table.remove(only)
+        table.shelf.remove(only)
     assert [each["id"] for each in table.folder.campaigns()] == [table.campaign.id] != [only]
     for unknown in (only, "../preferences", f"removed/{only}"):
         with pytest.raises(IllegalError, match="no such campaign"):
-            table.remove(unknown)
+            table.shelf.remove(unknown)
 
 
 def test_going_through_the_guide_again_makes_no_second_campaign(table):
     with table.changing():
-        table.create("First try", "draconis", Begin(("Mira",)), again=True)
-        table.create("Second try", "d20", Begin(("Mira",)), again=True)
+        table.shelf.create("First try", "draconis", Begin(("Mira",)), again=True)
+        table.shelf.create("Second try", "d20", Begin(("Mira",)), again=True)
     assert [each["name"] for each in table.folder.campaigns()] == ["Second try"]
 
 
@@ -125,8 +125,8 @@ def test_no_model_runs_under_the_tables_lock(table, monkeypatch):
         return run(*arguments, **options)
 
     monkeypatch.setattr(onnxruntime.InferenceSession, "run", watched)
-    table.lay_photo(table_picture("9d"), None, None, None)
+    table.camera.lay_photo(table_picture("9d"), None, None, None)
     (spot_id,) = table.camera.evidence
     table.command({"type": "fix", "id": spot_id, "card": "2c"})
-    table.teach({spot_id: "3C"})
+    table.teacher.teach({spot_id: "3C"})
     assert (table.camera.recogniser.taught.labels, set(was_free)) == ({"3C"}, {True})

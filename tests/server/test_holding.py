@@ -10,7 +10,7 @@ import server
 from rules.cards import STANDARD_DECK, codes
 from rules.errors import IllegalError
 from server.camera.holding import ShownHands
-from server.play.spread import Spot
+from server.play.matching import Spot
 
 IDS = count()
 

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from rules.errors import IllegalError
-from server.play.spread import Spot
+from server.play.matching import Spot
 from server.storage.transfer import export_campaign, import_campaign
 from tests.helpers import Playing
 

@@ -6,7 +6,7 @@ import pytest
 
 from rules.commands import Begin
 from rules.errors import IllegalError, MalformedError
-from server.hub import LiveTable
+from server.hub import Hub
 from server.views.play_view import player_keys
 from server.views.screen import Screen
 from server.web.app import create_app
@@ -14,9 +14,9 @@ from server.web.app import create_app
 
 @pytest.fixture
 def app(folder):
-    with closing(LiveTable(folder, camera="none")) as table:
+    with closing(Hub(folder, camera="none")) as table:
         with table.changing():
-            table.create("Test", "draconis", Begin(("Mira",)))
+            table.shelf.create("Test", "draconis", Begin(("Mira",)))
         yield create_app(table)
 
 
@@ -186,9 +186,11 @@ def test_the_invitation_needs_phones_to_be_on(gm):
 
 def test_the_invitation_stays_while_newcomers_fill_a_round(begin):
     table = begin("turn-order")
-    screen = Screen.over(table, "invitation", {})
+    (screen := Screen()).show(table, {"show": "invitation"})
     for name in ("Ada", "Bo"):
         table.do("save_character", name=name)
-        assert (screen := screen.after_a_change(table))
+        screen.follow(table, may_invite=True)
+        assert screen.showing
     table.enter(player="9s")
-    assert screen.after_a_change(table) is None
+    screen.follow(table, may_invite=True)
+    assert screen.showing is None

@@ -10,9 +10,9 @@ import pytest
 
 from benchmarks.kills import kill_and_check
 from rules.errors import IllegalError, MalformedError
-from server.hub import LiveTable
+from server.hub import Hub
 from server.play.campaign import Campaign
-from server.play.spread import Spot
+from server.play.matching import Spot
 from server.sharing import exports
 from server.storage.errors import StorageError
 from server.storage.journal import Journal
@@ -282,7 +282,7 @@ def test_another_export_given_for_import_is_named(begin, folder, write, named):
 
 
 def test_a_campaign_can_be_removed_and_brought_back_and_its_export_keeps_its_letters(folder):
-    with closing(LiveTable(folder, "solo", "none")) as table:
+    with closing(Hub(folder, "solo", "none")) as table:
         client = create_app(table).test_client()
         made = client.post("/api/campaigns", json={"game": "d20", "name": "Кампания: 2/3"}).json
         disposition = client.get("/api/export.md").headers["Content-Disposition"]

@@ -30,7 +30,7 @@ export function joinPage(view, seated) {
     document.getElementById("who")?.focus();
   };
   /** @param {JoinView["characters"][number]} character */
-  const seat = ({ id, name, colour, taken }) => {
+  const seat = ({ id, name, colour, joined: taken }) => {
     const choose = async () => {
       wanted = taken ? id : "";
       if (!taken && (await enter("/api/play/join", { character: id }))) seated(false);

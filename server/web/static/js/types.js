@@ -169,7 +169,7 @@
  * @typedef {object} JoinView
  * @property {null} me
  * @property {string} campaign
- * @property {{ id: string, name: string, colour: string, taken: boolean }[]} characters
+ * @property {{ id: string, name: string, colour: string, joined: boolean }[]} characters
  * @property {string} game_title
  * @property {string[]} powers
  * @property {boolean} needs_code

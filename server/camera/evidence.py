@@ -1,0 +1,40 @@
+"""What was seen of each card."""
+
+from dataclasses import dataclass
+
+from server.play.matching import BACK, Spot
+from vision.annotate import close_up
+from vision.geometry import Image
+from vision.reading import Reading, SeenCard
+from vision.watcher import Sighting
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One card as it was seen: for the table, for the GM to look at, and to learn from."""
+
+    spot: Spot
+    seen: SeenCard
+    close_up: Image
+    outline: list[list[float]]
+
+    @classmethod
+    def of(cls, spot_id: str, zone: str, seen: SeenCard, picture: Image, reading: Reading) -> "Evidence":
+        side, _, owner = zone.partition(":")
+        card = BACK if seen.face_down else str(seen.card) if seen.card else None
+        x, y = reading.place(seen)
+        guesses = tuple(map(str, seen.guesses))
+        spot = Spot(spot_id, side, card, owner or None, seen.sure, guesses, (round(x, 2), round(y, 2)))
+        outline = (seen.patch.corners() / (reading.width, reading.height)).round(3).tolist()
+        return cls(spot, seen, close_up(picture, seen), outline)
+
+
+def evidence_in(sighting: Sighting, run: str) -> list[Evidence]:
+    return [
+        Evidence.of(f"{run}-{card.id}", card.zone, card.seen, sighting.picture, sighting.reading)
+        for card in sighting.cards
+    ]
+
+
+def spots_in(sighting: Sighting, run: str) -> list[Spot]:
+    return [card.spot for card in evidence_in(sighting, run)]
