@@ -24,6 +24,13 @@ def upcard(*arguments, **options):
     return subprocess.run([*UPCARD, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
 
 
+def gm_client(app):
+    """Calls the app in this process, with the GM's secret."""
+    client = app.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {app.extensions['upcard'].hub.preferences.secret}"
+    return client
+
+
 def lines(finished):
     return [json.loads(line) for line in finished.stdout.splitlines()]
 

@@ -19,7 +19,7 @@ from server.sharing import addresses
 from server.web.app import create_app
 from server.web.http_server import MAX_CONNECTIONS_A_PHONE
 from server.web.listener import MAX_BODY, MAX_STREAMS
-from tests.helpers import table_picture, upcard
+from tests.helpers import gm_client, table_picture, upcard
 from vision.photos import as_jpeg
 
 STRANGER = {}
@@ -179,7 +179,7 @@ def test_a_page_cannot_make_the_server_open_a_file(party, tmp_path):
 )
 def test_a_malformed_command_is_refused_with_a_reason_and_changes_nothing(folder, command):
     table = Hub(folder, "d20", "none")
-    client, before = create_app(table).test_client(), table.campaign.revision
+    client, before = gm_client(create_app(table)), table.campaign.revision
     reply = client.post("/api/command", data=command if isinstance(command, bytes) else json.dumps(command))
     assert (reply.status_code, bool(reply.json["error"]), table.campaign.revision) == (400, True, before)
     table.close()

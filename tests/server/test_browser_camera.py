@@ -20,7 +20,7 @@ from server.hub import Hub
 from server.sharing.certificate import CERTIFICATE_FILE, keep_certificate
 from server.web.access import RATES
 from server.web.app import create_app
-from tests.helpers import table_picture
+from tests.helpers import gm_client, table_picture
 from tests.server.test_access import GM_PATHS, GM_POSTS
 from vision.feed import Feed, Viewing
 from vision.photos import as_jpeg
@@ -93,7 +93,7 @@ def test_frames_have_limits_and_bad_ones_a_reason(serve):
 def test_each_route_refuses_past_its_rate_and_says_when_to_come_back(folder, monkeypatch, route, rate):
     monkeypatch.setitem(RATES, rate, parse("1/hour"))
     with closing(Hub(folder, "draconis", "browser")) as table:
-        client = create_app(table).test_client()
+        client = gm_client(create_app(table))
         first, second = (client.post(f"/api/{route}", json={}) for _ in range(2))
     assert (first.status_code != 429, second.status_code, second.headers["Retry-After"]) == (True, 429, "3600")
 

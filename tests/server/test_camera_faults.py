@@ -16,7 +16,7 @@ from server.sharing.certificate import keep_certificate
 from server.storage.folder import DataFolder
 from server.views.views import gm_view
 from server.web.app import create_app
-from tests.helpers import table_picture
+from tests.helpers import gm_client, table_picture
 from vision import feed
 from vision.sources import Source, SourceError, cameras, main_thread, webcam
 
@@ -130,7 +130,7 @@ def test_the_chosen_device_is_remembered_whatever_its_number(folder, driver, oth
     chosen, other = ("C920", "usb#1"), (other_name, "usb#2")
     driver.attached[cv2.CAP_MSMF] = [chosen, other]
     with closing(Hub(folder, "draconis", "none")) as table:
-        create_app(table).test_client().post("/api/camera/source", json={"source": "0"})
+        gm_client(create_app(table)).post("/api/camera/source", json={"source": "0"})
         wait_for(table, lambda view: view["reader"]["state"] == "waiting")
         driver.attached[cv2.CAP_MSMF] = [other]
         wait_for(table, lambda view: "C920 was not found" in view["camera"]["message"])

@@ -15,7 +15,7 @@ from server.storage.library import SHIPPED
 from server.storage.transfer import export_campaign, import_campaign
 from server.views import log, play_view, recap
 from server.web.app import create_app
-from tests.helpers import Playing, cards
+from tests.helpers import Playing, cards, gm_client
 from tests.manual import examples, recipe
 
 RECIPES = list(examples("game-file-recipes.md"))[1:]
@@ -227,7 +227,7 @@ def test_the_recap_knows_the_chance_that_each_draw_had(begin):
 
 def test_a_campaign_keeps_its_rules_until_it_is_brought_up_to_the_file(folder):
     with closing(Hub(folder, "solo", "none")) as table:
-        client = create_app(table).test_client()
+        client = gm_client(create_app(table))
 
         def total():
             client.post("/api/command", json={"type": "cards", "player": "ks"})

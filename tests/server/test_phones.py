@@ -10,6 +10,7 @@ from server.hub import Hub
 from server.views.play_view import player_keys
 from server.views.screen import Screen
 from server.web.app import create_app
+from tests.helpers import gm_client
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def app(folder):
 
 @pytest.fixture
 def gm(app):
-    return app.test_client()
+    return gm_client(app)
 
 
 @pytest.fixture

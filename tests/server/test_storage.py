@@ -20,7 +20,7 @@ from server.storage.rows import decode_events
 from server.storage.transfer import export_campaign, import_campaign
 from server.views import log
 from server.web.app import create_app
-from tests.helpers import Playing, upcard
+from tests.helpers import Playing, gm_client, upcard
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 
@@ -283,7 +283,7 @@ def test_another_export_given_for_import_is_named(begin, folder, write, named):
 
 def test_a_campaign_can_be_removed_and_brought_back_and_its_export_keeps_its_letters(folder):
     with closing(Hub(folder, "solo", "none")) as table:
-        client = create_app(table).test_client()
+        client = gm_client(create_app(table))
         made = client.post("/api/campaigns", json={"game": "d20", "name": "Кампания: 2/3"}).json
         disposition = client.get("/api/export.md").headers["Content-Disposition"]
         assert unquote(disposition).endswith("Кампания_2_3.md")
