@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from vision.geometry import Image, RotatedRect
+from vision.geometry import Floats, Image, RotatedRect
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,18 @@ class Crop:
 
     whole_card: bool
     pixels: Image
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A whole card of any pack, face up or down."""
+
+    patch: RotatedRect
+    corners: Floats
+    """Clockwise, in perspective. The first two end a short side, so the card is either upright or upside down."""
+    score: float
+    back_share: float
+    """From 0 for surely a face to 1 for surely a back. Between two pictures, it is a weak sign."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from vision.networks.detector import Detector
 from vision.networks.labels import MIRRORED_MARK, Kind
 from vision.networks.reader import ClassifiedCrop, Reader
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
-from vision.reading import Reading, SeenCard
+from vision.reading import Outline, Reading, SeenCard
 from vision.stills.grouping import group
 from vision.stills.looking import Detectors
 from vision.stills.teaching import TaughtDeck
@@ -52,6 +52,11 @@ class Recogniser:
             straight = replace(straight.moved(lambda patch: _squashed(patch, 1 / _STRETCH)), height=size[1])
             return _with_disputes(straight, reading) if _is_clearer(straight, reading) else reading
         return reading
+
+    def outlines(self, picture: Image, card_width: float | None = None) -> list[Outline]:
+        """Each whole card of any pack, best first. It is quicker given the `card_width` in pixels."""
+        found = self.detectors.outlines(Pyramid(picture), card_width)
+        return [Outline(each.patch, each.patch.corners(), each.score, each.back_share) for each in found]
 
     def classified(
         self, picture: Image, card_width: float | None = None, skip: Sequence[RotatedRect] = ()

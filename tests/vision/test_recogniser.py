@@ -195,3 +195,14 @@ def test_backs_of_held_out_designs_are_counted(shared, recogniser):
         sum(Comparison.of(each.cards, each.face_down, recogniser.read(each.picture)).backs_right for each in trials)
         >= 27
     )
+
+
+@pytest.mark.parametrize("zoom", [0.5, 1, 2])
+def test_whole_cards_are_outlined_at_any_size(recogniser, zoom):
+    things = [Placed(card, 400 + 480 * n, 360, 120 * zoom, n + 0.4) for n, card in enumerate(sprites("9d back"))]
+    picture, truth = draw_table(demo.felt(), things)
+    found = sorted((each for each in recogniser.outlines(picture) if each.score > 0.5), key=lambda each: each.patch.x)
+    assert [round(each.back_share) for each in found] == [0, 1]
+    for outline, card in zip(found, truth, strict=True):
+        misses = [abs(np.roll(outline.corners, half, axis=0) - card.corners).max() for half in (0, 2)]
+        assert min(misses) < 0.1 * card.patch.width

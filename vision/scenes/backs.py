@@ -89,7 +89,7 @@ def _painting(width: int, height: int, library: Library, rng: Random) -> Image:
     return sheet
 
 
-def _picture_back(width: int, height: int, library: Library, rng: Random) -> Image:
+def picture_back(width: int, height: int, library: Library, rng: Random) -> Image:
     """A painting, a photo or one large figure, from edge to edge."""
     style = rng.random()
     if style < 0.5:
@@ -109,7 +109,7 @@ def random_back(library: Library, rng: Random, width: int = 160) -> Sprite:
     height = round(width * rng.uniform(1.36, 1.58))
     style = rng.random()
     if style < 0.3:
-        sheet = _picture_back(width, height, library, rng)
+        sheet = picture_back(width, height, library, rng)
     elif style < 0.46:
         sheet = lattice_back(rng, width).picture[..., :3].copy()
     elif library.backs and style < 0.62:

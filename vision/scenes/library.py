@@ -34,6 +34,8 @@ class Library:
     surfaces: list[list[Image]] = field(default_factory=list)
     clutter: list[list[Image]] = field(default_factory=list)
     hands: list[Image] = field(default_factory=list)
+    packs: list[list[Image]] = field(default_factory=list)
+    """The faces of other packs than the French."""
 
     @cached_property
     def letters(self) -> dict[str, list[Image]]:
@@ -71,6 +73,7 @@ def load_library(
     faces: dict[Path, dict[Card, Path]] = defaultdict(dict)
     surfaces: dict[Path, list[Image]] = defaultdict(list)
     clutter: dict[Path, list[Image]] = defaultdict(list)
+    packs: dict[Path, list[Image]] = defaultdict(list)
     for path in sorted(path for folder in folders for path in folder.rglob("*") if path.suffix.lower() in _SUFFIXES):
         if any(fnmatch(path.as_posix(), f"*/{pattern}") for pattern in held_out) != testing:
             continue
@@ -80,12 +83,15 @@ def load_library(
         elif "distractors" in path.parts:
             group = library.hands if path.parent.name == "hands" else clutter[path.parent]
             group.append(shrink(load_picture(path), 480))
+        elif "pack-art" in path.parts:
+            packs[path.parent].append(shrink(load_picture(path)[..., :3], 300))
         elif name.startswith(("BACK", "JOKER")):
             (library.backs if name.startswith("BACK") else library.jokers).append(load_art(path))
         elif name in BY_CODE:
             faces[path.parent][BY_CODE[name]] = path
     library.decks = [ArtDeck(folder.name, files) for folder, files in faces.items() if len(files) == len(STANDARD_DECK)]
     library.surfaces, library.clutter = list(surfaces.values()), list(clutter.values())
+    library.packs = list(packs.values())
     return library
 
 

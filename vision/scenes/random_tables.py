@@ -23,8 +23,10 @@ from vision.scenes.clutter import (
     tiled_surface,
 )
 from vision.scenes.faces import Sprite, art_face, designed_face, large_print, random_design
+from vision.scenes.foreign import random_pack
 from vision.scenes.jokers import random_joker
 from vision.scenes.library import Library
+from vision.scenes.oddments import random_oddment
 from vision.scenes.paint import any_colour, blank, hsv, with_corners
 from vision.scenes.table import Placed, TrueCard, draw_table, tilted_view
 
@@ -32,7 +34,7 @@ Spot = tuple[float, float, float]
 # Courts carry the foreign letters too, so they get more than their share.
 _CARD_WEIGHTS = [1.7 if card.rank and card.rank >= Rank.JACK else 1 for card in STANDARD_DECK]
 _STYLES = ["single", "row", "overlap", "spread", "column", "fan", "tight fan", "pair", "heap", "pile"]
-_SHARES, _SHARES_AMONG_BACKS = [27, 22, 14, 6, 4, 7, 8, 3, 6, 3], [26, 14, 20, 6, 2, 4, 0, 20, 5, 3]
+_SHARES, _SHARES_AMONG_BACKS = [22, 18, 14, 6, 14, 7, 7, 3, 6, 3], [24, 14, 18, 5, 4, 4, 0, 23, 5, 3]
 
 
 def sleeved(sprite: Sprite, rng: Random) -> Sprite:
@@ -92,7 +94,7 @@ def _random_group(x: float, y: float, width: float, rng: Random, style: str) -> 
         "row": (rng.uniform(1.0, 1.3), 0, 0, rng.choice([0.015, 0.06])),
         "overlap": (rng.uniform(0.55, 0.95), 0, 0, rng.choice([0.04, 0.1, 0.2])),
         "spread": (rng.uniform(0.22, 0.5), 0, 0, 0.03),
-        "column": (0, rng.uniform(0.35, 0.8), 0, 0.04),
+        "column": (0, rng.uniform(0.25, 0.8), 0, rng.choice([0.008, 0.04])),
         "fan": (rng.uniform(0.12, 0.4), 0.04, rng.uniform(0.12, 0.35), 0.02),
         "tight fan": (rng.uniform(0.07, 0.17), 0.01, rng.uniform(0.06, 0.17), 0.012),
         "pair": (rng.uniform(0.1, 0.6), rng.gauss(0, 0.15), rng.choice([1, 1, -1]) * rng.uniform(0.1, 0.8), 0.03),
@@ -111,20 +113,23 @@ def _random_group(x: float, y: float, width: float, rng: Random, style: str) -> 
 
 
 def random_table(
-    side: int, library: Library, rng: Random, mostly_backs: bool = False, hard: bool = False
+    side: int, library: Library, rng: Random, mostly_backs: bool = False, hard: bool = False, foreign: bool = False
 ) -> tuple[Image, list[TrueCard]]:
     """With `mostly_backs`: backs, jokers and what is mistaken for them, at the sizes at which they are looked for.
 
-    With `hard`: more large print, and more of a low camera.
+    With `hard`: more large print, and more of a low camera. With `foreign`: mostly other packs' faces.
     """
     low, high = rng.choices(
         [(22, 42), (42, 72), (72, 125), (125, 250), (250, 480)],
-        [0, 60, 40, 0, 0] if mostly_backs else [10, 40, 36, 11, 3],
+        [0, 60, 40, 0, 0] if mostly_backs or foreign else [10, 40, 36, 11, 3],
     )[0]
     width = rng.uniform(low, high)
     things = []
     for _ in range(rng.choice([0, 1, 2, 4]) + (3 if width < 42 else 0) + 2 * mostly_backs):
-        sprite, size = random_clutter(library, rng)
+        oddment = rng.random() < 0.25
+        sprite, size = (
+            (random_oddment(library, rng), rng.uniform(0.5, 1.6)) if oddment else random_clutter(library, rng)
+        )
         things.append(
             Placed(sprite, rng.uniform(0, side), rng.uniform(0, side), size * width, rng.uniform(0, math.tau))
         )
@@ -143,10 +148,13 @@ def random_table(
         if len(taken) >= wanted:
             break
         style = rng.choices(_STYLES, _SHARES_AMONG_BACKS if mostly_backs else _SHARES)[0]
+        style = rng.choice(["single", "row", style]) if foreign else style
         group = _random_group(rng.uniform(0.1, 0.9) * side, rng.uniform(0.1, 0.9) * side, width, rng, style)
         group = [spot for spot in group if 0 < spot[0] < side and 0 < spot[1] < side]
         if all(math.dist(new[:2], old[:2]) > 1.15 * width for new in group for old in taken):
             deal = _random_deck(round(max(64, min(width * 1.5, 270))), library, rng, mostly_backs, hard)
+            if foreign and rng.random() < 0.85:
+                deal = random_pack(library, rng)
             things += [Placed(deal(), x, y, width, angle, rng.uniform(0.92, 1)) for x, y, angle in group]
             taken += group
     if width < 125 and rng.random() < 0.2:
@@ -178,8 +186,9 @@ def lookalike_table(side: int, library: Library, rng: Random) -> tuple[Image, li
             rng.uniform(48, 80),
             rng.uniform(0, 7),
         )
-        if (style := rng.random()) < 0.45:
-            things.append(Placed(replace(random_lookalike(library, rng), mark="nothing"), x, y, width, angle))
+        if (style := rng.random()) < 0.55:
+            lookalike = (random_oddment if style < 0.35 else random_lookalike)(library, rng)
+            things.append(Placed(replace(lookalike, mark="nothing"), x, y, width, angle))
         elif style < 0.9:
             deal = _random_deck(round(width * 1.5), library, rng, mostly_backs=True)
             count, pitch = rng.choice([1, 1, 2, 2, 3]), width * rng.uniform(0.65, 1.2)

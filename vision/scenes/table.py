@@ -51,6 +51,8 @@ class TrueCard:
     patch: RotatedRect
     visible: float
     indices: list[TrueIndex]
+    corners: Floats | None = None
+    """Clockwise from its top left, in perspective."""
 
 
 def tilted_view(width: int, height: int, tilt: float, direction: float, distance: float = 1.6) -> Floats:
@@ -128,4 +130,5 @@ def _truth(sprite: Sprite, matrix: Floats, owners: Image, number: int) -> TrueCa
         points = ends.mean(axis=0) + offsets * length * (0.4 if sprite.mark == "joker" else 1, 1)
         rank, suit = np.split(_project(points, matrix), [35])
         indices.append(TrueIndex(index, _share_visible(rank, owners, number), _share_visible(suit, owners, number)))
-    return TrueCard(sprite.mark, sprite.card, patch, _share_visible(_project(_GRID, matrix), owners, number), indices)
+    visible = _share_visible(_project(_GRID, matrix), owners, number)
+    return TrueCard(sprite.mark, sprite.card, patch, visible, indices, _project(_UNIT_CORNERS, matrix))

@@ -16,7 +16,9 @@ from vision.scenes.backs import lattice_back
 from vision.scenes.camera import CHEAP_WEBCAM, Camera, uneven_light
 from vision.scenes.clutter import HAND_LENGTH, random_clutter, random_hand, random_surface
 from vision.scenes.faces import Sprite, art_face, designed_face, large_print, random_design
+from vision.scenes.foreign import random_pack
 from vision.scenes.library import Library
+from vision.scenes.oddments import random_oddment
 from vision.scenes.paint import fit, with_corners
 from vision.scenes.random_tables import mat_table, sleeved
 from vision.scenes.table import Placed, TrueCard, draw_table, tilted_view
@@ -36,7 +38,7 @@ class Trial:
 
     @property
     def face_down(self) -> int:
-        return len(self.truth) - len(self.cards)
+        return sum(each.mark == "back" for each in self.truth)
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,7 @@ def photograph(
             card,
             patch=card.patch.transformed(zoom),
             indices=[replace(index, patch=index.patch.transformed(zoom)) for index in card.indices],
+            corners=None if card.corners is None else card.corners * zoom[0, 0],
         )
         for card in truth
     ]
@@ -237,6 +240,34 @@ def _overlapping(library: Library, rng: Random) -> Trial:
     return photograph(rows, library, rng, Setting(), deck.language == Language.DUTCH)
 
 
+def _columns(library: Library, rng: Random) -> Trial:
+    """As in patience: straight, with little more than the index showing of all but the last card."""
+    deck, lengths = rng.choice(library.decks), [rng.randint(2, 4) for _ in range(2)]
+    faces, foot = _faces(deck, sum(lengths), rng), deck.index_boxes[1][3] / 240
+    pitch, untidy = foot * rng.uniform(1.05, 1.35), rng.choice([0.005, 0.03])
+    columns: list[Cluster] = [
+        [
+            (faces.pop(), rng.gauss(0, untidy), (n - (length - 1) / 2) * pitch, rng.gauss(0, untidy))
+            for n in range(length)
+        ]
+        for length in lengths
+    ]
+    return photograph(columns, library, rng, Setting(card_size=0.9), deck.language == Language.DUTCH)
+
+
+def _oddments(library: Library, rng: Random) -> Trial:
+    """Wrappers, notes and scraps of about a card's size, with or without cards beside them."""
+    deck, size = rng.choice(library.decks), rng.choice([1, 1, 1.6])
+    sprites = [random_oddment(library, rng) for _ in range(rng.randint(1, 4))]
+    sprites += _faces(deck, rng.choice([0, 0, 2, 3]), rng)
+    return photograph(_alone(sprites), library, rng, Setting(card_size=size), deck.language == Language.DUTCH)
+
+
+def _other_pack(library: Library, rng: Random) -> Trial:
+    deal = random_pack(library, rng)
+    return photograph(_alone([deal() for _ in range(rng.randint(1, 6))]), library, rng, Setting(tilt=0.7, least_tilt=0))
+
+
 def _of_decks(wanted: Callable[[ArtDeck], bool], **setting: float) -> Callable[[Library, Random], Trial]:
     def trial(library: Library, rng: Random) -> Trial:
         return plain_table(rng.choice(list(filter(wanted, library.decks))), library, rng, replace(Setting(), **setting))  # type: ignore[arg-type]
@@ -260,6 +291,9 @@ TRIALS: dict[str, Callable[[Library, Random], Trial]] = {
     "jumbo": _of_decks(lambda deck: "jumbo" in deck.name),
     "large print": _large_print,
     "overlapping": _overlapping,
+    "columns": _columns,
+    "oddments": _oddments,
+    "other packs": _other_pack,
     "tight fan": _tight_fan,
     "close-up": _close_up,
     "sleeves": _of_decks(bool, sleeves=True),

@@ -23,6 +23,8 @@ _OVERVIEW_SIDE = 512
 _OTHER_OVERVIEW_SIDES = (160, 1280, 72)
 """Tried when the overview shows no card: for a close-up, for cards far away, and for one index alone."""
 _LARGEST_SIDE, _LARGEST_OUTLINER_SIDE = 1440, 1024
+_WIDTHS_TO_A_SIDE = (2, 4, 8, 15)
+"""The sizes at which the outliner seeks cards, when nothing else tells their size. Each look spans a factor of two."""
 _WIDTH_FOR_INDICES = 88
 """The card width at which the finder looks for indices. Raising it finds smaller ones, and costs its square in time."""
 _INDICES_TO_A_WIDTH = 3.2
@@ -59,6 +61,18 @@ class Detectors:
                     picture, [each for each in found + outlines if each.score > 0.3], closer, median(widths)
                 )
         return _merged(self._with_fans_enlarged(picture, found), outlines)
+
+    def outlines(self, picture: Pyramid, card_width: float | None = None) -> list[Detection]:
+        """Whole cards alone. With no `card_width`, each size is tried, and the clearest outlines say which is right."""
+        if card_width:
+            return self._outline(picture, card_width)
+        side = max(picture.width, picture.height)
+        looks = [(side / count, self._outline(picture, side / count)) for count in _WIDTHS_TO_A_SIDE]
+        width, best = max(looks, key=lambda look: sum(each.score**8 for each in look[1][:3]))
+        if not best:
+            return []
+        seen = median(each.patch.width for each in best if each.score > 0.8 * best[0].score)
+        return self._outline(picture, seen) if abs(math.log(seen / width)) > 0.15 else best
 
     def _find(self, picture: Pyramid, zoom: float) -> list[Detection]:
         return self.finder.detect(picture.at(picture.size_at(zoom)), (picture.width, picture.height))

@@ -12,12 +12,12 @@ import numpy as np
 import torch
 
 from vision.geometry import CARD_FILL, CROP_SIZE, INDEX_FILL, Floats, Image, RotatedRect, cut, normalise_crops, resize
-from vision.networks.detector import OUTLINER_CARD_WIDTH, stretch_contrast
+from vision.networks.detector import OUTLINER_CARD_WIDTH, perspective_keypoints, stretch_contrast
 from vision.networks.labels import MARKS, MIRRORED_MARK, Kind
 from vision.networks.reader import Reader, certainty
 from vision.networks.runtime import SHIPPED_MODELS
 from vision.scenes.camera import random_camera
-from vision.training.samples import NO_SUIT, SMALLEST_INDEX, STORED_MARGIN, STORED_SIZE
+from vision.training.samples import LABEL_COLUMNS, NO_SUIT, SMALLEST_INDEX, STORED_MARGIN, STORED_SIZE
 from vision.training.shards import read_crops, read_scenes
 
 Batch = dict[str, torch.Tensor]
@@ -45,17 +45,19 @@ def _view(scene: Image, labels: Floats, size: int, side: int, mirrored: bool, rn
     x, y = rng.randint(0, scene.shape[1] - side), rng.randint(0, len(scene) - side)
     picture = resize(scene[y : y + side, x : x + side], (size, size))
     labels = labels.copy()
-    places = [1, 2, 6, 7]
-    labels[:, places] += 0.5 - np.array([x, y, x, y])
-    labels[:, [*places, 3, 4]] *= size / side
+    xs, ys = [1, *range(6, LABEL_COLUMNS, 2)], [2, *range(7, LABEL_COLUMNS, 2)]
+    labels[:, xs] += 0.5 - x
+    labels[:, ys] += 0.5 - y
+    labels[:, [*xs, *ys, 3, 4]] *= size / side
     for _ in range(rng.randrange(4)):
         picture = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE)
-        labels[:, places] = labels[:, [2, 1, 7, 6]] * (-1, 1, -1, 1) + (size, 0, size, 0)
+        labels[:, xs], labels[:, ys] = size - labels[:, ys], labels[:, xs]
         labels[:, 5] += math.pi / 2
     if mirrored:
         picture = cv2.flip(picture, 1)
-        labels[:, [1, 6]] = size - labels[:, [1, 6]]
+        labels[:, xs] = size - labels[:, xs]
         labels[:, 5] = math.pi - labels[:, 5]
+        labels[:, 8:] = labels[:, [10, 11, 8, 9, 14, 15, 12, 13]]  # The corners stay clockwise.
     return picture, labels
 
 
@@ -79,11 +81,14 @@ def _outliner_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Flo
     return _recolour(stretch_contrast(picture) if rng.random() < 0.7 else picture, rng), cards
 
 
+def _corners(labels: Floats) -> Floats:
+    return np.ascontiguousarray(labels[:, 8:]).reshape(-1, 4, 2)
+
+
 def _outline_map(cards: Floats) -> Floats:
     """Where a card's edge shows, and where a back does, at a quarter of the size."""
     drawn = np.zeros((OUTLINER_SIDE, OUTLINER_SIDE, 2), np.uint8)
-    for kind, *patch in cards[:, :6].tolist():
-        corners = RotatedRect(*patch).corners().astype(np.int32)
+    for kind, corners in zip(cards[:, 0].tolist(), _corners(cards).astype(np.int32), strict=True):
         cv2.fillConvexPoly(drawn, corners, (0, 255 * (kind == Kind.BACK)))
         cv2.polylines(drawn, [corners], True, (255, 255 * (kind == Kind.BACK)), 3)
     return cv2.resize(drawn, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) / np.float32(255)
@@ -92,8 +97,8 @@ def _outline_map(cards: Floats) -> Floats:
 def _owners(cards: Floats) -> Image:
     """For each anchor, the number of the card that it is to find, or -1. A card that hardly shows gets the most say."""
     shown, cells = np.full((OUTLINER_SIDE, OUTLINER_SIDE), -1, np.int16), OUTLINER_SIDE // OUTLINER_STRIDE
-    for number, (_, *patch) in enumerate(cards[:, :6].tolist()):
-        cv2.fillConvexPoly(shown, RotatedRect(*patch).corners().astype(np.int32), number)
+    for number, corners in enumerate(_corners(cards).astype(np.int32)):
+        cv2.fillConvexPoly(shown, corners, number)
     claims = [np.full((cells, cells), 1e-3)]
     for number in np.flatnonzero(_is_in_view(cards, OUTLINER_SIDE)).tolist():
         share = cv2.resize((shown == number).astype(np.float32), (cells, cells), interpolation=cv2.INTER_AREA)
@@ -125,10 +130,10 @@ def outliner_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch
     views = [_outliner_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)]
     outlines = torch.from_numpy(np.stack([_outline_map(cards) for _, cards in views])).permute(0, 3, 1, 2)
     owners = torch.from_numpy(np.stack([_owners(cards) for _, cards in views]))
-    return _pose_batch(views) | {"outlines": outlines, "owners": owners}
+    return _pose_batch(views, with_corners=True) | {"outlines": outlines, "owners": owners}
 
 
-def _pose_batch(views: Sequence[tuple[Image, Floats]]) -> Batch:
+def _pose_batch(views: Sequence[tuple[Image, Floats]], with_corners: bool = False) -> Batch:
     side = len(views[0][0])
     views = [(picture, rows[_is_in_view(rows, side)]) for picture, rows in views]
     labels = np.concatenate([labels for _, labels in views])
@@ -137,8 +142,9 @@ def _pose_batch(views: Sequence[tuple[Image, Floats]]) -> Batch:
     down = np.column_stack([np.cos(angle), np.sin(angle)]) * half
     # A card looks the same turned by half, so its axis is taught at twice its angle.
     axis = np.column_stack([np.cos(2 * angle), np.sin(2 * angle)]) * half
-    points = np.stack([centre - down, centre + down, labels[:, 6:8], centre + axis], axis=1) / side
-    shown = np.stack([is_index, is_index, is_index, ~is_index], axis=1)[..., None]
+    first, second = perspective_keypoints(_corners(labels), angle) if with_corners else (-down, down)
+    points = np.stack([centre + first, centre + second, labels[:, 6:8], centre + axis], axis=1) / side
+    shown = np.stack([is_index | with_corners] * 3 + [~is_index], axis=1)[..., None]
     # Boxes hold a thing's own width and height, unturned. An index's is square.
     boxes = np.column_stack([centre, np.where(is_index, labels[:, 4], labels[:, 3]), labels[:, 4]]) / side
     return {

@@ -1,7 +1,10 @@
 """The models and their losses."""
 
+from typing import Any
+
 import torch
 from torch.nn import functional
+from torch.utils._pytree import tree_map
 from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import ClassificationModel, PoseModel
 from ultralytics.utils.tal import TaskAlignedAssigner
@@ -11,8 +14,8 @@ from vision.networks.runtime import SHIPPED_MODELS
 from vision.training.batches import OUTLINER_STRIDE, Batch
 from vision.training.samples import NO_SUIT
 
-# For top, bottom, the card's centre and the card's axis.
-_KEYPOINT_WEIGHTS = torch.tensor([1, 1, 0.25, 1])
+# For an index's top or a card's taper, its bottom or the card's shear, the card's centre and the card's axis.
+_KEYPOINT_WEIGHTS = torch.tensor([1, 1, 0.5, 1])
 
 
 def _keypoint_loss(found: torch.Tensor, true: torch.Tensor, shown: torch.Tensor, area: torch.Tensor) -> torch.Tensor:
@@ -48,18 +51,25 @@ def build(name: str, device: torch.device) -> torch.nn.Module:
     return model
 
 
+def _forward(model: torch.nn.Module, pictures: torch.Tensor) -> Any:
+    """In bfloat16 on a processor that has it, which is twice as fast. On any other it is many times slower."""
+    quick = pictures.is_cpu and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    with torch.autocast("cpu", torch.bfloat16, enabled=quick):
+        found = model(pictures)
+    return tree_map(torch.Tensor.float, found)
+
+
 def loss(model: torch.nn.Module, batch: Batch) -> torch.Tensor:
+    found = _forward(model, batch["img"])
     if isinstance(model, PoseModel):
-        found = model(batch["img"])
         model.criterion.assigner.owners = batch.get("owners")
         total = model.loss(batch, found)[0].sum() / len(batch["img"])
         if "outlines" in batch:
             drawn = model.outlines(found["feats"][0])
             total += 6 * functional.binary_cross_entropy_with_logits(drawn, batch["outlines"])
         return total
-    scores = model(batch["img"])
-    marks = functional.cross_entropy(scores[:, : len(MARKS)], batch["marks"], label_smoothing=0.002)
+    marks = functional.cross_entropy(found[:, : len(MARKS)], batch["marks"], label_smoothing=0.002)
     suits = functional.cross_entropy(
-        scores[:, len(MARKS) :], batch["suits"], ignore_index=NO_SUIT, label_smoothing=0.002
+        found[:, len(MARKS) :], batch["suits"], ignore_index=NO_SUIT, label_smoothing=0.002
     )
     return marks + suits

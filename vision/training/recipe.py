@@ -18,6 +18,7 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     lookalike_scenes: Count = 0
     mat_scenes: Count = 0
     hard_scenes: Count = 0
+    pack_scenes: Count = 0
     earlier_scenes_too: bool = False
     finder_steps: Count = 5500
     reader_steps: Count = 12000
@@ -27,8 +28,19 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.004
 
     def __post_init__(self) -> None:
-        if not self.scenes + self.back_scenes + self.lookalike_scenes + self.mat_scenes + self.hard_scenes:
+        if not any(self.scene_counts.values()):
             raise ValueError("A round needs scenes")
+
+    @property
+    def scene_counts(self) -> dict[str, int]:
+        return {
+            "scenes": self.scenes,
+            "backs": self.back_scenes,
+            "lookalikes": self.lookalike_scenes,
+            "mats": self.mat_scenes,
+            "hard": self.hard_scenes,
+            "packs": self.pack_scenes,
+        }
 
     @property
     def steps(self) -> dict[str, int]:

@@ -40,12 +40,12 @@ def _draw_shard(
 ) -> None:
     library, recogniser = _library(art, recipe), Recogniser(cutter) if cutter else None
     seeds = [f"{path.parent.name} {path.stem} {number}" for number in range(scenes)]
-    if path.name.startswith(("lookalikes", "mats")):
-        examples = [lookalike_example(library, seed, recogniser, mat=path.name.startswith("mats")) for seed in seeds]
+    kind = path.name.partition("-")[0]
+    if kind in ("lookalikes", "mats"):
+        examples = [lookalike_example(library, seed, recogniser, mat=kind == "mats") for seed in seeds]
     else:
         examples = [
-            drawn_example(library, seed, recogniser, path.name.startswith("backs"), path.name.startswith("hard"))
-            for seed in seeds
+            drawn_example(library, seed, recogniser, kind == "backs", kind == "hard", kind == "packs") for seed in seeds
         ]
     if recogniser:
         examples += [example for photo in photos for example in photo_examples(photo, recogniser)]
@@ -109,13 +109,7 @@ def train(
         folder.mkdir(parents=True, exist_ok=True)
         shards = [
             (folder / f"{kind}-{start:06}.npz", min(SCENES_PER_SHARD, count - start))
-            for kind, count in (
-                ("scenes", plan.scenes),
-                ("backs", plan.back_scenes),
-                ("lookalikes", plan.lookalike_scenes),
-                ("mats", plan.mat_scenes),
-                ("hard", plan.hard_scenes),
-            )
+            for kind, count in plan.scene_counts.items()
             for start in range(0, count, SCENES_PER_SHARD)
         ]
         last = earlier[-1] if earlier else SHIPPED_MODELS

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.geometry import Floats, Image, RotatedRect, card_window, cut, index_window
 from vision.networks.detector import Detection
-from vision.networks.labels import MARKS, NOTHING_MARK, SUITS, Kind
+from vision.networks.labels import FOREIGN_MARK, MARKS, NOTHING_MARK, SUITS, Kind
 from vision.scenes.table import TrueCard
 
 SCENE_SIDE = 384
@@ -19,7 +19,7 @@ STORED_MARGIN = 1.25
 STORED_SIZE = (50, 70)
 NO_SUIT = -1
 SMALLEST_INDEX = 10
-LABEL_COLUMNS = 8
+LABEL_COLUMNS = 16
 
 
 @dataclass(frozen=True)
@@ -40,23 +40,25 @@ class Sample:
 
 def is_findable(card: TrueCard) -> bool:
     """A back that shows less than this is part of a pile."""
-    return card.visible >= (0.17 if card.mark == "back" else 0.5)
+    return card.visible >= {"back": 0.17, "foreign": 0.4}.get(card.mark, 0.5)
 
 
 def finder_labels(truth: Sequence[TrueCard]) -> Floats:
-    """A row for each thing: kind, x, y, width, height, angle, and its card's centre."""
+    """A row for each thing: kind, x, y, width, height, angle, its card's centre, and its card's four corners."""
     rows = []
     for card in truth:
         things = [(Kind.INDEX, index.patch) for index in card.indices if index.legible]
         if is_findable(card):
             things.append((Kind.BACK if card.mark == "back" else Kind.FACE, card.patch))
-        rows += [[kind, p.x, p.y, p.width, p.height, p.angle, card.patch.x, card.patch.y] for kind, p in things]
+        assert card.corners is not None
+        points = *card.patch.centre, *card.corners.ravel()
+        rows += [[kind, p.x, p.y, p.width, p.height, p.angle, *points] for kind, p in things]
     return np.array(rows, np.float32).reshape(-1, LABEL_COLUMNS)
 
 
 def named(card: TrueCard, patch: RotatedRect, whole_card: bool) -> Sample:
     suit = SUITS.index(card.card.suit) if card.card and card.card.suit else NO_SUIT
-    return Sample(patch, whole_card, MARKS.index(card.mark), suit)
+    return Sample(patch, whole_card, FOREIGN_MARK if card.mark == "foreign" else MARKS.index(card.mark), suit)
 
 
 def true_samples(truth: Sequence[TrueCard], rng: Random) -> Iterator[Sample]:
@@ -83,8 +85,10 @@ def _is_near_something(patch: RotatedRect, whole_card: bool, truth: Sequence[Tru
             and abs(math.cos(patch.angle - card.patch.angle)) > 0.7
             for card in truth
         )
-    if any(card.mark == "joker" and not card.indices and card.patch.contains(patch.centre) for card in truth):
-        return True  # Its corner marks are not labelled.
+    if any(
+        card.mark in ("joker", "foreign") and not card.indices and card.patch.contains(patch.centre) for card in truth
+    ):
+        return True  # Its corner marks are not labelled, and some are just like an index.
     return any(
         patch.distance(index.patch) < 0.4 * index.patch.height
         and math.cos(patch.angle - index.patch.angle) > 0.7

@@ -44,10 +44,15 @@ def _detected(detector: Detector, scene: Image, zoom: float) -> list[Detection]:
 
 
 def drawn_example(
-    library: Library, seed: str, cutter: Recogniser | None, mostly_backs: bool, hard: bool = False
+    library: Library,
+    seed: str,
+    cutter: Recogniser | None,
+    mostly_backs: bool,
+    hard: bool = False,
+    foreign: bool = False,
 ) -> Example:
     rng = Random(seed)
-    picture, truth = random_table(SCENE_SIDE, library, rng, mostly_backs, hard)
+    picture, truth = random_table(SCENE_SIDE, library, rng, mostly_backs, hard, foreign)
     detections = _detected(cutter.detectors.finder, picture, rng.choice([0.75, 1, 1, 1.25])) if cutter else []
     if cutter and mostly_backs:
         width = truth[0].patch.width if truth else rng.uniform(40, 110)

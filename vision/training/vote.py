@@ -27,7 +27,11 @@ from vision.training.photos import LabelledPhoto
 from vision.training.samples import is_findable
 
 _SHARES = {
-    "backs": 18,
+    "backs": 15,
+    "backs, plainly laid": 4,
+    "columns": 7,
+    "oddments": 9,
+    "other packs": 7,
     "fanned backs": 10,
     "jokers": 8,
     "no index": 7,
@@ -37,10 +41,10 @@ _SHARES = {
     "overlapping": 3,
     "tight fan": 6,
     "large print": 6,
-    "close-up": 3,
+    "close-up": 4,
     "tilted 50° to 60°": 3,
-    "far away": 3,
-    "overexposed": 2,
+    "far away": 5,
+    "overexposed": 5,
 }
 """How often each kind of table is drawn. Beside them come random tables of any kind."""
 _RANDOM_SHARE = 0.08
