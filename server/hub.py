@@ -57,6 +57,7 @@ class Hub:
     def changing(self) -> Iterator[None]:
         """Whatever is done inside is stored by the time that any page hears of it."""
         with self.lock:
+            self.shelf.reopen_if_replaced()
             yield
             self.screen.follow(self.campaign, may_invite=self.access.guarded)
             self.version += 1
@@ -79,7 +80,7 @@ class Hub:
     def journal_copy(self) -> Journal:
         """The journal on a connection of its own, so that reading all of it holds up no command."""
         with self.lock:
-            return Journal(self.campaign.journal.path, check=False)
+            return self.campaign.journal.reader()
 
     def command(self, payload: Json, player: str | None = None) -> bool:
         """A card that is put right also teaches the camera."""

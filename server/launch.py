@@ -17,9 +17,8 @@ from server.storage.folder import DataFolder
 from server.web.app import create_app
 from server.web.listener import Listener, ListenError, bind, bind_near
 from vision.sources import main_thread
-from vision.stills.teaching import TeachingError
 
-START_ERRORS = (StorageError, ListenError, TeachingError)
+START_ERRORS = (StorageError, ListenError)
 """Each has a message that tells the user what to do."""
 
 
@@ -43,6 +42,7 @@ def run(options: Options, say: Callable[[str], None]) -> None:
         access = Access(folder, options.lan, options.public_url)
         listening = stack.enter_context((bind_near if options.any_port else bind)(options.port, access.phones))
         hub = stack.enter_context(closing(Hub(folder, options.game, options.camera, access)))
+        stack.enter_context(folder.backups.kept(folder.campaign_files))
         app = create_app(hub)
         context = app.extensions["upcard"]
         context.listener = Listener(app, listening, folder.path)

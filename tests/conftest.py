@@ -10,6 +10,7 @@ from rules.commands import Begin
 from server.sharing.addresses import lan_addresses
 from server.storage.folder import DataFolder
 from tests.helpers import Playing
+from tests.in_process import InProcess
 from vision.recogniser import Recogniser
 
 settings.register_profile(
@@ -63,6 +64,13 @@ def begin(folder):
             return playing
 
         yield begin
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts Upcard in this process, each time on the same data folder."""
+    with ExitStack() as stack:
+        yield lambda game=None: stack.enter_context(InProcess(tmp_path / "served", game))
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ from vision.photos import as_jpeg
 from vision.recogniser import Recogniser
 from vision.sources import FrameSource, Source
 from vision.sources.browser import BrowserCamera
+from vision.stills.teaching import TeachingError
 from vision.watcher import Sighting, Watcher
 from vision.zones import Zones, zone_at
 
@@ -36,7 +37,11 @@ class CameraSession:
 
     def __init__(self, folder: DataFolder, shelf: Shelf, changing: Changing) -> None:
         self._folder, self._shelf, self._changing = folder, shelf, changing
-        self.recogniser = Recogniser(taught=folder.path / TAUGHT_FILE)
+        try:
+            self.recogniser = Recogniser(taught=folder.path / TAUGHT_FILE)
+        except TeachingError as error:
+            folder.set_aside(folder.path / TAUGHT_FILE, f"{error} Upcard reads cards without it.")
+            self.recogniser = Recogniser()
         self.zoning = Zoning(folder, shelf)
         self.source, self.run = Source(NO_CAMERA), ""
         self.status = Status("no camera")

@@ -19,7 +19,6 @@ from server.play.matching import Spot
 from server.play.referee import TABLE_COMMANDS, Referee, TableCommand, resume
 from server.play.spread import Spread
 from server.storage.cards import load_spread, spread_facts
-from server.storage.errors import StorageError
 from server.storage.journal import Journal
 from server.storage.rows import EVENING_GAP
 from server.views.log import show_result
@@ -37,10 +36,7 @@ class Campaign:
 
     def __init__(self, journal: Journal, rng: Random | None = None) -> None:
         self.journal, self.rng = journal, rng or SystemRandom()
-        try:
-            self.spread = load_spread(journal.facts)
-        except msgspec.DecodeError as error:
-            raise StorageError(f"{journal.path} is damaged ({error}). It was left as it is.") from error
+        self.spread = load_spread(journal.facts)
         self.spread.go_blind()
         if self.spread.result != (self.state.open and self.state.open.id):
             resume(self.game, self.state, self.spread)

@@ -62,10 +62,13 @@ class Shelf:
         if not self.real:
             last = self._folder.preferences.campaign
             known = sorted(self._folder.campaigns(), key=lambda campaign: campaign["id"] != last)
-            if known and known[0]["id"] == last and "problem" in known[0]:
-                raise StorageError(known[0]["problem"])
-            fitting = [each["id"] for each in known if each["game"] and self._game in (None, each["game"])]
-            self._open_first(fitting, self._folder.library.get(self._game or next(iter(GAMES))))
+            fitting = [
+                each["id"]
+                for each in known
+                if (each["game"] and self._game in (None, each["game"])) or (each["id"] == last and not each["game"])
+            ]
+            game = self._game or next((each["game"] for each in known if each["id"] == last), None)
+            self._open_first(fitting, self._folder.library.games.get(game or "") or next(iter(GAMES.values())))
         self._replace_demo(None)
 
     def _replace_demo(self, demo: Campaign | None) -> None:
@@ -75,8 +78,13 @@ class Shelf:
         self.demo = demo
 
     def _open_first(self, ids: list[str], game: Game) -> None:
-        """With no ids, a new campaign of this game."""
-        self._take(self._folder.open(ids[0]) if ids else self._folder.create(game.title, game, Begin()))
+        """With no ids, a new campaign of this game. So too if it cannot be opened, lest play go into another's log."""
+        try:
+            if ids:
+                return self._take(self._folder.open(ids[0]))
+        except StorageError as error:
+            self._folder.notify(f"{error} Meanwhile, this is a new campaign.")
+        return self._take(self._folder.create(game.title, game, Begin()))
 
     def _take(self, journal: Journal) -> None:
         campaign, earlier = Campaign(journal), self.real
@@ -106,6 +114,26 @@ class Shelf:
             self._open_first([key for key in others if key != campaign_id], self.real.game)
             self._on_switch()
         self._folder.remove(campaign_id)
+
+    def restore_backup(self, campaign_id: str, backup_id: str) -> None:
+        """And play it."""
+        if self.real and self.real.id == campaign_id:
+            self.real.journal.close()  # Windows moves no file that is open.
+            try:
+                self._folder.restore_backup(campaign_id, backup_id)
+            finally:
+                self._open_first([campaign_id], self.real.game)
+                self._on_switch()
+        else:
+            self._folder.restore_backup(campaign_id, backup_id)
+            self.open(self._folder.open(campaign_id))
+
+    def reopen_if_replaced(self) -> None:
+        if self.real and not self.demo and self.real.journal.was_replaced:
+            try:
+                self.open(self._folder.reopen(self.real.journal))
+            except StorageError as error:
+                self._folder.notify(str(error))
 
     def set_guided(self, guided: bool) -> None:
         self._folder.prefer(guided=guided)

@@ -40,9 +40,13 @@ def _from_format_1(old: _Format1) -> Spread:
 
 
 def load_spread(facts: dict[str, str]) -> Spread:
-    if "cards" in facts:
-        return msgspec.json.decode(facts["cards"], type=Spread)
-    return _from_format_1(msgspec.json.decode(facts.get("spread", "{}"), type=_Format1))
+    """If they are damaged, the table counts as bare."""
+    try:
+        if "cards" in facts:
+            return msgspec.json.decode(facts["cards"], type=Spread)
+        return _from_format_1(msgspec.json.decode(facts.get("spread", "{}"), type=_Format1))
+    except msgspec.DecodeError:
+        return Spread()
 
 
 def spread_facts(spread: Spread) -> dict[str, str]:

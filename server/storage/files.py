@@ -2,7 +2,8 @@
 
 import os
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from server.storage.errors import StorageError
@@ -18,14 +19,34 @@ def rename(path: Path, target: Path) -> None:
     path.replace(target)
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """The file is either replaced whole or left as it was."""
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Gives a private file to write, which gets this name only if nothing goes wrong."""
     unfinished = path.with_name(path.name + ".part")
     try:
-        with open(unfinished, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        unfinished.unlink(missing_ok=True)
+        unfinished.touch(0o600)
+        yield unfinished
+        rename(unfinished, path)
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
+
+
+def clear_unfinished(folder: Path, *patterns: str) -> None:
+    """What `whole_file` left when Upcard was killed, with SQLite's own file beside it."""
+    for pattern in patterns:
+        for path in (*folder.glob(f"{pattern}.part"), *folder.glob(f"{pattern}.part-journal")):
+            with suppress(OSError):
+                path.unlink()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file is either replaced whole or left as it was."""
+    try:
+        with whole_file(path) as unfinished, unfinished.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        rename(unfinished, path)
     except OSError as error:
         raise StorageError(f"{path} cannot be written: {error.strerror}. It was left as it is.") from error

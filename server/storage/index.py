@@ -2,13 +2,10 @@
 
 import sqlite3
 from collections.abc import Iterable
-from contextlib import suppress
-
-import msgspec
 
 from rules.events import Closed, Corrected, Event, Noted, NoteEdited
 from rules.state import Note, Result
-from server.storage.rows import EVENING_GAP, Row, decode_events
+from server.storage.rows import EVENING_GAP, Row, salvage_events
 
 _TABLES = (
     # The actions that count: the head and its ancestors.
@@ -64,11 +61,10 @@ def build(database: sqlite3.Connection, head: int) -> None:
     for statement in _TABLES:
         database.execute(statement)
     earlier_time = 0.0
-    for row_id, at, text in database.execute("SELECT id, at, CAST(events AS BLOB) FROM journal ORDER BY id"):
-        events = []
-        with suppress(msgspec.DecodeError, UnicodeError):  # A damaged row is reported by whatever needs it.
-            events = decode_events(text)
-        _note(database, row_id, at - earlier_time, events)
+    for row_id, at, text in database.execute(
+        "SELECT id, CAST(at AS REAL), CAST(events AS TEXT) FROM journal ORDER BY id"
+    ):
+        _note(database, row_id, at - earlier_time, salvage_events(text)[0])
         earlier_time = at
     _move_head(database, head)
 

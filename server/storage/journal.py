@@ -1,27 +1,35 @@
 """One campaign's SQLite file: an ever-growing list of commands, and the state that they add up to."""
 
+import os
 import re
 import sqlite3
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from rules.errors import IllegalError
-from rules.events import Closed, Corrected, Event, Opened
+from rules.events import Closed, Corrected, Event, Noted, Opened, RulesSet
 from rules.state import Note, Result, State
 from server.storage import index
-from server.storage.errors import StorageError
-from server.storage.rows import APPLICATION_ID, FORMAT, SCHEMA, Row, decode_events, encode_events
+from server.storage.errors import DamagedError, StorageError
+from server.storage.rows import APPLICATION_ID, FORMAT, SCHEMA, Row, encode_events, salvage_events
+from server.storage.soundness import UNSOUND, check_event, check_state
 
 _SNAPSHOT_EVERY = 100
 _STATES_IN_MEMORY = 200
 _ROWS_AT_ONCE = 500
 """A reader locks the file only for as long as it takes to fetch these."""
+_PAGES_AT_ONCE = 1000
+"""The same for a copy."""
 _INSERT = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_COLUMNS = """id, CAST(request AS TEXT), CAST(at AS REAL), CAST(kind AS TEXT), CAST(label AS TEXT), CAST(parent AS INT),
+    CAST(undo_to AS INT), CAST(head AS INT), CAST(redo AS INT), ifnull(CAST(events AS TEXT), '')"""
+"""SQLite lets any column hold any type, so a damaged one may."""
 Replayed = tuple[Row, list[Event], State]
 
 
@@ -40,16 +48,28 @@ def _explained(path: Path) -> Iterator[None]:
                 f"{path} cannot be opened or written ({error}). Check its permissions, and close programs that use it."
             )
         else:
-            message = (
-                f"{path} is damaged ({error}). It was left as it is. Restore a copy, or move it out of the folder."
-            )
+            raise DamagedError(path, error) from error
         raise StorageError(message) from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:
     # SQLite refuses a host in a URI, so a Windows network share's goes into the path.
     uri = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri())
-    return sqlite3.connect(f"{uri}?mode=rw", uri=True, check_same_thread=False, timeout=2)
+    database = sqlite3.connect(f"{uri}?mode=rw", uri=True, check_same_thread=False, timeout=2)
+    # A byte that is not text costs one letter, and not every query that meets it.
+    database.text_factory = partial(str, encoding="utf-8", errors="replace")
+    return _durable(database)
+
+
+def _durable(database: sqlite3.Connection) -> sqlite3.Connection:
+    """On macOS, a plain fsync stops at the drive's cache."""
+    database.execute("PRAGMA fullfsync = ON")
+    return database
+
+
+def _check_pages(database: sqlite3.Connection) -> None:
+    if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
 def _facts(database: sqlite3.Connection, path: Path) -> dict[str, str]:
@@ -57,7 +77,7 @@ def _facts(database: sqlite3.Connection, path: Path) -> dict[str, str]:
         raise sqlite3.DatabaseError("it is not a campaign")
     if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
         raise StorageError(f"{path} is from a newer release of Upcard (format {version}). Update Upcard to open it.")
-    facts = dict(database.execute("SELECT key, value FROM facts"))
+    facts = dict(database.execute("SELECT CAST(key AS TEXT), CAST(value AS TEXT) FROM facts"))
     if not {"name", "game"} <= facts.keys():
         raise sqlite3.DatabaseError("it names no game")
     return facts
@@ -68,8 +88,35 @@ def read_facts(path: Path) -> dict[str, str]:
         return _facts(database, path)
 
 
+def read_version(path: Path) -> tuple[int, int]:
+    """The file's format, and its last row."""
+    with _explained(path), closing(_connect(path)) as database:
+        _facts(database, path)
+        return database.execute(
+            "SELECT user_version, (SELECT max(id) FROM journal) FROM pragma_user_version"
+        ).fetchone()
+
+
+def copy_file(path: Path, target: Path) -> None:
+    """It may be in play meanwhile. One with damaged pages is refused."""
+    with _explained(path), closing(_connect(path)) as database:
+        _copy(database, target)
+
+
+def _copy(database: sqlite3.Connection, target: Path) -> None:
+    with closing(_durable(sqlite3.connect(target))) as copy:
+        database.backup(copy, pages=_PAGES_AT_ONCE, progress=_refuse_to_wait)
+        _check_pages(copy)
+
+
+def _refuse_to_wait(status: int, *_: int) -> None:
+    """The connection has waited for the lock already. Python would go on trying for ever."""
+    if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        raise StorageError("Another program has the campaign's file locked.")
+
+
 def create(path: Path, facts: dict[str, str], rows: Iterable[Row]) -> None:
-    with _explained(path), closing(sqlite3.connect(path)) as database:
+    with _explained(path), closing(_durable(sqlite3.connect(path))) as database:
         database.executescript(f"BEGIN; {SCHEMA}")
         database.executemany("INSERT INTO facts VALUES (?, ?)", facts.items())
         database.executemany(_INSERT, map(msgspec.structs.astuple, rows))
@@ -79,16 +126,18 @@ def create(path: Path, facts: dict[str, str], rows: Iterable[Row]) -> None:
 class Journal:
     """Not safe for threads: the table's lock guards it."""
 
-    def __init__(self, path: Path, check: bool = True) -> None:
-        self.path = path
+    def __init__(self, path: Path, check: bool = True, spare_rules: str = "") -> None:
+        """`spare_rules` is the game's file, which stands in if the campaign's own copy of it is damaged."""
+        self.path, self._spare_rules = path, spare_rules
         self._states: OrderedDict[int, State] = OrderedDict()
         with _explained(path):
             self.database = _connect(path)
         try:
             with _explained(path):
                 self.facts = _facts(self.database, path)
-                if check and (verdict := self.database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-                    raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+                self._file = path.stat()
+                if check:
+                    _check_pages(self.database)
                 self.database.execute("PRAGMA synchronous = EXTRA")
                 self.last = self.row(self.database.execute("SELECT max(id) FROM journal").fetchone()[0])
                 with self.database:
@@ -106,19 +155,34 @@ class Journal:
         self.database.execute(f"PRAGMA user_version = {FORMAT}")
         if self.database.execute("SELECT count(*) FROM snapshots").fetchone()[0] < self.last.id // _SNAPSHOT_EVERY // 2:
             corrected_in, valid_from, stored = index.last_corrections(self.database), 0, 0
-            with suppress(StorageError):  # A damaged row is reported by whatever needs it.
-                for row, _, state in self.replay(0):
-                    # The replay has later corrections in it already, which the state at this row must not have.
-                    valid_from = max(valid_from, corrected_in.get(row.id, 0))
-                    if row.id >= max(valid_from, stored + _SNAPSHOT_EVERY):
-                        self._store_snapshot(stored := row.id, state)
+            for row, _, state in self.replay(0):
+                # The replay has later corrections in it already, which the state at this row must not have.
+                valid_from = max(valid_from, corrected_in.get(row.id, 0))
+                if row.id >= max(valid_from, stored + _SNAPSHOT_EVERY):
+                    self._store_snapshot(stored := row.id, state)
 
     def close(self) -> None:
         self.database.close()
 
+    def reader(self) -> "Journal":
+        """The same campaign on a connection of its own, so that reading all of it holds up no command."""
+        return Journal(self.path, check=False, spare_rules=self._spare_rules)
+
+    @property
+    def was_replaced(self) -> bool:
+        """Another file has taken this one's name, as sync clients do. SQLite then refuses to write."""
+        with suppress(OSError):
+            return not os.path.samestat(self.path.stat(), self._file)
+        return False
+
+    def copy_to(self, target: Path) -> None:
+        """What this connection has open, even if the file was replaced."""
+        with _explained(self.path):
+            _copy(self.database, target)
+
     def row(self, row_id: int) -> Row:
         with _explained(self.path):
-            values = self.database.execute("SELECT * FROM journal WHERE id = ?", (row_id,)).fetchone()
+            values = self.database.execute(f"SELECT {_COLUMNS} FROM journal WHERE id = ?", (row_id,)).fetchone()
             if values is None or not values[5] < values[0]:
                 raise sqlite3.DatabaseError(f"row {row_id} is missing")
             return Row(*values)
@@ -126,7 +190,7 @@ class Journal:
     def rows(self, first: int = 0, last: int | None = None, *, counting: bool = False) -> Iterator[Row]:
         """All of them, or only the actions that are not undone."""
         source = "chain CROSS JOIN journal USING (id)" if counting else "journal"
-        query = f"SELECT journal.* FROM {source} WHERE id BETWEEN ? AND ? ORDER BY id LIMIT {_ROWS_AT_ONCE}"
+        query = f"SELECT {_COLUMNS} FROM {source} WHERE id BETWEEN ? AND ? ORDER BY id LIMIT {_ROWS_AT_ONCE}"
         last = self.last.id if last is None else last
         with _explained(self.path):
             while batch := self.database.execute(query, (first, last)).fetchall():
@@ -134,11 +198,26 @@ class Journal:
                 first = batch[-1][0] + 1
 
     def events(self, row: Row) -> list[Event]:
+        """An event that is damaged is left out, and a note in the log says so."""
+        return self._read(row)[0]
+
+    def sound_text(self, row: Row) -> str:
+        events, is_whole = self._read(row)
+        return row.events if is_whole else encode_events(events)
+
+    def _read(self, row: Row) -> tuple[list[Event], bool]:
+        events, is_whole = salvage_events(row.events, partial(check_event, self.facts["game"]))
+        if is_whole and ("\N{REPLACEMENT CHARACTER}" not in row.events or self._is_text(row)):
+            return events, True
+        text = f"Row {row.id} of this campaign is damaged, and what cannot be read of it is left out."
+        if row.id == 1 and self._spare_rules and not any(isinstance(event, RulesSet) for event in events):
+            events, text = [RulesSet(self._spare_rules), *events], f"{text} The game's file stands in for its rules."
+        return [*events, Noted(Note(f"row {row.id}", "event", text))], False
+
+    def _is_text(self, row: Row) -> bool:
         with _explained(self.path):
-            try:
-                return decode_events(row.events)
-            except msgspec.DecodeError as error:
-                raise sqlite3.DatabaseError(f"row {row.id}: {error}") from error
+            query = "SELECT CAST(events AS BLOB) FROM journal WHERE id = ?"
+            return self.database.execute(query, (row.id,)).fetchone() == (row.events.encode(),)
 
     def evenings(self) -> list[tuple[int, float]]:
         """The first row and the time of each stretch of play, oldest first."""
@@ -154,34 +233,24 @@ class Journal:
     def _start(self, first: int) -> tuple[int, State]:
         """A row before `first` and the state after it, which no later correction changes."""
         while True:
-            query = "SELECT row, state FROM snapshots JOIN chain ON id = row WHERE row < ? ORDER BY row DESC LIMIT 1"
+            query = """SELECT row, CAST(state AS BLOB) FROM snapshots JOIN chain ON id = row
+                WHERE row < ? ORDER BY row DESC LIMIT 1"""
             if not (stored := self.database.execute(query, (first,)).fetchone()):
                 return 0, State(self.facts["game"])
             first = index.oldest_corrected_after(self.database, stored[0]) or stored[0] + 1
             if first > stored[0]:
-                with suppress(msgspec.DecodeError):  # A snapshot is only a cache.
-                    return stored[0], msgspec.json.decode(stored[1], type=State)
+                with suppress(*UNSOUND):  # A snapshot is only a cache.
+                    check_state(state := msgspec.json.decode(stored[1], type=State))
+                    return stored[0], state
                 first = stored[0]
 
-    def replay(
-        self, first: int, last: int | None = None, damaged: Callable[[Row], list[Event]] | None = None
-    ) -> Iterator[Replayed]:
-        """Each action that counts with the state after it, from `first` or a little earlier, with corrections in place.
-
-        A row that cannot be read is an error, unless `damaged` gives events to stand in for it.
-        """
+    def replay(self, first: int, last: int | None = None) -> Iterator[Replayed]:
+        """Each action that counts with the state after it, from `first` or a little earlier, with corrections in."""
         with _explained(self.path):
             start, state = self._start(first)
             corrected = index.corrected_after(self.database, start)
         for row in self.rows(start + 1, last, counting=True):
-            try:
-                events = [
-                    self._corrected(event, corrected) for event in self.events(row) if type(event) is not Corrected
-                ]
-            except StorageError:
-                if not damaged:
-                    raise
-                events = damaged(row)
+            events = [self._corrected(event, corrected) for event in self.events(row) if type(event) is not Corrected]
             for event in events:
                 state = event.apply(state)
             yield row, events, state

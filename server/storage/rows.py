@@ -1,11 +1,13 @@
 """The journal's format: its rows, and how events are written in them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Literal
 
 import msgspec
 
 from rules.events import EVENTS, Event
+from server.storage.soundness import UNSOUND
 
 FORMAT = 2
 EVENING_GAP = 4 * 3600
@@ -67,8 +69,25 @@ _LIST, _TAG = msgspec.json.Decoder(list[msgspec.Raw]), msgspec.json.Decoder(_Tag
 _DECODERS = {name: msgspec.json.Decoder(kind) for name, kind in EVENTS.items()}
 
 
+def _decode(event: msgspec.Raw) -> Event:
+    if (kind := _TAG.decode(event).type) not in _DECODERS:
+        raise msgspec.DecodeError(f'unknown event "{kind[:40]}"')
+    return _DECODERS[kind].decode(event)
+
+
 def decode_events(text: str | msgspec.Raw) -> list[Event]:
+    return [_decode(event) for event in _LIST.decode(text)]
+
+
+def salvage_events(text: str, check: Callable[[Event], None] = lambda _: None) -> tuple[list[Event], bool]:
+    """The events that decode and pass `check`, and whether that is all of them."""
     try:
-        return [_DECODERS[_TAG.decode(event).type].decode(event) for event in _LIST.decode(text)]
-    except (KeyError, TypeError) as error:
-        raise msgspec.DecodeError(f"unknown event {error}") from error
+        stored = _LIST.decode(text)
+    except (*UNSOUND, TypeError):
+        return [], False
+    events = []
+    for each in stored:
+        with suppress(*UNSOUND):
+            check(event := _decode(each))
+            events.append(event)
+    return events, len(events) == len(stored)

@@ -1,26 +1,23 @@
 """A whole campaign as JSON, out and in."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 
-from rules.commands import MAX_CHARACTERS
 from rules.custom.game import load_game
-from rules.errors import MalformedError, RulesError
-from rules.events import CharacterSaved, Closed, Configured, Corrected, Event, Opened, PlayChanged, RulesSet
+from rules.errors import MalformedError
+from rules.events import CharacterSaved, RulesSet
 from rules.game import Game
-from rules.games import GAMES, game_of
-from rules.options import Option, checked
-from rules.state import Json, State
-from rules.table import Table
+from rules.games import GAMES
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
 from server.storage.journal import Journal
 from server.storage.rows import FORMAT, Row, decode_events
+from server.storage.soundness import UNSOUND, check_event, check_playable, check_whole
 
 _LATEST_TIME = 32_000_000_000
 _LONGEST_ROW = 2**21
@@ -43,16 +40,11 @@ class _Export(_Header):
 
 
 def export_campaign(journal: Journal) -> bytes:
+    """A damaged row goes out as it is read, so that the export can be imported."""
     rows = []
     for row in journal.rows():
-        try:
-            journal.events(row)
-        except StorageError as error:
-            raise StorageError(
-                f"Row {row.id} of this campaign is damaged, so an export of it could not be imported. "
-                "The Markdown and CSV exports still hold the rest of the story."
-            ) from error
-        rows.append(_ExportedRow(*msgspec.structs.astuple(row)[:-1], msgspec.Raw(row.events.encode())))  # type: ignore[call-arg]
+        events = msgspec.Raw(journal.sound_text(row).encode())
+        rows.append(_ExportedRow(*msgspec.structs.astuple(row)[:-1], events))  # type: ignore[call-arg]
     return msgspec.json.encode(_Export("campaign", FORMAT, journal.facts["name"], journal.facts["game"], rows))
 
 
@@ -109,7 +101,9 @@ def _check_rows(name: str, rows: list[_ExportedRow]) -> None:
                 game = load_game(event.text, find_gaps=False) if isinstance(event, RulesSet) else game
                 if not game:
                     raise ValueError("its game is unknown")
-                _check_types(game, event)
+                check_event(name if not game.source else "", event)
+                if isinstance(event, CharacterSaved):
+                    check_whole(game.sheet, event.character.sheet)
             games.append(game)
         except (ValueError, msgspec.DecodeError) as error:
             raise ValueError(f"in row {number}, {str(error).rstrip('.')}") from error
@@ -117,40 +111,9 @@ def _check_rows(name: str, rows: list[_ExportedRow]) -> None:
         raise ValueError("a request is in it twice")
 
 
-def _check_types(game: Game, event: Event) -> None:
-    """The parts of an event whose types only its game knows."""
-    if isinstance(event, Configured):
-        checked(game.options, event.settings)
-    elif isinstance(event, PlayChanged):
-        msgspec.convert(event.changes, game.play_type)
-    elif isinstance(event, CharacterSaved):
-        _check_whole(game.sheet, event.character.sheet)
-    elif isinstance(event, Opened | Closed | Corrected) and (result := event.result):
-        if result.kind not in game.result_types:
-            raise ValueError(f'{game.title} has no result of the kind "{result.kind[:20]}"')
-        for value, shape in zip((result.inputs, result.outcome), game.result_types[result.kind], strict=True):
-            msgspec.convert(value, shape)
-        if not game.source:
-            _check_whole(game.options, result.settings)
-
-
-def _check_whole(options: Sequence[Option], values: Json) -> None:
-    # A setting that only renames something came with format 2, and may be missing.
-    if checked(options, values) != values or any(o.key not in values for o in options if o.default != o.key):
-        raise ValueError("a setting or a sheet is incomplete")
-
-
 def _check_replay(path: Path) -> None:
-    """Each event is sound by now. This checks that together they make a campaign that can go on."""
     with closing(Journal(path)) as journal:
-        state: State = journal.state
-    try:
-        game = game_of(state)
-        decks = {*game.shared_decks, *(state.characters if game.deck_each else ())}
-        if state.decks.keys() != decks or len(state.characters) > MAX_CHARACTERS:
-            raise MalformedError("its decks or characters do not add up")
-        game.view(state, Table())
-        for result in filter(None, (*state.results, state.open)):
-            game.show(result)
-    except (RulesError, LookupError, ArithmeticError) as error:
-        raise MalformedError(f"That campaign does not replay, so it was not imported ({error}).") from error
+        try:
+            check_playable(journal.state)
+        except UNSOUND as error:
+            raise MalformedError(f"That campaign does not replay, so it was not imported ({error}).") from error

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from rules.events import Closed, Event, Noted
+from rules.events import Closed, Noted
 from rules.game import Game
 from rules.games import game_of
 from rules.state import Json, Note, Result, State
 from rules.views import Viewer, reveal
 from server.storage.journal import Journal
-from server.storage.rows import Row
 
 _GM = Viewer(is_gm=True)
 
@@ -24,10 +23,6 @@ def show_note(note: Note) -> Json:
     return {"id": note.id, "type": note.kind, "text": note.text, "before": note.before}
 
 
-def _damaged(row: Row) -> list[Event]:
-    return [Noted(Note(f"row {row.id}", "event", f"Row {row.id} of this campaign is damaged, and is left out."))]
-
-
 def _as_they_happened(
     journal: Journal, first_row: int, last_row: int | None, viewer: Viewer, odds: bool
 ) -> Iterator[Json]:
@@ -39,7 +34,7 @@ def _as_they_happened(
         left = game.deck_level(state, deck) if deck in state.decks else None
         return {"deck_left": left, "chance": game.chance(state, result) if odds else None}
 
-    for row, events, state in journal.replay(first_row, last_row, _damaged):
+    for row, events, state in journal.replay(first_row, last_row):
         for event in events if row.id >= first_row else ():
             if isinstance(event, Noted) and (event.note.kind != "note" or viewer.is_gm or game.journal):
                 note = (event.note.kind == "note" and journal.find_entry(event.note.id)) or event.note

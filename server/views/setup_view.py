@@ -72,6 +72,7 @@ class SetupView(TypedDict):
     phones: bool
     public_url: str
     discord: DiscordView
+    notices: list[str]
 
 
 def _lesson(hub: Hub) -> Lesson | None:
@@ -137,5 +138,6 @@ def gm_keys(hub: Hub) -> SetupView:
         },
         "phones": hub.access.phones,
         "public_url": hub.access.public_url,
+        "notices": list(hub.folder.notices),
         "discord": {"on": bool(preferences.discord_webhook), "trouble": hub.discord.trouble},
     }

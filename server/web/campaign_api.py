@@ -48,6 +48,10 @@ class _Chosen(msgspec.Struct, forbid_unknown_fields=True):
     id: str
 
 
+class _Restored(_Chosen):
+    backup: str | None = None
+
+
 @blueprint.get("/campaigns")
 def campaigns() -> Json:
     with live().lock:
@@ -82,9 +86,20 @@ def remove() -> Json:
 
 @blueprint.post("/campaigns/restore")
 def restore() -> Json:
-    chosen, table = body(_Chosen), live()
-    with table.changing():
-        table.folder.restore(chosen.id)
+    """Brings a removed campaign back, or with `backup` takes a campaign back to that."""
+    chosen, hub = body(_Restored), live()
+    with hub.changing():
+        if chosen.backup is None:
+            hub.folder.restore(chosen.id)
+        else:
+            hub.shelf.restore_backup(chosen.id, chosen.backup)
+    return {}
+
+
+@blueprint.post("/notices/dismiss")
+def dismiss() -> Json:
+    with live().changing():
+        live().folder.notices.clear()
     return {}
 
 

@@ -75,8 +75,8 @@ def shown_problem(starting):
 
 def test_a_problem_is_shown_in_the_browser(double_click, tmp_path):
     (tmp_path / "data").mkdir()
-    (tmp_path / "data" / "preferences.json").write_text("<b>")
-    assert "preferences.json is damaged" in shown_problem(double_click())
+    (tmp_path / "data" / "preferences.json").write_text('{"format": 99}')
+    assert "preferences.json is from a newer release" in shown_problem(double_click())
 
 
 @pytest.mark.skipif("UPCARD_APP" in os.environ, reason="a built app brings its own libraries")

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from server.hub import LiveTable
+from server.hub import Hub
 from server.storage.folder import DataFolder
 from server.web.app import create_app
+from tests.helpers import gm_client
 
 FORMAT_2 = Path(__file__).parent / "format-2"
 EXPECTED = json.loads((FORMAT_2 / "expected.json").read_text(encoding="utf-8"))
@@ -59,10 +60,8 @@ def shown(client):
 @pytest.fixture
 def client(tmp_path):
     shutil.copytree(FORMAT_2 / "data", tmp_path / "data")
-    with closing(LiveTable(DataFolder(tmp_path / "data"), None, "none")) as table:
-        client = create_app(table).test_client()
-        client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {table.preferences.secret}"
-        yield client
+    with closing(Hub(DataFolder(tmp_path / "data"), None, "none")) as hub:
+        yield gm_client(create_app(hub))
 
 
 def post(client, path, **body):

@@ -1,6 +1,5 @@
 import json
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -16,7 +15,6 @@ from server.play.matching import Spot
 from server.sharing import exports
 from server.storage.errors import StorageError
 from server.storage.journal import Journal
-from server.storage.rows import decode_events
 from server.storage.transfer import export_campaign, import_campaign
 from server.views import log
 from server.web.app import create_app
@@ -84,32 +82,6 @@ def test_a_full_disk_is_named_loses_nothing_and_play_goes_on_after(begin):
     assert (table.state, table.journal.path.read_bytes()) == before
     table.journal.database.execute("PRAGMA max_page_count = 10000")
     assert table.do("note", text="x" * 9000)
-
-
-def from_a_newer_release(path):
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 3")
-
-
-@pytest.mark.parametrize(
-    "spoil, cause",
-    [
-        (lambda path: path.write_bytes(b""), "damaged"),
-        (lambda path: path.write_bytes(b"not a database" * 100), "damaged"),
-        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
-        (lambda path: path.write_bytes(path.read_bytes().replace(b"DeckMade", b"DeckM\xffde")), "damaged"),
-        (from_a_newer_release, "newer release"),
-    ],
-)
-def test_a_campaign_that_cannot_be_opened_is_named_and_left_alone(serve, spoil, cause):
-    first = serve("--game", "solo")
-    first.stop()
-    (path,) = (first.data / "campaigns").iterdir()
-    spoil(path)
-    spoiled = path.read_bytes()
-    finished = upcard("--data", first.data, "--port", 0, "--no-browser")
-    assert (finished.returncode, cause in finished.stderr, "Traceback" in finished.stderr) == (1, True, False)
-    assert [each.read_bytes() for each in path.parent.iterdir()] == [spoiled]
 
 
 def test_a_second_upcard_on_the_same_folder_is_refused(serve):
@@ -254,7 +226,8 @@ def long_campaign(table, evenings):
 def test_after_an_import_a_correction_and_an_evenings_log_read_only_rows_near_them(begin, folder, monkeypatch):
     with closing(import_campaign(folder, long_campaign(begin("draconis"), 12))) as journal:
         table, read = Playing(journal), []
-        monkeypatch.setattr("server.storage.journal.decode_events", lambda text: read.append(1) or decode_events(text))
+        events = journal.events
+        monkeypatch.setattr(journal, "events", lambda row: read.append(1) or events(row))
         table.do("correct", result=table.state.results[-3].id, player="4c")
         (_, _), (first, _), (following, _), *others = journal.evenings()
         second = list(log.entries(journal, first, following - 1))
@@ -262,17 +235,6 @@ def test_after_an_import_a_correction_and_an_evenings_log_read_only_rows_near_th
         table.do("correct", result=second[0]["id"], gm="5c")
         assert next(log.entries(journal, first, following - 1))["line"] == "3 against 5"
         assert table.pile("gm", "discards") == ["5C", "2C"]
-
-
-def test_a_damaged_row_is_named_by_the_export_and_passed_over_by_the_story(begin):
-    table = begin("solo")
-    for text in ("One", "Two"):
-        table.do("note", text=text)
-    with table.journal.database:
-        table.journal.database.execute("UPDATE journal SET events = '[{' WHERE id = 2")
-    with pytest.raises(StorageError, match="Row 2 of this campaign is damaged"):
-        export_campaign(table.journal)
-    assert b"Row 2 of this campaign is damaged, and is left out.*\n\nTwo" in exports.as_markdown(table.journal)
 
 
 @pytest.mark.parametrize("write, named", [(exports.as_csv, "a CSV"), (exports.as_markdown, "Markdown")])

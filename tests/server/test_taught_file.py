@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.helpers import table_picture, upcard
+from tests.helpers import table_picture
 from vision.stills.teaching import Example, TaughtDeck, TeachingError
 
 RELEASED = Path(__file__).parent / "format-1" / "data" / "taught.npz"
@@ -47,11 +47,3 @@ def test_a_label_that_is_no_card_is_damage(recogniser, tmp_path):
         np.savez(tmp_path / "taught.npz", **{**stored, "labels": np.full(len(stored["labels"]), "1X")})
     with pytest.raises(TeachingError, match="'1X' is no card"):
         TaughtDeck.load(recogniser.taught.reader, tmp_path / "taught.npz")
-
-
-def test_a_damaged_file_stops_the_start_with_a_reason_and_is_kept(tmp_path):
-    whole = RELEASED.read_bytes()
-    (tmp_path / "taught.npz").write_bytes(damaged := whole[:250] + b"\xff" * 64 + whole[314:])
-    finished = upcard("--data", tmp_path, "--port", 0, "--no-browser")
-    assert (finished.returncode, "is damaged" in finished.stderr, "Traceback" in finished.stderr) == (1, True, False)
-    assert (tmp_path / "taught.npz").read_bytes() == damaged

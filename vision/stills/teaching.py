@@ -60,7 +60,7 @@ class TaughtDeck:
         except TeachingError:
             raise
         except Exception as error:  # Damage surfaces as any error of zipfile, zlib or NumPy's header parser.
-            raise TeachingError(f"{path} is damaged ({error}). Move it away, and teach the deck again.") from error
+            raise TeachingError(f"{path} is damaged ({error}).") from error
         return cls(reader).with_examples(examples)
 
     def to_bytes(self) -> bytes:

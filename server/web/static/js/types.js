@@ -191,6 +191,7 @@
  * @property {string | null} undo
  * @property {string | null} redo
  * @property {string} trouble
+ * @property {string[]} notices
  * @property {{ usual: string, message: string }} camera
  * @property {string} practice
  */

@@ -7,6 +7,7 @@ import { h } from "../dom.js";
 import { call, send } from "../live.js";
 import { cardChoice } from "../picker.js";
 import { cameraDialog } from "./camera.js";
+import { campaignsDialog } from "./campaigns.js";
 import { cardDialog, closeUp, correctionDialog } from "./corrections.js";
 import { open } from "./dialog.js";
 import { hasCamera } from "./tabletop.js";
@@ -63,6 +64,13 @@ export function questions(view) {
   const doubts = view.cards.filter(({ status }) => status === "doubt");
   return [
     view.trouble && h("p.notice", { role: "alert" }, view.trouble),
+    view.notices.length > 0 &&
+      question(
+        "notices",
+        view.notices.join(" "),
+        button("Campaigns", () => open(campaignsDialog())),
+        button("Dismiss", () => call("/api/notices/dismiss", {})),
+      ),
     view.screen &&
       question(
         "screen",

@@ -1,13 +1,10 @@
-// Characters, table settings and campaigns.
+// Characters and table settings.
 
-import { actions, button, chip, filePicker, form, input, row, submit, toggle } from "../controls.js";
+import { actions, button, chip, form, submit, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call, send } from "../live.js";
 import { characterFields, characterValues, optionControl, optionValues } from "../sheet.js";
-import { close, open } from "./dialog.js";
-import { exportLink } from "./exports.js";
-import { gamesDialog } from "./games.js";
-import { guideDialog } from "./guide.js";
+import { close } from "./dialog.js";
 import { remoteSettings } from "./remote.js";
 
 export function charactersDialog() {
@@ -50,40 +47,4 @@ export function settingsDialog() {
     ];
   };
   return { title: "Table settings", body };
-}
-
-export function campaignsDialog() {
-  let known = { campaigns: [], removed: [] };
-  const list = async () => {
-    known = (await call("/api/campaigns")) ?? known;
-    redraw();
-  };
-  list();
-  const andClose = (reply) => reply && close();
-  const body = (view) => {
-    const campaign = ({ id, name, game, played, problem }) => {
-      const detail = problem ?? `${view.games.find((each) => each.name === game)?.title ?? game} · ${new Date(played * 1000).toLocaleDateString()}`;
-      const remove = () => confirm(`Remove “${name}”? You can bring it back from this list.`) && call("/api/campaigns/remove", { id }).then(list);
-      return h(
-        "div.campaign",
-        { key: id },
-        chip(name, id === view.campaign_id, () => call("/api/campaigns/open", { id }).then(andClose), { detail, class: "chip tall", disabled: Boolean(problem) }),
-        button("Remove", remove, { "aria-label": `Remove ${name}` }),
-      );
-    };
-    const removed = ({ id, name }) => button(`Bring back ${name}`, () => call("/api/campaigns/restore", { id }).then(list), { key: id });
-    return [
-      h("div.stack", known.campaigns.map(campaign)),
-      known.removed.length > 0 && row("Removed", known.removed.map(removed)),
-      form("Rename", ({ name }) => call("/api/campaigns/rename", { name }).then(andClose), [input("name", "This campaign's name", { value: view.campaign }), submit("Rename")], { keep: true }),
-      actions(
-        button("New campaign", () => open(guideDialog({ campaignOnly: true }))),
-        button("Games", () => open(gamesDialog())),
-        filePicker("Import", ".json", (file) => call("/api/campaigns/import", file).then(andClose)),
-        exportLink("json", "Export"),
-        button("Run the guide", () => open(guideDialog())),
-      ),
-    ];
-  };
-  return { title: "Campaigns", body };
 }

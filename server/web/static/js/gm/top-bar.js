@@ -6,12 +6,13 @@ import { h, redraw } from "../dom.js";
 import { call } from "../live.js";
 import { readerState } from "../table-state.js";
 import { cameraDialog } from "./camera.js";
+import { campaignsDialog } from "./campaigns.js";
 import { open } from "./dialog.js";
 import { gamesDialog } from "./games.js";
 import { historyButton } from "./history.js";
 import { phonesDialog } from "./phones.js";
 import { quit } from "./remote.js";
-import { campaignsDialog, charactersDialog, settingsDialog } from "./settings.js";
+import { charactersDialog, settingsDialog } from "./settings.js";
 import { shortcutsDialog } from "./shortcuts.js";
 
 /** @import { GmView } from "../types.js" */

@@ -1,0 +1,66 @@
+"""Checks of the stored values that decoding cannot check, since only their game knows their types."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from rules.commands import MAX_CHARACTERS
+from rules.custom.game import FileGame, load_game
+from rules.errors import RulesError
+from rules.events import CharacterSaved, Closed, Configured, Corrected, Event, Opened, PlayChanged, RulesSet
+from rules.games import GAMES, game_of
+from rules.options import Option, checked
+from rules.state import Json, State
+from rules.table import Table
+
+UNSOUND = (ValueError, msgspec.DecodeError, RulesError)
+"""What decoding and these checks raise."""
+
+
+def check_event(game_name: str, event: Event) -> None:
+    """It needs no state, so a row can be checked alone. All games from files store the same types."""
+    built_in = game if (game := GAMES.get(game_name)) and not game.source else None
+    types = built_in or FileGame
+    if isinstance(event, RulesSet):
+        load_game(event.text, find_gaps=False)
+    elif isinstance(event, PlayChanged):
+        msgspec.convert(event.changes, types.play_type)
+    elif isinstance(event, Configured):
+        checked(types.options, event.settings)
+    elif isinstance(event, CharacterSaved) and built_in:
+        check_whole(built_in.sheet, event.character.sheet)
+    elif isinstance(event, Opened | Closed | Corrected) and (result := event.result):
+        if result.kind not in types.result_types:
+            raise ValueError(f'its game has no result of the kind "{result.kind[:20]}"')
+        for value, shape in zip((result.inputs, result.outcome), types.result_types[result.kind], strict=True):
+            msgspec.convert(value, shape)
+        if built_in:
+            check_whole(built_in.options, result.settings)
+
+
+def check_state(state: State) -> None:
+    """By the events that would have made it."""
+    events = [RulesSet(state.rules)] if state.rules else list[Event]()
+    events += [Configured(state.settings), PlayChanged(state.play), Opened(state.open)]
+    for event in (*events, *map(CharacterSaved, state.characters.values()), *map(Closed, state.results)):
+        check_event(state.game, event)
+
+
+def check_whole(options: Sequence[Option], values: Json) -> None:
+    # A setting that only renames something came with format 2, and may be missing.
+    if checked(options, values) != values or any(o.key not in values for o in options if o.default != o.key):
+        raise ValueError("a setting or a sheet is incomplete")
+
+
+def check_playable(state: State) -> None:
+    """Each event may be sound, and together they still make no campaign that can go on."""
+    try:
+        game = game_of(state)
+        decks = {*game.shared_decks, *(state.characters if game.deck_each else ())}
+        if not decks <= state.decks.keys() or len(state.characters) > MAX_CHARACTERS:
+            raise ValueError("its decks or characters do not add up")
+        game.view(state, Table())
+        for result in filter(None, (*state.results, state.open)):
+            game.show(result)
+    except (LookupError, ArithmeticError, TypeError) as error:
+        raise ValueError(f"{error} is amiss") from error
