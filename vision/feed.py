@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.geometry import Image
 from vision.held import HeldWatcher
-from vision.sources import FrameSource, SourceError
+from vision.sources.base import FrameSource, SourceError
 from vision.sources.stream import UntrustedError
 from vision.watcher import Frame, Sighting, Watcher
 

@@ -93,8 +93,6 @@ class RotatedRect:
         return RotatedRect(self.x, self.y, self.width, self.height, self.angle + angle)
 
 
-Patch = RotatedRect
-"""Its name in the first release."""
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 

@@ -28,8 +28,7 @@ class Recogniser:
     def __init__(self, models: Path = SHIPPED_MODELS, *, dutch: bool = False, taught: Path | None = None) -> None:
         self.detectors = Detectors(Detector(models / "finder.onnx"), Detector(models / "outliner.onnx"))
         self.reader = Reader(models / "reader.onnx")
-        # The first release's folders have no vote of this kind.
-        self.vote = Vote.load((models if (models / VOTE_FILE).exists() else SHIPPED_MODELS) / VOTE_FILE)
+        self.vote = Vote.load(models / VOTE_FILE)
         self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
 
     def read(self, picture: Image, *, card_width: float | None = None, skip: Sequence[RotatedRect] = ()) -> Reading:

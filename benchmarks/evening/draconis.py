@@ -35,7 +35,7 @@ class Draconis(Evening):
         if self.name and not self.is_open and not self.current():
             other = self.ids[self.rng.choice([name for name in NAMES if name != self.name])]
             self.is_refused(*self.rng.choice([("withdraw", other), ("commit", other), ("play", other)]))
-            self.is_refused("cards", other, player="2h", mode=self.typing)
+            self.is_refused("cards", other, player="2h", mode="auto")
 
     def _choose(self, name: str) -> None:
         self.next_task()

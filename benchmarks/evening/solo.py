@@ -58,7 +58,7 @@ class Solo(Evening):
             if self.chance(0.3):
                 with self.calm():
                     self.trace.append(f"type {second} by mistake, and undo")
-                    self.table.campaign.command({"type": "cards", "player": second, "mode": self.typing})
+                    self.table.campaign.command({"type": "cards", "player": second, "mode": "auto"})
                     self.send("undo")
         self._show(first)
 

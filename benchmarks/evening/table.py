@@ -77,8 +77,6 @@ class Evening:
         self.steps, self.asked, self.camera_on, self.run = 0, False, True, "run 0"
         self._serial, self._calm, self._noted = count(1), 0, dict[str, str]()
         self.view = views.gm_view(table)
-        # The first release's pages knew only one way to type cards.
-        self.typing = "auto" if "actions" in self.view else "play"
         with self.calm():
             if self.settings:
                 self.send("configure", settings=self.settings)
@@ -132,7 +130,7 @@ class Evening:
             self._after_step()
         else:
             sides = {card.side: " ".join(c.name.lower() for c in cards if c.side == card.side) for card in cards}
-            self.send("cards", phone, mode=mode or self.typing, **sides)
+            self.send("cards", phone, mode=mode or "auto", **sides)
 
     def tap(self, card: RealCard) -> None:
         """Tap a misread card on the GM's page, and name it."""

@@ -20,7 +20,8 @@ from vision.geometry import Image
 from vision.held import HeldWatcher
 from vision.photos import as_jpeg
 from vision.recogniser import Recogniser
-from vision.sources import FrameSource, Source
+from vision.sources import Source
+from vision.sources.base import FrameSource
 from vision.sources.browser import BrowserCamera
 from vision.stills.teaching import TeachingError
 from vision.watcher import Sighting, Watcher
@@ -91,7 +92,7 @@ class CameraSession:
         if self._feed:
             self._feed.view_with(viewing)
         else:
-            self.status, self._feed = Status("starting"), Feed(source.back_end(endless_demo=True), viewing)
+            self.status, self._feed = Status("starting"), Feed(source.back_end(), viewing)
             self._feed.start()
 
     def refresh(self) -> None:

@@ -120,7 +120,8 @@ def watch(
     source: str, as_json: bool, zones_file: Path | None, dutch: bool, models: Path | None, data: Path | None
 ) -> None:
     """Report each new table in a camera, a video, a stream or a folder of photos."""
-    from vision.sources import Source, SourceError
+    from vision.sources import Source
+    from vision.sources.base import SourceError
     from vision.watcher import Watcher, new_tables
     from vision.zones import load_zones, stacked_zones
 

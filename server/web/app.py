@@ -27,7 +27,7 @@ from server.web.context import Context
 from server.web.listener import ListenError
 from server.web.streams import Streams
 from vision.photos import PhotoError
-from vision.sources import SourceError
+from vision.sources.base import SourceError
 from vision.sources.browser import ReplacedError
 
 MAX_COMMAND = 64 * 2**10

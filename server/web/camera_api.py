@@ -13,8 +13,9 @@ from server.play.matching import BACK
 from server.web.access import limit, require_gm
 from server.web.context import body, context, live
 from vision.photos import as_jpeg
-from vision.sources import Source, SourceError, cameras
-from vision.sources.webcam import Webcam, number_of
+from vision.sources import Source
+from vision.sources.base import SourceError
+from vision.sources.webcam import Webcam, cameras, number_of
 from vision.zones import Zones
 
 _FRAMES_TO_ADJUST = 6

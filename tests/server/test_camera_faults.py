@@ -18,7 +18,9 @@ from server.views.views import gm_view
 from server.web.app import create_app
 from tests.helpers import gm_client, table_picture
 from vision import feed
-from vision.sources import Source, SourceError, cameras, main_thread, webcam
+from vision.sources import Source, main_thread, webcam
+from vision.sources.base import SourceError
+from vision.sources.webcam import cameras
 
 
 @pytest.fixture

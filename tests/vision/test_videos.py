@@ -7,7 +7,8 @@ import pytest
 
 from tests.helpers import lines, table_picture, upcard
 from vision.photos import as_jpeg
-from vision.sources import Source, SourceError
+from vision.sources import Source
+from vision.sources.base import SourceError
 
 pytestmark = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
 TABLES = [("", ""), ("9d", "ks"), ("", ""), ("4c", "7h")]

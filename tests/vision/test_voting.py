@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rules.errors import MalformedError
-from tests.helpers import names, table_picture
+from tests.helpers import table_picture
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
 from vision.recogniser import Recogniser
 from vision.scenes import demo
@@ -57,12 +57,11 @@ def test_a_misspelt_feature_is_an_error(tmp_path, misspelt, named):
         Vote.load(tmp_path / VOTE_FILE)
 
 
-def test_a_folder_of_the_first_releases_files_still_loads(tmp_path):
+def test_a_folder_of_models_without_their_vote_is_refused(tmp_path):
     for name in ("finder", "outliner", "reader"):
         shutil.copy(SHIPPED_MODELS / f"{name}.onnx", tmp_path)
-    (tmp_path / "inspector.onnx").write_bytes(b"never opened")
-    (tmp_path / "voting.json").write_text('{"trust": {}, "indexed": {}, "unindexed": {}}')
-    assert names(Recogniser(tmp_path).read(table_picture("9d", "ks"))) == ["9D", "KS"]
+    with pytest.raises(FileNotFoundError, match=VOTE_FILE):
+        Recogniser(tmp_path)
 
 
 def test_books_phones_and_notes_of_a_cards_size_are_seldom_counted(recogniser):

@@ -5,20 +5,9 @@ from pathlib import Path
 
 from vision.sources.base import Frames, FrameSource, SourceError
 from vision.sources.browser import BrowserCamera
-from vision.sources.recordings import SECONDS_A_PHOTO, Demo, Recording
+from vision.sources.recordings import Demo, Recording
 from vision.sources.stream import Stream, is_stream_address
-from vision.sources.webcam import Device, Webcam, cameras, is_forbidden, open_camera
-
-__all__ = [
-    "SECONDS_A_PHOTO",
-    "FrameSource",
-    "Frames",
-    "Source",
-    "SourceError",
-    "cameras",
-    "is_forbidden",
-    "open_camera",
-]
+from vision.sources.webcam import Device, Webcam
 
 
 @dataclass(frozen=True)
@@ -44,9 +33,9 @@ class Source:
     def is_live(self) -> bool:
         return self.is_camera or self.is_stream or self.name == "browser"
 
-    def back_end(self, *, endless_demo: bool = False) -> FrameSource:
+    def back_end(self) -> FrameSource:
         if self.name == "demo":
-            return Demo(self.demo_game, endless_demo)
+            return Demo(self.demo_game, endless=True)
         if self.name == "browser":
             return BrowserCamera()
         if self.is_camera:
@@ -55,10 +44,8 @@ class Source:
             return Stream(self.name, self.certificate)
         return Recording(Path(self.name))
 
-    def frames(self, *, endless_demo: bool = False) -> Frames:
-        """As fast as they can be had. Each is timed in seconds from the start."""
-        if self.name != "browser":
-            return self.back_end(endless_demo=endless_demo).frames()
-        if not Path(self.name).exists():
+    def frames(self) -> Frames:
+        """As fast as they can be had, and the demo only once. Each is timed in seconds from the start."""
+        if self.name == "browser":
             raise SourceError("A browser sends its camera to the pages' server. Run `upcard --camera browser`.")
-        return Recording(Path(self.name)).frames()
+        return (Demo(self.demo_game, endless=False) if self.name == "demo" else self.back_end()).frames()

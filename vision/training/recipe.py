@@ -23,8 +23,6 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     finder_steps: Count = 5500
     reader_steps: Count = 12000
     outliner_steps: Count = 0
-    inspector_steps: Count = 0
-    """Has no effect. Older recipes have it."""
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.004
 
     def __post_init__(self) -> None:
