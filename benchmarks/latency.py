@@ -47,7 +47,7 @@ def main(art: Path, tasks: int) -> None:
             upcard.ok("/api/camera/zones", ZONES)
             upcard.ok("/api/preferences", {"dutch": dutch})
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            page.goto(upcard.url)
+            page.goto(upcard.link("/"))
             page.evaluate(NOTE_VERDICTS)
             upcard.wait_for(lambda view: view["reader"]["state"] == "waiting")
             started, landed = time.time(), dict[int, float]()

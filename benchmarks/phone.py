@@ -30,8 +30,8 @@ from benchmarks.tasks import evenings
 from rules.draconis.scoring import total
 from rules.state import Json
 from server.hub import Hub
-from server.sharing import links
 from server.sharing.addresses import lan_addresses
+from server.sharing.links import Links
 from server.storage.folder import DataFolder
 from server.views import log
 from server.web.app import create_app
@@ -117,10 +117,11 @@ def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False)
                 if request.content_length:
                     session.frames.append((time.time(), request.content_length + _HEADERS))
 
-            session.tv.goto(f"http://127.0.0.1:{listener.port}/")
+            links = Links(table.access, listener.port)
+            session.tv.goto(links.tv)
             session.tv.evaluate(NOTE_VERDICTS)
             phone.add_init_script(_NOTE_SPECKS)
-            phone.goto(links.camera_link(table, f"https://{lan_addresses()[0]}:{listener.secure_port}"))
+            phone.goto(links.camera(f"https://{lan_addresses()[0]}:{listener.secure_port}"))
             yield session
 
 

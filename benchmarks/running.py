@@ -72,6 +72,12 @@ class Running:
             raise RuntimeError(f"{path}: {reply.status} {reply.content!r}")
         return reply.json
 
+    def link(self, page: str) -> str:
+        """With what a browser needs to open that page: the code, or else the secret."""
+        if page in ("/", "/overlay", "/play"):
+            return f"{self.url}{page}?code={self.ok('/api/phones')['code']}"
+        return f"{self.url}{page}?key={self.secret}"
+
     def command(self, name: str, /, **fields: object) -> Json:
         return self.ok("/api/command", {"type": name, **fields})
 

@@ -1,7 +1,13 @@
-"""Posts each finished result to a chat webhook: python webhook.py UPCARD_URL WEBHOOK_URL"""
+"""Posts each finished result to a chat webhook: python webhook.py TV_LINK WEBHOOK_URL
+
+TV_LINK is the one that Upcard prints. Its code shows this script no more than the TV shows.
+If UPCARD_SECRET is set, the address alone will do.
+"""
 
 import json
+import os
 import sys
+from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 
@@ -12,9 +18,10 @@ def post(webhook: str, text: str) -> None:
     urlopen(Request(webhook, json.dumps(body).encode(), headers), timeout=10).close()
 
 
-def main(upcard: str, webhook: str) -> None:
+def main(tv_link: str, webhook: str) -> None:
     posted = None
-    for line in urlopen(f"{upcard}/api/stream"):
+    headers = {"Authorization": f"Bearer {secret}"} if (secret := os.environ.get("UPCARD_SECRET")) else {}
+    for line in urlopen(Request(urlsplit(tv_link)._replace(path="/api/stream").geturl(), headers=headers)):
         if not line.startswith(b"data: ") or not (view := json.loads(line[6:])):
             continue
         finished = [result for result in view["results"] if not result["open"] and result["headline"]]

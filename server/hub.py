@@ -12,6 +12,7 @@ from server.play.campaign import Campaign
 from server.play.shelf import Shelf
 from server.sharing.access import Access
 from server.sharing.discord import Discord
+from server.sharing.seats import Seats
 from server.storage.folder import TAUGHT_FILE, DataFolder, Preferences
 from server.storage.journal import Journal
 from server.views.screen import Screen
@@ -35,6 +36,7 @@ class Hub:
         self.discord = Discord(folder, self.publish)
         guide = not (game or folder.preferences.guided or camera == DEMO)
         self.shelf = Shelf(folder, game, guide, self.discord.tell, lambda: self.camera_choice.follow_campaign())
+        self.seats = Seats(folder, self.shelf)
         self.camera = CameraSession(folder, self.shelf, self.changing)
         self.camera_choice: CameraChoice = CameraChoice(folder, self.shelf, self.camera)
         self.teacher = Teacher(self.camera, folder.path / TAUGHT_FILE, self.changing)
@@ -59,7 +61,7 @@ class Hub:
         with self.lock:
             self.shelf.reopen_if_replaced()
             yield
-            self.screen.follow(self.campaign, may_invite=self.access.guarded)
+            self.screen.follow(self.campaign, self.access.code if self.access.can_be_joined else None)
             self.version += 1
             self.lock.notify_all()
 

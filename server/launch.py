@@ -1,5 +1,7 @@
 """Starts the table, the pages and the server, and stops them again."""
 
+import os
+import re
 import signal
 import threading
 from collections.abc import Callable
@@ -7,18 +9,18 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from rules.errors import MalformedError
 from server.defaults import open_in_browser
 from server.hub import Hub
-from server.sharing import links
 from server.sharing.access import Access
-from server.sharing.addresses import LOOPBACK
+from server.sharing.links import Links
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
 from server.web.app import create_app
 from server.web.listener import Listener, ListenError, bind, bind_near
 from vision.sources import main_thread
 
-START_ERRORS = (StorageError, ListenError)
+START_ERRORS = (MalformedError, StorageError, ListenError)
 """Each has a message that tells the user what to do."""
 
 
@@ -39,7 +41,7 @@ def run(options: Options, say: Callable[[str], None]) -> None:
     """Returns after Ctrl-C, or when the GM quits. Call it on the main thread."""
     with ExitStack() as stack:
         folder = stack.enter_context(closing(DataFolder(options.data)))
-        access = Access(folder, options.lan, options.public_url)
+        access = Access(folder, options.lan, options.public_url, _given_secret())
         listening = stack.enter_context((bind_near if options.any_port else bind)(options.port, access.phones))
         hub = stack.enter_context(closing(Hub(folder, options.game, options.camera, access)))
         stack.enter_context(folder.backups.kept(folder.campaign_files))
@@ -51,18 +53,24 @@ def run(options: Options, say: Callable[[str], None]) -> None:
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: context.stopping.set())
 
-        gm_page = f"http://{LOOPBACK}:{context.listener.port}/gm?key={hub.preferences.secret}"
-        folder.note_running(gm_page)
-        say(_greeting(hub, context.listener, gm_page))
+        links = Links(access, context.listener.port)
+        folder.note_running(links.gm)
+        say(_greeting(hub, context.listener, links))
         if options.browser:
-            threading.Thread(target=open_in_browser, args=(gm_page,), daemon=True).start()
+            threading.Thread(target=open_in_browser, args=(links.gm,), daemon=True).start()
         main_thread.attend_until(context.stopping)
 
 
-def _greeting(hub: Hub, listener: Listener, gm_page: str) -> str:
-    code = f"?code={hub.preferences.join_code}" if hub.access.public_url else ""
-    lines = [("TV", f"http://{LOOPBACK}:{listener.port}/{code}"), ("GM", gm_page)]
-    lines += [("Phones", link) for link in links.player_links(hub, listener.port) if hub.access.guarded]
-    lines += [("Camera", link) for link in links.camera_links(hub, listener.port) if listener.secure_port]
+def _given_secret() -> str:
+    if not re.fullmatch(r"[!-~]{0,500}", secret := os.environ.get("UPCARD_SECRET", "").strip()):
+        raise MalformedError("UPCARD_SECRET may have up to 500 ASCII letters, digits and signs, and no spaces.")
+    return secret
+
+
+def _greeting(hub: Hub, listener: Listener, links: Links) -> str:
+    lines = [("TV", links.tv), ("Overlay", links.overlay), ("GM", links.gm)]
+    if hub.access.can_be_joined:
+        lines += [("Remote" if link == links.remote_player else "Phones", link) for link in links.players]
+    lines += [("Camera", link) for link in links.cameras if listener.secure_port]
     lines += [("Data", str(hub.folder.path))]
     return "\n".join(["Upcard is running. Ctrl-C stops it.", *(f"  {name + ':':8} {text}" for name, text in lines)])

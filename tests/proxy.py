@@ -1,8 +1,10 @@
-"""A real reverse proxy on loopback, standing where a user's tunnel would."""
+"""A real reverse proxy and a TCP forwarder on loopback, standing where a user's tunnel would."""
 
 import shutil
 import socket
+import socketserver
 import subprocess
+import threading
 import time
 from contextlib import contextmanager, suppress
 
@@ -38,3 +40,29 @@ def proxy(folder, port, settings=NAMING_VISITORS):
             yield f"http://localhost:{own_port}"
         finally:
             process.kill()
+
+
+def _copy(source, target):
+    with suppress(OSError):
+        while data := source.recv(2**16):
+            target.sendall(data)
+        target.shutdown(socket.SHUT_WR)
+
+
+@contextmanager
+def forwarder(port):
+    """Yields its URL. As `ssh -R` does, it passes bytes on, and adds nothing by which it could be told."""
+
+    class Forward(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection(("127.0.0.1", port)) as upcard:
+                threading.Thread(target=_copy, args=(self.request, upcard), daemon=True).start()
+                _copy(upcard, self.request)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Forward) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://localhost:{server.server_address[1]}"
+        finally:
+            server.shutdown()

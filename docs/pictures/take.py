@@ -57,7 +57,7 @@ def visit(browser: Browser, url: str, size: tuple[int, int]) -> Page:
 @contextmanager
 def upcard(browser: Browser, *options: str) -> Iterator[tuple[Running, Page]]:
     with tempfile.TemporaryDirectory() as data, Running(Path(data), *options) as running:
-        yield running, visit(browser, f"{running.url}/gm?key={running.secret}", LAPTOP)
+        yield running, visit(browser, running.link("/gm"), LAPTOP)
         for context in browser.contexts:
             context.close()
 
@@ -92,7 +92,7 @@ def follow_the_guide(gm: Page, camera: StreamingCamera) -> None:
 def first_evening(browser: Browser) -> None:
     with streaming_camera(table_picture()) as camera, upcard(browser, "--camera", camera.url) as (running, gm):
         follow_the_guide(gm, camera)
-        tv, code = visit(browser, running.url, TV), running.ok("/api/phones")["code"]
+        tv, code = visit(browser, running.link("/"), TV), running.ok("/api/phones")["code"]
         tv.mouse.click(1, 1)
         phones = {name: visit(browser, f"{running.url}/play?code={code}", PHONE) for name in ("Mira", "Tomas")}
         for name, phone in phones.items():
@@ -159,7 +159,7 @@ def game_files(browser: Browser) -> None:
         running.command("combatants", add="Ogre, Wolves, Archers")
         running.command("cards", player="9h as 4c jd 9s 6d")
         running.command("next_turn")
-        tv = visit(browser, running.url, TV)
+        tv = visit(browser, running.link("/"), TV)
         tv.mouse.click(1, 1)
         expect(tv.get_by_text("Tomas acts")).to_be_visible()
         save("tv-turn-order", screen(tv))

@@ -4,8 +4,11 @@ import functools
 import ipaddress
 import socket
 import time
+from typing import cast
 from urllib.parse import urlsplit
 
+import getmac
+import netifaces
 import psutil
 
 from rules.errors import MalformedError
@@ -50,6 +53,14 @@ def _lan_addresses_in(period: float) -> list[str]:
 def lan_addresses() -> list[str]:
     """Remembered for a moment: every request from a phone asks, and Windows is slow to answer."""
     return _lan_addresses_in(time.monotonic() // _FRESH_SECONDS)
+
+
+def network_name() -> str:
+    """Tells this network from others. Most homes and cafés use the same addresses, but no two have the same router."""
+    subnets = [str(ipaddress.ip_network((address, 24), strict=False)) for address in find_lan_addresses()[:1]]
+    route = cast(dict[int, tuple[str, str]], netifaces.gateways().get("default", {})).get(netifaces.AF_INET)
+    router = route and getmac.get_mac_address(ip=route[0], network_request=False)
+    return " ".join(filter(None, [*subnets, router]))
 
 
 def own_names() -> list[str]:

@@ -34,13 +34,17 @@ from server.storage.soundness import UNSOUND, check_playable
 from vision.sources.webcam import Device
 from vision.zones import Zones
 
-PREFERENCES_FORMAT = 1
+PREFERENCES_FORMAT = 2
 TAUGHT_FILE = "taught.npz"
 MAX_CAMPAIGNS = 500
 _SECRETS = {"secret", "join_code"}
 
 
-def _join_code() -> str:
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def new_join_code() -> str:
     return "".join(secrets.choice("ABCDEFGHJKMNPQRSTUVWXYZ") for _ in range(6))
 
 
@@ -64,13 +68,15 @@ class Preferences(msgspec.Struct, frozen=True):
     speak: bool = False
     sound: bool = True
     phones: bool = False
+    phones_network: str | None = None
+    """The network on which phones were switched on. Format 1 did not note it."""
     phone_powers: tuple[Power, ...] = POWERS
     public_url: str = ""
     discord_webhook: str = ""
     zones: dict[str, Zones] = {}
     """By game."""
-    secret: str = msgspec.field(default_factory=lambda: secrets.token_urlsafe(24))
-    join_code: str = msgspec.field(default_factory=_join_code)
+    secret: str = msgspec.field(default_factory=new_secret)
+    join_code: str = msgspec.field(default_factory=new_join_code)
     seats: dict[str, str] = {}
     """Each joined character's id, and the token of their phone."""
 
@@ -103,7 +109,10 @@ class DataFolder:
         self.notices: list[str] = []
         """What was found damaged, and what was done about it. The GM sees them until they are dismissed."""
         try:
-            self._campaigns.mkdir(parents=True, exist_ok=True)
+            path.mkdir(0o700, parents=True, exist_ok=True)
+            with suppress(OSError):  # A memory stick or a network share may have no modes.
+                path.chmod(path.stat().st_mode & 0o700)
+            self._campaigns.mkdir(exist_ok=True)
             self._lock = filelock.FileLock(path / "upcard.lock", thread_local=False)
             self._lock.acquire(timeout=0)
             (path / RUNNING_FILE).unlink(missing_ok=True)  # Left by a crash.
@@ -146,6 +155,9 @@ class DataFolder:
         stored, damage = _readable_preferences(path)
         if damage:
             self.set_aside(path, f"{path} is damaged ({damage}), so check the camera and the settings.")
+        if stored.get("format") != PREFERENCES_FORMAT:
+            # The releases of format 1 handed the secret to whoever came through a tunnel.
+            stored |= {"format": PREFERENCES_FORMAT, "secret": ""}
         # An empty secret would match a visitor who gives none, so it counts as missing.
         given = {key: value for key, value in stored.items() if key not in _SECRETS or value.strip()}
         preferences = msgspec.convert(given, Preferences)

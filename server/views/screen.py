@@ -54,12 +54,15 @@ class Screen:
         """With None, the TV goes back to the game."""
         self.showing, self._since = content, _Moment.of(campaign)
 
-    def follow(self, campaign: Campaign, may_invite: bool) -> None:
-        """It gives way when play goes on. A recap gives way to any change, which may have outdated it."""
+    def follow(self, campaign: Campaign, code: str | None) -> None:
+        """It gives way when play goes on. A recap gives way to any change, which may have outdated it.
+
+        `code` is the one for joining, if anyone can join.
+        """
         if not (self.showing and (since := self._since)):
             return
         now = _Moment.of(campaign)
-        outdated = now.revision != since.revision if self.showing["show"] == "recap" else not may_invite
+        outdated = now.revision != since.revision if self.showing["show"] == "recap" else self.showing["code"] != code
         if outdated or now.place != since.place:
             self.showing = None
         elif now.characters != since.characters:  # A newcomer can change the task in hand, with nothing played.

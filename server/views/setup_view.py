@@ -60,6 +60,12 @@ class DiscordView(TypedDict):
     trouble: str
 
 
+class SeatRequest(TypedDict):
+    id: str
+    character: str
+    name: str
+
+
 class SetupView(TypedDict):
     zones: Zones
     hands: Hands | None
@@ -70,6 +76,8 @@ class SetupView(TypedDict):
     lessons: list[TaughtLesson]
     camera: CameraView
     phones: bool
+    code: str
+    seat_requests: list[SeatRequest]
     public_url: str
     discord: DiscordView
     notices: list[str]
@@ -137,6 +145,11 @@ def gm_keys(hub: Hub) -> SetupView:
             "dutch": preferences.dutch,
         },
         "phones": hub.access.phones,
+        "code": hub.access.code,
+        "seat_requests": [
+            {"id": each.id, "character": each.character, "name": hub.campaign.state.characters[each.character].name}
+            for each in hub.seats.requests
+        ],
         "public_url": hub.access.public_url,
         "notices": list(hub.folder.notices),
         "discord": {"on": bool(preferences.discord_webhook), "trouble": hub.discord.trouble},

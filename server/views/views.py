@@ -46,7 +46,8 @@ class JoinView(TypedDict):
     campaign: str
     game_title: str
     characters: list[Member]
-    needs_code: bool
+    asked: list[str]
+    """The characters whose seats the GM has been asked for."""
     powers: tuple[Power, ...]
 
 
@@ -89,7 +90,7 @@ def player_view(hub: Hub, character_id: str | None) -> Json:
         "campaign": campaign.journal.facts["name"],
         "game_title": campaign.game.title,
         "characters": _party(hub),
-        "needs_code": hub.access.guarded,
+        "asked": [request.character for request in hub.seats.requests],
         "powers": powers,
     }
     return dict(joining)

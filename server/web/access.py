@@ -1,18 +1,23 @@
-"""Lets requests in, or refuses them: by who sent them, from where, and how often."""
+"""Lets requests in, or refuses them: by what they show, and how often they come.
 
+A route is the GM's alone, unless `admits` names another check for it.
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
-from urllib.parse import urlsplit
+from typing import TypeVar
 
-from flask import Response, after_this_request, request
+from flask import Response, current_app, request
 from limits import parse
 from werkzeug.exceptions import BadRequest, Forbidden, TooManyRequests
 
+from rules.errors import IllegalError
 from rules.game import Power
 from server.play.campaign import SWITCHED_OFF
-from server.sharing.addresses import LOOPBACK, own_names
-from server.web.callers import GUEST_COOKIE, Caller, guest_token, matches
+from server.web.callers import Caller, remember
 from server.web.context import context, live
 
+Route = TypeVar("Route", bound=Callable[..., object])
 RATES = {
     "requests": parse("500/second"),
     "commands": parse("100/second"),
@@ -23,13 +28,31 @@ RATES = {
     "frames": parse("60/second"),
     "changes of settings": parse("20/second"),
 }
-_WRONG_CODES_OF_ALL = parse("300/minute")
-_FOR_A_CAMERA_PHONE = ("static", "pages.camera", "sender.frame")
-_A_YEAR = 365 * 24 * 3600
+_WRONG_GUESSES_OF_ONE, _WRONG_GUESSES_OF_ALL = parse("30/minute"), parse("300/minute")
+_ONCE = parse("1/minute")
+_UNGUESSABLE_LENGTH = 24
+_CHECKS: dict[Callable[..., object], Callable[[], object]] = {}
 
 
 class NeedsCode(Forbidden):
-    description = "Type the six-letter code from the GM's screen, or open the link that the GM sent you."
+    description = "This needs the six-letter code. The GM finds it under Phones, and can send you a link that has it."
+
+
+class NeedsSecret(Forbidden):
+    description = (
+        "This needs the GM's secret. On the GM's computer, start Upcard again, or run “upcard link” and open the "
+        "link that it prints."
+    )
+
+
+def admits(check: Callable[[], object]) -> Callable[[Route], Route]:
+    """Opens a route to whoever passes `check`."""
+
+    def opened(route: Route) -> Route:
+        _CHECKS[route] = check
+        return route
+
+    return opened
 
 
 def limit(what: str) -> None:
@@ -37,9 +60,22 @@ def limit(what: str) -> None:
         raise TooManyRequests(f"Too many {what}: the limit is {RATES[what]}.", retry_after=RATES[what].get_expiry())
 
 
+def _limit_guesses(what: str, is_a_miss: Callable[[], bool]) -> None:
+    """Past the limit a right guess is refused too, or the limit would slow nobody.
+
+    Guesses are also counted all together, since whoever is on the internet can have many addresses.
+    """
+    limiter = context().limiter
+    counts = [(_WRONG_GUESSES_OF_ONE, what, Caller.of_request().origin), (_WRONG_GUESSES_OF_ALL, what, "all")]
+    if not all(limiter.test(*count) for count in counts):
+        raise TooManyRequests(f"Too many wrong {what} are being tried. Try again in a minute.", retry_after=60)
+    for count in counts if is_a_miss() else ():
+        limiter.hit(*count)
+
+
 def require_gm() -> None:
     if not Caller.of_request().is_gm(live()):
-        raise Forbidden("This is the GM's. Open the link that Upcard printed in its terminal, or start Upcard again.")
+        raise NeedsSecret
 
 
 def require_power(power: Power) -> None:
@@ -47,65 +83,70 @@ def require_power(power: Power) -> None:
         raise Forbidden(SWITCHED_OFF)
 
 
+def _require_a_way_in(caller: Caller) -> None:
+    if caller.is_shut_out(live()) and not caller.is_gm(live()):
+        raise Forbidden("Phones are switched off. The GM can switch them on, under Phones.")
+
+
+def require_invitation(code: str = "") -> None:
+    """For whatever shows the table. `code` is one that came in the body, and not in the link."""
+    caller, hub = Caller.of_request(), live()
+    _require_a_way_in(caller)
+    given = replace(caller, code=code or caller.code)
+    if replace(caller, code="").may_watch(hub):
+        return
+    if not given.code:
+        raise NeedsCode
+    _limit_guesses("codes", is_a_miss=lambda: not given.has_code(hub))
+    if not given.has_code(hub):
+        raise NeedsCode("That code is wrong, or the GM has made a new one. The GM finds it under Phones.")
+    remember(hub, "guest", hub.access.guest_token)
+
+
 def require_player() -> str:
-    if not (character := Caller.of_request().character(live())):
-        raise Forbidden("Join as a character first.")
+    caller, hub = Caller.of_request(), live()
+    _require_a_way_in(caller)
+    if not (character := caller.character(hub)):
+        raise (IllegalError if caller.is_gm(hub) else Forbidden)("Join as a character first.")
     return character
 
 
-def require_code(code: str) -> None:
-    """Guesses are also counted all together, since whoever is on the internet can have many addresses."""
-    limit("attempts to join")
-    limiter, hub = context().limiter, live()
-    if not limiter.test(_WRONG_CODES_OF_ALL, "wrong codes"):
-        raise TooManyRequests("Too many wrong codes are being tried. Try again in a minute.", retry_after=60)
-    if not matches("".join(code.split()).upper(), hub.preferences.join_code):
-        limiter.hit(_WRONG_CODES_OF_ALL, "wrong codes")
-        raise NeedsCode("That code is wrong. Scan the QR code on the GM's screen, or ask for its six letters.")
-    after_this_request(lambda response: remember(response, GUEST_COOKIE, guest_token(hub)))
-
-
-def require_invitation() -> Caller:
-    """For whatever shows the table. Returns the caller, with the code in the link counted in their favour."""
+def require_sender() -> None:
     caller, hub = Caller.of_request(), live()
-    if caller.may_watch(hub):
-        return caller
-    if "code" not in request.args:
-        raise NeedsCode
-    require_code(request.args["code"])
-    return replace(caller, guest=guest_token(hub))
+    if not (caller.is_gm(hub) or caller.is_camera(hub)):
+        raise Forbidden("This link no longer works. Scan the QR code under Camera, on the GM's page.")
 
 
-def remember(response: Response, cookie: str, value: str) -> Response:
-    # Lax, or a phone's QR scanner would open the page without the cookie. Other sites are refused below.
-    secure = request.headers.get("X-Forwarded-Proto") == "https"
-    response.set_cookie(cookie, value, max_age=_A_YEAR, httponly=True, samesite="Lax", secure=secure)
-    return response
-
-
-def _is_our_name(host: str) -> bool:
-    hub = live()
-    if host in ("localhost", LOOPBACK) or (hub.access.public_url and host == urlsplit(hub.access.public_url).hostname):
-        return True
-    return (hub.access.phones or hub.takes_a_phone_as_camera) and host in own_names()
-
-
-def guard() -> None:
-    """Runs before every request."""
-    limit("requests")
-    hub, caller = live(), Caller.of_request()
-    if not _is_our_name(urlsplit(f"//{request.host}").hostname or ""):
-        raise BadRequest("That is not this computer's name. Behind a tunnel, give Upcard its public URL in Settings.")
-    if not (caller.may_enter(hub) or (hub.takes_a_phone_as_camera and request.endpoint in _FOR_A_CAMERA_PHONE)):
-        raise Forbidden("Upcard has no public URL." if caller.forwarded_for else "Phones are switched off.")
+def _refuse_other_sites() -> None:
     follows_a_link = (
         request.method == "GET"
         and request.headers.get("Sec-Fetch-Dest") == "document"
         and not request.path.startswith("/api/")
     )
     foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and not follows_a_link
-    if foreign or request.origin not in (None, f"{request.scheme}://{request.host}", hub.access.public_url or None):
-        raise Forbidden("Requests from other sites are refused.")
+    if foreign or request.origin not in (None, f"{request.scheme}://{request.host}", live().access.public_url or None):
+        raise Forbidden(
+            "Requests from other sites are refused. Behind a proxy, give Upcard its public URL in Settings."
+        )
+
+
+def _guard_a_short_secret(caller: Caller) -> None:
+    """UPCARD_SECRET may be one that could be guessed. A script that repeats an outdated one is not guessing."""
+    hub, limiter = live(), context().limiter
+    if caller.key and len(hub.access.secret) < _UNGUESSABLE_LENGTH and not caller.is_camera(hub):
+        _limit_guesses("secrets", lambda: not caller.has_secret(hub) and limiter.hit(_ONCE, str(hash(caller.key))))
+
+
+def guard() -> None:
+    """Runs before every request."""
+    hub, caller = live(), Caller.of_request()
+    _guard_a_short_secret(caller)
+    limit("requests")
+    if not caller.uses_our_name(hub):
+        raise BadRequest("That is not this computer's name. Behind a tunnel, give Upcard its public URL in Settings.")
+    _refuse_other_sites()
+    if request.endpoint not in (None, "static"):
+        _CHECKS.get(current_app.view_functions[request.endpoint or ""], require_gm)()
 
 
 def harden(response: Response) -> Response:

@@ -33,6 +33,7 @@ from vision.sources.browser import ReplacedError
 MAX_COMMAND = 64 * 2**10
 # Python takes types from Windows' registry, which often has wrong ones. Browsers then refuse the files.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_BOXES: dict[type[Exception], str] = {access.NeedsCode: "code", access.NeedsSecret: "key"}
 _STATUS: dict[type[Exception], int] = {
     MalformedError: 400,
     msgspec.DecodeError: 400,
@@ -58,8 +59,8 @@ def _refusal(error: Exception) -> Response:
     if request.path.startswith("/api/"):
         response = make_response(jsonify(error=message), status)
     else:
-        needs_code = isinstance(error, access.NeedsCode)
-        response = make_response(render_template("refused.html", message=message, needs_code=needs_code), status)
+        box = _BOXES.get(type(error))
+        response = make_response(render_template("refused.html", message=message, box=box), status)
     if retry_after := getattr(error, "retry_after", None):
         response.retry_after = retry_after
     return response

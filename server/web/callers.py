@@ -1,37 +1,45 @@
-"""Who sent a request, and what they may do."""
+"""Who sent a request, going by what it showed. Its address can count against it, but proves nothing."""
 
-import hmac
 import ipaddress
 from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urlsplit
 
-from flask import request
+from flask import Response, after_this_request, request
 
 from server.hub import Hub
-from server.sharing.addresses import is_loopback
-from server.sharing.links import camera_token, derived_token
+from server.sharing.access import matches
+from server.sharing.addresses import LOOPBACK, is_loopback, own_names
 
-GM_COOKIE, PLAYER_COOKIE, GUEST_COOKIE = "upcard_gm", "upcard_player", "upcard_guest"
-_PROXY_HEADERS = ("X-Forwarded-For", "X-Real-IP", "Forwarded")
-
-
-def matches(given: str, secret: str) -> bool:
-    return bool(secret) and hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+Cookie = Literal["gm", "player", "guest"]
+_A_YEAR = 365 * 24 * 3600
 
 
-def guest_token(hub: Hub) -> str:
-    """Shows that its holder once gave the code. Unlike the code, it is too long to guess."""
-    return derived_token(hub, f"guest {hub.preferences.join_code}")
+def _cookie_name(cookie: Cookie) -> str:
+    """Cookies go to every port of a host, so two Upcards on one computer would overwrite each other's."""
+    return f"upcard_{cookie}_{request.environ['SERVER_PORT']}"
+
+
+def remember(hub: Hub, cookie: Cookie, value: str) -> None:
+    """Has the reply set a cookie."""
+    public = urlsplit(hub.access.public_url)
+    by_public_url = Caller.of_request().host == public.hostname or request.origin == hub.access.public_url
+    secure = "https" in (request.scheme, request.headers.get("X-Forwarded-Proto"), by_public_url and public.scheme)
+
+    @after_this_request
+    def set_cookie(response: Response) -> Response:
+        # Lax, or a phone's QR scanner would open the page without the cookie. The guard refuses other sites.
+        response.set_cookie(_cookie_name(cookie), value, _A_YEAR, httponly=True, samesite="Lax", secure=secure)
+        return response
 
 
 def _forwarded_for() -> str | None:
     """The visitor's address as the nearest proxy saw it. Those before it in the list are the visitor's own claim."""
-    if not any(name in request.headers for name in _PROXY_HEADERS):
-        return None
     named = request.headers.get("X-Forwarded-For") or request.headers.get("X-Real-IP", "")
     try:
         address = ipaddress.ip_address(named.rpartition(",")[2].strip())
     except ValueError:
-        return "unknown"
+        return None
     if address.version == 6 and not address.ipv4_mapped:
         return str(ipaddress.ip_network((address, 64), strict=False))  # One household has all of these.
     return str(address)
@@ -39,59 +47,83 @@ def _forwarded_for() -> str | None:
 
 @dataclass(frozen=True)
 class Caller:
-    """What a request showed of itself. It outlives the request, for a stream's sake."""
+    """It outlives the request, so that a stream can end as soon as its permission does."""
 
     address: str
+    host: str
     forwarded_for: str | None
-    secret: str
-    token: str
-    guest: str
+    key: str
+    """The secret or the camera's token, from the link or the Authorization header."""
+    code: str
+    gm_cookie: str
+    guest_cookie: str
+    seat_token: str
 
     @classmethod
     def of_request(cls) -> "Caller":
-        bearer = request.authorization.token if request.authorization else None
+        scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+        # The box for the secret may be given the whole link.
+        in_link = request.args.get("key", "").rpartition("?key=")[2] or request.args.get("token", "")
+        address = request.remote_addr or ""
         return cls(
-            request.remote_addr or "",
-            _forwarded_for(),
-            bearer or request.cookies.get(GM_COOKIE, ""),
-            request.cookies.get(PLAYER_COOKIE, ""),
-            request.cookies.get(GUEST_COOKIE, ""),
+            address,
+            urlsplit(f"//{request.host}").hostname or "",
+            _forwarded_for() if is_loopback(address) else None,
+            (in_link or (bearer if scheme.lower() == "bearer" else "")).strip(),
+            request.args.get("code", ""),
+            request.cookies.get(_cookie_name("gm"), ""),
+            request.cookies.get(_cookie_name("guest"), ""),
+            # Seats that were taken under the first release are kept in a cookie without the port.
+            request.cookies.get(_cookie_name("player")) or request.cookies.get("upcard_player", ""),
         )
 
-    def may_enter(self, hub: Hub) -> bool:
-        """A tunnel's requests come from this computer too. One that is left running lets nobody in by itself."""
-        return hub.access.phones or (
-            is_loopback(self.address) and (bool(hub.access.public_url) or not self.forwarded_for)
+    def uses_our_name(self, hub: Hub) -> bool:
+        return self.host in ("localhost", LOOPBACK, urlsplit(hub.access.public_url).hostname) or (
+            self.host in own_names()
         )
+
+    def is_shut_out(self, hub: Hub) -> bool:
+        """With phones off, the network still reaches Upcard for a camera phone, and on connections that are open."""
+        return not (hub.access.phones or is_loopback(self.address))
+
+    def has_secret(self, hub: Hub) -> bool:
+        return matches(self.key, hub.access.secret)
+
+    def has_code(self, hub: Hub) -> bool:
+        return matches("".join(self.code.split()).upper(), hub.access.code)
 
     def is_gm(self, hub: Hub) -> bool:
-        return matches(self.secret, hub.preferences.secret) if hub.access.guarded else self.may_enter(hub)
+        return self.has_secret(hub) or matches(self.gm_cookie, hub.access.gm_token)
 
-    def may_watch(self, hub: Hub) -> bool:
-        """Whether they may see what the TV shows. On the internet, that takes the code."""
-        invited = not hub.access.public_url or self.is_gm(hub) or matches(self.guest, guest_token(hub))
-        return self.may_enter(hub) and (invited or self._is_seated(hub))
+    def is_camera(self, hub: Hub) -> bool:
+        return matches(self.key, hub.access.camera_token)
 
-    def may_send_frames(self, hub: Hub) -> bool:
-        given = (self.secret, request.args.get("token", ""))
-        is_gm = self.may_enter(hub) and self.is_gm(hub)
-        return is_gm or any(matches(each, camera_token(hub)) for each in given)
+    def is_guest(self, hub: Hub) -> bool:
+        return matches(self.guest_cookie, hub.access.guest_token)
 
     def character(self, hub: Hub) -> str | None:
-        seats, characters = hub.preferences.seats, hub.campaign.state.characters
-        return next((key for key, token in seats.items() if key in characters and matches(self.token, token)), None)
+        return hub.seats.character_of(self.seat_token)
 
-    def _is_seated(self, hub: Hub) -> bool:
-        return any(matches(self.token, token) for token in hub.preferences.seats.values())
+    def may_watch(self, hub: Hub) -> bool:
+        """Whether they may see what the TV shows, which takes the secret, a seat or the code."""
+        invited = self.has_code(hub) or self.is_guest(hub) or bool(self.character(hub))
+        return self.uses_our_name(hub) and (self.is_gm(hub) or (invited and not self.is_shut_out(hub)))
+
+    @property
+    def origin(self) -> str:
+        """Where they are, as well as can be told."""
+        return f"through a proxy from {self.forwarded_for}" if self.forwarded_for else self.address
 
     def visitor(self, hub: Hub) -> str:
         """Whom the limits count. Some tunnels name no address, so those who have proved themselves count apart."""
-        if not (hub.access.public_url and is_loopback(self.address)):
-            return self.address
         if self.is_gm(hub):
-            return "::1"  # Counted as this computer, but not together with a tunnel that names nobody.
-        if self.may_send_frames(hub):
+            return "the GM"
+        if self.is_camera(hub):
             return "the camera"
-        if self._is_seated(hub):
-            return f"seat {self.token}"
-        return f"through the tunnel from {self.forwarded_for}" if self.forwarded_for else self.address
+        if character := self.character(hub):
+            return f"seat {character}"
+        return f"{'a guest' if self.is_guest(hub) else 'a stranger'} {self.origin}"
+
+    def is_one_phone(self, hub: Hub) -> bool:
+        """False for the GM, and for guests behind a tunnel that does not tell them apart."""
+        return not self.is_gm(hub) and (bool(self.character(hub)) or not is_loopback(self.origin))

@@ -10,7 +10,7 @@ from werkzeug.exceptions import NotFound
 from rules.cards import parse_card
 from rules.state import Json
 from server.play.matching import BACK
-from server.web.access import limit, require_gm
+from server.web.access import limit
 from server.web.context import body, context, live
 from vision.photos import as_jpeg
 from vision.sources import Source
@@ -20,7 +20,6 @@ from vision.zones import Zones
 
 _FRAMES_TO_ADJUST = 6
 blueprint = Blueprint("camera", __name__, url_prefix="/api")
-blueprint.before_request(require_gm)
 
 
 class _Choice(msgspec.Struct, forbid_unknown_fields=True):

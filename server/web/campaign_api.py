@@ -16,7 +16,7 @@ from rules.text import clean_name
 from server.sharing import exports
 from server.storage.transfer import export_campaign, import_campaign
 from server.views import log, play_view, recap
-from server.web.access import limit, require_gm
+from server.web.access import limit
 from server.web.context import body, live, upload
 from server.web.listener import MAX_BODY
 
@@ -26,7 +26,6 @@ _EXPORTS = {
     "csv": (exports.as_csv, "text/csv"),
 }
 blueprint = Blueprint("campaigns", __name__, url_prefix="/api")
-blueprint.before_request(require_gm)
 
 
 class _New(msgspec.Struct, forbid_unknown_fields=True):

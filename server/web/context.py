@@ -13,6 +13,7 @@ from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import NotFound
 
 from server.hub import Hub
+from server.sharing.links import Links
 from server.web.listener import Listener
 from server.web.streams import Streams
 
@@ -44,6 +45,11 @@ def live() -> Hub:
     return context().hub
 
 
+def links() -> Links:
+    listener = context().listener
+    return Links(live().access, listener.port if listener else int(request.environ["SERVER_PORT"]))
+
+
 def body(shape: type[Body]) -> Body:
     return msgspec.json.decode(request.get_data(), type=shape)
 
@@ -53,9 +59,9 @@ def upload(limit: int) -> bytes:
     return request.get_data()
 
 
-def qr_code(links: list[str], number: int) -> Response:
-    if number >= len(links):
+def qr_code(choices: list[str], number: int) -> Response:
+    if number >= len(choices):
         raise NotFound("This computer is not on a network.")
     picture = io.BytesIO()
-    segno.make(links[number]).save(picture, kind="png", scale=8)
+    segno.make(choices[number]).save(picture, kind="png", scale=8)
     return Response(picture.getvalue(), mimetype="image/png")

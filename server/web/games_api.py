@@ -13,11 +13,10 @@ from rules.custom.trial import sample_cards, trial_fields, try_cards
 from rules.errors import IllegalError, RulesError
 from rules.state import Json
 from server.storage.library import MAX_BYTES, NEW_GAME, as_text
-from server.web.access import limit, require_gm
+from server.web.access import limit
 from server.web.context import body, live, upload
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
-blueprint.before_request(require_gm)
 
 
 class _Named(msgspec.Struct, forbid_unknown_fields=True):

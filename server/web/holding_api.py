@@ -6,11 +6,10 @@ from flask import Blueprint
 from rules.errors import IllegalError
 from rules.state import Json
 from server.camera.holding import ShownHands
-from server.web.access import limit, require_gm
+from server.web.access import limit
 from server.web.context import body, live
 
 blueprint = Blueprint("holding", __name__, url_prefix="/api/camera/hands")
-blueprint.before_request(require_gm)
 blueprint.before_request(lambda: limit("commands"))
 
 

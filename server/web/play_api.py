@@ -9,7 +9,7 @@ from werkzeug.exceptions import BadRequest, Forbidden
 from rules.state import Json
 from rules.views import Viewer
 from server.views import log
-from server.web.access import limit, require_gm, require_invitation, require_player, require_power
+from server.web.access import admits, limit, require_gm, require_invitation, require_player, require_power
 from server.web.callers import Caller
 from server.web.context import body, context, live, upload
 from server.web.streams import Audience
@@ -20,13 +20,15 @@ MAX_EVENINGS = 30
 blueprint = Blueprint("play", __name__, url_prefix="/api")
 
 
+def _require_the_view() -> None:
+    require_gm() if request.args.get("view") == "gm" else require_invitation()
+
+
 def _audience() -> Callable[[], Audience | None]:
     """The page asks for its view, and its cookies only permit it: the TV's tab has the GM's cookies too."""
-    name, caller, hub = request.args.get("view", "tv"), require_invitation(), live()
+    name, caller, hub = request.args.get("view", "tv"), Caller.of_request(), live()
     if name not in ("tv", "gm", "play"):
         raise BadRequest("The view is tv, gm or play.")
-    if name == "gm":
-        require_gm()
 
     def audience() -> Audience | None:
         if not caller.may_watch(hub) or (name == "gm" and not caller.is_gm(hub)):
@@ -37,6 +39,7 @@ def _audience() -> Callable[[], Audience | None]:
 
 
 @blueprint.get("/state")
+@admits(_require_the_view)
 def state() -> Response:
     """With If-None-Match, a view that has not changed is not sent again. Pages poll this where streams are held up."""
     audience = _audience()
@@ -50,18 +53,20 @@ def state() -> Response:
 
 
 @blueprint.get("/stream")
+@admits(_require_the_view)
 def stream() -> Response:
-    return context().streams.respond(_audience(), Caller.of_request().visitor(live()), request.args.get("view") == "gm")
+    caller, hub, for_gm = Caller.of_request(), live(), request.args.get("view") == "gm"
+    return context().streams.respond(_audience(), caller.visitor(hub), caller.is_one_phone(hub), for_gm)
 
 
 @blueprint.post("/command")
 def command() -> Json:
-    require_gm()
     limit("commands")
     return {"applied": live().command(body(Json))}
 
 
 @blueprint.post("/play/command")
+@admits(require_player)
 def player_command() -> Json:
     character = require_player()
     limit("commands from a phone")
@@ -81,11 +86,11 @@ def _lay_photo(owner: str | None) -> Json:
 
 @blueprint.post("/photo")
 def photo() -> Json:
-    require_gm()
     return _lay_photo(None)
 
 
 @blueprint.post("/play/photo")
+@admits(require_player)
 def player_photo() -> Json:
     character = require_player()
     require_power("cards")
@@ -103,13 +108,13 @@ def _story(viewer: Viewer) -> Json:
 @blueprint.get("/story")
 def story() -> Json:
     """The entries of the latest `evenings`."""
-    require_gm()
     return _story(Viewer(is_gm=True))
 
 
 @blueprint.get("/play/story")
+@admits(lambda: Caller.of_request().is_gm(live()) or require_player())
 def player_story() -> Json:
-    character = require_player()
+    character = Caller.of_request().character(live())
     require_power("log")
     limit("readings of the log")
-    return _story(Viewer(seats=frozenset([character])))
+    return _story(Viewer(seats=frozenset(filter(None, [character]))))

@@ -13,9 +13,8 @@ from rules.state import Json
 from rules.views import Viewer
 from server.views import log, recap
 from server.views.screen import Invitation, Recap
-from server.web.access import limit, require_gm, require_invitation
-from server.web.context import body, live, qr_code
-from server.web.phone_api import player_links
+from server.web.access import admits, limit, require_invitation
+from server.web.context import body, links, live, qr_code
 
 blueprint = Blueprint("screen", __name__, url_prefix="/api")
 
@@ -27,11 +26,11 @@ class _Wanted(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def _invitation(number: int) -> Invitation:
-    if not live().access.guarded:
+    if not live().access.can_be_joined:
         raise IllegalError("Switch phones on first.")
-    if not 0 <= number < len(links := player_links()):
+    if not 0 <= number < len(choices := links().players):
         raise IllegalError("This computer is not on that network.")
-    return {"show": "invitation", "link": links[number], "code": live().preferences.join_code}
+    return {"show": "invitation", "link": choices[number], "code": live().access.code}
 
 
 def _recap() -> Recap:
@@ -44,7 +43,6 @@ def _recap() -> Recap:
 
 @blueprint.post("/screen")
 def show() -> Json:
-    require_gm()
     limit("changes of settings")
     wanted, hub = body(_Wanted), live()
     content = _invitation(wanted.link) if wanted.show == "invitation" else _recap() if wanted.show == "recap" else None
@@ -54,8 +52,8 @@ def show() -> Json:
 
 
 @blueprint.get("/screen/qr")
+@admits(require_invitation)
 def invitation_picture() -> Response:
-    require_invitation()
     if not (showing := live().screen.showing) or showing["show"] != "invitation":
         raise NotFound("The GM is not showing the invitation.")
     return qr_code([showing["link"]], 0)

@@ -6,15 +6,15 @@ import msgspec
 from flask import Blueprint, Response, jsonify
 
 from rules.game import Power
+from rules.state import Json
 from server.sharing.addresses import public_origin
 from server.sharing.discord import checked_webhook
-from server.web.access import limit, remember, require_gm
-from server.web.callers import GM_COOKIE
-from server.web.context import body, context, live
+from server.web.access import limit
+from server.web.callers import remember
+from server.web.context import body, context, links, live
 
 Address = Annotated[str, msgspec.Meta(max_length=500)]
 blueprint = Blueprint("settings", __name__, url_prefix="/api")
-blueprint.before_request(require_gm)
 blueprint.before_request(lambda: limit("changes of settings"))
 
 
@@ -32,7 +32,7 @@ class _Preferences(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=Tru
 
 
 @blueprint.post("/preferences")
-def prefer() -> Response:
+def prefer() -> Json:
     changes, hub = msgspec.to_builtins(body(_Preferences)), live()
     for key, checked in (("public_url", public_origin), ("discord_webhook", checked_webhook)):
         if key in changes:
@@ -47,8 +47,25 @@ def prefer() -> Response:
             hub.shelf.set_guided(changes["guided"])
         if changes.keys() & {"rotate", "mirror", "hold_up", "dutch"}:
             hub.camera.refresh()
-    # From a public URL on, being at this computer no longer makes the GM.
-    return remember(jsonify({}), GM_COOKIE, hub.preferences.secret)
+    return {}
+
+
+@blueprint.post("/access/code")
+def renew_code() -> Json:
+    """Screens and phones that have no seat need the new one."""
+    with (hub := live()).changing():
+        hub.access.renew_code()
+        return {"code": hub.access.code}
+
+
+@blueprint.post("/access/secret")
+def renew_secret() -> Json:
+    """Every browser but this one is signed out."""
+    with (hub := live()).changing():
+        hub.access.renew_secret()
+        hub.folder.note_running(link := links().gm)
+        remember(hub, "gm", hub.access.gm_token)
+    return {"link": link}
 
 
 @blueprint.post("/quit")

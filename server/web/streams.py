@@ -10,7 +10,6 @@ from flask import Response
 from werkzeug.exceptions import ServiceUnavailable
 
 from server.hub import Hub
-from server.sharing.addresses import is_loopback
 from server.views import views
 from server.web.listener import MAX_STREAMS
 
@@ -48,11 +47,11 @@ class Streams:
                 self._built[audience] = msgspec.json.encode(view)
             return self._built[audience]
 
-    def respond(self, audience: Callable[[], Audience | None], visitor: str, for_gm: bool) -> Response:
+    def respond(self, audience: Callable[[], Audience | None], visitor: str, one_phone: bool, for_gm: bool) -> Response:
         """`audience` is asked before every view, so that a stream ends as soon as its permission does."""
         with self._counting:
             crowded = self._open.total() >= MAX_STREAMS + for_gm * _KEPT_FOR_THE_GM
-            if crowded or (not is_loopback(visitor) and self._open[visitor] >= MAX_STREAMS_A_PHONE):
+            if crowded or (one_phone and self._open[visitor] >= MAX_STREAMS_A_PHONE):
                 raise ServiceUnavailable(
                     f"Upcard is limited to {MAX_STREAMS} live pages, {MAX_STREAMS_A_PHONE} from one phone.",
                     retry_after=5,

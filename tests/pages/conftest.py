@@ -26,10 +26,13 @@ def browser(chromium_path):
 
 @pytest.fixture
 def visit(browser):
-    """Opens a page on a device of its own. Any script error, and any request to another host, fails the test."""
+    """Opens a page on a device of its own. Any script error, and any request to another host, fails the test.
+
+    A bare path gets the key or the code that Upcard's own links have, unless it is a `stranger` who comes.
+    """
     contexts, faults = [], []
 
-    def visit(running, path, size="laptop", device=None):
+    def visit(running, path, size="laptop", device=None, stranger=False):
         if not device:
             viewport = dict(zip(("width", "height"), SIZES[size], strict=True))
             contexts.append(device := browser.new_context(viewport=viewport, reduced_motion="reduce"))
@@ -37,7 +40,7 @@ def visit(browser):
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: request.url.startswith(running.url) or faults.append(request.url))
         page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(running.url + path)
+        page.goto(running.url + path if stranger or "?" in path else running.link(path))
         return page
 
     yield visit

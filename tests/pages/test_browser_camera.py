@@ -137,5 +137,5 @@ def test_screens_are_kept_awake(serve, visit, browser, lan_address):
         for path in ("/", f"/gm?key={running.secret}"):
             visit(running, path, device=device).wait_for_function("() => locks > 0")
         tv = device.new_page()
-        tv.goto(f"http://{lan_address}:{running.port}/")
+        tv.goto(running.link("/").replace("127.0.0.1", lan_address))
         expect(tv.locator("video.awake")).to_have_js_property("paused", False)

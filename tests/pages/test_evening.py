@@ -125,8 +125,9 @@ def test_the_guide_survives_a_reload_and_asks_about_hands_and_enter_takes_no_sea
     assert len(running.ok("/api/campaigns")["campaigns"]) == 1
     assert [seat["hand"] for seat in running.view()["task"]["seats"]] == [None] * 3
     running.ok("/api/phones", {"on": True})
-    player = visit(running, "/play", "phone")
+    player = visit(running, "/play", "phone", stranger=True)
     player.get_by_role("textbox", name="Code").fill(running.ok("/api/phones")["code"])
+    player.keyboard.press("Enter")
     player.keyboard.press("Enter")
     expect(player.get_by_text("Choose a name")).to_be_focused()
     assert not any(each["joined"] for each in running.view("gm")["characters"])

@@ -41,11 +41,13 @@ def test_a_newcomer_makes_a_character_starts_a_task_taps_cards_in_and_reads_the_
     in_sight(kit, "Play")
 
 
-def test_a_taken_seat_says_how_to_get_it_back_and_the_gm_switches_powers_off(serve, visit):
+def test_a_taken_seat_is_asked_for_or_freed_and_the_gm_switches_powers_off(serve, visit):
     running = campaign(serve, "draconis", "Mira")
     gm, lost, found = visit(running, "/gm"), phone(visit, running, "Mira"), visit(running, "/play", "phone")
     tap(found, "Mira taken")
-    expect(found.locator(".notice")).to_contain_text("tap Phones, and then “Free Mira's seat”")
+    expect(found.locator(".notice")).to_contain_text("Waiting for the GM")
+    tap(gm, "Refuse")
+    expect(found.locator(".notice")).to_be_hidden()
     tap(gm, "Phones")
     tap(gm, "Free Mira's seat")
     expect(lost.get_by_text("Choose a name")).to_be_visible()

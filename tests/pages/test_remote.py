@@ -17,7 +17,7 @@ def test_a_remote_player_types_the_code_sends_a_photo_and_follows_the_table(serv
     with proxy(tmp_path, running.port, settings) as url:
         running.ok("/api/preferences", {"public_url": url})
         code, outside = running.ok("/api/phones")["code"], SimpleNamespace(url=url)
-        player, tv = visit(outside, "/play", "phone"), visit(outside, f"/?code={code}", "tv")
+        player, tv = visit(outside, "/play", "phone", stranger=True), visit(outside, f"/?code={code}", "tv")
         for typed in ("wrong", code.lower()):
             player.get_by_role("textbox", name="Code").fill(typed)
             player.keyboard.press("Enter")

@@ -110,7 +110,7 @@ def test_the_webhook_example_posts_each_finished_result_once(serve):
         command = [
             sys.executable,
             ROOT / "docs" / "webhook.py",
-            running.url,
+            running.link("/"),
             f"http://127.0.0.1:{chat.server_port}/hook",
         ]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as example:

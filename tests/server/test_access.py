@@ -23,6 +23,7 @@ from tests.helpers import gm_client, table_picture, upcard
 from vision.photos import as_jpeg
 
 STRANGER = {}
+TABLE_PATHS = ["/", "/overlay", "/play", "/api/state", "/api/state?view=play", "/api/stream", "/api/stream?view=play"]
 GM_PATHS = [
     "/gm",
     "/log",
@@ -58,6 +59,9 @@ GM_POSTS = [
     "/api/preferences",
     "/api/screen",
     "/api/quit",
+    "/api/access/code",
+    "/api/access/secret",
+    "/api/phones/answer",
 ]
 
 
@@ -70,7 +74,11 @@ def join(running, name):
     reply = running.request(
         "/api/play/join", {"character": character, "code": running.ok("/api/phones")["code"].lower()}, STRANGER
     )
-    return character, {"Cookie": reply.headers["Set-Cookie"].partition(";")[0]}
+    return character, cookies_of(reply)
+
+
+def cookies_of(reply):
+    return {"Cookie": "; ".join(each.partition(";")[0] for each in reply.headers.get_all("Set-Cookie"))}
 
 
 @pytest.fixture
@@ -82,18 +90,18 @@ def party(serve):
 
 def test_it_listens_on_loopback_until_phones_are_switched_on(serve):
     running = serve()
-    assert (listening(running), running.request("/gm", headers=STRANGER).status) == (["127.0.0.1"], 200)
+    assert (listening(running), running.request("/gm", headers=STRANGER).status) == (["127.0.0.1"], 403)
     running.ok("/api/phones", {"on": True})
     assert (listening(running), running.request("/gm", headers=STRANGER).status) == (["0.0.0.0"], 403)
     running.ok("/api/phones", {"on": False})
     assert listening(running) == ["127.0.0.1"]
 
 
-def test_with_phones_on_everything_of_the_gms_needs_the_secret(party):
+def test_everything_of_the_gms_needs_the_secret(party):
     for headers in (STRANGER, join(party, "Mira")[1], {"Authorization": "Bearer wrong"}):
         assert {party.request(path, headers=headers).status for path in GM_PATHS} == {403}
         assert {party.request(path, {}, headers).status for path in GM_POSTS} == {403}
-    assert {party.request(path, headers=STRANGER).status for path in ("/", "/play", "/overlay", "/api/state")} == {200}
+    assert {party.request(path, headers=STRANGER).status for path in TABLE_PATHS} == {403}
     assert party.request(f"/gm?key={party.secret}", headers=STRANGER).status == 302
 
 
@@ -120,7 +128,8 @@ def test_secret_hands_and_hidden_targets_reach_nobody_else(party):
     (_, miras), (_, toms) = join(party, "Mira"), join(party, "Tom")
     party.command("roll", text="v73", hidden=True, pinned=True)
     hand = party.request("/api/state?view=play", headers=miras).json["task"]["seats"][0]["hand"]
-    audiences = [("tv", STRANGER), ("tv", party.as_gm), ("play", toms), ("play", STRANGER)]
+    guest = cookies_of(party.request(party.link("/").removeprefix(party.url), headers=STRANGER))
+    audiences = [("tv", guest), ("tv", party.as_gm), ("play", toms), ("play", guest)]
     streams = [party.stream(name, headers) for name, headers in audiences]
     sent = [next(stream) for stream in streams]
     party.request("/api/play/command", {"type": "play", "cards": hand.pop()}, miras)
@@ -219,7 +228,7 @@ def test_one_phone_cannot_take_every_connection(party, lan_address):
             for _ in range(MAX_CONNECTIONS_A_PHONE + 1)
         ]
         assert idle[-1].recv(1) == b""
-        idle[0].sendall(f"GET /play HTTP/1.1\r\nHost: {lan_address}\r\n\r\n".encode())
+        idle[0].sendall(f"GET /static/icon.svg HTTP/1.1\r\nHost: {lan_address}\r\n\r\n".encode())
         assert (idle[0].recv(12), party.request("/api/state").status) == (b"HTTP/1.1 200", 200)
 
 

@@ -27,9 +27,9 @@ def gm(app):
 
 
 @pytest.fixture
-def kit(app):
+def kit(app, folder):
     phone = app.test_client()
-    assert phone.post("/api/play/create", json={"name": "Kit"}).status_code == 200
+    assert phone.post("/api/play/create", json={"name": "Kit", "code": folder.preferences.join_code}).status_code == 200
     return phone
 
 
@@ -69,9 +69,9 @@ def test_a_power_that_is_off_has_no_button(begin):
     assert {action["command"]["type"] for group in groups for action in group["actions"]} == {"rest"}
 
 
-def test_the_public_log_has_no_note_of_the_gms_and_no_secret(gm, app):
+def test_the_public_log_has_no_note_of_the_gms_and_no_secret(gm, app, folder):
     gm.post("/api/campaigns", json={"game": "d20"})
-    (phone := app.test_client()).post("/api/play/create", json={"name": "Kit"})
+    (phone := app.test_client()).post("/api/play/create", json={"name": "Kit", "code": folder.preferences.join_code})
     for command in (
         {"type": "note", "text": "The abbot lies."},
         {"type": "roll", "secret": True},
@@ -187,11 +187,11 @@ def test_the_invitation_needs_phones_to_be_on(gm):
 
 def test_the_invitation_stays_while_newcomers_fill_a_round(begin):
     table = begin("turn-order")
-    (screen := Screen()).show(table, {"show": "invitation"})
+    (screen := Screen()).show(table, {"show": "invitation", "code": "ABCDEF"})
     for name in ("Ada", "Bo"):
         table.do("save_character", name=name)
-        screen.follow(table, may_invite=True)
+        screen.follow(table, "ABCDEF")
         assert screen.showing
     table.enter(player="9s")
-    screen.follow(table, may_invite=True)
+    screen.follow(table, "ABCDEF")
     assert screen.showing is None

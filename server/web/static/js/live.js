@@ -5,6 +5,7 @@ import { openStream } from "./stream.js";
 
 const DOUBLE_TAP_MS = 350;
 const RETRIES = 3;
+const RETRY_MS = 600;
 const WORKER_ANSWERS_MS = 2000;
 
 export let view = null;
@@ -20,6 +21,8 @@ export function follow(name, describe, afterwards = (_view) => {}) {
   mount(() => describe(view), () => afterwards(view));
   const hear = (news) => {
     document.getElementById("offline").textContent = news.refused || (news.offline ? offlineText : "");
+    // The GM has made a new code, and the server's own page has the box for it.
+    if (news.refused && view && name !== "gm") location.reload();
     if (!news.view) return;
     view = news.view;
     redraw();
@@ -59,22 +62,34 @@ export function toast(text) {
   if (text) toastTimer = setTimeout(() => toast(""), 7000);
 }
 
-/** Resolves to the reply, or to null once the reason has been shown. */
-export async function call(path, body, retries = 0) {
-  const options = { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  try {
-    const response = await fetch(path, body === undefined ? {} : options);
-    const reply = await response.json().catch(() => ({ error: `The request was refused: ${response.statusText}.` }));
-    if (response.ok) return reply;
-    toast(reply.error);
-  } catch {
-    if (retries) {
-      await new Promise((resolve) => setTimeout(resolve, 600));
-      return call(path, body, retries - 1);
-    }
-    toast("Upcard cannot be reached. Check that it is running, and try again.");
+/** A tunnel or proxy says with these that it did not get through. */
+const isFromAGateway = ({ status }) => (status >= 502 && status <= 504) || (status >= 520 && status <= 530);
+
+/**
+ * Resolves to a response that succeeded, or to null once the reason has been shown.
+ * Give `retries` only to a request that may be repeated.
+ */
+export async function fetchOrSay(path, options = {}, retries = RETRIES) {
+  const response = await fetch(path, options).catch(() => null);
+  if (response && response.ok) return response;
+  const reply = response && (await response.json().catch(() => null));
+  const ownReason = reply && typeof reply.error === "string" && reply.error;
+  if (ownReason || (response && !isFromAGateway(response))) {
+    toast(ownReason || `The request was refused on its way to Upcard, with status ${response.status}.`);
+  } else if (retries) {
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    return fetchOrSay(path, options, retries - 1);
+  } else {
+    toast(`Upcard cannot be reached. Check that it ${response ? "and its tunnel are" : "is"} running, and try again.`);
   }
   return null;
+}
+
+/** Resolves to the reply, or to null once the reason has been shown. */
+export async function call(path, body, retries = body === undefined ? RETRIES : 0) {
+  const options = body === undefined ? {} : { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
+  const response = await fetchOrSay(path, options, retries);
+  return response && response.json().catch(() => (toast("The reply was cut short. Try again."), null));
 }
 
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");

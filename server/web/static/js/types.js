@@ -172,7 +172,7 @@
  * @property {{ id: string, name: string, colour: string, joined: boolean }[]} characters
  * @property {string} game_title
  * @property {string[]} powers
- * @property {boolean} needs_code
+ * @property {string[]} asked The characters whose seats the GM has been asked for.
  */
 
 /**

@@ -65,12 +65,14 @@ function invitation(links, view) {
     h("li.how", {}, h("strong", {}, "iPhone: "), "Show Details, then “visit this website”, then Visit Website."),
     h("li.how", {}, h("strong", {}, "Android: "), "Advanced, then Proceed."),
   ];
-  const warns = !view.public_url || !link.startsWith(`${view.public_url}/`);
+  const isPublic = (/** @type {string} */ each) => new URL(each).origin === view.public_url;
+  const label = (/** @type {string} */ each) => (isPublic(each) ? "Over the internet" : new URL(each).hostname);
+  const warns = !isPublic(link);
   return h(
     "div.invitation",
     {},
     h("img.qr", {
-      src: `/api/camera/phone/qr/${network}?${link.length}`,
+      src: `/api/camera/phone/qr/${network}?${new URL(link).host}${link.slice(-4)}`,
       alt: "QR code that makes a phone the camera",
     }),
     h(
@@ -82,7 +84,7 @@ function invitation(links, view) {
       warns && h("li", {}, "No page? Allow Upcard or Python through this computer's firewall, and avoid guest Wi-Fi."),
       h("li.hint", {}, link),
       links.length > 1 &&
-        h("li", {}, actions(links.map((each, at) => chip(new URL(each).hostname, at === network, () => choose(at))))),
+        h("li", {}, actions(links.map((each, at) => chip(label(each), at === network, () => choose(at))))),
     ),
   );
 }

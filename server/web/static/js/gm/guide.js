@@ -8,6 +8,7 @@ import { COLOURS } from "../party.js";
 import { optionControl, optionValues, sheetFields } from "../sheet.js";
 import { cameraChoice, cameraTest, findCameras, zoneSetUp } from "./camera.js";
 import { close } from "./dialog.js";
+import { tvLink } from "./keys.js";
 import { inviting } from "./phones.js";
 import { practise } from "./teaching.js";
 
@@ -158,7 +159,7 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
             {},
             "The TV page shows each task and its verdict, and no secrets. Open it, drag its window to the TV, and click it once for sound.",
           ),
-          h("a.button", { href: "/", target: "upcard-tv" }, "Open the TV page"),
+          tvLink(view),
         ),
         h(
           "div.stack",

@@ -4,8 +4,9 @@
 import { actions, button, chip, primary, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call, reconnect } from "../live.js";
-import { named } from "../party.js";
 import { close } from "./dialog.js";
+import { keys, linkBox } from "./keys.js";
+import { seats } from "./seats.js";
 
 /** @import { GmView } from "../types.js" */
 
@@ -18,13 +19,14 @@ const POWERS = {
 
 /** The switch and the invitation, as a function of the view. @param {() => void} shownOnTv */
 export function inviting(shownOnTv = () => {}) {
-  /** @type {{ links: string[], code: string } | null} */
+  /** @type {{ links: string[], remote: string | null, code: string } | null} */
   let invitation = null;
   let network = 0;
   const choose = (/** @type {number} */ number) => {
     network = number;
     redraw();
   };
+  let loadedFor = "";
   const load = async () => {
     invitation = await call("/api/phones");
     choose(0);
@@ -37,11 +39,15 @@ export function inviting(shownOnTv = () => {}) {
   };
   const showOnTv = async () => (await call("/api/screen", { show: "invitation", link: network })) && shownOnTv();
   /** @param {GmView} view @param {NonNullable<typeof invitation>} invitation */
-  const invite = (view, { links, code }) => {
+  const invite = (view, { links, remote, code }) => {
     if (!links.length)
       return h("p.notice", {}, "This computer is not on a network. Join the same Wi-Fi as the phones.");
+    const label = (/** @type {string} */ link) => (link === remote ? "Over the internet" : new URL(link).hostname);
     return [
-      h("img.qr", { src: `/api/phones/qr/${network}?${new URL(links[network]).host}`, alt: "QR code for joining" }),
+      h("img.qr", {
+        src: `/api/phones/qr/${network}?${encodeURIComponent(links[network])}`,
+        alt: "QR code for joining",
+      }),
       h(
         "p",
         {},
@@ -51,28 +57,22 @@ export function inviting(shownOnTv = () => {}) {
         h("strong.code", {}, code),
       ),
       links.length > 1 &&
-        actions(links.map((link, number) => chip(new URL(link).hostname, number === network, () => choose(number)))),
+        actions(links.map((link, number) => chip(label(link), number === network, () => choose(number)))),
       view.screen?.show === "invitation"
         ? button("Take it off the TV", () => call("/api/screen", { show: "game" }))
         : primary("Show it on the TV", showOnTv),
+      remote && linkBox("For a player on a call, while that tunnel runs", remote),
     ];
   };
-  load();
-  return (/** @type {GmView} */ view) => [
-    toggle("Let phones on this network join", view.phones, turn),
-    (view.phones || view.public_url) && invitation && invite(view, invitation),
-  ];
-}
-
-/** @param {GmView["party"][number]} character */
-function seat({ id, name, joined }) {
-  const free = () => call("/api/phones/release", { character: id });
-  return h(
-    "li.entry",
-    { key: id },
-    named(name, id),
-    joined ? button(`Free ${name}'s seat`, free) : h("span.hint", {}, "not joined"),
-  );
+  return (/** @type {GmView} */ view) => {
+    const wanted = `${view.code} ${view.public_url}`;
+    if (loadedFor !== wanted) load();
+    loadedFor = wanted;
+    return [
+      toggle("Let phones on this network join", view.phones, turn),
+      (view.phones || view.public_url) && invitation && invite(view, invitation),
+    ];
+  };
 }
 
 export function phonesDialog() {
@@ -94,10 +94,11 @@ export function phonesDialog() {
       h(
         "div.stack",
         {},
-        view.party.length > 0 && [h("h3", {}, "Seats"), h("ul", {}, view.party.map(seat))],
+        seats(view),
         h("h3", {}, "Players may"),
         h("form.stack", { "aria-label": "Players may", onchange }, Object.entries(POWERS).map(power)),
       ),
+      h("div.stack", {}, keys(view)),
     );
   };
   return { title: "Phones", wide: true, body };

@@ -15,6 +15,8 @@
  * @property {{ source: string, phone: boolean, certificate: string, hold_up: boolean }} camera
  * @property {{ state: string }} reader
  * @property {string} public_url
+ * @property {string} code
+ * @property {{ id: string, character: string, name: string }[]} seat_requests
  * @property {{ on: boolean, trouble: string }} discord
  * @property {Record<string, string>} sides
  * @property {{ next: string, prompt: string } | null} holding Set while cards are held up to the camera.

@@ -10,8 +10,10 @@ import { campaignsDialog } from "./campaigns.js";
 import { open } from "./dialog.js";
 import { gamesDialog } from "./games.js";
 import { historyButton } from "./history.js";
+import { tvLink } from "./keys.js";
 import { phonesDialog } from "./phones.js";
 import { quit } from "./remote.js";
+import { seatRequests } from "./seats.js";
 import { charactersDialog, settingsDialog } from "./settings.js";
 import { shortcutsDialog } from "./shortcuts.js";
 
@@ -40,7 +42,8 @@ const opens = (label, content, key) =>
     key ? shortcut(key, label) : {},
   );
 
-function menu() {
+/** @param {GmView} view */
+function menu(view) {
   const toggle = button("Menu", () => setMenu(!menuIsOpen), { id: "menu", "aria-expanded": menuIsOpen, repeats: true });
   const onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
     if (key !== "Escape") return;
@@ -57,7 +60,7 @@ function menu() {
       opens("Characters", charactersDialog, "c"),
       opens("Camera", cameraDialog, "v"),
       h("hr", {}),
-      h("a.button", { href: "/", target: "upcard-tv" }, "Open the TV page"),
+      tvLink(view),
       button(
         "Recap on the TV",
         fromMenu(() => call("/api/screen", { show: "recap" })),
@@ -95,7 +98,8 @@ export function topBar(view) {
       historyButton(view, "undo", "Undo", "u"),
       historyButton(view, "redo", "Redo", "r"),
       button(view.phones ? `Phones: ${joined || "on"}` : "Phones", () => open(phonesDialog()), shortcut("p", "Phones")),
-      menu(),
+      menu(view),
     ),
+    seatRequests(view),
   );
 }
