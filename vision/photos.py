@@ -5,7 +5,7 @@ import itertools
 import math
 import re
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import cast
 
 import cv2
 import numpy as np
@@ -16,21 +16,18 @@ from pillow_heif import register_heif_opener
 from vision.geometry import Image, shrink
 
 MAX_PIXELS = 120_000_000
+MAX_WEBP_PIXELS = 52_000_000
+"""Pillow holds four copies of a WebP picture while it decodes."""
 MAX_FRAME_SIDE = 4096
 WORKING_SIDE = 2560
 PHOTO_SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "HEIF", "GIF")
-_JPEG_REDUCTIONS = (
-    cv2.IMREAD_COLOR,
-    cv2.IMREAD_REDUCED_COLOR_2,
-    cv2.IMREAD_REDUCED_COLOR_4,
-    cv2.IMREAD_REDUCED_COLOR_8,
-)
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error)
 _TILE = 1024
 _BEHIND_TRANSPARENCY = (70, 70, 70, 255)
 
 register_heif_opener()
-Pillow.MAX_IMAGE_PIXELS = None  # The limit above takes its place, with a message of our own.
+Pillow.MAX_IMAGE_PIXELS = None  # The limits above take its place, with a message of our own.
 
 
 class PhotoError(Exception):
@@ -54,11 +51,11 @@ def load_photo(source: Path | bytes) -> Image:
             raise PhotoError("The file is empty.")
         try:
             with Pillow.open(file, formats=_FORMATS) as photo:
-                return _pixels(photo, file)
+                return _pixels(photo)
         except UnidentifiedImageError as error:
             message = "The file is not a picture (JPEG, PNG, WebP, BMP, TIFF, HEIC, AVIF or GIF), or it is cut off."
             raise PhotoError(message) from error
-        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, cv2.error) as error:
+        except _DAMAGE as error:
             raise PhotoError(f"The picture is cut off or damaged: {str(error).strip()}") from error
 
 
@@ -68,46 +65,25 @@ def load_frame(jpeg: bytes) -> Image:
         with Pillow.open(io.BytesIO(jpeg), formats=["JPEG"]) as frame:
             if max(frame.size) > MAX_FRAME_SIDE:
                 raise PhotoError(f"A frame is limited to {MAX_FRAME_SIDE} pixels a side.")
-    except (OSError, ValueError, SyntaxError) as error:
+            return _pixels(frame)
+    except UnidentifiedImageError as error:
         raise PhotoError("A frame must be a JPEG picture.") from error
-    if (picture := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is None:
-        raise PhotoError("The frame is cut off or damaged.")
-    return shrink(picture, WORKING_SIDE)
+    except _DAMAGE as error:
+        raise PhotoError("The frame is cut off or damaged.") from error
 
 
-def _pixels(photo: Pillow.Image, file: BinaryIO) -> Image:
-    width, height = photo.size
-    if width * height > MAX_PIXELS:
-        raise PhotoError(
-            f"The picture has {width}×{height} pixels, past the limit of {MAX_PIXELS // 10**6} megapixels."
-        )
+def _pixels(photo: Pillow.Image) -> Image:
+    (width, height), limit = photo.size, MAX_WEBP_PIXELS if photo.format == "WEBP" else MAX_PIXELS
+    if width * height > limit:
+        raise PhotoError(f"The picture has {width}×{height} pixels, past the limit of {limit // 10**6} megapixels.")
     reduction = max(1, max(width, height) // 1920)
-    if photo.format in ("JPEG", "MPO") and photo.mode == "RGB":
-        # The commonest case by far. OpenCV gives the same pixels, upright, in three quarters of the time.
-        return shrink(_by_opencv(file, _JPEG_REDUCTIONS[min(reduction.bit_length() - 1, 3)]), WORKING_SIDE)
     photo.draft("RGB", (max(1, width // reduction), max(1, height // reduction)))
-    flat = _flat(_decoded(photo, file))
+    photo.load()
+    flat = _flat(photo)
+    flat.getexif()
+    flat.info = {}  # Or Pillow writes the tags again, which fails for some cameras' own.
     ImageOps.exif_transpose(flat, in_place=True)
-    pixels = flat.tobytes("raw", "BGR")
-    return shrink(np.frombuffer(pixels, np.uint8).reshape(flat.height, flat.width, 3), WORKING_SIDE)
-
-
-def _by_opencv(file: BinaryIO, flags: int) -> Image:
-    file.seek(0)
-    if (pixels := cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)) is None:
-        raise ValueError("its pixels cannot be decoded.")
-    return pixels
-
-
-def _decoded(photo: Pillow.Image, file: BinaryIO) -> Pillow.Image:
-    if photo.format != "WEBP":
-        photo.load()
-        return photo
-    # Pillow holds four copies of a WebP picture while it decodes, and OpenCV one or two.
-    pixels = shrink(_by_opencv(file, cv2.IMREAD_UNCHANGED), WORKING_SIDE)
-    decoded = Pillow.fromarray(cv2.cvtColor(pixels, cv2.COLOR_BGRA2RGBA if pixels.shape[2] == 4 else cv2.COLOR_BGR2RGB))
-    decoded.info = photo.info
-    return decoded
+    return shrink(cv2.cvtColor(np.asarray(flat), cv2.COLOR_RGB2BGR), WORKING_SIDE)
 
 
 def _flat(photo: Pillow.Image) -> Pillow.Image:

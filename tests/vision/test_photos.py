@@ -58,6 +58,8 @@ def assert_reads_right(recogniser, content):
         ("TIFF", "RGB"),
         ("TIFF", "CMYK"),
         ("HEIF", "RGB"),
+        ("AVIF", "RGB"),
+        ("GIF", "P"),
     ],
 )
 def test_every_format_reads_the_same(recogniser, picture, kind, mode):
@@ -126,6 +128,12 @@ def test_a_vast_transparent_photo_that_lies_on_its_side_reads_the_same(recognise
     exif[0x0112] = 6
     vast = cv2.resize(picture, (5333, 3001))
     assert_reads_right(recogniser, saved(vast, "PNG", "RGBA", UNDOING[6], exif=exif.tobytes(), compress_level=1))
+
+
+def test_a_webp_that_would_take_over_a_gigabyte_is_refused():
+    Image.new("L", (7400, 7400)).save(file := io.BytesIO(), "WEBP", method=0, lossless=True, quality=0)
+    with pytest.raises(PhotoError, match="limit of 52 megapixels"):
+        load_photo(file.getvalue())
 
 
 def vast_png():
