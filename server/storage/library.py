@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+from bs4 import UnicodeDammit
+
 from rules.custom.game import FileGame, load_game
 from rules.custom.prompts import with_tables_inside
 from rules.custom.reading import MAX_LENGTH, slug
@@ -23,15 +25,13 @@ MAX_OWN_GAMES = 200
 
 
 def as_text(content: bytes) -> str:
-    """Editors and spreadsheets on Windows also save in UTF-16 and in their own code page."""
+    """Windows also saves in UTF-16 and in its own code page. Detectors that go by statistics misread short texts."""
     if len(content) > MAX_BYTES:
         raise MalformedError(f"A game is limited to {MAX_LENGTH:,} characters, with its prompts.")
     if content.startswith(b"PK\x03\x04"):
         raise MalformedError("That is a spreadsheet's or word processor's own file. Save it as CSV, or as plain text.")
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeError:
-        return content.decode("cp1252", "replace")
+    encodings = [json.detect_encoding(content), "cp1252"]
+    return (content and UnicodeDammit(content, user_encodings=encodings).unicode_markup) or ""
 
 
 def _read(path: Path) -> str:
