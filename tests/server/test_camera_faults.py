@@ -1,6 +1,5 @@
 """No camera is attached to a test machine, so a stand-in takes the driver's place. Streams are real."""
 
-import sys
 import threading
 import time
 from contextlib import closing
@@ -106,7 +105,7 @@ def test_a_camera_that_is_slow_to_open_is_waited_for_also_after_a_stall(folder, 
 @pytest.fixture
 def driver(monkeypatch):
     """Stands in for the enumerator and for OpenCV. Each back end has a list of (name, path)."""
-    driver = SimpleNamespace(attached={}, opened=[], picture=table_picture())
+    driver = SimpleNamespace(attached={}, opened=[], settings=[], empty_reads=0, picture=table_picture())
 
     def listed(back_end):
         found = driver.attached.get(back_end, [])
@@ -116,8 +115,13 @@ def driver(monkeypatch):
         which = driver.attached[back_end][index]
         driver.opened.append((which, back_end, threading.current_thread()))
         device = Device(driver.picture)
-        read, device.set = device.read, lambda *_: True
-        device.read = lambda: read() if which in driver.attached[back_end] else (False, None)
+        read, device.set = device.read, lambda name, _: driver.settings.append(name)
+
+        def read_or_fail():
+            driver.empty_reads -= 1
+            return read() if which in driver.attached[back_end] and driver.empty_reads < 0 else (False, None)
+
+        device.read, device.isOpened = read_or_fail, lambda: which in driver.attached[back_end]
         return device
 
     monkeypatch.setattr(webcam, "enumerate_cameras", listed)
@@ -152,6 +156,26 @@ def test_windows_lists_and_opens_cameras_that_only_directshow_has(driver):
     assert driver.opened[0][:2] == (virtual, cv2.CAP_DSHOW)
 
 
+@pytest.mark.parametrize("number, place", [(0, 0), (cv2.CAP_DSHOW, 2)])
+def test_only_directshow_is_given_the_format_after_the_size(driver, number, place):
+    driver.pretend("win32")
+    driver.attached = {cv2.CAP_MSMF: [("C920", "usb#1")], cv2.CAP_DSHOW: [("OBS Virtual Camera", None)]}
+    webcam.open_camera(number)
+    assert driver.settings.index(cv2.CAP_PROP_FOURCC) == place
+
+
+def test_on_macos_empty_reads_are_waited_out_while_the_camera_is_open(driver):
+    driver.pretend("darwin")
+    driver.attached[cv2.CAP_AVFOUNDATION] = [("FaceTime", "0x1")]
+    frames = Source("0").frames()
+    for _ in ("at the start", "in play"):
+        driver.empty_reads = 3
+        assert next(frames).picture.shape == (720, 1280, 3)
+    driver.attached[cv2.CAP_AVFOUNDATION] = []
+    with pytest.raises(SourceError, match="was unplugged"):
+        next(frames)
+
+
 def test_on_macos_the_first_opening_is_on_the_main_thread(driver, monkeypatch):
     driver.pretend("darwin")
     monkeypatch.setattr(main_thread, "_asked", threading.Event())
@@ -181,7 +205,14 @@ def test_each_reason_why_a_stream_does_not_open_is_named():
     assert "nothing answers" in why_not(camera.url)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="OpenCV for Windows plays it without asking")
+def test_a_stream_is_read_past_the_users_proxy(monkeypatch):
+    with streaming_camera(table_picture()) as camera, streaming_camera(table_picture()) as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("video"))  # It answers 404 to what a proxy is asked.
+        assert next(Source(camera.url).frames()).picture.shape == (720, 1280, 3)
+
+
 def test_a_self_signed_stream_plays_once_it_is_trusted_and_only_with_that_certificate(serve, tmp_path):
     for name in ("first", "second"):
         keep_certificate(tmp_path / name, ["camera-app"])

@@ -2,8 +2,11 @@
 
 import shutil
 import subprocess
+import threading
 
 import pytest
+from flask import Flask
+from werkzeug.serving import make_server
 
 from tests.helpers import lines, table_picture, upcard
 from vision.photos import as_jpeg
@@ -59,6 +62,16 @@ def test_each_container_is_known_whole_and_cut(video, tmp_path, name, options):
     assert len(list(Source(str(path)).frames())) == 90
     with pytest.raises(SourceError, match="cut short"):
         list(Source(str(cut(path, 0.6))).frames())
+
+
+@pytest.mark.parametrize("name", ["index-last.mp4", "a.ts", "a.mkv"])
+def test_a_video_on_a_web_server_is_read_as_the_file_is(video, tmp_path, name):
+    path = ffmpeg("-i", video, "-s", "320x180", "-c:v", "mpeg4", "-g", 1, "-q:v", 1, tmp_path / name)
+    with make_server("127.0.0.1", 0, Flask("files", "", static_folder=tmp_path), threaded=True) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        times = [frame.time for frame in Source(f"http://127.0.0.1:{server.port}/{path.name}").frames()]
+        server.shutdown()
+    assert (len(times), times[-1] >= 7.8) == (80, True)
 
 
 def test_a_trimmed_video_and_one_with_longer_sound_are_whole(video, tmp_path):

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import cv2
 
-from vision.geometry import shrink
+from vision.geometry import Image, shrink
 from vision.photos import WORKING_SIDE
 from vision.watcher import Frame
 
@@ -39,10 +39,18 @@ class FrameSource(ABC):
         """Called from another thread, when no more frames are wanted."""
 
 
-def captured(capture: cv2.VideoCapture, own_clock: bool, wall_clock: bool) -> Frames:
+def _next_picture(capture: cv2.VideoCapture, patience: float) -> Image | None:
+    deadline = time.monotonic() + patience
+    while (picture := capture.read()[1]) is None and time.monotonic() < deadline and capture.isOpened():
+        time.sleep(0.05)
+    return picture
+
+
+def captured(capture: cv2.VideoCapture, own_clock: bool, wall_clock: bool, patience: float = 0) -> Frames:
+    """They end when reading has failed for `patience` seconds."""
     try:
         started, at, rate = time.monotonic(), -1.0, capture.get(cv2.CAP_PROP_FPS)
-        while (picture := capture.read()[1]) is not None:
+        while (picture := _next_picture(capture, patience)) is not None:
             stamped = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 if own_clock else 0
             if wall_clock:
                 at = max(stamped, time.monotonic() - started)

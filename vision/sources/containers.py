@@ -1,7 +1,8 @@
 """Tells whether a video file is shorter than its own headers say.
 
 OpenCV ends a cut file as quietly as a whole one, and its frame count is no guide: that is too high for a trimmed
-video, for one with a variable frame rate, and for one whose sound outlasts its picture.
+video, for one with a variable frame rate, and for one whose sound outlasts its picture. The libraries do no better:
+MediaInfo calls a whole file truncated if it was written as a stream, and PyAV passes a cut WebM.
 """
 
 from collections.abc import Callable

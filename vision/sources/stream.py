@@ -6,6 +6,7 @@ import re
 import socket
 import ssl
 import warnings
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -52,43 +53,29 @@ class Stream(FrameSource):
         self.url = f"{self._scheme}://{rest}"
 
     def frames(self) -> Frames:
-        if self.certificate and self._scheme == "https":
-            # FFmpeg cannot be told to trust one certificate, so it is handed the bytes.
-            with closing(self._response()) as response:
-                body = _Body(response)
-                yield from self._decoded(cv2.VideoCapture(body, cv2.CAP_FFMPEG, []))
-        else:
+        if self._scheme.startswith("rtsp"):
             timeouts = [
                 cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
                 _TIMEOUT * 1000,
                 cv2.CAP_PROP_READ_TIMEOUT_MSEC,
                 _TIMEOUT * 1000,
             ]
-            yield from self._decoded(cv2.VideoCapture(self.url, cv2.CAP_FFMPEG, timeouts))
-
-    def _decoded(self, capture: cv2.VideoCapture) -> Frames:
-        # A stream's own clock is often made up, so it counts only where frames arrive ahead of it.
-        frames = captured(capture, own_clock=True, wall_clock=capture.get(cv2.CAP_PROP_FRAME_COUNT) <= 0)
-        return at_least_one(frames, self._why_no_picture)
-
-    def _why_no_picture(self) -> SourceError:
-        """OpenCV gives no reason, so the address is asked again."""
-        if self._scheme.startswith("rtsp"):
             advice = "If it has a name and password: " + _WITH_PASSWORD.format("rtsp", "…").lower()
-            return SourceError(f"The stream cannot be opened. Check its address, and that it is running. {advice}")
-        try:
-            self._response().close()
-        except SourceError as error:
-            return error
-        return SourceError("The stream cannot be opened: that address answers, but sends no video.")
+            failure = f"The stream cannot be opened. Check its address, and that it is running. {advice}"
+            yield from _decoded(cv2.VideoCapture(self.url, cv2.CAP_FFMPEG, timeouts), failure)
+        else:
+            # Given the address, FFmpeg would go through the user's proxy, and might check no certificate.
+            with closing(_Body(self._response)) as body:
+                failure = "The stream cannot be opened: that address answers, but sends no MJPEG or other video."
+                yield from _decoded(cv2.VideoCapture(body, cv2.CAP_FFMPEG, []), failure)
 
-    def _response(self) -> requests.Response:
+    def _response(self, first_byte: int) -> requests.Response:
         """A response that may be a video. Anything else raises its cause."""
         try:
-            response = self._get()
+            response = self._get(first_byte)
             if response.status_code == 401 and "digest" in response.headers.get("WWW-Authenticate", "").lower():
                 response.close()
-                response = self._get(HTTPDigestAuth(*get_auth_from_url(self.url)))
+                response = self._get(first_byte, HTTPDigestAuth(*get_auth_from_url(self.url)))
             if refusal := self._refusal(response):
                 response.close()
                 raise SourceError(refusal)
@@ -103,13 +90,14 @@ class Stream(FrameSource):
                 "running, and that both are on the same Wi-Fi."
             ) from error
 
-    def _get(self, auth: HTTPDigestAuth | None = None) -> requests.Response:
+    def _get(self, first_byte: int, auth: HTTPDigestAuth | None = None) -> requests.Response:
         with requests.Session() as session:
             session.trust_env = False  # A proxy for the internet cannot reach a camera in this room.
             if self.certificate:
                 session.verify = False
                 session.mount("https://", _Pinned(self.certificate))
-            return session.get(self.url, auth=auth, stream=True, timeout=_TIMEOUT)
+            headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={first_byte}-"} if first_byte else {})
+            return session.get(self.url, headers=headers, auth=auth, stream=True, timeout=_TIMEOUT)
 
     def _refusal(self, response: requests.Response) -> str:
         address = urlsplit(self.url)
@@ -146,6 +134,12 @@ class Stream(FrameSource):
         return UntrustedError(message, fingerprint)
 
 
+def _decoded(capture: cv2.VideoCapture, failure: str) -> Frames:
+    # A stream's own clock is often made up, so it counts only where frames arrive ahead of it.
+    frames = captured(capture, own_clock=True, wall_clock=capture.get(cv2.CAP_PROP_FRAME_COUNT) <= 0)
+    return at_least_one(frames, lambda: SourceError(failure))
+
+
 class _Pinned(requests.adapters.HTTPAdapter):
     def __init__(self, fingerprint: str) -> None:
         self._fingerprint = fingerprint
@@ -158,14 +152,32 @@ class _Pinned(requests.adapters.HTTPAdapter):
 class _Body(io.BufferedIOBase):
     """A response as OpenCV reads it. An exception would abort the process there, so a failure ends the stream."""
 
-    def __init__(self, response: requests.Response) -> None:
-        self._raw = response.raw
+    def __init__(self, get_from: Callable[[int], requests.Response]) -> None:
+        self._response: requests.Response | None = None
+        self._get_from, self._place = get_from, 0
+        self._response = get_from(0)
+        length = self._response.headers.get("Content-Length", "")
+        self._size = int(length) if length.isdecimal() and self._response.headers.get("Accept-Ranges") == "bytes" else 0
+        """Known for a video file, whose index may be at its end. Only that can be read out of order."""
 
     def read(self, size: int | None = -1) -> bytes:
         try:
-            return self._raw.read1(size)
-        except (OSError, urllib3.exceptions.HTTPError):
+            if self._response is None:
+                self._response = self._get_from(self._place)
+            content = self._response.raw.read1(size)
+        except (OSError, urllib3.exceptions.HTTPError, SourceError):
             return b""
+        self._place += len(content)
+        return content
 
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return -1
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if not self._size:
+            return -1
+        self.close()
+        self._place = offset + {io.SEEK_CUR: self._place, io.SEEK_END: self._size}.get(whence, 0)
+        return self._place
+
+    def close(self) -> None:
+        if self._response is not None:
+            self._response.close()
+            self._response = None

@@ -12,6 +12,8 @@ from cv2_enumerate_cameras import enumerate_cameras
 from vision.sources import main_thread
 from vision.sources.base import Frames, FrameSource, SourceError, at_least_one, captured
 
+_MACOS_PATIENCE = 10.0
+
 
 @dataclass(frozen=True)
 class Device:
@@ -38,10 +40,15 @@ class Webcam(FrameSource):
         if sys.platform == "darwin":
             # macOS asks the user's permission only when a camera is opened on the main thread.
             main_thread.call_once(lambda: open_camera(number).release())
-        frames = captured(open_camera(number), own_clock=False, wall_clock=True)
+        frames = captured(open_camera(number), own_clock=False, wall_clock=True, patience=_patience())
         name = self.device.name if self.device else f"Camera {number}"
         yield from at_least_one(frames, lambda: SourceError(_why_no_picture(number, name)))
         raise SourceError(f"{name} was unplugged, or has stopped.")
+
+
+def _patience() -> float:
+    """Windows and Linux wait ten seconds for a frame themselves. macOS waits one, and its first frames can be empty."""
+    return _MACOS_PATIENCE if sys.platform == "darwin" else 0
 
 
 def _back_end() -> int:
@@ -80,9 +87,11 @@ def open_camera(number: int) -> cv2.VideoCapture:
     direct_show = sys.platform == "win32" and cv2.CAP_DSHOW <= number < cv2.CAP_DSHOW + 100
     capture = cv2.VideoCapture(*((number - cv2.CAP_DSHOW, cv2.CAP_DSHOW) if direct_show else (number, _back_end())))
     # Many cameras give 1080p at full rate only as MJPG. One that cannot simply keeps its own mode.
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
+    size = [(cv2.CAP_PROP_FRAME_WIDTH, 1920), (cv2.CAP_PROP_FRAME_HEIGHT, 1080)]
+    mjpg = [(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))]
+    # DirectShow goes back to YUY2 when it is given a size. Video4Linux offers only the sizes of the format that is set.
+    for name, value in size + mjpg if direct_show else mjpg + size:
+        capture.set(name, value)
     return capture
 
 
