@@ -1,6 +1,8 @@
 """Posts finished results to a Discord webhook, from a thread of its own, so that Discord can never hold up play."""
 
 import hashlib
+import io
+import math
 import re
 import threading
 from collections.abc import Callable
@@ -18,6 +20,7 @@ from server.storage.files import write_whole
 from server.storage.folder import DataFolder
 
 MESSAGES_FILE = "discord.json"
+QUEUE_FILE = "discord-queue.json"
 MOST_WAITING = 200
 _MOST_REMEMBERED = 2000
 _LONGEST_TEXT = 2000
@@ -25,7 +28,11 @@ _TIMEOUT = 10
 _PAUSES = (1, 2, 5, 15, 30, 60)
 """Seconds between tries while Discord cannot be reached. The last one repeats."""
 _LONGEST_WAIT = 3600
-_UNKNOWN_MESSAGE = 10008
+_WAIT_WORTH_SHOWING = 10
+_NEVER_REACHED_DISCORD = (502, 503, 521, 522, 523)
+"""What its gateway answers when it could not pass a request on. After any other fault, a post may have been made."""
+_UNKNOWN_MESSAGE, _NEEDS_A_THREAD = 10008, 220001
+_MAY_BE_MISSING = "Discord did not confirm a result, so it may be missing there. It is not posted twice."
 _HOSTS = re.compile(r"((ptb|canary)\.)?discord(app)?\.com")
 
 
@@ -39,7 +46,34 @@ class _Reply(msgspec.Struct):
 
     id: str = ""
     code: int = 0
+    message: str = ""
     retry_after: float | None = None
+
+
+class _Queue(msgspec.Struct):
+    """Stored, so that a result or an undo outlasts a quit."""
+
+    webhook: str
+    """A digest of the one that it is for."""
+    waiting: dict[str, str | None] = {}
+    """The text that each message should have, oldest first. None is for a message that should go."""
+    posting: str | None = None
+    """The key of a post that has gone out, and was not answered yet."""
+    losses: list[str] = []
+    """Why results are missing in Discord. The GM sees these until they are dismissed."""
+
+
+class _Body(io.BytesIO):
+    """It is read only once there is a connection, so it knows whether anything went out."""
+
+    def __init__(self, content: bytes, before_sending: Callable[[], None]) -> None:
+        super().__init__(content)
+        self._before_sending = before_sending
+
+    def read(self, size: int | None = -1) -> bytes:
+        if not self.tell():
+            self._before_sending()
+        return super().read(size)
 
 
 def checked_webhook(text: str) -> str:
@@ -75,120 +109,182 @@ def message_text(result: Json) -> str:
     return "\n".join([" · ".join(parts + verdict), *story])[:_LONGEST_TEXT]
 
 
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
 class Discord:
     def __init__(self, folder: DataFolder, on_trouble: Callable[[], None]) -> None:
         """`on_trouble` is called from the posting thread whenever `trouble` has changed."""
-        self.trouble = ""
         self._folder, self._on_trouble = folder, on_trouble
         self._changed = threading.Condition()
         self._closed = False
         self._webhook, self._gone = folder.preferences.discord_webhook, False
-        self._waiting: dict[str, str | None] = {}
-        """The text that each message should have, oldest first. None is for a message that should go."""
+        self._delay = ""
+        """Why results are waiting."""
         self._messages: dict[str, _Message] = {}
         """Stored, so that a correction on a later evening still edits its message."""
         with suppress(OSError, msgspec.DecodeError, UnicodeError):
             self._messages = msgspec.json.decode((folder.path / MESSAGES_FILE).read_bytes(), type=dict[str, _Message])
+        self._queue = _Queue(_digest(self._webhook))
+        with suppress(OSError, msgspec.DecodeError, UnicodeError):
+            stored = msgspec.json.decode((folder.path / QUEUE_FILE).read_bytes(), type=_Queue)
+            self._queue = stored if stored.webhook == self._queue.webhook else self._queue
+        if (unanswered := self._queue.posting) and unanswered not in self._messages:
+            self._queue.waiting.pop(unanswered, None)
+            self._lose(_MAY_BE_MISSING)
+        self._queue.posting = None
         self._poster = threading.Thread(target=self._post_all, name="discord", daemon=True)
         self._poster.start()
 
+    @property
+    def trouble(self) -> str:
+        return " ".join(filter(None, [*self._queue.losses, self._delay]))
+
     def use(self, webhook: str) -> None:
-        """What was waiting for the last webhook is not sent to this one."""
+        """What was waiting for another webhook is not sent to this one."""
         with self._changed:
-            self._webhook, self._gone, self._waiting, self.trouble = webhook, False, {}, ""
-            self._changed.notify_all()
+            if webhook != self._webhook or self._gone:
+                self._webhook, self._gone, self._queue, self._delay = webhook, False, _Queue(_digest(webhook)), ""
+                self._store_queue()
+
+    def dismiss(self) -> None:
+        with self._changed:
+            self._delay = ""
+            if self._queue.losses:
+                self._queue.losses = []
+                self._store_queue()
 
     def tell(self, key: str, result: Json | None) -> None:
-        """Posts or edits the message for this key. With None, deletes it. Returns at once."""
+        """Posts or edits the message for this key. With None, deletes it. It does not wait for Discord."""
         with self._changed:
             if self._webhook and not self._gone:
-                key = hashlib.sha256(f"{self._webhook} {key}".encode()).hexdigest()[:20]
-                self._waiting[key] = None if result is None else message_text(result)
-                if len(self._waiting) > MOST_WAITING:
-                    del self._waiting[next(iter(self._waiting))]
-                self._changed.notify_all()
+                waiting = self._queue.waiting
+                waiting[_digest(f"{self._webhook} {key}")] = None if result is None else message_text(result)
+                if len(waiting) > MOST_WAITING:
+                    del waiting[next(iter(waiting))]
+                    self._lose(f"More than {MOST_WAITING} results were waiting for Discord. The oldest were dropped.")
+                self._store_queue()
 
     def close(self) -> None:
-        """Gives what is waiting a moment to be sent."""
+        """Gives what is waiting a moment to be sent. The rest is sent after the next start."""
         with self._changed:
-            self._changed.wait_for(lambda: not self._waiting, 2)
+            self._changed.wait_for(lambda: not self._queue.waiting or self._delay, 2)
             self._closed = True
             self._changed.notify_all()
+
+    def _lose(self, why: str) -> None:
+        with self._changed:
+            self._queue.losses = list(dict.fromkeys([*self._queue.losses, why]))[-3:]
+
+    def _store(self, name: str, content: object) -> None:
+        if not self._closed:  # By then another Upcard may have the folder.
+            with suppress(StorageError):  # The table itself reports a full disk.
+                write_whole(self._folder.path / name, msgspec.json.encode(content))
+
+    def _store_queue(self) -> None:
+        self._store(QUEUE_FILE, self._queue)
+        self._changed.notify_all()
 
     def _post_all(self) -> None:
         failures = 0
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._waiting or self._closed)
+                self._changed.wait_for(lambda: self._queue.waiting or self._closed)
                 if self._closed:
                     return
-                webhook, (key, text) = self._webhook, next(iter(self._waiting.items()))
-            pause, trouble = self._send(webhook, key, text, _PAUSES[min(failures, len(_PAUSES) - 1)])
+                queue, webhook, earlier = self._queue, self._webhook, self.trouble
+                key, text = next(iter(queue.waiting.items()))
+            pause, trouble = self._send(queue, webhook, key, text, _PAUSES[min(failures, len(_PAUSES) - 1)])
             failures = failures + 1 if pause and trouble else 0
             with self._changed:
-                if webhook != self._webhook:
+                if queue is not self._queue:
                     continue
                 if self._gone:
-                    self._waiting.clear()
-                elif not pause and self._waiting.get(key, text) == text:
-                    self._waiting.pop(key, None)
-                earlier, self.trouble = self.trouble, trouble
-                self._changed.notify_all()
-            if trouble != earlier:
+                    queue.waiting.clear()
+                elif not pause and queue.waiting.get(key, text) == text:
+                    queue.waiting.pop(key, None)
+                if trouble and not pause:
+                    self._lose(trouble)
+                queue.posting, self._delay = None, trouble if pause else ""
+                self._store_queue()
+            if self.trouble != earlier and not self._closed:
                 self._on_trouble()
             with self._changed:
-                self._changed.wait_for(lambda used=webhook: self._closed or self._webhook != used, pause)  # type: ignore[misc]
+                self._changed.wait_for(lambda used=queue: self._closed or self._queue is not used, pause)  # type: ignore[misc]
 
-    def _send(self, webhook: str, key: str, text: str | None, pause: float) -> tuple[float, str]:
+    def _send(self, queue: _Queue, webhook: str, key: str, text: str | None, pause: float) -> tuple[float, str]:
         """Returns how long to wait before trying this again, or 0 if it is done with, and what to tell the GM.
 
+        An edit can be made twice, but a post would then show twice. So one that may have arrived is not repeated.
         The address holds the webhook's token, and the library's errors quote it, so none of them is passed on.
         """
         posted = self._messages.get(key)
         if text == (posted.text if posted else None):
-            return 0, self.trouble
+            return 0, ""
+
+        def before_sending() -> None:
+            with self._changed:
+                if self._closed:
+                    raise ConnectionAbortedError
+                queue.posting = None if posted else key
+                self._store_queue()
+
         try:
-            response = _request(webhook, posted, text)
-        except requests.ReadTimeout:
-            # It may have arrived all the same. An edit can be made twice, but a post would then show twice.
-            return pause if posted else 0, "Discord was too slow to answer. A result may be missing there."
+            response = _request(webhook, posted, text, before_sending)
         except OSError:
+            if queue.posting:
+                return 0, _MAY_BE_MISSING
             return pause, "Discord cannot be reached. Results are kept, and sent once it can."
-        reply = _Reply()
+        reply, status = _Reply(), response.status_code
         with suppress(msgspec.DecodeError, UnicodeError):
             reply = msgspec.json.decode(response.content, type=_Reply)
-        if response.status_code == 429:
+        if status == 429:
             header = response.headers.get("Retry-After", "")
-            asked = reply.retry_after or (int(header) if header.isdecimal() else pause)
-            return min(max(asked, 0.05), _LONGEST_WAIT), ""
-        if response.status_code >= 500:
+            wait = min(max(reply.retry_after or (int(header) if header.isdecimal() else pause), 0.05), _LONGEST_WAIT)
+            notice = f"Discord has asked Upcard to wait {math.ceil(wait / 60)} min. Results are kept until then."
+            return wait, notice if wait > _WAIT_WORTH_SHOWING else ""
+        if status in _NEVER_REACHED_DISCORD or (status >= 500 and posted):
             return pause, "Discord is having trouble. Results are kept, and sent once it is back."
-        if response.status_code < 300 or reply.code == _UNKNOWN_MESSAGE:  # Someone may delete a message by hand.
+        if status >= 500:
+            return 0, _MAY_BE_MISSING
+        if status < 300 or reply.code == _UNKNOWN_MESSAGE:  # Someone may delete a message by hand.
             self._remember(key, text and _Message(posted.id if posted else reply.id, text) or None)
             return 0, ""
-        if response.status_code in (401, 404):
+        if status in (401, 404):
             with self._changed:
-                self._gone = webhook == self._webhook
+                self._gone = queue is self._queue
             return 0, "Discord no longer knows that webhook, so nothing is posted. Paste a new one."
-        return 0, f"Discord refused a result, with status {response.status_code}."
+        return 0, _refusal(webhook, status, reply)
 
     def _remember(self, key: str, message: _Message | None) -> None:
-        self._messages.pop(key, None)
-        if message and message.id.isdecimal():
-            self._messages = dict([*self._messages.items(), (key, message)][-_MOST_REMEMBERED:])
-        with suppress(StorageError):  # The table itself reports a full disk.
-            write_whole(self._folder.path / MESSAGES_FILE, msgspec.json.encode(self._messages))
+        with self._changed:
+            self._messages.pop(key, None)
+            if message and message.id.isdecimal():
+                self._messages = dict([*self._messages.items(), (key, message)][-_MOST_REMEMBERED:])
+            self._store(MESSAGES_FILE, self._messages)
 
 
-def _request(webhook: str, posted: _Message | None, text: str | None) -> requests.Response:
+def _refusal(webhook: str, status: int, reply: _Reply) -> str:
+    token = urlsplit(webhook).path.rstrip("/").rpartition("/")[2]
+    said = (reply.message.replace(token, "…") if token else reply.message)[:200]
+    advice = " Add ?thread_id= and a post's id to the webhook's URL." if reply.code == _NEEDS_A_THREAD else ""
+    return f"Discord refused a result (status {status})" + (f": “{said}”." if said else ".") + advice
+
+
+def _request(
+    webhook: str, posted: _Message | None, text: str | None, before_sending: Callable[[], None]
+) -> requests.Response:
     url = urlsplit(webhook)
-    path = url.path.rstrip("/") + (f"/messages/{posted.id}" if posted else "")
+    # With no version, Discord answers as version 6, whose waits are in milliseconds.
+    path = re.sub(r"^/api(/v\d+)?/webhooks/", "/api/v10/webhooks/", url.path).rstrip("/")
+    content = msgspec.json.encode({"content": text, "allowed_mentions": {"parse": []}})
     return requests.request(
         "POST" if not posted else "PATCH" if text else "DELETE",
-        urlunsplit(url._replace(path=path)),
+        urlunsplit(url._replace(path=path + (f"/messages/{posted.id}" if posted else ""))),
         params={} if posted else {"wait": "true"},  # Or Discord does not say which message it made.
-        json={"content": text, "allowed_mentions": {"parse": []}} if text else None,
-        headers={"User-Agent": "DiscordBot (upcard, 1)"},
+        data=_Body(content, before_sending) if text else None,
+        headers={"User-Agent": "DiscordBot (upcard, 1)"} | ({"Content-Type": "application/json"} if text else {}),
         timeout=_TIMEOUT,
         allow_redirects=False,
     )

@@ -99,6 +99,7 @@ def restore() -> Json:
 def dismiss() -> Json:
     with live().changing():
         live().folder.notices.clear()
+        live().discord.dismiss()
     return {}
 
 

@@ -62,6 +62,7 @@ function repeated(view, { result, cards, text }) {
 /** @param {GmView} view */
 export function questions(view) {
   const doubts = view.cards.filter(({ status }) => status === "doubt");
+  const dismiss = button("Dismiss", () => call("/api/notices/dismiss", {}));
   return [
     view.trouble && h("p.notice", { role: "alert" }, view.trouble),
     view.notices.length > 0 &&
@@ -69,8 +70,9 @@ export function questions(view) {
         "notices",
         view.notices.join(" "),
         button("Campaigns", () => open(campaignsDialog())),
-        button("Dismiss", () => call("/api/notices/dismiss", {})),
+        dismiss,
       ),
+    view.discord.trouble && question("discord", view.discord.trouble, dismiss),
     view.screen &&
       question(
         "screen",
