@@ -8,13 +8,17 @@ import shlex
 import subprocess
 import sys
 import threading
+import tomllib
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from queue import Queue
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from benchmarks.running import Running
 from tests.helpers import lines, table_picture, upcard
@@ -70,6 +74,18 @@ def imports_of(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             yield from [node.module] if isinstance(node, ast.ImportFrom) else (alias.name for alias in node.names)
+
+
+def test_every_library_that_playing_imports_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    paths = [
+        path for top in ("server", "vision") for path in (ROOT / top).rglob("*.py") if "training" not in path.parts
+    ]
+    imported = {name.split(".")[0] for path in paths for name in imports_of(path)}
+    known = packages_distributions()
+    libraries = imported & known.keys() - {"models", "rules", "server", "vision"}
+    assert {name for name in libraries if declared.isdisjoint(map(canonicalize_name, known[name]))} == set()
 
 
 def test_imports_run_one_way():
