@@ -29,8 +29,12 @@ def draw_icon() -> Path:
 def write_spec() -> Path:
     data = [(str(ROOT / folder), folder) for folder in DATA]
     data += [(str(path), "models") for path in (ROOT / "models").iterdir() if path.suffix in (".onnx", ".json")]
-    # Without this text, macOS ends an app that opens a camera.
-    mac = {"NSCameraUsageDescription": "Upcard reads the cards on your table.", "LSUIElement": True}
+    mac = {
+        # Without these texts, macOS ends an app that opens a camera, and may block a camera app's stream.
+        "NSCameraUsageDescription": "Upcard reads the cards on your table.",
+        "NSLocalNetworkUsageDescription": "Upcard reads your camera's stream, and serves the TV and players' phones.",
+        "LSUIElement": True,
+    }
     icon = str(draw_icon()) if sys.platform != "linux" else None
     (spec := BUILD / "Upcard.spec").write_text(
         f"""

@@ -50,7 +50,7 @@ def _start(data: Path) -> str:
     deadline = time.monotonic() + _WAIT_FOR_THE_OTHER
     while True:
         try:
-            launch.run(launch.Options(data, DEFAULT_PORT, any_port=True), say=lambda _: None)
+            launch.run(launch.Options(data, DEFAULT_PORT, double_clicked=True), say=lambda _: None)
             return ""
         except InUseError as error:
             # The other one may still be starting, or just be stopping.

@@ -33,8 +33,8 @@ class Options:
     lan: bool = False
     public_url: str = ""
     browser: bool = True
-    any_port: bool = False
-    """If the port is busy, take the next free one."""
+    double_clicked: bool = False
+    """Then a busy port gives way to the next free one, and another double click opens the GM's page again."""
 
 
 def run(options: Options, say: Callable[[str], None]) -> None:
@@ -42,7 +42,7 @@ def run(options: Options, say: Callable[[str], None]) -> None:
     with ExitStack() as stack:
         folder = stack.enter_context(closing(DataFolder(options.data)))
         access = Access(folder, options.lan, options.public_url, _given_secret())
-        listening = stack.enter_context((bind_near if options.any_port else bind)(options.port, access.phones))
+        listening = stack.enter_context((bind_near if options.double_clicked else bind)(options.port, access.phones))
         hub = stack.enter_context(closing(Hub(folder, options.game, options.camera, access)))
         stack.enter_context(folder.backups.kept(folder.campaign_files))
         app = create_app(hub)
@@ -56,9 +56,13 @@ def run(options: Options, say: Callable[[str], None]) -> None:
         links = Links(access, context.listener.port)
         folder.note_running(links.gm)
         say(_greeting(hub, context.listener, links))
-        if options.browser:
+
+        def open_the_page() -> None:
             threading.Thread(target=open_in_browser, args=(links.gm,), daemon=True).start()
-        main_thread.attend_until(context.stopping)
+
+        if options.browser:
+            open_the_page()
+        main_thread.attend_until(context.stopping, open_the_page if options.double_clicked else None)
 
 
 def _given_secret() -> str:

@@ -1,9 +1,11 @@
 """No camera is attached to a test machine, so a stand-in takes the driver's place. Streams are real."""
 
+import sys
 import threading
 import time
 from contextlib import closing
 from types import SimpleNamespace
+from unittest.mock import MagicMock
 
 import cv2
 import pytest
@@ -183,6 +185,25 @@ def test_on_macos_the_first_opening_is_on_the_main_thread(driver, monkeypatch):
     (other := threading.Thread(target=lambda: (next(Source("0").frames()), done.set()))).start()
     main_thread.attend_until(done)
     assert [thread for _, _, thread in driver.opened] == [threading.main_thread(), other]
+
+
+def test_on_macos_a_second_double_click_reaches_the_running_app(monkeypatch):
+    """A stand-in for Cocoa, which asks the application's delegate when it is sent the event."""
+    cocoa, reopened, events = MagicMock(), threading.Event(), ["reopen"]
+    cocoa.NSObject = type("NSObject", (), {"alloc": classmethod(lambda kind: kind()), "init": lambda self: self})
+    application = cocoa.NSApplication.sharedApplication()
+    application.nextEventMatchingMask_untilDate_inMode_dequeue_ = lambda *_: events and events.pop()
+
+    def send(event):
+        (delegate,) = application.setDelegate_.call_args.args
+        delegate.applicationShouldHandleReopen_hasVisibleWindows_(application, False)
+
+    application.sendEvent_ = send
+    for name in ("AppKit", "Foundation"):
+        monkeypatch.setitem(sys.modules, name, cocoa)
+    monkeypatch.setattr(main_thread, "sys", SimpleNamespace(platform="darwin"))
+    main_thread.attend_until(reopened, reopened.set)
+    assert (events, application.finishLaunching.call_count) == ([], 1)
 
 
 def why_not(url):

@@ -19,7 +19,7 @@ PASTED, HOOK = f"/api/webhooks/1/{TOKEN}", f"/api/v10/webhooks/1/{TOKEN}"
 
 @pytest.fixture
 def discord():
-    """`refusals` are answered first, one with no status by hanging up, and nothing is answered while `answering` is clear."""
+    """`refusals` are answered first, and status 0 hangs up. Nothing is answered while `answering` is clear."""
     calls, ids = Queue(), iter(range(100, 10_000))
     stand_in = SimpleNamespace(
         refusals=[], answering=threading.Event(), next=lambda: calls.get(timeout=60), calls=calls
