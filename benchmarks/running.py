@@ -32,8 +32,7 @@ class Running:
     """Seconds to wait for a reply."""
 
     def __init__(self, data: Path, *options: str, port: int = 0) -> None:
-        command = [*UPCARD, "--no-browser", "--port", str(port), "--data", str(data), *options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.process = self._start(["--no-browser", "--port", str(port), "--data", str(data), *options])
         assert self.process.stdout
         found = next(filter(None, (re.search(r":(\d+)/gm\?key=(\S+)", line) for line in self.process.stdout)), None)
         if not found:
@@ -41,6 +40,9 @@ class Running:
         self.data, self.port, self.secret = data, int(found[1]), found[2]
         self.url = f"http://127.0.0.1:{self.port}"
         self.as_gm = {"Authorization": f"Bearer {self.secret}"}
+
+    def _start(self, arguments: list[str]) -> "subprocess.Popen[str]":
+        return subprocess.Popen([*UPCARD, *arguments], stdout=subprocess.PIPE, text=True)
 
     def __enter__(self) -> "Running":
         return self

@@ -1,3 +1,4 @@
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from random import Random
@@ -5,10 +6,10 @@ from random import Random
 import pytest
 from hypothesis import HealthCheck, settings
 
-from benchmarks.running import Running
 from rules.commands import Begin
 from server.sharing.addresses import lan_addresses
 from server.storage.folder import DataFolder
+from tests.forking import Served
 from tests.helpers import Playing
 from tests.in_process import InProcess
 from vision.recogniser import Recogniser
@@ -17,6 +18,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("UPCARD_THREADS", "1")  # The other workers have the other cores.
 
 
 @pytest.fixture(scope="session")
@@ -80,6 +83,6 @@ def serve(tmp_path):
 
         def serve(*options, port=0):
             camera = () if "--camera" in options else ("--camera", "none")
-            return stack.enter_context(Running(tmp_path / "served", *options, *camera, port=port))
+            return stack.enter_context(Served(tmp_path / "served", *options, *camera, port=port))
 
         yield serve

@@ -1,8 +1,6 @@
 import json
-import subprocess
 from random import Random
 
-from benchmarks.running import UPCARD
 from rules.cards import codes, parse_cards
 from rules.decks import STOCK
 from rules.events import Moved, Shuffled
@@ -12,16 +10,13 @@ from server.play.matching import Spot
 from server.storage.journal import Journal
 from server.views import play_view
 from server.views.log import show_result
+from tests.forking import upcard as upcard
 from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.film import row
 from vision.scenes.table import Placed, draw_table
 
 GM_VIEWER = Viewer(is_gm=True, seats=frozenset({"gm"}))
-
-
-def upcard(*arguments, **options):
-    return subprocess.run([*UPCARD, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options)
 
 
 def gm_client(app):

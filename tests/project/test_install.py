@@ -40,7 +40,7 @@ def test_the_wheel_reads_a_photo_and_serves_its_pages(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "site")
     assert sum(path.stat().st_size for path in Path("models").glob("*.onnx")) <= 10 * 10**6
     (tmp_path / "a.jpg").write_bytes(as_jpeg(table_picture("9d")))
-    assert lines(upcard("read", tmp_path / "a.jpg", "--json"))[0]["cards"][0]["card"] == "9D"
+    assert lines(upcard("read", tmp_path / "a.jpg", "--json", env=os.environ))[0]["cards"][0]["card"] == "9D"
     with Running(tmp_path / "data") as running:
         assert {running.request(path).status for path in ("/", "/gm", "/static/js/gm/camera.js")} == {200}
 
