@@ -1,4 +1,4 @@
-"""A campaign's log as Markdown and as CSV."""
+"""A campaign's log as Markdown and as CSV. By default it holds only what every player may see."""
 
 import csv
 import io
@@ -7,10 +7,12 @@ from datetime import datetime
 
 from rules.games import game_of
 from rules.state import Json
+from rules.views import Viewer
 from server.storage.journal import Journal
 from server.storage.rows import EVENING_GAP
 from server.views.log import entries
 
+_PLAYERS = Viewer()
 _COLUMNS = ("time", "kind", "character", "title", "text", "cards", "detail", "result")
 
 
@@ -32,12 +34,12 @@ def _cell(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")) else value
 
 
-def as_csv(journal: Journal) -> bytes:
+def as_csv(journal: Journal, viewer: Viewer = _PLAYERS) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     columns = game_of(journal.state).columns
     writer.writerow([*_COLUMNS, *columns])
-    rows = entries(journal, odds=False)
+    rows = entries(journal, viewer=viewer, odds=False)
     writer.writerows(map(_cell, [*_fields(entry).values(), *map(entry.get, columns)]) for entry in rows)
     return text.getvalue().encode("utf-8-sig")
 
@@ -48,9 +50,9 @@ def _plain(text: str) -> str:
     return re.sub(r"(?m)^( *\d*)([-+=]|(?<=\d)[.)])", r"\1\\\2", escaped)
 
 
-def as_markdown(journal: Journal) -> bytes:
+def as_markdown(journal: Journal, viewer: Viewer = _PLAYERS) -> bytes:
     lines, last_at = [f"# {_plain(journal.facts['name'])}"], 0.0
-    for entry in entries(journal, odds=False):
+    for entry in entries(journal, viewer=viewer, odds=False):
         fields = {key: _plain(value) for key, value in _fields(entry).items()}
         if entry["at"] - last_at > EVENING_GAP:
             lines.append(f"## {datetime.fromtimestamp(entry['at']):%Y-%m-%d}")

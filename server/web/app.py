@@ -1,10 +1,13 @@
 """The app factory."""
 
 import mimetypes
+from typing import IO, Any
 
 import msgspec
-from flask import Flask, Response, jsonify, make_response, render_template, request
+from flask import Flask, Request, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.utils import cached_property
+from werkzeug.wsgi import get_input_stream
 
 from rules.errors import IllegalError, MalformedError
 from server.hub import Hub
@@ -14,6 +17,7 @@ from server.web import (
     access,
     camera_api,
     campaign_api,
+    export_api,
     games_api,
     holding_api,
     pages,
@@ -49,6 +53,20 @@ _STATUS: dict[type[Exception], int] = {
 }
 
 
+class _WholeRequest(Request):
+    """A chunked body declares no length. Werkzeug would cut it at the limit, and pass the rest off as whole."""
+
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        one_more = self.content_length is None
+        return get_input_stream(self.environ, max_content_length=(self.max_content_length or 0) + one_more)
+
+    def get_data(self, *arguments: Any, **options: Any) -> Any:
+        if len(data := super().get_data(*arguments, **options)) > (self.max_content_length or 0):
+            raise RequestEntityTooLarge
+        return data
+
+
 def _refusal(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, message = error.code or 500, error.description
@@ -70,6 +88,7 @@ def create_app(hub: Hub) -> Flask:
     for suffix, mimetype in _TYPES.items():
         mimetypes.add_type(mimetype, suffix)
     app = Flask(__name__)
+    app.request_class = _WholeRequest
     app.config["MAX_CONTENT_LENGTH"] = MAX_COMMAND
     app.extensions["upcard"] = Context(hub, Streams(hub))
     app.before_request(access.guard)
@@ -81,6 +100,7 @@ def create_app(hub: Hub) -> Flask:
         sender_api,
         holding_api,
         campaign_api,
+        export_api,
         games_api,
         phone_api,
         screen_api,

@@ -1,30 +1,21 @@
-"""Campaigns: starting, switching, importing, and their logs and exports."""
+"""Campaigns: starting, switching, importing, and their logs."""
 
-import io
-import re
 from contextlib import closing
 
 import msgspec
-from flask import Blueprint, Response, request, send_file
-from werkzeug.exceptions import NotFound
+from flask import Blueprint, request
 
 from rules.commands import Begin
 from rules.errors import IllegalError
 from rules.games import game_of
 from rules.state import Json, Result
 from rules.text import clean_name
-from server.sharing import exports
-from server.storage.transfer import export_campaign, import_campaign
+from server.storage.transfer import import_campaign
 from server.views import log, play_view, recap
 from server.web.access import limit
 from server.web.context import body, live, upload
 from server.web.listener import MAX_BODY
 
-_EXPORTS = {
-    "json": (export_campaign, "application/json"),
-    "md": (exports.as_markdown, "text/markdown"),
-    "csv": (exports.as_csv, "text/csv"),
-}
 blueprint = Blueprint("campaigns", __name__, url_prefix="/api")
 
 
@@ -119,18 +110,6 @@ def bring_in() -> Json:
     with table.changing():
         table.shelf.open(journal)
         return {"id": table.campaign.id}
-
-
-@blueprint.get("/export.<suffix>")
-def export(suffix: str) -> Response:
-    if suffix not in _EXPORTS:
-        raise NotFound("A campaign exports as json, md or csv.")
-    write, mimetype = _EXPORTS[suffix]
-    with closing(live().journal_copy()) as journal:
-        # Letters of any script stay, and only what troubles a file system or a shell goes.
-        stem = "_".join(re.sub(r'[\\/:*?"<>|.;,%\'`$&]', " ", journal.facts["name"]).split())
-        name = f"{stem or 'campaign'}.{suffix}"
-        return send_file(io.BytesIO(write(journal)), mimetype, as_attachment=True, download_name=name)
 
 
 @blueprint.get("/log")

@@ -1,8 +1,8 @@
-import { actions, button, select } from "./controls.js";
+import { button, select } from "./controls.js";
 import { h, redraw } from "./dom.js";
 import { editButton } from "./gm/corrections.js";
 import { dialog, showDialog } from "./gm/dialog.js";
-import { exportLink } from "./gm/exports.js";
+import { exportLinks } from "./gm/exports.js";
 import { call, follow } from "./live.js";
 import { coloured, named } from "./party.js";
 import { luckInWords, moment, tally } from "./recap.js";
@@ -67,13 +67,12 @@ function page(view) {
     chosen = target.value;
     load(view);
   };
-  const exports = [["md", "Markdown"], ["csv", "CSV"], ["json", "Whole campaign (JSON)"]];
   const earlier = () => {
     shown += PAGE;
     redraw();
   };
   return [
-    h("header", h("h1", view.campaign), actions(exports.map(([suffix, label]) => exportLink(suffix, label)))),
+    h("header", h("h1", view.campaign), exportLinks()),
     h(
       "main.stack",
       evening && [

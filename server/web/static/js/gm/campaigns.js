@@ -5,7 +5,7 @@ import { actions, button, chip, filePicker, form, input, row, submit } from "../
 import { h, redraw } from "../dom.js";
 import { call, toast } from "../live.js";
 import { close, open } from "./dialog.js";
-import { exportLink } from "./exports.js";
+import { backupLink } from "./exports.js";
 import { gamesDialog } from "./games.js";
 import { guideDialog } from "./guide.js";
 
@@ -94,7 +94,7 @@ export function campaignsDialog() {
       button("New campaign", () => open(guideDialog({ campaignOnly: true }))),
       button("Games", () => open(gamesDialog())),
       filePicker("Import", ".json", (/** @type {File} */ file) => call("/api/campaigns/import", file).then(andClose)),
-      exportLink("json", "Export"),
+      backupLink(),
       button("Run the guide", () => open(guideDialog())),
     ),
   ];

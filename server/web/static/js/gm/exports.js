@@ -1,16 +1,17 @@
 // @ts-check
 // Links to the exports.
 
+import { row } from "../controls.js";
 import { h } from "../dom.js";
-import { toast } from "../live.js";
+import { fetchOrSay } from "../live.js";
 
-/** A refusal is said on the page, where a plain link would show its JSON. @param {string} suffix @param {string} label */
-export function exportLink(suffix, label) {
-  const href = `/api/export.${suffix}`;
+/** A refusal is said on the page, where a plain link would show its JSON. @param {string} ending @param {string} label */
+function exportLink(ending, label) {
+  const href = `/api/export.${ending}`;
   const onclick = async (/** @type {Event} */ event) => {
     event.preventDefault();
-    const response = await fetch(href).catch(() => null);
-    if (!response?.ok) return toast(response ? (await response.json()).error : "Upcard cannot be reached.");
+    const response = await fetchOrSay(href);
+    if (!response) return;
     const disposition = response.headers.get("Content-Disposition") ?? "";
     const [, encoded] = disposition.match(/filename\*=UTF-8''(.+)/) ?? disposition.match(/filename="?([^";]+)/) ?? [];
     const link = Object.assign(document.createElement("a"), {
@@ -22,3 +23,18 @@ export function exportLink(suffix, label) {
   };
   return h("a.button", { href, onclick }, label);
 }
+
+export const backupLink = () => exportLink("json", "Export a whole backup, with secrets");
+
+export const exportLinks = () =>
+  h(
+    "div.stack.exports",
+    {},
+    row("To share", exportLink("md", "Markdown"), exportLink("csv", "CSV")),
+    row(
+      "GM only",
+      exportLink("md?secrets=1", "Markdown with secrets"),
+      exportLink("csv?secrets=1", "CSV with secrets"),
+      backupLink(),
+    ),
+  );
