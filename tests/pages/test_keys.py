@@ -74,3 +74,22 @@ def test_a_command_outlasts_a_gateways_errors_and_counts_once(serve, visit):
     errors += [502] * 4
     tap(gm, "Redo")
     expect(gm.locator("#toast")).to_contain_text("its tunnel")
+
+
+AS_SAFARI = """
+  navigator.wakeLock.request = async () => {
+    if (window.event?.type !== "touchend") throw new DOMException("No tap", "NotAllowedError");
+    return (window.lock = {});
+  };
+"""
+
+
+def test_a_tablet_as_the_tv_asks_for_a_tap_and_takes_the_wake_lock_with_it(serve, visit, browser):
+    running = campaign(serve, "draconis", "Mira")
+    running.ok("/api/preferences", {"sound": False})
+    with browser.new_context(has_touch=True) as device:
+        device.add_init_script(AS_SAFARI)
+        tv = visit(running, "/", device=device)
+        tv.get_by_text("Tap once to keep the screen on").tap()
+        expect(tv.get_by_text("Tap once")).to_be_hidden()
+        assert tv.evaluate("window.lock") == {}

@@ -14,9 +14,10 @@ import psutil
 import pytest
 
 from benchmarks.load import delays_to_all, stalled_client
+from benchmarks.running import UPCARD
 from server.hub import Hub
 from server.sharing import addresses
-from server.web.app import create_app
+from server.web.app import MAX_COMMAND, create_app
 from server.web.http_server import MAX_CONNECTIONS_A_PHONE
 from server.web.listener import MAX_BODY, MAX_STREAMS
 from tests.helpers import gm_client, table_picture, upcard
@@ -219,6 +220,32 @@ def test_a_body_may_come_in_chunks(party):
     with closing(http.client.HTTPConnection("127.0.0.1", party.port, timeout=30)) as connection:
         connection.request("POST", "/api/command", iter([b'{"type": "no', b'te", "text": "Hello"}']), party.as_gm)
         assert json.load(connection.getresponse()) == {"applied": True}
+
+
+def test_a_chunked_body_past_the_limit_is_refused_and_not_cut(party):
+    note, before = b'{"type": "note", "text": "a"}', party.view()["revision"]
+    for size, status in ((MAX_COMMAND + 1, 413), (9 * MAX_COMMAND, 413), (MAX_COMMAND, 200)):
+        with closing(http.client.HTTPConnection("127.0.0.1", party.port, timeout=30)) as connection:
+            connection.request("POST", "/api/command", iter([note.ljust(size)]), party.as_gm)
+            assert (connection.getresponse().status, party.view()["revision"] - before) == (status, status == 200)
+
+
+def test_a_header_with_underscores_cannot_pass_for_the_proxys(party):
+    guesses = [party.request("/?code=WRONG", None, {"X_Forwarded_For": f"10.0.0.{n}"}).status for n in range(61)]
+    assert (guesses[0], 429 in guesses) == (403, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
+@pytest.mark.parametrize("flag, last_is_served", [("-Sn", True), ("-n", False)], ids=["soft", "hard"])
+def test_a_low_limit_on_open_files_is_raised_or_kept_to(serve, monkeypatch, capfd, flag, last_is_served):
+    monkeypatch.setattr("benchmarks.running.UPCARD", ["sh", "-c", f'ulimit {flag} 256; exec "$@"', "sh", *UPCARD])
+    running = serve()
+    with ExitStack() as stack:
+        clients = [stack.enter_context(socket.create_connection(("127.0.0.1", running.port), 30)) for _ in range(300)]
+        if last_is_served:
+            clients[-1].sendall(b"GET /static/icon.svg HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert clients[-1].recv(12) == (b"HTTP/1.1 200" if last_is_served else b"")
+    assert capfd.readouterr().err == ""
 
 
 def test_one_phone_cannot_take_every_connection(party, lan_address):

@@ -3,11 +3,26 @@
 
 const FRAME_MS = 5000;
 
+let refused = false;
+let changed = () => {};
+
+/**
+ * Safari gives sound and the wake lock only during a tap, and sends no click for one on a plain part of the page.
+ * @param {() => unknown} action
+ */
+export function onEveryTap(action) {
+  for (const type of ["click", "touchend", "keydown"]) addEventListener(type, action);
+}
+
+/** Whether the screen may go dark unless someone taps the page. */
+export const mayDoze = () => refused;
+
 async function holdWakeLock() {
   if (document.hidden) return;
-  // It is refused on a low battery, and some browsers grant it only after a tap.
   const lock = await navigator.wakeLock.request("screen").catch(() => null);
-  if (!lock) addEventListener("click", holdWakeLock, { once: true });
+  if (refused === !lock) return;
+  refused = !lock;
+  changed();
 }
 
 /** The wake lock needs HTTPS or localhost, which a TV on the network lacks. A playing video also keeps a screen on. */
@@ -25,12 +40,16 @@ function playUnseenVideo() {
     if (video.paused) video.play().catch(() => {});
   };
   play();
+  onEveryTap(play);
   setInterval(play, FRAME_MS);
 }
 
-export function keepAwake() {
+/** @param {() => void} onChange Hears when `mayDoze` has another answer. */
+export function keepAwake(onChange = changed) {
+  changed = onChange;
   if (!navigator.wakeLock) return playUnseenVideo();
   holdWakeLock();
+  onEveryTap(() => refused && holdWakeLock());
   // The browser lets go of the lock whenever the page is hidden.
   document.addEventListener("visibilitychange", holdWakeLock);
 }

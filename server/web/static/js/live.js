@@ -18,12 +18,12 @@ let offlineText = "Upcard cannot be reached. Trying again…";
 
 export function follow(name, describe, afterwards = (_view) => {}) {
   if (name === "play") commandPath = "/api/play/command";
-  mount(() => describe(view), () => afterwards(view));
   const hear = (news) => {
     document.getElementById("offline").textContent = news.refused || (news.offline ? offlineText : "");
     // The GM has made a new code, and the server's own page has the box for it.
     if (news.refused && view && name !== "gm") location.reload();
     if (!news.view) return;
+    if (!view) mount(() => describe(view), () => afterwards(view));
     view = news.view;
     redraw();
   };

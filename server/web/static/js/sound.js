@@ -1,6 +1,8 @@
 // @ts-check
 // The reveal's sounds, synthesised here: a flick for each card that turns, and then a chord for the verdict.
 
+import { onEveryTap } from "./awake.js";
+
 /** Semitones from the A below middle C, played one after another. @type {Record<string, number[]>} */
 const CHORDS = {
   best: [3, 7, 10, 15, 19, 22, 27],
@@ -25,7 +27,7 @@ export function isMuffled(changed) {
     const made = new AudioContext();
     context = made;
     made.onstatechange = changed;
-    for (const type of ["click", "keydown"]) addEventListener(type, () => made.resume());
+    onEveryTap(() => made.resume());
   }
   return context.state !== "running";
 }

@@ -1,7 +1,7 @@
 // @ts-check
 // The TV's page. It and all that it loads keep to the syntax of Chromium 79.
 
-import { keepAwake } from "./awake.js";
+import { keepAwake, mayDoze } from "./awake.js";
 import { cardText } from "./cards.js";
 import { h, redraw } from "./dom.js";
 import { follow, toast } from "./live.js";
@@ -105,7 +105,9 @@ function page(view) {
       "header",
       {},
       h("h1", {}, view.demo ? `${view.game_title} · demo` : view.campaign),
-      view.sound && isMuffled(redraw) && h("span.hint", {}, "Click once for sound"),
+      view.sound && isMuffled(redraw)
+        ? h("span.hint", {}, "Click once for sound")
+        : mayDoze() && h("span.hint", {}, "Tap once to keep the screen on"),
       (reader.state !== "no camera" || reader.lost) && readerState(reader),
     ),
     !screen ? game(view) : screen.show === "recap" ? recap(view, screen) : invitation(view, screen),
@@ -128,4 +130,4 @@ follow("tv", page, (/** @type {View} */ view) => {
     playReveal(cardsOf(latest(view)).length, board && board.over ? board.tone : latest(view).tone);
   if (words && view.speak && window.speechSynthesis) speak(words);
 });
-keepAwake();
+keepAwake(redraw);
