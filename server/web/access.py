@@ -40,8 +40,8 @@ class NeedsCode(Forbidden):
 
 class NeedsSecret(Forbidden):
     description = (
-        "This needs the GM's secret. On the GM's computer, start Upcard again, or run “upcard link” and open the "
-        "link that it prints."
+        "This needs the GM's secret. On the GM's computer, open the link that “upcard link” prints in a terminal. "
+        "If you start Upcard with a double click, do that again."
     )
 
 
