@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from vision.geometry import Image, cut, index_window
-from vision.reading import Reading
+from vision.reading import Reading, SeenCard
+from vision.stills.glare import white_patches
 
 SMALLEST_CARD = 60
 ADVICE = {
@@ -16,27 +17,29 @@ ADVICE = {
 }
 
 
+def _edge_width(crop: Image) -> float:
+    grey = cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    slope = np.hypot(*np.gradient(cv2.GaussianBlur(grey, (3, 3), 0)))
+    return float(np.ptp(np.percentile(grey, [2, 98])) / (np.percentile(slope, 97) + 1e-3))
+
+
 def _softness(picture: Image, reading: Reading) -> float:
     """The width of the indices' edges, as a share of their height."""
-    widths = []
-    for index in (index for card in reading.faces for index in card.indices):
-        grey = cv2.cvtColor(cut(picture, index_window(index).scaled(0.75)), cv2.COLOR_BGR2GRAY).astype(np.float32)
-        slope = np.hypot(*np.gradient(cv2.GaussianBlur(grey, (3, 3), 0)))
-        widths.append(np.ptp(np.percentile(grey, [2, 98])) / (np.percentile(slope, 97) + 1e-3) / len(grey))
-    return float(np.median(widths)) if widths else 0
+    crops = [cut(picture, index_window(index).scaled(0.75)) for card in reading.faces for index in card.indices]
+    return float(np.median([_edge_width(crop) / len(crop) for crop in crops])) if crops else 0
 
 
-def _white_could_hide_a_card(picture: Image, reading: Reading) -> bool:
-    """A card in a patch of pure white leaves no trace, so only the patch can be named."""
-    width = np.median([card.patch.width for card in reading.cards]) if reading.cards else 0.1 * picture.shape[1]
-    step = max(1, round(width / 16))
-    white = (picture[::step, ::step].min(axis=2) >= 250).astype(np.uint8)
-    return bool(cv2.erode(white, np.ones((13, 13), np.uint8), borderValue=0).any())
+def _faces_are_smears(picture: Image, faces: list[SeenCard]) -> bool:
+    """No index was found, and not for want of one: sharp clutter and other packs' cards have crisp edges."""
+    if not faces or any(card.indices or card.sure for card in faces):
+        return False
+    return bool(np.median([_edge_width(cut(picture, card.patch.scaled(1.1), (80, 112))) for card in faces]) > 6)
 
 
 def troubles(picture: Image, reading: Reading) -> list[str]:
     """Keys of ADVICE."""
-    faces = reading.faces
+    seen = [card for card in reading.cards if not card.hidden]
+    faces = [card for card in seen if not card.face_down]
     greys = [cut(picture, card.patch.scaled(0.9)).min(axis=2) for card in faces]
     found = []
     brightest = (
@@ -47,11 +50,11 @@ def troubles(picture: Image, reading: Reading) -> list[str]:
     if brightest < 75:
         found.append("dark")
     washed_out = any(np.percentile(grey, 2) > 0.68 * np.median(grey) > 140 for grey in greys)
-    if washed_out or _white_could_hide_a_card(picture, reading):
+    if washed_out or white_patches(picture, seen):
         found.append("glare")
-    if reading.cards and np.median([card.patch.width for card in reading.cards]) < SMALLEST_CARD:
+    if seen and np.median([card.patch.width for card in seen]) < SMALLEST_CARD:
         found.append("small")
-    elif _softness(picture, reading) > 0.15 or (faces and not any(card.indices or card.sure for card in faces)):
+    elif _softness(picture, reading) > 0.15 or _faces_are_smears(picture, faces):
         found.append("blurred")
     if reading.mirrored:
         found.append("mirrored")

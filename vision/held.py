@@ -35,7 +35,9 @@ def _without_feet(faces: list[SeenCard]) -> list[SeenCard]:
 
 def _named(reading: Reading) -> dict[Name, SeenCard]:
     earlier, named = Counter[str](), {}
-    for card in sorted(_without_feet(reading.faces), key=lambda card: not card.sure):
+    # Behind a hand that is held up, a white patch is a window or a lamp.
+    faces = [card for card in reading.faces if not card.hidden]
+    for card in sorted(_without_feet(faces), key=lambda card: not card.sure):
         named[str(card.card), earlier[str(card.card)]] = card
         earlier[str(card.card)] += 1
     return named

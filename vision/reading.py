@@ -49,6 +49,8 @@ class SeenCard:
     indices: tuple[RotatedRect, ...] = ()
     crops: tuple[Crop, ...] = field(default=(), compare=False, repr=False)
     odds: Odds = field(default=Odds(), compare=False, repr=False)
+    hidden: bool = False
+    """Nothing was seen here, but glare could hide a card."""
 
     @property
     def outlined(self) -> bool:

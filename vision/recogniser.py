@@ -10,11 +10,14 @@ import numpy as np
 
 from vision.geometry import Image, Pyramid, RotatedRect
 from vision.networks.detector import Detector
-from vision.networks.labels import MIRRORED_MARK, Kind
+from vision.networks.labels import MIRRORED_MARK, NOTHING_MARK, Kind
 from vision.networks.reader import ClassifiedCrop, Reader
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
 from vision.reading import Outline, Reading, SeenCard
+from vision.stills.backs import KnownBacks
+from vision.stills.glare import hidden_by_glare
 from vision.stills.grouping import group
+from vision.stills.letters import dutch_by_letters, with_v_settled
 from vision.stills.looking import Detectors
 from vision.stills.teaching import TaughtDeck
 from vision.stills.voting import Vote
@@ -30,24 +33,37 @@ class Recogniser:
         self.reader = Reader(models / "reader.onnx")
         self.vote = Vote.load(models / VOTE_FILE)
         self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
+        self.backs = KnownBacks()
+
+    def learn_back(self, back: SeenCard) -> None:
+        """This was seen to be turned over, so it was truly a back. What looks like it is one too."""
+        self.backs = self.backs.with_another(back)
 
     def read(self, picture: Image, *, card_width: float | None = None, skip: Sequence[RotatedRect] = ()) -> Reading:
         """Read a BGR picture. One that is mirrored, or taken from low down, is noticed and read too.
 
         It is quicker given the `card_width` in pixels. Indices that lie at the places in `skip` are left out.
+        With no `card_width` it is taken for the whole table, and glare that could hide a card is a question.
         """
+        reading = self._either_way(picture, card_width, skip)
+        if card_width:
+            return reading
+        return replace(reading, cards=(*reading.cards, *hidden_by_glare(picture, reading.cards)))
+
+    def _decide(self, crops: list[ClassifiedCrop], size: tuple[int, int], card_width: float | None = None) -> Reading:
+        return self.vote.decide(group(crops), size, card_width, self.backs)
+
+    def _either_way(self, picture: Image, card_width: float | None, skip: Sequence[RotatedRect]) -> Reading:
         crops, size = self.classified(picture, card_width, skip), (picture.shape[1], len(picture))
         if (share := _mirrored_share(crops)) > 0.2:
             flipped = self.classified(cv2.flip(picture, 1), card_width, [_flipped(each, size[0]) for each in skip])
             if _mirrored_share(flipped) < 0.5 * share:
-                reading = self.vote.decide(group(flipped), size, card_width).moved(
-                    lambda patch: _flipped(patch, size[0])
-                )
+                reading = self._decide(flipped, size, card_width).moved(lambda patch: _flipped(patch, size[0]))
                 return replace(reading, cards=reading.cards[::-1], mirrored=True)
-        reading = self.vote.decide(group(crops), size, card_width)
+        reading = self._decide(crops, size, card_width)
         if not skip and any(map(_is_foreshortened, _unread(crops, reading))):
             tall = cv2.resize(picture, (size[0], round(size[1] * _STRETCH)))
-            straight = self.vote.decide(group(self.classified(tall, card_width)), (size[0], len(tall)))
+            straight = self._decide(self.classified(tall, card_width), (size[0], len(tall)))
             straight = replace(straight.moved(lambda patch: _squashed(patch, 1 / _STRETCH)), height=size[1])
             return _with_disputes(straight, reading) if _is_clearer(straight, reading) else reading
         return reading
@@ -66,7 +82,16 @@ class Recogniser:
             for each in self.detectors.look(pyramid, card_width)
             if each.kind != Kind.INDEX or not any(index.is_about(each.patch) for index in skip)
         ]
-        return self.taught.apply(self.reader.read(pyramid, detections, self.dutch))
+        crops = self.reader.read(pyramid, detections)
+        if not card_width and not any(map(_is_convincing, crops)):
+            guesses = self.reader.read(pyramid, self.detectors.lone_index(pyramid))
+            crops += sorted((each for each in guesses if each.is_legible), key=lambda each: each.cards.max())[-1:]
+        dutch = self.dutch or dutch_by_letters(crops)
+        return with_v_settled(self.taught.apply(crops), self.taught.dutch_by_lessons(crops) if dutch is None else dutch)
+
+
+def _is_convincing(crop: ClassifiedCrop) -> bool:
+    return crop.detection.score > 0.5 and crop.marks[NOTHING_MARK] < 0.1
 
 
 def _mirrored_share(crops: list[ClassifiedCrop]) -> float:

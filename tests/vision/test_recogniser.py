@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.held_out import held_out_library
 from benchmarks.teaching import teach
-from rules.cards import STANDARD_DECK, parse_card, parse_cards
+from rules.cards import STANDARD_DECK, parse_cards
 from server.camera.lessons import STEPS, propose
 from tests.helpers import lines, names, sprites, table_picture, upcard
 from vision.advice import troubles
@@ -47,9 +47,25 @@ def test_the_same_card_twice_is_two_cards(recogniser, four_corners, pitch):
 
 
 @pytest.mark.parametrize("language", list(Language))
-def test_foreign_letters(language):
-    recogniser = Recogniser(dutch=language == Language.DUTCH)
-    assert names(recogniser.read(laid(faces("ac jd kh qs", language=language)))) == ["AC", "JD", "KH", "QS"]
+def test_foreign_letters_need_no_setting(recogniser, language):
+    reading = recogniser.read(laid(faces("ac jd kh qs", language=language)))
+    assert (names(reading), all(card.sure for card in reading.cards)) == (["AC", "JD", "KH", "QS"], True)
+
+
+@pytest.mark.parametrize("language, first, others", [(Language.DUTCH, "QH", "QC QD"), (Language.FRENCH, "JH", "JC JD")])
+def test_a_lone_v_is_asked_about_once(tmp_path, language, first, others):
+    recogniser = Recogniser()
+    (card,) = recogniser.read(laid(faces(first, language=language))).cards
+    assert (card.sure, set(card.guesses[:2])) == (False, {"JH", "QH"})
+    answered = recogniser.taught.with_examples([Example(crop, first) for crop in card.crops])
+    (tmp_path / "taught.npz").write_bytes(answered.to_bytes())
+    reading = Recogniser(taught=tmp_path / "taught.npz").read(laid(faces(others, language=language), seed=1))
+    assert [(card.card, card.sure) for card in reading.cards] == [(name, True) for name in others.split()]
+
+
+def test_the_dutch_setting_settles_a_v():
+    (card,) = Recogniser(dutch=True).read(laid(faces("qh", language=Language.DUTCH))).cards
+    assert (card.card, card.sure) == ("QH", True)
 
 
 def test_a_joker_is_one_joker_and_an_empty_table_is_empty(recogniser):
@@ -144,15 +160,17 @@ def test_the_trouble_is_named(recogniser, spoil, named):
 def test_a_taught_deck_is_read_kept_and_forgotten(tmp_path):
     recogniser, suit = Recogniser(), " ".join(STEPS["hearts"])
     dutch = faces(suit, language=Language.DUTCH)
-    assert "QH" not in names(recogniser.read(laid(dutch)))
+    queen = laid(faces("qh", language=Language.DUTCH))
+    assert not recogniser.read(queen).faces[0].sure
     seen = {str(number): card for number, card in enumerate(recogniser.read(laid(dutch)).cards)}
     lesson = [Example(crop, label) for key, label in propose(seen, STEPS["hearts"]).items() for crop in seen[key].crops]
     (tmp_path / "taught.npz").write_bytes(recogniser.taught.with_examples(lesson).to_bytes())
     taught = Recogniser(taught=tmp_path / "taught.npz")
     assert names(taught.read(laid(dutch[::-1], seed=1))) == sorted(STEPS["hearts"])
     assert names(taught.read(laid(faces("qs jd 7c 9d")))) == ["7C", "9D", "JD", "QS"]
+    assert [(card.card, card.sure) for card in taught.read(queen).faces] == [("QH", True)]
     taught.taught = taught.taught.emptied()
-    assert parse_card("qh") not in [card.card for card in taught.read(laid(dutch)).faces]
+    assert not taught.read(queen).faces[0].sure
 
 
 def test_a_lesson_on_the_dutch_queen_leaves_the_french_jack_a_jack(shared):
@@ -206,3 +224,20 @@ def test_whole_cards_are_outlined_at_any_size(recogniser, zoom):
     for outline, card in zip(found, truth, strict=True):
         misses = [abs(np.roll(outline.corners, half, axis=0) - card.corners).max() for half in (0, 2)]
         assert min(misses) < 0.1 * card.patch.width
+
+
+@pytest.mark.parametrize("reach", [0, 40])
+def test_a_card_that_glare_has_painted_white_is_a_question(recogniser, reach):
+    picture = laid(faces("9d ks 4c"), pitch=300)
+    picture[130 - reach : 310 + reach, 425 - reach : 555 + reach] = 255
+    doubts = [card for card in recogniser.read(picture).cards if not card.sure]
+    assert [card.patch.contains(np.array([490, 220])) for card in doubts] == [True]
+
+
+def test_a_back_that_was_turned_over_makes_its_like_surer_and_its_unlike_less_sure():
+    recogniser, own, other = Recogniser(), lattice_back(Random(3)), demo.back()
+    before = recogniser.read(laid([own, other], pitch=300, seed=1)).cards
+    recogniser.learn_back(recogniser.read(laid([own])).cards[0])
+    after = recogniser.read(laid([own, other], pitch=300, seed=1)).cards
+    assert [new.odds.back > old.odds.back for old, new in zip(before, after, strict=True)] == [True, False]
+    assert all(card.face_down for card in after)

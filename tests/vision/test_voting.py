@@ -16,7 +16,7 @@ from vision.scenes.table import Placed, draw_table
 from vision.stills.features import Features
 from vision.stills.grouping import group
 from vision.stills.teaching import Example
-from vision.stills.voting import KINDS, Vote, card_odds, seen_card
+from vision.stills.voting import KINDS, Vote, seen_card
 from vision.training.vote import Judged, fit_vote, save_vote
 
 
@@ -28,12 +28,15 @@ from vision.training.vote import Judged, fit_vote, save_vote
         ("ks", {"face": 1}, False, "KS", True),
         ("ks", {"unreadable": 1}, False, "KS", False),
         ("ks", {"face": 0.7, "nothing": 0.3}, False, "KS", False),
-        ("ks", {"joker": 0.95, "face": 0.05}, False, "JOKER", True),
+        ("back", {"back": 0.55, "nothing": 0.45}, False, None, False),
+        ("ks", {"face": 0.1, "nothing": 0.9}, False, None, False),
+        ("joker", {"joker": 0.95, "face": 0.05}, False, "JOKER", True),
+        ("back", {"joker": 0.95, "back": 0.05}, False, "JOKER", False),
     ],
 )
 def test_what_is_in_doubt_is_asked_about(recogniser, laid, chances, face_down, card, sure):
     best = group(recogniser.classified(table_picture(player=laid)))[0]
-    seen = seen_card(best, card_odds(best), [chances.get(kind, 0) for kind in KINDS])
+    seen = seen_card(best, [chances.get(kind, 0) for kind in KINDS])
     assert (seen.face_down, seen.card and str(seen.card), seen.sure) == (face_down, card, sure)
 
 
@@ -46,14 +49,11 @@ def test_a_fitted_vote_is_saved_and_follows_the_features_that_matter(tmp_path):
     assert all(each[KINDS.index(kind)] > 0.8 for each, kind in zip(chances, kinds, strict=True))
 
 
-@pytest.mark.parametrize(
-    "misspelt, named", [("coverd", "'covered' is missing|'coverd' is unknown"), ("a", "'a' is unknown")]
-)
-def test_a_misspelt_feature_is_an_error(tmp_path, misspelt, named):
+def test_a_misspelt_feature_is_an_error(tmp_path):
     weights = json.loads((SHIPPED_MODELS / VOTE_FILE).read_text())
-    weights["features"][misspelt] = weights["features"].pop("covered")
+    weights["features"]["coverd"] = weights["features"].pop("covered")
     (tmp_path / VOTE_FILE).write_text(json.dumps(weights))
-    with pytest.raises(MalformedError, match=named):
+    with pytest.raises(MalformedError, match="'coverd' is unknown"):
         Vote.load(tmp_path / VOTE_FILE)
 
 

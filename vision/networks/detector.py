@@ -1,7 +1,7 @@
 """Runs the finder or the outliner: where the indices, face-up cards and backs are."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -71,7 +71,7 @@ def same_thing(first: Detection, second: Detection) -> bool:
     return a.distance(b) < 0.25 * b.width and abs(math.sin(a.angle - b.angle)) < 0.5
 
 
-def are_fanned(first: Detection, second: Detection) -> bool:
+def _are_fanned(first: Detection, second: Detection) -> bool:
     """Whether two indices stand side by side with their cards to one side, as no two corners of a card or a row do."""
     a, b = first.patch, second.patch
     if not 0.15 < (step := a.distance(b)) / a.height < 1.6 or math.cos(a.angle - b.angle) < 0.8:
@@ -82,13 +82,31 @@ def are_fanned(first: Detection, second: Detection) -> bool:
     return level and a.local(first.card_centre)[0] * b.local(second.card_centre)[0] > 0
 
 
+def fanned(indices: Sequence[Detection], others: Sequence[Detection]) -> list[bool]:
+    """For each index, whether it is fanned with one of the others."""
+    places = [(complex(other.patch.x, other.patch.y), other) for other in others]
+    return [
+        any(_are_fanned(index, other) for at, other in places if abs(at - place) < reach)
+        for index in indices
+        for place, reach in [(complex(index.patch.x, index.patch.y), 1.6 * index.patch.height)]
+    ]
+
+
+def lies_below(index: RotatedRect, other: RotatedRect) -> bool:
+    """Whether the other index follows this one down a column, where this one's own card would have pips."""
+    across, down = index.local((other.x, other.y))
+    in_line = 1.6 < down < 6 and abs(across) < 1.2 + 0.3 * down and math.cos(index.angle - other.angle) > 0.93
+    return in_line and 0.7 < index.height / other.height < 1.43
+
+
 def distinct(detections: Iterable[Detection]) -> list[Detection]:
     """The best of each cluster."""
-    kept: list[Detection] = []
+    kept: list[tuple[complex, Detection]] = []
     for detection in sorted(detections, key=lambda each: -each.score):
-        if not any(same_thing(detection, other) for other in kept):
-            kept.append(detection)
-    return kept
+        place, reach = complex(detection.patch.x, detection.patch.y), detection.patch.height
+        if not any(same_thing(detection, other) for at, other in kept if abs(at - place) < reach):
+            kept.append((place, detection))
+    return [detection for _, detection in kept]
 
 
 def stretch_contrast(picture: Image) -> Image:

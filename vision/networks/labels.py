@@ -28,6 +28,7 @@ _LETTERS = {Language.ENGLISH: "AJQK", Language.GERMAN: "ABDK", Language.FRENCH: 
 LETTERS = (*(rank.code for rank in Rank), "1", "B", "D", "V", "R", "H")
 MARKS = (*LETTERS, "joker", "back", "mirrored", "nothing")
 JOKER_MARK, BACK_MARK, MIRRORED_MARK, NOTHING_MARK = range(len(LETTERS), len(MARKS))
+V_MARK = MARKS.index("V")
 FOREIGN_MARK = MIRRORED_MARK
 """Only an index is ever called mirrored. For a whole card, that output stands for a face of another pack."""
 SUITS = tuple(Suit)

@@ -15,10 +15,12 @@ from vision.networks.runtime import open_session
 
 _BATCH = 64
 _NO_SECOND_LOOK = 0.85
-_LETTER_TO_RANK = {
-    dutch: np.array([[rank_of_letter(letter, dutch) == rank for rank in Rank] for letter in LETTERS], np.float32)
-    for dutch in (False, True)
-}
+QUEENS_SHARE_OF_V = 0.4
+"""Until the deck's language is known. French decks are the commoner, so the jack is the first guess."""
+_LETTER_TO_RANK = sum(
+    share * np.array([[rank_of_letter(letter, dutch) == rank for rank in Rank] for letter in LETTERS], np.float32)
+    for dutch, share in ((False, 1 - QUEENS_SHARE_OF_V), (True, QUEENS_SHARE_OF_V))
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class ClassifiedCrop:
     features: Floats
     surroundings: Image | None = None
     """For a whole card, a thumbnail of 12×16 pixels, of which the middle 8×11 or so are the card."""
+    taught: bool = False
+    """A lesson outweighed the reader."""
 
     @cached_property
     def lettered(self) -> float:
@@ -43,6 +47,21 @@ class ClassifiedCrop:
     def named(self) -> float:
         """The probability that it shows a rank or a joker's mark."""
         return self.lettered + float(self.marks[JOKER_MARK])
+
+    @cached_property
+    def roots(self) -> Floats:
+        """The square roots of its probabilities for each card and the joker, by which two crops are compared."""
+        return np.sqrt(np.append(self.cards * self.lettered, self.marks[JOKER_MARK]) / (self.named + 1e-9))
+
+    @cached_property
+    def is_legible(self) -> bool:
+        """Whether it was read as one card, with little doubt."""
+        return bool(self.lettered * self.suits.max() > 0.9 and self.marks.max() > 0.8)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the detector had little doubt either."""
+        return self.detection.score > 0.4 and self.is_legible
 
     @property
     def cards(self) -> Floats:
@@ -80,7 +99,7 @@ class Reader:
         scores, features = (np.concatenate(part) for part in zip(*batches, strict=True))
         return scores, features
 
-    def read(self, picture: Pyramid, detections: Sequence[Detection], dutch: bool = False) -> list[ClassifiedCrop]:
+    def read(self, picture: Pyramid, detections: Sequence[Detection]) -> list[ClassifiedCrop]:
         if not detections:
             return []
         windows = [(index_window if each.kind == Kind.INDEX else card_window)(each.patch) for each in detections]
@@ -90,7 +109,7 @@ class Reader:
             views = [picture.cut(view) for n in doubtful for view in _other_views(windows[n], detections[n].kind)]
             scores[doubtful] = (scores[doubtful] + self.run(views)[0].reshape(len(doubtful), 2, -1).sum(axis=1)) / 3
         marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])
-        ranks = softmax(scores[:, : len(LETTERS)]) @ _LETTER_TO_RANK[dutch]
+        ranks = softmax(scores[:, : len(LETTERS)]) @ _LETTER_TO_RANK
         around = [
             None if each.kind == Kind.INDEX else picture.cut(each.patch.scaled(1.5), (12, 16)) for each in detections
         ]

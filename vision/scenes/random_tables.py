@@ -34,7 +34,7 @@ Spot = tuple[float, float, float]
 # Courts carry the foreign letters too, so they get more than their share.
 _CARD_WEIGHTS = [1.7 if card.rank and card.rank >= Rank.JACK else 1 for card in STANDARD_DECK]
 _STYLES = ["single", "row", "overlap", "spread", "column", "fan", "tight fan", "pair", "heap", "pile"]
-_SHARES, _SHARES_AMONG_BACKS = [22, 18, 14, 6, 14, 7, 7, 3, 6, 3], [24, 14, 18, 5, 4, 4, 0, 23, 5, 3]
+_SHARES, _SHARES_AMONG_BACKS = [20, 16, 13, 6, 20, 7, 7, 3, 5, 3], [24, 14, 18, 5, 4, 4, 0, 23, 5, 3]
 
 
 def sleeved(sprite: Sprite, rng: Random) -> Sprite:
@@ -94,7 +94,7 @@ def _random_group(x: float, y: float, width: float, rng: Random, style: str) -> 
         "row": (rng.uniform(1.0, 1.3), 0, 0, rng.choice([0.015, 0.06])),
         "overlap": (rng.uniform(0.55, 0.95), 0, 0, rng.choice([0.04, 0.1, 0.2])),
         "spread": (rng.uniform(0.22, 0.5), 0, 0, 0.03),
-        "column": (0, rng.uniform(0.25, 0.8), 0, rng.choice([0.008, 0.04])),
+        "column": (0, rng.triangular(0.25, 0.85, 0.35), 0, rng.choice([0.008, 0.04])),
         "fan": (rng.uniform(0.12, 0.4), 0.04, rng.uniform(0.12, 0.35), 0.02),
         "tight fan": (rng.uniform(0.07, 0.17), 0.01, rng.uniform(0.06, 0.17), 0.012),
         "pair": (rng.uniform(0.1, 0.6), rng.gauss(0, 0.15), rng.choice([1, 1, -1]) * rng.uniform(0.1, 0.8), 0.03),

@@ -99,17 +99,21 @@ def photograph(
         if rng.random() < setting.webcam
         else Camera((setting.exposure,) * 3).shoot(picture, rng)
     )
-    zoom = np.eye(3) * picture.shape[1] / SIZE[0]
-    truth = [
+    truth = _zoomed(truth, picture.shape[1] / SIZE[0])
+    return Trial(cv2.flip(picture, 1) if setting.mirrored else picture, truth, dutch)
+
+
+def _zoomed(truth: Sequence[TrueCard], zoom: float) -> list[TrueCard]:
+    matrix = np.eye(3) * zoom
+    return [
         replace(
             card,
-            patch=card.patch.transformed(zoom),
-            indices=[replace(index, patch=index.patch.transformed(zoom)) for index in card.indices],
-            corners=None if card.corners is None else card.corners * zoom[0, 0],
+            patch=card.patch.transformed(matrix),
+            indices=[replace(index, patch=index.patch.transformed(matrix)) for index in card.indices],
+            corners=None if card.corners is None else card.corners * zoom,
         )
         for card in truth
     ]
-    return Trial(cv2.flip(picture, 1) if setting.mirrored else picture, truth, dutch)
 
 
 def _alone(sprites: Sequence[Sprite]) -> list[Cluster]:
@@ -268,6 +272,13 @@ def _other_pack(library: Library, rng: Random) -> Trial:
     return photograph(_alone([deal() for _ in range(rng.randint(1, 6))]), library, rng, Setting(tilt=0.7, least_tilt=0))
 
 
+def _tiny(library: Library, rng: Random) -> Trial:
+    """A table in a picture so small that its cards are 17 to 40 pixels wide."""
+    trial = plain_table(rng.choice(library.decks), library, rng, Setting(webcam=0))
+    zoom = rng.uniform(17, 40) / trial.truth[0].patch.width
+    return Trial(fit(trial.picture, zoom * SIZE[0], zoom * SIZE[1]), _zoomed(trial.truth, zoom), trial.dutch)
+
+
 def _of_decks(wanted: Callable[[ArtDeck], bool], **setting: float) -> Callable[[Library, Random], Trial]:
     def trial(library: Library, rng: Random) -> Trial:
         return plain_table(rng.choice(list(filter(wanted, library.decks))), library, rng, replace(Setting(), **setting))  # type: ignore[arg-type]
@@ -303,5 +314,6 @@ TRIALS: dict[str, Callable[[Library, Random], Trial]] = {
     "tilted 50° to 60°": _of_decks(bool, tilt=1.05, least_tilt=0.83, card_size=1.3),
     "mirrored": _of_decks(bool, mirrored=True),
     "far away": _of_decks(bool, card_size=0.68, tilt=0.7, webcam=1),
+    "tiny": _tiny,
     "overexposed": _of_decks(bool, exposure=2.1, glare=0.5, tilt=0.7, webcam=0),
 }

@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 from statistics import median
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
-from vision.geometry import Floats, Image, RotatedRect
-from vision.networks.detector import are_fanned
-from vision.networks.labels import BACK_MARK, JOKER_MARK, NOTHING_MARK
+from vision.geometry import CROP_SIZE, Floats, Image, RotatedRect
+from vision.networks.detector import fanned
+from vision.networks.labels import BACK_MARK, FOREIGN_MARK, JOKER_MARK, NOTHING_MARK
+from vision.stills.backs import KnownBacks, likeness, thumbnail
 from vision.stills.grouping import Group, agreement
 
 _GRID = np.stack(np.meshgrid(np.linspace(0.44, -0.44, 6), np.linspace(-0.45, 0.45, 8)), axis=-1).reshape(-1, 2)
 """Points on a card, in the order of the pixels of a 6×8 thumbnail."""
+_BLACK = np.zeros((*CROP_SIZE[::-1], 3), np.uint8)
 _STRONG = 0.55
+_READABLE_WIDTH = 50
 
 
 class Features(NamedTuple):
@@ -57,6 +60,17 @@ class Features(NamedTuple):
     """Its index stands beside that of another card."""
     holds_an_index: float = 0
     """A stronger card's index shows within it."""
+    read_as_foreign: float = 0
+    in_a_column: float = 0
+    """Its index stands above or below that of another card."""
+    second_index: float = 0
+    """How well a second corner was found and read."""
+    whole_agrees: float = 0
+    """How far the whole card is read as its index is."""
+    small: float = 0
+    """By how much it has too few pixels to be read."""
+    sure_faces: float = 0
+    """How many clear indices the rest of the picture has. Among clutter or another pack's cards there are none."""
 
 
 def _logit(probability: float) -> float:
@@ -82,6 +96,7 @@ def _own_features(group: Group, shown: Floats) -> Features:
             read_as_joker=_logit(whole.marks[JOKER_MARK]),
             read_as_back=_logit(whole.marks[BACK_MARK]),
             read_as_nothing=_logit(whole.marks[NOTHING_MARK]),
+            read_as_foreign=_logit(whole.marks[FOREIGN_MARK]),
             odd_proportions=min(3, 5 * abs(math.log(found.patch.height / found.patch.width / 1.45))),
             corner_ink=3 * _corner_ink(whole.pixels),
             like_the_table=0 if whole.surroundings is None else 3 * _share_like_the_rim(whole.surroundings, shown),
@@ -92,8 +107,11 @@ def _own_features(group: Group, shown: Floats) -> Features:
             index_score=3 * _logit(max(crop.detection.score for crop in group.indices)),
             index_read_as_face=_logit(max(crop.lettered for crop in group.indices)),
             index_read_as_joker=_logit(max(crop.marks[JOKER_MARK] for crop in group.indices)),
+            in_a_column=2 * group.in_a_column,
+            second_index=3 * sorted([0, *(crop.detection.score * crop.named for crop in group.indices)])[-2],
+            whole_agrees=2 * agreement(group.indices[0], whole) * whole.named if whole else 0,
         )
-    return features
+    return features._replace(small=3 * max(0, math.log(_READABLE_WIDTH / group.patch.width)))
 
 
 def _share_like_the_rim(thumbnail: Image, shown: Floats) -> float:
@@ -119,17 +137,26 @@ def _cover(patches: Sequence[RotatedRect]) -> tuple[Floats, Floats]:
 
 
 def _likeness(groups: Sequence[Group], shown: Floats) -> Floats:
-    """For each pair, how like the second is what shows of the first, either way up. A deck's backs look the same."""
-    thumbnails = np.zeros((len(groups), 8, 6, 3), np.float32)
-    for number, group in enumerate(groups):
-        if group.whole:
-            thumbnails[number] = cv2.resize(group.whole.pixels[4:-4, 5:-5], (6, 8), interpolation=cv2.INTER_AREA)
-    levels = np.log(thumbnails + 16).reshape(len(groups), -1)
-    weights = np.repeat(shown, 3, axis=1).astype(np.float32)[..., None] / 3
-    turned = levels.reshape(len(groups), -1, 3)[:, ::-1].reshape(levels.shape)
-    # Most of a difference in brightness is put down to the light.
-    gaps = [abs((gap := levels[:, None] - other) - 0.7 * gap @ weights) @ weights for other in (levels, turned)]
-    return np.exp(-np.minimum(*gaps)[..., 0] / 0.1)
+    """For each pair, how like the second is what shows of the first. A deck's backs look the same."""
+    thumbnails = _thumbnails(groups)
+    return likeness(thumbnails, shown, thumbnails)
+
+
+def _thumbnails(groups: Sequence[Group]) -> Floats:
+    return np.array([thumbnail(group.whole.pixels if group.whole else _BLACK) for group in groups])
+
+
+def _what_shows(inside: Floats, strengths: Floats) -> tuple[Floats, Floats]:
+    """Which of each group's points lie within a stronger group, and weights that favour the rest."""
+    covered = np.asarray((inside & (strengths > strengths[:, None])[..., None]).any(axis=1))
+    return covered, (1.05 - covered) / (1.05 - covered).sum(axis=1, keepdims=True)
+
+
+def odds_by_known_backs(groups: Sequence[Group], backs: KnownBacks) -> Floats:
+    """For each group, by what factor the group's own backs make it likelier to be a back."""
+    _, inside = _cover([group.patch for group in groups])
+    _, shown = _what_shows(inside, np.array([strength(group) for group in groups]))
+    return backs.factors(_thumbnails(groups), shown)
 
 
 def table_features(groups: Sequence[Group], size: tuple[int, int], card_width: float | None = None) -> list[Features]:
@@ -141,9 +168,8 @@ def table_features(groups: Sequence[Group], size: tuple[int, int], card_width: f
     outside = ((points.real < 0) | (points.imag < 0) | (points.real > size[0]) | (points.imag > size[1])).mean(axis=1)
     backs = np.array([bool(group.whole and group.whole.marks[BACK_MARK] > 0.7) for group in groups])
     plain = np.array([not group.indices for group in groups])
-    covered: Floats = np.asarray((inside & (strengths > strengths[:, None])[..., None]).any(axis=1))
-    shown = (1.05 - covered) / (1.05 - covered).sum(axis=1, keepdims=True)
-    likeness = _likeness(groups, shown) * strengths.clip(0, 1) if (plain | backs).any() else np.zeros(inside.shape[:2])
+    covered, shown = _what_shows(inside, strengths)
+    alike = _likeness(groups, shown) * strengths.clip(0, 1) if (plain | backs).any() else np.zeros(inside.shape[:2])
     read_whole = [
         number for number, group in enumerate(groups) if group.whole and group.whole.named > 0.9 and group.indices
     ]
@@ -151,6 +177,8 @@ def table_features(groups: Sequence[Group], size: tuple[int, int], card_width: f
     overlaps, heights = inside.mean(axis=2), np.array([patch.height for patch in patches])
     strong = [number for number, group in enumerate(groups) if group.whole and strengths[number] > _STRONG]
     indices = [crop.detection for group in groups for crop in group.indices if crop.named > 0.8]
+    in_fans = set(map(id, compress(indices, fanned(indices, indices))))
+    clear = np.array([any(crop.is_clear for crop in group.indices) for group in groups])
     table = []
     for number, (group, patch) in enumerate(zip(groups, patches, strict=True)):
         stronger, overlap = strengths > strengths[number], overlaps[number]
@@ -168,10 +196,11 @@ def table_features(groups: Sequence[Group], size: tuple[int, int], card_width: f
                 covered=3 * covered[number].mean(),
                 beside_its_twin=any(agreement(crop, twin.indices[0]) > 0.5 for twin in above for crop in group.indices),
                 inside_a_larger=3 * (overlap * strengths.clip(0, 1))[heights > 1.2 * patch.height].max(initial=0),
-                like_a_back=4 * likeness[number, backs & (overlap < 0.4)].max(initial=0),
-                like_another=4 * likeness[number, plain & (overlap < 0.4)].max(initial=0),
+                like_a_back=4 * alike[number, backs & (overlap < 0.4)].max(initial=0),
+                like_another=4 * alike[number, plain & (overlap < 0.4)].max(initial=0),
                 crowd=crowd,
-                in_a_fan=2 * any(are_fanned(crop.detection, other) for crop in group.indices for other in indices),
+                in_a_fan=2 * any(id(crop.detection) in in_fans for crop in group.indices),
+                sure_faces=math.log1p(min(4, clear.sum() - clear[number])),
                 holds_an_index=2
                 * any(patch.contains(crop.detection.patch.centre, 0.95) for other in above for crop in other.indices),
                 index_on_a_card=2

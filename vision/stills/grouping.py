@@ -7,7 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.geometry import RotatedRect
+from vision.geometry import Floats, RotatedRect
+from vision.networks.detector import lies_below
 from vision.networks.labels import NOTHING_MARK, Kind
 from vision.networks.reader import ClassifiedCrop
 
@@ -18,6 +19,7 @@ _USUAL_ASPECT = 1.45
 class Group:
     whole: ClassifiedCrop | None = None
     indices: list[ClassifiedCrop] = field(default_factory=list)
+    in_a_column: bool = False
 
     @property
     def crops(self) -> list[ClassifiedCrop]:
@@ -35,9 +37,7 @@ class Group:
 
 def agreement(first: ClassifiedCrop, second: ClassifiedCrop) -> float:
     """From 0 for crops that surely name different cards to 1 for those that say the same."""
-    as_faces = float(np.sqrt(first.ranks * second.ranks).sum() * np.sqrt(first.suits * second.suits).sum())
-    a, b = (crop.lettered / (crop.named + 1e-9) for crop in (first, second))
-    return math.sqrt(a * b) * as_faces + math.sqrt((1 - a) * (1 - b))
+    return float(first.roots @ second.roots)
 
 
 def _corner_cost(index: ClassifiedCrop, card: RotatedRect) -> float:
@@ -92,9 +92,32 @@ def _is_an_echo(index: ClassifiedCrop, other: ClassifiedCrop) -> bool:
     return math.cos(echo.patch.angle - clear.patch.angle) > 0.7 and agreement(index, other) > 0.5
 
 
+def _is_under(index: ClassifiedCrop, other: ClassifiedCrop) -> bool:
+    """Whether the other's card lies on this one's, a little further down a column."""
+    a, b = index.detection, other.detection
+    return min(a.score, b.score) > 0.25 and min(index.lettered, other.lettered) > 0.8 and lies_below(a.patch, b.patch)
+
+
+def _pairs_within(first: Sequence[ClassifiedCrop], second: Sequence[ClassifiedCrop], heights: float) -> list[list[int]]:
+    """The numbers of each pair that are no further apart than so many of the first one's heights."""
+
+    def places(crops: Sequence[ClassifiedCrop]) -> Floats:
+        return np.array([complex(crop.detection.patch.x, crop.detection.patch.y) for crop in crops])
+
+    reaches = heights * np.array([crop.detection.patch.height for crop in first])
+    pairs: list[list[int]] = np.argwhere(abs(places(first)[:, None] - places(second)) < reaches[:, None]).tolist()
+    return pairs
+
+
 def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
     indices = [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.named > 0.3]
-    indices = [index for index in indices if not any(_is_an_echo(index, other) for other in indices)]
+    near = _pairs_within(indices, indices, 3)
+    echoes = {one for one, other in near if _is_an_echo(indices[one], indices[other])}
+    column = [
+        (one, other) for one, other in near if not {one, other} & echoes and _is_under(indices[one], indices[other])
+    ]
+    # A column may get one long outline. It belongs to the card on top, and not to those that peep out.
+    covered = {one for one, _ in column}
     wholes = [
         crop
         for crop in crops
@@ -108,11 +131,12 @@ def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
             home,
             cost,
         )
-        for number, index in enumerate(indices)
-        for home, whole in enumerate(wholes)
-        if (cost := _corner_cost(index, whole.detection.patch)) < 0.5
+        for home, number in _pairs_within(wholes, indices, 1.1)
+        for index, whole in [(indices[number], wholes[home])]
+        if number not in echoes and (cost := _corner_cost(index, whole.detection.patch)) < 0.5
+        if number not in covered or agreement(index, whole) * whole.named > 0.5
     )
-    loose = dict(enumerate(indices))
+    loose = {number: index for number, index in enumerate(indices) if number not in echoes}
     # Indices that agree are placed first, so that one that disagrees only gets a corner that nothing else claims.
     for agreeing in (True, False):
         for _, number, home, cost in fits:
@@ -121,13 +145,24 @@ def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
                 continue
             if not agreeing:
                 fits_in = cost < 0.25 and wholes[home].detection.score > 0.55 and _mirrors_one_of(index, mates, card)
+                fits_in = fits_in and _may_be_misread(index, mates[0], card)
             elif mates:
                 fits_in = agreement(index, mates[0]) > 0.15
             else:
                 fits_in = cost < 0.22 or agreement(index, wholes[home]) > 0.15
             if fits_in:
                 mates.append(loose.pop(number))
-    return _join_parts(groups + [Group(None, [index]) for index in loose.values()])
+    groups = _join_parts(groups + [Group(None, [index]) for index in loose.values()])
+    lined_up = {id(indices[number]) for pair in column for number in pair}
+    for each in groups:
+        each.in_a_column = any(id(index) in lined_up for index in each.indices)
+    return groups
+
+
+def _may_be_misread(index: ClassifiedCrop, mate: ClassifiedCrop, card: RotatedRect) -> bool:
+    """Two clear indices that differ in rank are two cards, if the outline around them is long enough for that."""
+    other_rank = float(np.sqrt(index.ranks) @ np.sqrt(mate.ranks)) < 0.1
+    return not (other_rank and index.is_clear and mate.is_clear and card.height > 1.5 * card.width)
 
 
 def _mirrors_one_of(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], card: RotatedRect) -> bool:

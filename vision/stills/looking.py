@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import median
 
 import cv2
@@ -12,16 +13,17 @@ from vision.networks.detector import (
     OUTLINER_CARD_WIDTH,
     Detection,
     Detector,
-    are_fanned,
     distinct,
+    fanned,
     same_thing,
     stretch_contrast,
 )
 from vision.networks.labels import Kind
 
 _OVERVIEW_SIDE = 512
-_OTHER_OVERVIEW_SIDES = (160, 1280, 72)
-"""Tried when the overview shows no card: for a close-up, for cards far away, and for one index alone."""
+_OTHER_OVERVIEW_SIDES = (160, 1280)
+"""Tried when the overview shows no card: for a close-up, and for cards far away."""
+_LONE_INDEX_SIDES = (64, 96, 160)
 _LARGEST_SIDE, _LARGEST_OUTLINER_SIDE = 1440, 1024
 _WIDTHS_TO_A_SIDE = (2, 4, 8, 15)
 """The sizes at which the outliner seeks cards, when nothing else tells their size. Each look spans a factor of two."""
@@ -89,10 +91,19 @@ class Detectors:
             looks.append((zoom, self._find(picture, zoom)))
             if any(each.score > _CLEAR for each in looks[-1][1]):
                 return looks[-1]
-        # The finder is seldom sure of an index that fills the picture, so the reader is shown its best guess.
-        (zoom, found), close = looks[0], [each for scale, seen in looks if scale < looks[0][0] for each in seen]
-        guesses = sorted((each for each in close if each.kind == Kind.INDEX), key=lambda each: -each.score)
-        return zoom, found + [each for each in guesses[:1] if each.score > 0.3]
+        return looks[0]
+
+    def lone_index(self, picture: Pyramid) -> list[Detection]:
+        """The finder is seldom sure of an index that fills the picture, nor of its angle. These are its guesses."""
+        looks = [self._find(picture, side / max(picture.width, picture.height)) for side in _LONE_INDEX_SIDES]
+        large = 0.2 * min(picture.width, picture.height)
+        guesses = [[each for each in look if each.kind == Kind.INDEX and each.patch.height > large] for look in looks]
+        return [
+            replace(each, patch=each.patch.turned(turn).scaled(size))
+            for look in guesses
+            for each in look[:1]
+            for turn, size in ((0, 1), (-0.35, 1), (0.35, 1), (0, 1.25))
+        ]
 
     def _outlines(self, picture: Pyramid, found: Sequence[Detection]) -> list[Detection]:
         if faces := [each.patch.width for each in found if each.kind == Kind.FACE and each.score > 0.68]:
@@ -139,16 +150,16 @@ class Detectors:
     def _with_fans_enlarged(self, picture: Image, found: list[Detection]) -> list[Detection]:
         """In a tight fan the finder takes two indices for one, unless it sees them larger."""
         indices = [each for each in found if each.kind == Kind.INDEX and each.score > 0.3]
-        fanned = [one for one in indices if any(are_fanned(one, other) for other in indices)]
-        if not fanned:
+        fan = list(compress(indices, fanned(indices, indices)))
+        if not fan:
             return found
-        height = median(each.patch.height for each in fanned)
+        height = median(each.patch.height for each in fan)
 
         def is_near(index: Detection, others: Sequence[Detection], heights: float) -> bool:
             return index.kind == Kind.INDEX and any(index.patch.distance(o.patch) < heights * height for o in others)
 
-        enlarged = self._around(picture, fanned, _FANNED_INDEX_HEIGHT / height, 4 * height)
-        enlarged = [each for each in enlarged if is_near(each, fanned, 1.2)]
+        enlarged = self._around(picture, fan, _FANNED_INDEX_HEIGHT / height, 4 * height)
+        enlarged = [each for each in enlarged if is_near(each, fan, 1.2)]
         return enlarged + [each for each in found if not is_near(each, enlarged, 0.35)]
 
     def _around(self, picture: Image, seen: Sequence[Detection], zoom: float, width: float) -> list[Detection]:

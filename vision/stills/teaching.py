@@ -11,7 +11,7 @@ import numpy as np
 
 from rules.cards import BY_CODE
 from vision.geometry import CROP_SIZE, Floats, Image, RotatedRect, cut
-from vision.networks.labels import BACK_MARK, JOKER_MARK, MARKS, NOTHING_MARK, SUITS, Kind
+from vision.networks.labels import BACK_MARK, JOKER_MARK, MARKS, NOTHING_MARK, SUITS, V_MARK, Kind
 from vision.networks.reader import ClassifiedCrop, Reader, softmax
 from vision.reading import Crop
 
@@ -21,6 +21,7 @@ _ALIKE = 0.925
 _SHARPNESS = 75
 _SAME_PICTURE, _PICTURE_SAY, _MOST_FROM_THE_PICTURE = 0.95, 2, 0.04
 _FAMILIAR_INDEX = 0.85
+_ANOTHER_PICTURE = 0.9
 _MOST_WHEN_NOT_FIRM = 1.5
 _OTHER_MARKS = {"JOKER": JOKER_MARK, "back": BACK_MARK, "none": NOTHING_MARK}
 
@@ -139,6 +140,27 @@ class TaughtDeck:
             informed.append(self._informed(crop, np.where(firm, weights, np.minimum(weights, _MOST_WHEN_NOT_FIRM))))
         return informed
 
+    def dutch_by_lessons(self, crops: Sequence[ClassifiedCrop]) -> bool | None:
+        """What the group last said a V is. An answer that goes against the one before raises the question again."""
+        if self.features is None or self.readings is None:
+            return None
+        answers = [
+            example
+            for example, reading in zip(self.examples, self.readings, strict=True)
+            if example.label[0] in "JQ" and example.label != "JOKER" and reading[V_MARK] ** 2 > 0.5
+        ]
+        latest = set(list({example.lesson: example.label[0] for example in answers}.values())[-2:])
+        if len(latest) != 1:
+            return None
+        vs = [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.marks[V_MARK] > 0.8]
+        for whole in (crop for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.5):
+            own = [v for v in vs if whole.detection.patch.contains(v.detection.patch.centre)]
+            label = min(latest) + SUITS[int(own[0].suits.argmax())] if len(own) > 1 else None
+            pictures = self.features[[each.crop.whole_card and each.label == label for each in self.examples]]
+            if len(pictures) and (pictures @ _unit(whole.features)).max() < _ANOTHER_PICTURE:
+                return None  # This is not the deck that the answer was about.
+        return latest == {"Q"}
+
     def _from_the_picture(self, crops: list[ClassifiedCrop], likeness: Floats, faces: list[bool]) -> Floats:
         """A Dutch V and a French V look alike, so an index is more or less like a lesson as its whole card is."""
         detections, shifts = [crop.detection for crop in crops], np.zeros_like(likeness)
@@ -181,6 +203,7 @@ class TaughtDeck:
                 ranks[card.rank - 1] += weight
                 suits[SUITS.index(card.suit)] += weight
         informed = replace(crop, marks=marks / marks.sum(), ranks=ranks / ranks.sum(), suits=suits / suits.sum())
+        informed = replace(informed, taught=sum(best.values()) > 1)
         if crop.detection.kind == Kind.INDEX:
             return informed
         # A lesson outweighs the detectors as it does the reader.

@@ -41,9 +41,10 @@ _SHARES = {
     "overlapping": 3,
     "tight fan": 6,
     "large print": 6,
-    "close-up": 4,
+    "close-up": 5,
     "tilted 50° to 60°": 3,
     "far away": 5,
+    "tiny": 3,
     "overexposed": 5,
 }
 """How often each kind of table is drawn. Beside them come random tables of any kind."""
