@@ -184,7 +184,7 @@ class Pyramid:
     def size_at(self, scale: float) -> tuple[int, int]:
         return max(1, round(self.width * scale)), max(1, round(self.height * scale))
 
-    def _level(self, scale: float) -> tuple[int, Image]:
+    def level(self, scale: float) -> tuple[int, Image]:
         """The smallest halving that is no smaller than `scale`, and by what it divides."""
         level = 0
         while scale * (2 << level) <= 1 and min(self.width, self.height) >> level + 1:
@@ -196,10 +196,10 @@ class Pyramid:
         return 1 << level, self._halves[level]
 
     def at(self, size: tuple[int, int]) -> Image:
-        picture = self._level(max(size[0] / self.width, size[1] / self.height))[1]
+        picture = self.level(max(size[0] / self.width, size[1] / self.height))[1]
         return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
 
     def cut(self, window: RotatedRect, size: tuple[int, int] = CROP_SIZE) -> Image:
-        factor, picture = self._level(1.2 * max(size[0] / window.width, size[1] / window.height))
+        factor, picture = self.level(1.2 * max(size[0] / window.width, size[1] / window.height))
         x, y = (window.x + 0.5) / factor - 0.5, (window.y + 0.5) / factor - 0.5
         return cut(picture, RotatedRect(x, y, window.width / factor, window.height / factor, window.angle), size)

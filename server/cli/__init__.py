@@ -8,6 +8,7 @@ import click
 from rules.errors import RulesError
 from server.cli.games import games
 from server.cli.link import link
+from server.cli.packs import packs
 from server.cli.read import evaluate, read, watch
 from server.cli.resolve import resolve
 from server.cli.serve import serve
@@ -42,5 +43,5 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-for command in (serve, link, read, watch, resolve, games, evaluate, train):
+for command in (serve, link, read, watch, resolve, games, packs, evaluate, train):
     main.add_command(command)

@@ -95,6 +95,8 @@ def test_imports_run_one_way():
         assert {name for name in imports_of(path) if name.startswith(("rules", "server"))} <= {
             "rules.cards",
             "rules.errors",
+            "rules.packs",
+            "rules.shipped_packs",
         }
     for path in [*(ROOT / "vision").rglob("*.py"), *(ROOT / "server").rglob("*.py")]:
         assert "training" in path.parts or not any(

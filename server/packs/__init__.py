@@ -1,0 +1,1 @@
+"""Packs that users teach: their file, and what they are taught from."""

@@ -1,0 +1,105 @@
+"""Naming cards by their pictures, on drawn tables, with the shipped models."""
+
+import math
+from random import Random
+
+import cv2
+import pytest
+
+from benchmarks.packs import drawn_draws, faces_in, laid_out, sprite, table_figures, taught_from_scans
+from rules.cards import parse_card
+from rules.packs import label
+from vision.identify.known import waite_smith
+from vision.identify.laid_out import cards_in
+from vision.identify.reader import PackRecogniser
+from vision.scenes import demo, look_alikes
+from vision.scenes.camera import Camera
+from vision.scenes.library import Library
+from vision.scenes.table import Placed, draw_table
+
+PICTURES = look_alikes.illustrated(Library(), Random(3), 17)
+FACES = {f"Face {at}": face for at, face in enumerate(PICTURES[:12])} | {"back": PICTURES[12]}
+NUMBERS = {f"No {at}": face for at, face in enumerate(look_alikes.numbers(Library(), Random(1)))}
+
+
+@pytest.fixture(scope="module")
+def known():
+    return taught_from_scans(FACES).known()
+
+
+@pytest.fixture(scope="module")
+def reader(known):
+    return PackRecogniser([known])
+
+
+def table(*cards):
+    """Each is a face or a sprite, how far across it lies, and its turn."""
+    placed = [Placed(sprite(face) if hasattr(face, "shape") else face, x, 240, 120, turn) for face, x, turn in cards]
+    return Camera().shoot(draw_table(demo.felt((900, 480)), placed)[0], Random(0))
+
+
+def read(reader, *cards):
+    seen = reader.read(table(*cards)).cards
+    return ["back" if each.face_down else label(each.card) if each.sure else "?" for each in seen]
+
+
+def test_faces_reversals_and_the_back_are_named_and_a_stranger_is_a_question(reader):
+    cards = (PICTURES[0], 150, 0.1), (PICTURES[5], 350, math.pi), (PICTURES[12], 550, 0), (PICTURES[15], 750, 0)
+    assert read(reader, *cards) == ["Face 0", "Face 5 reversed", "back", "?"]
+
+
+def test_cards_that_overlap_are_peeled_from_the_top(reader):
+    cards = (PICTURES[1], 300, -0.2), (PICTURES[2], 380, 0), (PICTURES[3], 460, 0.2)
+    assert read(reader, *cards) == ["Face 1", "Face 2", "Face 3"]
+
+
+def test_a_card_that_fills_the_picture_is_named_and_an_empty_table_has_none(reader):
+    assert [card.card for card in reader.read(PICTURES[4]).cards] == ["own:Face 4"]
+    assert read(reader) == []
+
+
+def test_a_card_that_is_wider_than_tall_is_reversed_by_its_own_top():
+    wide = {name: cv2.rotate(face, cv2.ROTATE_90_COUNTERCLOCKWISE) for name, face in FACES.items()}
+    cards = (PICTURES[0], 250, -math.pi / 2), (PICTURES[1], 650, math.pi / 2)
+    assert read(PackRecogniser([taught_from_scans(wide).known()]), *cards) == ["Face 0", "Face 1 reversed"]
+
+
+def test_two_taught_packs_and_the_french_share_a_table(known):
+    numbers = taught_from_scans(dict(list(NUMBERS.items())[:26]), "numbers").known()
+    reader = PackRecogniser([known, numbers], french=True)
+    picture = table((PICTURES[7], 200, 0), (demo.face(parse_card("9d")), 450, 0), (NUMBERS["No 4"], 700, 0))
+    seen = [(card.card, card.sure) for card in reader.read(picture).cards]
+    assert seen == [("own:Face 7", True), ("9D", True), ("numbers:No 4", True)]
+
+
+@pytest.mark.slow
+def test_an_untaught_look_alike_is_not_taken_for_its_sibling():
+    taught = dict(list(NUMBERS.items())[::2])
+    figures = table_figures(PackRecogniser([taught_from_scans(taught).known()]), NUMBERS, taught, 4, Library())
+    assert figures["sure_but_wrong"] == 0
+    assert figures["named"] >= 0.85 * figures["cards"] > 0
+
+
+def test_the_cards_of_a_teaching_photo_come_in_reading_order(recogniser, reader):
+    photo = laid_out(PICTURES[:8], Random(0))
+    cards = cards_in(photo, recogniser.outlines(photo))
+    assert [reader.read(card).cards[0].card for card in cards] == [f"own:Face {at}" for at in range(8)]
+
+
+@pytest.mark.slow
+def test_the_tracker_follows_picture_cards(reader):
+    faces = {name: face for name, face in FACES.items() if name != "back"}
+    assert drawn_draws(reader, faces, 6) == {"draws": 6, "right_with_no_tap": 6, "recorded_wrongly": 0}
+
+
+def test_tarot_is_known_by_its_lines_alone_and_takes_no_other_picture_for_its_own():
+    tarot = waite_smith()
+    assert sorted(each.name for each in tarot.examples) == sorted(face.name for face in tarot.pack.faces)
+    assert all(each.look.pixels is None for each in tarot.examples)
+    assert not any(card.card for card in PackRecogniser([tarot]).read(table((PICTURES[0], 300, 0))).cards)
+
+
+def test_waite_smith_is_read_with_no_teaching(shared):
+    faces = faces_in(shared / "data/pack-art/tarot-waite-smith")
+    cards = (faces["The Fool"], 250, 0), (faces["Three of Swords"], 600, math.pi)
+    assert read(PackRecogniser([waite_smith()]), *cards) == ["The Fool", "Three of Swords reversed"]

@@ -1,0 +1,84 @@
+"""A pack as the camera knows it: learned from pictures, or for Waite-Smith tarot loaded from descriptors."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rules.packs import Pack
+from rules.shipped_packs import TAROT
+from vision.geometry import Image
+from vision.identify.calibrating import Spacing, spacing_of
+from vision.identify.gallery import Gallery
+from vision.identify.keypoints import Keypoints, keypoints_of
+from vision.identify.looks import Look, look_of
+from vision.networks.runtime import SHIPPED_MODELS
+
+BACK = ""
+"""Stands for the back, among the names of faces."""
+WAITE_SMITH_FILE = SHIPPED_MODELS / "waite-smith.npz"
+_LINE_STEPS = 24
+"""Lines are stored in whole steps, this many to a unit."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """One picture of a face or of the back."""
+
+    name: str
+    look: Look
+    keypoints: Keypoints
+    sideways: bool = False
+    """The card is wider than tall, so its look is turned clockwise."""
+
+    @classmethod
+    def of(cls, name: str, picture: Image) -> "Example":
+        sideways = picture.shape[1] > len(picture)
+        standing = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE) if sideways else picture
+        return cls(name, look_of(standing), keypoints_of(standing), sideways)
+
+
+@dataclass(frozen=True)
+class KnownPack:
+    pack: Pack
+    examples: Sequence[Example]
+    spacing: Spacing
+
+
+def learn(
+    pack: Pack, pictures: Iterable[tuple[str, Image]], advance: Callable[[int], object] = lambda _: None
+) -> KnownPack:
+    """`pictures` are upright and cropped to the card, each with its face's name. `advance` is told of each."""
+    examples = []
+    for name, picture in pictures:
+        examples.append(Example.of(name, picture))
+        advance(1)
+    gallery = Gallery([each.look for each in examples])
+    return KnownPack(pack, examples, spacing_of(gallery, [each.name for each in examples]))
+
+
+def waite_smith(path: Path = WAITE_SMITH_FILE) -> KnownPack:
+    with np.load(path) as stored:
+        ends = np.cumsum(stored["counts"])[:-1]
+        places, descriptors = (np.split(stored[key], ends) for key in ("places", "descriptors"))
+        keypoints = map(Keypoints, places, descriptors, map(tuple, stored["sizes"].tolist()))
+        looks = (Look((lines / _LINE_STEPS).astype(np.float16), None) for lines in stored["lines"])
+        examples = list(map(Example, stored["names"].tolist(), looks, keypoints))
+        return KnownPack(TAROT, examples, Spacing(*stored["spacing"].tolist()))
+
+
+def save_descriptors(known: KnownPack, path: Path) -> None:
+    """Which way the lines run in each cell, and the keypoints. No colour or shade is kept."""
+    keypoints = [each.keypoints for each in known.examples]
+    np.savez_compressed(
+        path,
+        names=[each.name for each in known.examples],
+        lines=np.round([each.look.lines * _LINE_STEPS for each in known.examples]).astype(np.int8),
+        counts=[len(each.places) for each in keypoints],
+        places=np.concatenate([each.places for each in keypoints]),
+        descriptors=np.concatenate([each.descriptors for each in keypoints]) & 0xF8 | 4,
+        sizes=[each.size for each in keypoints],
+        spacing=known.spacing,
+    )
