@@ -3,6 +3,7 @@
 import ipaddress
 from dataclasses import dataclass
 from typing import Literal
+from unicodedata import normalize
 from urllib.parse import urlsplit
 
 from flask import Response, after_this_request, request
@@ -90,7 +91,8 @@ class Caller:
         return matches(self.key, hub.access.secret)
 
     def has_code(self, hub: Hub) -> bool:
-        return matches("".join(self.code.split()).upper(), hub.access.code)
+        """As a phone's keyboard may type it: in any case or width, with spaces, a hyphen or a full stop."""
+        return matches("".join(filter(str.isalnum, normalize("NFKC", self.code))).upper(), hub.access.code)
 
     def is_gm(self, hub: Hub) -> bool:
         return self.has_secret(hub) or matches(self.gm_cookie, hub.access.gm_token)

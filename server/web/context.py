@@ -31,7 +31,7 @@ class Context:
     limiter: FixedWindowRateLimiter = field(default_factory=lambda: FixedWindowRateLimiter(MemoryStorage()))
 
     def relisten(self) -> None:
-        """After phones or the camera have changed. Not under the table's lock, since it takes a moment."""
+        """After phones or the camera have changed. Not under the hub's lock, since it takes a moment."""
         if self.listener:
             for_the_camera = self.hub.takes_a_phone_as_camera
             self.listener.listen(everywhere=self.hub.access.phones or for_the_camera, secure=for_the_camera)

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.pages.actions import campaign, headline, phone, tap
@@ -14,6 +15,7 @@ def type_code(page, code):
     page.keyboard.press("Enter")
 
 
+@pytest.mark.slow
 def test_the_offered_links_just_work_until_the_gm_makes_new_keys(serve, visit):
     running = campaign(serve, "draconis", "Mira")
     running.command("cards", gm="9d 8c", player="ks 7h")
@@ -57,6 +59,7 @@ def test_through_a_forwarder_a_stranger_is_asked_for_the_code_and_a_player_gets_
         expect(last_week.get_by_text("Choose a name")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_command_outlasts_a_gateways_errors_and_counts_once(serve, visit):
     running = campaign(serve, "draconis", "Mira")
     running.command("cards", gm="9d", player="ks")

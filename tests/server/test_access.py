@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from benchmarks.load import delays_to_all, stalled_client
-from benchmarks.running import UPCARD
+from benchmarks.running import UPCARD, Running
 from server.hub import Hub
 from server.sharing import addresses
 from server.web.app import MAX_COMMAND, create_app
@@ -236,11 +236,12 @@ def test_a_header_with_underscores_cannot_pass_for_the_proxys(party):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
+@pytest.mark.slow
 @pytest.mark.parametrize("flag, last_is_served", [("-Sn", True), ("-n", False)], ids=["soft", "hard"])
-def test_a_low_limit_on_open_files_is_raised_or_kept_to(serve, monkeypatch, capfd, flag, last_is_served):
+def test_a_low_limit_on_open_files_is_raised_or_kept_to(tmp_path, monkeypatch, capfd, flag, last_is_served):
     monkeypatch.setattr("benchmarks.running.UPCARD", ["sh", "-c", f'ulimit {flag} 256; exec "$@"', "sh", *UPCARD])
-    running = serve()
     with ExitStack() as stack:
+        running = stack.enter_context(Running(tmp_path, "--camera", "none"))
         clients = [stack.enter_context(socket.create_connection(("127.0.0.1", running.port), 30)) for _ in range(300)]
         if last_is_served:
             clients[-1].sendall(b"GET /static/icon.svg HTTP/1.1\r\nHost: localhost\r\n\r\n")

@@ -116,6 +116,12 @@ def test_a_new_secret_signs_out_all_but_the_browser_that_asked(app, gm, hub):
     assert link.endswith(f"/gm?key={hub.folder.preferences.secret}")
 
 
+@pytest.mark.parametrize("typed", [" abc def ", "ABC-DEF", "Abcdef.", "ＡＢＣＤＥＦ", "“ABCDEF”\u200b"])
+def test_the_code_may_be_typed_in_any_usual_way(app, folder, typed):
+    folder.prefer(join_code="ABCDEF")
+    assert app.test_client().get("/", query_string={"code": typed}).status_code == 200
+
+
 def test_a_script_may_give_the_code_as_often_as_it_likes(app, hub):
     script = app.test_client(use_cookies=False)
     assert {script.get(f"/api/state?code={hub.access.code}").status_code for _ in range(70)} == {200}
