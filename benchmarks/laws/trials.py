@@ -1,0 +1,354 @@
+"""The laws that are checked by playing the same thing in two ways, each from a campaign's beginning."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from benchmarks.laws.people import Refusal, filled, find, offered, press, some_cards, tap, use
+from benchmarks.laws.steps import edited, require_same
+from benchmarks.laws.table import TV, Breach, Table
+from rules.state import GM, PLAYER, Json
+from rules.text import percent
+from rules.views import Viewer
+from server.camera.holding import ShownHands
+from server.views import recap
+
+_SET_UP = ("task", "start_task", "roll", "own_roll", "aim", "set_up", "stakes")
+_CARDS = ("player", "gm", "cards")
+_OF_THE_TASK = (*_CARDS, "name", "kind", "mode", "modifier", "target", "stakes", "question", "secret", "aim", "move")
+Sides = dict[str, list[str]]
+
+
+@dataclass
+class Task:
+    set_up: list[tuple[str, Json]] = field(default_factory=list)
+    cards: Sides = field(default_factory=dict)
+
+
+def _is_real(table: Table) -> bool:
+    return not any(deck.virtual for deck in table.campaign.state.decks.values())
+
+
+def _results(table: Table, *keys: str) -> list[Json]:
+    def kept(result: Json) -> Json:
+        found = {key: sorted(result.get(key, ())) if key in _CARDS else result.get(key) for key in keys}
+        return found | {"dice": len(result.get("rolls", ()))}
+
+    return [kept(result) for result in table.view()["results"]]
+
+
+def _invent(table: Table, rng: Random, taps: int = 4, phones: bool = True) -> Task:
+    """Some set-up, and cards until they give a result under the camera. Now and then one more card follows."""
+    table, task = table.fork(), Task()
+    for _ in range(rng.randint(0, taps)):
+        who = table.phones[0] if phones and rng.random() < 0.25 else GM
+        if command := tap(table, rng, who, lambda action: action["command"]["type"] in _SET_UP):
+            task.set_up.append((who, command))
+    sides = [side["side"] for side in table.view()["task"]["sides"]]
+    sides = sides if len(sides) > 1 else [rng.choice([PLAYER, PLAYER, *table.campaign.game.sides])]
+    cards, latest = some_cards(table, rng, 16), table.campaign.state.latest
+    cards = [card for card in cards if len(sides) == 1 or card != "JOKER"]
+
+    def lay(side: str) -> None:
+        task.cards.setdefault(side, []).append(card := cards.pop())
+        table.place(side, card)
+
+    for side in sides[1:] * rng.randint(1, 2):
+        lay(side)
+    while len(cards) > 4 and table.campaign.state.latest is latest:
+        lay(sides[0])
+        table.look()
+    if rng.random() < 0.4 and not any(action["label"] == "Cheat" for action in offered(table.view())):
+        lay(sides[0])
+    return task
+
+
+def _typed(table: Table, cards: Sides) -> None:
+    table.send({"type": "cards", "mode": "auto"} | {side: " ".join(names).lower() for side, names in cards.items()})
+
+
+def _typed_apart(table: Table, cards: Sides) -> None:
+    for side, names in cards.items():
+        for part in [[name] for name in names] if table.campaign.game.single_cards else [names]:
+            _typed(table, {side: part})
+
+
+def _laid(table: Table, cards: Sides) -> None:
+    """The GM's cards lie face down until the player's are laid."""
+    for name in cards.get(GM, ()) if len(cards) > 1 else ():
+        table.place(GM, name, face_up=False)
+        table.look()
+    side = PLAYER if PLAYER in cards else GM
+    for name in cards[side]:
+        table.place(side, name)
+        table.look()
+    for card in [card for card in table.lying if not card.face_up]:
+        table.turn(card)
+        table.look()
+
+
+def _held_up(table: Table, cards: Sides) -> None:
+    hands = ShownHands(table.campaign, str(table.run))
+    for side in sorted(cards, key=lambda side: side == GM):
+        if len(cards) == 1:
+            hands.choose(side)
+        for name in cards[side]:
+            table.place(PLAYER, name)
+        hands.see(list(map(table.spot, table.lying)))
+        hands.see([])
+        table.lying = []
+
+
+def _play(table: Table, task: Task, way: Callable[[Table, Sides], None] = _typed) -> None:
+    for who, command in task.set_up:
+        table.send(command, who)
+    way(table, task.cards)
+    table.send({"type": "confirm"})
+
+
+def same_cards(table: Table, rng: Random) -> None:
+    task, expected = _invent(table, rng), table.fork()
+    _play(expected, task)
+    for way in (_typed_apart, Table.photograph, _laid, _held_up):
+        _play(other := table.fork(), task, way)
+        keys = (*_OF_THE_TASK, "total", "headline")
+        require_same(2, f"{way.__name__.strip('_')} {task}", _results(other, *keys), _results(expected, *keys))
+
+
+def numbers_afterwards(table: Table, rng: Random) -> None:
+    """One name or number is given before the cards, or after them."""
+    phone, way = table.phones[0], rng.choice([_laid, _typed])
+    if rng.random() < 0.5:
+        tap(table, rng, phone, lambda action: action["command"].keys() & {"named", "text"} != set())
+    name = rng.choice(list(table.campaign.state.characters.values())).name
+    choices = [("Modifier and target", "+1 ac14"), ("Target", 9), (name, None), ("Force", None), ("d6", None)]
+    if not (choices := [(label, text) for label, text in choices if find(table.view(), label)]):
+        return
+    (label, text), early = rng.choice(choices), table.fork()
+    use(early, label, text)
+    way(early, cards := _invent(early, rng, taps=0).cards)
+    way(table, cards)
+    if len(table.view()["results"]) == 1 and (way is _laid or label == "Modifier and target"):
+        use(table, label, text)
+        keys = (*_OF_THE_TASK, "total", "headline")
+        require_same(2, f"{label} after the cards", _results(table, *keys), _results(early, *keys))
+
+
+def own_zone(table: Table, rng: Random) -> None:
+    """A card in a character's own zone is theirs, whoever was tapped."""
+    (ada, bo), cards = table.phones, _invent(table, rng, taps=0).cards
+    use(table, table.campaign.state.characters[bo].name)
+    for side, name in ((side, name) for side, names in cards.items() for name in names):
+        table.place(side, name, zone=None if side == GM else ada)
+    table.look()
+    if PLAYER in cards and table.view()["results"]:
+        require_same(2, "whose card it is", table.view()["results"][0]["character"], ada)
+
+
+def _books(table: Table) -> Json:
+    game, entries, view = table.campaign.game, table.log(odds=not table.campaign.game.source), table.view()
+    results = [entry | {"id": "", "sides": None} for entry in entries if "headline" in entry]
+    return {
+        "decks": view["decks"],
+        "discards": {key: sorted(cards) for key, cards in view["discards"].items()},
+        "task": {key: view["task"][key] for key in ("counters", "headline", "order")},
+        "results": results,
+        "recap": recap.characters(game, entries),
+    }
+
+
+def correction(table: Table, rng: Random) -> None:
+    """One card is wrong, play goes on, and the card is corrected."""
+    tasks, right = list[Task](), table.fork()
+    for _ in range(rng.randint(1, 7)):
+        tasks.append(_invent(right, rng, taps=2, phones=False))
+        _play(right, tasks[-1])
+    place = rng.randrange(len(tasks))
+    side = rng.choice(list(cards := tasks[place].cards))
+    misread = cards | {side: [*cards[side][:-1], *some_cards(table, rng, 1)]}
+    for number, task in enumerate(tasks):
+        earlier = len(table.view()["results"])
+        _play(table, replace(task, cards=misread) if number == place else task)
+        if number == place and len(made := table.view()["results"][earlier:]) != 1:
+            return
+    shapes = [
+        [[len(s["cards"]) + len(s["passed"]) for s in r["sides"]] for r in t.view()["results"]] for t in (table, right)
+    ]
+    if shapes[0] != shapes[1] or table.view()["cards"] or right.view()["cards"]:
+        return  # The wrong card changed how the others were dealt out.
+    if table.campaign.game.source and rng.random() < 0.3:
+        before = _books(table)["results"]
+        for each in (table, right):
+            each.send({"type": "update_rules", "text": edited(each.campaign.game.source)})
+        require_same(3, "new rules change old results", _books(table)["results"], before)
+        table.log(odds=True)
+    table.send({"type": "correct", "result": made[0]["id"], side: " ".join(cards[side])})
+    require_same(3, "after a correction", _books(table), _books(right))
+
+
+def renaming(table: Table, rng: Random) -> None:
+    character = table.campaign.state.characters[table.phones[0]]
+    for name in ("Oren", character.name):
+        cards = _invent(table, rng, taps=0).cards
+        if PLAYER in cards:
+            _typed(table, {GM: cards[GM]}) if GM in cards else None
+            table.send({"type": "cards", "mode": "auto", PLAYER: " ".join(cards[PLAYER])}, character.id)
+        table.send({"type": "confirm"})
+        table.send({"type": "save_character", "id": character.id, "name": name})
+    entries = [entry for entry in table.log() if entry.get("character") == character.id]
+    if len(recap.characters(table.campaign.game, entries)) > 1:
+        raise Breach(3, "a character who was renamed has two rows in the recap")
+
+
+def _what_is_set(table: Table) -> object:
+    view = table.view()
+    pressed = [action["label"] for action in offered(view) if action["pressed"]]
+    return pressed, [view["task"][key] for key in ("order", "next", "title", "headline", "stakes")]
+
+
+def _damage(table: Table) -> None:
+    if table.view()["results"] and table.view()["results"][-1].get("kind") in ("attack", "save"):
+        use(table, "Damage", "2d6")
+
+
+def carrying_over(table: Table, rng: Random) -> None:
+    """A task gives the same after another, finished or abandoned, as it does alone."""
+    alone, before, keys = table.fork(), _invent(table, rng, phones=False), _OF_THE_TASK
+    if rng.random() < 0.5:
+        if find(table.view(), "Damage") and rng.random() < 0.3:
+            before = Task([(GM, {"type": "roll", "text": "ac15"})], {GM: ["2S"]})
+        _play(table, before, rng.choice([_typed, _laid]))
+        _damage(table)
+    elif len(before.cards) > 1:
+        table.place(GM, "2C", face_up=False)
+        table.look()
+        _typed(table, {PLAYER: before.cards[PLAYER]})
+    table.sweep()
+    if _what_is_set(table) != _what_is_set(alone) and table.view()["results"]:
+        return  # What stays is in plain sight.
+    earlier, task, way = len(table.view()["results"]), _invent(alone, rng), rng.choice([_typed, _laid])
+    for each in (alone, table):
+        _play(each, task, way)
+        _damage(each)
+    if not table.view()["doubts"]:
+        require_same(5, f"{task} after {before}", _results(table, *keys)[earlier:], _results(alone, *keys))
+
+
+def _outside(table: Table, roller: str) -> Json:
+    seen = {who: table.view(who) for who in table.viewers if who not in (GM, roller)}
+    return seen | {"log": table.log(Viewer(), odds=True), "posts": [post for post in table.posts.values() if post]}
+
+
+def _roll(table: Table, seat: str, which: int) -> None:
+    """One of two cards, real or from the hand."""
+    who = seat if seat in table.phones else GM
+    if _is_real(table):
+        side = GM if seat == GM else PLAYER
+        table.send({"type": "cards", "mode": "auto", side: ("9S", "4H")[which]}, who)
+    else:
+        hand = table.campaign.state.decks[GM if seat == GM else "players"].pile(f"hand {seat}")
+        table.send({"type": "play", "character": seat, "cards": hand[which]}, who)
+
+
+def secret_task(table: Table, rng: Random) -> None:
+    """Two runs differ only in what is secret: a whole roll, or its target."""
+    if not find(table.view(), "Secret roll"):
+        return
+    if rng.random() < 0.5:
+        use(table, "Monsters", "Ogre")
+        use(table, "First turn")
+    (ada, bo), names = table.phones, table.campaign.state.characters
+    roller, whole = rng.choice([ada, GM]), rng.random() < 0.6
+    numbers, interrupted, hide_at = rng.choice(["dc7{} save", "ac7{}"]), rng.random() < 0.4, rng.randrange(3)
+    runs = [table.fork(), table.fork()]
+    for which, run in enumerate(runs):
+        if roller != GM or not whole:
+            use(run, "DM" if roller == GM else names[roller].name)
+        use(run, "Secret roll") if whole else use(run, "Hide target") if hide_at == 0 else None
+        use(run, "Modifier and target", numbers.format(which))
+        use(run, "What is at stake", f"Secret {which * whole}")
+        if interrupted:
+            _roll(run, bo, 0)
+        _roll(run, roller, which * whole)
+        use(run, "Hide target") if not whole and hide_at == 1 else None
+        use(run, "Damage", f"2d6+{which * whole}")
+        use(run, "Hide target") if not whole and hide_at == 2 else None
+        if (switch := find(run.view(), "Secret roll")) and switch["pressed"]:
+            use(run, "Secret roll")
+    require_same(4, "two secrets", *(_outside(run, roller if whole else GM) for run in runs))
+    if whole and [result["character"] for result in runs[0].view(TV)["results"]] != [bo] * interrupted:
+        raise Breach(4, "another roll than the secret one is hidden")
+
+
+def secret_draw(table: Table, rng: Random) -> None:
+    """A card that is drawn into a secret hand is named to nobody else."""
+    for _ in range(4):
+        tap(table, rng, table.phones[0], lambda action: action["command"]["type"] in ("set_up", "draw"))
+    hands = {seat["seat"]: seat["hand"] for seat in table.view(table.phones[0])["task"]["seats"]}
+    if table.campaign.game.settings(table.campaign.state).get("hands") == "secret":
+        outside = str(_outside(table, table.phones[0]))
+        if named := [card for card in hands.get(table.phones[0]) or () if f"'{card}'" in outside and card != "JOKER"]:
+            raise Breach(4, f"{named} is in a secret hand, and is shown")
+
+
+def odds(table: Table, rng: Random) -> None:
+    """The chance that a phone is shown, against playing each card of the deck from that phone."""
+    phone, game = table.phones[0], table.campaign.game
+    for who in (phone, GM, GM, phone, GM):
+        tap(table, rng, who, lambda action: action["command"]["type"] in _SET_UP)
+    view = table.view(phone)
+    texts = [group["text"] for group in view["actions"]]
+    texts += [f"succeed {action['detail']}" for action in offered(view) if action["pressed"]]
+    shown = re.search(r"succeed (?:yes )?(\d+%)|(\d+%) to succeed$", "\n".join(texts), re.MULTILINE)
+    if not shown or not game.single_cards or table.view()["results"]:
+        return
+    wins = 0
+    for card in game.cards:
+        (other := table.fork()).send({"type": "cards", PLAYER: card}, phone)
+        if not (result := other.campaign.state.latest) or (other.campaign.state.open and card != "JOKER"):
+            return
+        wins += bool(result.outcome["success"])
+    require_same(8, "the odds shown", shown[1] or shown[2], percent(wins / len(game.cards)))
+
+
+def rounds(table: Table, rng: Random) -> None:
+    """Rounds of a card each, with holding. The deck has each card that is neither used up nor lying there."""
+    if not find(table.view(), "Combatants"):
+        return
+    use(table, "Combatants", ", ".join("ABCDEFGHIJKL"))
+    whole, shuffles, jokers = Counter(table.campaign.game.cards), set[str](), 0
+    for _ in range(8):
+        (deck,) = table.campaign.state.decks.values()
+        waiting = sum(not place["cards"] for place in table.view()["task"]["order"])
+        if deck.virtual and waiting:
+            use(table, "Deal")
+        for card in () if deck.virtual else rng.sample(deck.pile("stock"), min(waiting, deck.count)):
+            _typed(table, {PLAYER: [card]})
+        jokers += any("JOKER" in (place["cards"] or ()) for place in table.view()["task"]["order"])
+        holds = [action for action in offered(table.view()) if action["label"] == "Hold"]
+        if holds and (command := filled(table, action := rng.choice(holds), rng)):
+            press(table, GM, action, command)
+        use(table, "Next round")
+        (deck,) = table.campaign.state.decks.values()
+        lying = Counter(card for place in table.view()["task"]["order"] for card in place["cards"] or ())
+        if Counter(deck.pile("stock") + deck.spent) + lying != whole:
+            raise Breach(7, "the deck, the discards and the cards that lie there are not one whole deck")
+        shuffles |= {note.id for note in table.campaign.state.notes if "joker" in note.text}
+    if len(shuffles) > jokers:
+        raise Breach(7, "more shuffles than jokers")
+
+
+_WITH_REAL_CARDS = (same_cards, same_cards, numbers_afterwards, own_zone, correction, renaming, carrying_over, odds)
+_WITH_ANY = (secret_task, secret_draw, rounds)
+
+
+def trial(table: Table, rng: Random) -> None:
+    """A trial whose own set-up is refused proves nothing."""
+    chosen = rng.choice(_WITH_ANY + _WITH_REAL_CARDS * _is_real(table))
+    table.trace.append(f"trial: {chosen.__name__}")
+    with suppress(*Refusal):
+        chosen(table, rng)
+        table.counts["trials"] += 1
