@@ -17,6 +17,7 @@ from benchmarks.held_out import art_option, held_out_library
 from benchmarks.tasks import evenings
 from rules.cards import STANDARD_DECK, codes
 from rules.commands import Begin
+from rules.state import PLAYER
 from server.camera.evidence import spots_in
 from server.camera.holding import STEADY_SECONDS, ShownHands
 from server.play.campaign import Campaign
@@ -67,7 +68,7 @@ class Laptop:
         self._campaign, self._hands = campaign, ShownHands(campaign, "run")
         recogniser = Recogniser(taught=data / TAUGHT_FILE)
         recogniser.dutch = dutch
-        self._watcher = HeldWatcher(recogniser, campaign.game.player_side)
+        self._watcher = HeldWatcher(recogniser, PLAYER)
         self._now, self._steady_at = 0.0, math.inf
 
     def watch(self, pictures: Iterable[Image]) -> None:

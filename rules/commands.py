@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
-from rules.cards import JOKER_CODE
-from rules.decks import SPENT_PILES
+from rules import hands, turns
+from rules.decks import SPENT_PILES, STOCK
 from rules.errors import IllegalError, MalformedError
 from rules.events import (
     CharacterRemoved,
@@ -12,15 +12,19 @@ from rules.events import (
     Configured,
     Corrected,
     DeckMarked,
+    Moved,
+    Noted,
     NoteEdited,
     Opened,
     RulesSet,
 )
-from rules.game import Changes, Command, Power
+from rules.fold import settled
+from rules.game import Changes, Power
 from rules.options import checked, defaults
-from rules.state import COLOURS, Character, DeckDebit, Json, Note, Result
+from rules.state import COLOURS, Character, Json, Note
+from rules.tasks import Task, giver_for
 from rules.text import clean_name, clean_text, one_of, within
-from rules.transaction import Step, Transaction
+from rules.transaction import Command, Step, Transaction
 
 MAX_CHARACTERS = len(COLOURS)
 MAX_STAKES = 120
@@ -77,6 +81,7 @@ class SaveCharacter(Command):
         tx.emit(CharacterSaved(character))
         if tx.game.deck_each and not self.id:
             tx.make_deck(character.id, self.virtual)
+        turns.follow_characters(tx)
         tx.game.arrange(tx)
         if not self.id:
             tx.game.welcome(tx, character)
@@ -97,6 +102,7 @@ class EditCharacter(Command):
 
     for_players: ClassVar[bool] = True
     power: ClassVar[Power] = "characters"
+    listed: ClassVar[bool] = False
     character: str
     name: str
     sheet: Json = field(default_factory=dict)
@@ -114,11 +120,15 @@ def _stakes(text: str) -> str:
 class SetStakes(Command):
     """They are named before the cards are turned, so a verdict that still shows belongs to the task before."""
 
+    sets_up: ClassVar[bool] = True
     text: str
+
+    def giver(self, tx: Transaction) -> str:
+        return giver_for(tx.state)
 
     def run(self, tx: Transaction) -> None:
         tx.step(Step.MOVE_ON)
-        tx.set_stakes(_stakes(self.text))
+        tx.put(replace(Task.of(tx.state, giver := self.giver(tx)), stakes=_stakes(self.text)), giver)
 
 
 @dataclass(frozen=True)
@@ -128,6 +138,8 @@ class RemoveCharacter(Command):
     def run(self, tx: Transaction) -> None:
         tx.step(Step.CONFIRM)
         tx.emit(CharacterRemoved(tx.state.character(self.id).id))
+        turns.follow_characters(tx)
+        hands.discard_hands_of_the_absent(tx)
         tx.game.arrange(tx)
 
 
@@ -189,7 +201,7 @@ def _note_text(text: str) -> str:
 
 
 def _written_note(tx: Transaction, note_id: str) -> Note:
-    note = tx.find_entry(note_id)
+    note = tx.history.find_entry(note_id)
     if not isinstance(note, Note) or note.kind != "note" or not note.text:
         raise IllegalError("There is no such note in the log.")
     return note
@@ -199,6 +211,7 @@ def _written_note(tx: Transaction, note_id: str) -> Note:
 class NoteCommand(Command):
     for_players: ClassVar[bool] = True
     power: ClassVar[Power] = "log"
+    listed: ClassVar[bool] = False
     writes: ClassVar[bool] = True
     character: str | None = None
 
@@ -209,8 +222,8 @@ class WriteNote(NoteCommand):
     before: str = ""
 
     def run(self, tx: Transaction) -> None:
-        latest = tx.state.latest
-        tx.note("note", _note_text(self.text), self.before if latest and latest.id == self.before else "")
+        before = self.before if tx.state.latest and tx.state.latest.id == self.before else ""
+        tx.emit(Noted(Note(tx.new_id(), "note", _note_text(self.text), before)))
 
 
 @dataclass(frozen=True)
@@ -236,44 +249,49 @@ class Confirm(Command):
         tx.step(Step.CONFIRM)
 
 
-def closed_result(tx: Transaction, result_id: str) -> Result | None:
-    recent = next((result for result in tx.state.results if result.id == result_id), None)
-    found = recent or tx.find_entry(result_id)
-    return found if isinstance(found, Result) else None
-
-
-def _closed_result(tx: Transaction, result_id: str) -> Result:
-    if result := closed_result(tx, result_id):
-        return result
-    raise IllegalError("That result is no longer in the log.")
-
-
 @dataclass(frozen=True)
 class Correct(Changes, Command):
+    """The result is made anew as it would have been made then, by the rules of that time."""
+
     result: str = ""
     stakes: str | None = None
 
     def run(self, tx: Transaction) -> None:
         if tx.state.open and tx.state.open.id == self.result:
             tx.step(Step.CONFIRM)
-        old = _closed_result(tx, self.result)
+        then, old = tx.before(self.result)
+        game = tx.game.as_in(then)
+        # It may be given to a character who has joined since.
+        then = replace(then, characters=tx.state.characters, decks=tx.state.decks | then.decks)
         stakes = old.stakes if self.stakes is None else _stakes(self.stakes)
-        new = replace(tx.game.revise(tx.state, old, self), id=old.id, pending=False, stakes=stakes)
-        # The books already hold the result's own cards, so those are repeats only if they were before.
-        own = {(debit.deck, card) for debit in old.charges for card in debit.cards}
-        earlier = {(debit.deck, card) for debit in old.repeats for card in debit.cards}
-        twice = {(debit.deck, card) for debit in new.charges for card in debit.cards if debit.cards.count(card) > 1}
-        twice -= {(debit.deck, JOKER_CODE) for debit in new.charges}
-        booked = {(debit.deck, card) for debit in tx.repeats(new.charges) for card in debit.cards}
-        again = earlier | twice | (booked - own)
-        repeats = tuple(
-            DeckDebit(debit.deck, cards)
-            for debit in new.charges
-            if (cards := tuple(card for card in dict.fromkeys(debit.cards) if (debit.deck, card) in again))
-        )
-        answer = "" if old.answer == "anyway" and again != earlier else old.answer
-        tx.emit(Corrected(replace(new, repeats=repeats, answer=answer)))
-        tx.game.revised(tx, old, new)
+        new = replace(game.revise(then, old, self), id=old.id, pending=False, stakes=stakes, takes=old.takes)
+        new = settled(game, then, new)
+        if old.answer == "reshuffled":
+            new = replace(new, answer=old.answer, repeats=old.repeats)
+        tx.emit(Corrected(replace(new, answer=old.answer) if new.repeats == old.repeats else new))
+
+
+@dataclass(frozen=True)
+class BringBack(Command):
+    """Log a result or a note again that was undone. What has been played since stays."""
+
+    id: str
+
+    def run(self, tx: Transaction) -> None:
+        if not (undone := tx.history.undone().get(self.id)):
+            raise IllegalError("Nothing like that was undone lately.")
+        entry, events = undone
+        if isinstance(entry, Note):
+            return tx.emit(Noted(replace(entry, before="")))
+        tx.record(replace(entry, takes=(), pending=False, answer=""))
+        for moved in (event for event in events if isinstance(event, Moved) and event.to in SPENT_PILES):
+            if deck := tx.state.decks.get(moved.deck):
+                # A dealt card that is in another hand by now stays there.
+                for pile in (STOCK, hands.hand_pile(entry.character or moved.deck)):
+                    tx.move(
+                        moved.deck, [card for card in moved.cards if card in deck.pile(pile)], moved.to, source=pile
+                    )
+        return None
 
 
 @dataclass(frozen=True)
@@ -287,7 +305,7 @@ class AnswerRepeat(Command):
         if tx.state.open and tx.state.open.id == self.result:
             tx.emit(Opened(replace(tx.state.open, answer=self.answer)))
         else:
-            tx.emit(Corrected(replace(_closed_result(tx, self.result), answer=self.answer)))
+            tx.emit(Corrected(replace(tx.before(self.result)[1], answer=self.answer)))
 
 
 COMMANDS: dict[str, type[Command]] = {
@@ -305,5 +323,6 @@ COMMANDS: dict[str, type[Command]] = {
     "remove_note": RemoveNote,
     "confirm": Confirm,
     "correct": Correct,
+    "bring_back": BringBack,
     "answer_repeat": AnswerRepeat,
 }

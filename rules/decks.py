@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from rules.cards import JOKER, STANDARD_DECK, Code, codes
+from rules.packs import FRENCH
 
 STOCK = "stock"
 DISCARDS = "discards"
 SECRET_DISCARDS = "secret discards"
 SPENT_PILES = (DISCARDS, SECRET_DISCARDS)
+ROUND = "round"
+"""Cards that lie in front of their combatants until the round ends."""
+FINAL = "final"
+"""A card that serves every task until its deck is shuffled."""
+KEPT_PILES = (STOCK, FINAL, "hands")
+"""A real card that goes to one of these may be seen again."""
+_JOKERS = FRENCH.having(kind="joker")
+_SUITED = [card for card in FRENCH.cards if card not in _JOKERS]
 
 
 def full_deck(jokers: int) -> list[str]:
-    return codes([*STANDARD_DECK, *[JOKER] * jokers])
+    return _SUITED + [_JOKERS[0]] * jokers
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class Deck:
     """
 
     virtual: bool
-    piles: dict[str, tuple[Code, ...]] = field(default_factory=dict)
+    piles: dict[str, tuple[str, ...]] = field(default_factory=dict)
     adjustment: int = 0
     """How far a real deck's count is from its number of unseen cards."""
     estimate: bool = False
@@ -31,6 +39,8 @@ class Deck:
     exhausted: bool = False
     counted: bool = False
     """The GM has set the count, and no card has moved since."""
+    shuffle_due: bool = False
+    """A result has called for a shuffle, which comes when the task or the round is over."""
 
     def pile(self, name: str) -> tuple[str, ...]:
         return self.piles.get(name, ())
@@ -47,21 +57,26 @@ class Deck:
     def spent(self) -> tuple[str, ...]:
         return self.pile(DISCARDS) + self.pile(SECRET_DISCARDS)
 
+    @property
+    def unplayed(self) -> list[str]:
+        """The stock and the hands."""
+        return [card for name, pile in self.piles.items() if name == STOCK or name.startswith("hand") for card in pile]
+
     def stock_with(self, cards: Sequence[str]) -> list[str]:
         """The stock as it was before these cards were drawn from it."""
         return [*self.pile(STOCK), *(card for card in dict.fromkeys(cards) if card not in self.pile(STOCK))]
 
     def moved(self, cards: Sequence[str], to: str, source: str = "") -> "Deck":
         """Take cards from wherever they are to the bottom of a pile. A card that the deck lacks is passed over."""
-        piles = {name: list(pile) for name, pile in self.piles.items()}
-        piles.setdefault(to, [])
+        piles = self.piles | {to: self.pile(to)}
         # Jokers are alike, so look first where the card is said to be, and last where it is going.
         search = sorted(piles, key=lambda name: (name != source, name == to))
         for card in cards:
             if found := next((name for name in search if card in piles[name]), None):
-                piles[found].remove(card)
-                piles[to].append(card)
-        return replace(self, piles={name: tuple(pile) for name, pile in piles.items()}, counted=False)
+                place = piles[found].index(card)
+                piles[found] = piles[found][:place] + piles[found][place + 1 :]
+                piles[to] += (card,)
+        return replace(self, piles=piles, counted=False)
 
     def shuffled(self, gather: Sequence[str], order: Sequence[str]) -> "Deck":
         """Return piles to the stock and put it in `order`. Cards that the order lacks go to the bottom."""
@@ -72,7 +87,5 @@ class Deck:
                 loose.remove(card)
                 stock.append(card)
         piles = {name: pile for name, pile in self.piles.items() if name not in gather}
-        adjustment = 0 if DISCARDS in gather else self.adjustment
-        return replace(
-            self, piles=piles | {STOCK: (*stock, *loose)}, adjustment=adjustment, estimate=False, counted=False
-        )
+        deck = replace(self, piles=piles | {STOCK: (*stock, *loose)}, estimate=False, counted=False)
+        return replace(deck, adjustment=0, shuffle_due=False) if DISCARDS in gather else deck

@@ -4,12 +4,12 @@ They are stored under their class names, so names and fields are part of the fil
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from rules.cards import Code
-from rules.decks import SPENT_PILES, STOCK, Deck
-from rules.state import Character, DeckDebit, Json, Note, Result, State
+from rules.decks import DISCARDS, KEPT_PILES, ROUND, SPENT_PILES, STOCK, Deck
+from rules.state import Character, DeckDebit, Json, Note, Placing, Result, State, Turns, Unfinished
 
 RECENT = 20
 
@@ -50,19 +50,99 @@ class RulesSet(Event):
 
 
 @dataclass(frozen=True)
-class StakesSet(Event):
-    text: str
+class TaskSet(Event):
+    """With no fields, the task ends."""
+
+    giver: str
+    fields: Json
 
     def apply(self, state: State) -> State:
-        return replace(state, stakes=self.text)
+        tasks = state.tasks | {self.giver: self.fields}
+        return replace(state, tasks={giver: fields for giver, fields in tasks.items() if fields})
 
 
 @dataclass(frozen=True)
-class PlayChanged(Event):
-    changes: Json
+class PlaySet(Event):
+    fields: Json
 
     def apply(self, state: State) -> State:
-        return replace(state, play=state.play | self.changes)
+        return replace(state, play=self.fields)
+
+
+@dataclass(frozen=True)
+class UnfinishedSet(Event):
+    """With None, it has been finished or discarded."""
+
+    id: str
+    task: Unfinished | None
+
+    def apply(self, state: State) -> State:
+        tasks = {task.id: task for task in state.unfinished} | {self.id: self.task}
+        return replace(state, unfinished=tuple(filter(None, tasks.values())))
+
+
+@dataclass(frozen=True)
+class CardsTouched(Event):
+    """What a step did to the records of the cards on the table, which undo and redo put back.
+
+    The records themselves are no part of the state, since undo cannot move a real card.
+    """
+
+    before: Json
+    after: Json
+
+    def apply(self, state: State) -> State:
+        return state
+
+
+@dataclass(frozen=True)
+class TurnsSet(Event):
+    turns: Turns
+
+    def apply(self, state: State) -> State:
+        present = {each.id for each in self.turns.combatants}
+        placings = {key: placing for key, placing in state.placings.items() if key in present}
+        return replace(state, turns=self.turns, placings=placings)
+
+
+@dataclass(frozen=True)
+class Placed(Event):
+    combatant: str
+    placing: Placing | None
+
+    def apply(self, state: State) -> State:
+        present, placings = (
+            {each.id for each in state.turns.combatants},
+            state.placings | {self.combatant: self.placing},
+        )
+        return replace(state, placings={key: each for key, each in placings.items() if each and key in present})
+
+
+@dataclass(frozen=True)
+class RoundEnded(Event):
+    """All but those who hold give up their placings, and their cards are discarded."""
+
+    def apply(self, state: State) -> State:
+        held = {key: placing for key, placing in state.placings.items() if key in state.turns.held}
+        staying, decks = Counter(card for each in held.values() for card in each.cards or ()), {}
+        for key, deck in state.decks.items():
+            lying = Counter(deck.pile(ROUND))
+            decks[key], staying = deck.moved(list((lying - staying).elements()), DISCARDS, ROUND), staying - lying
+        turns = replace(state.turns, current=None, after=None, round=state.turns.round + 1)
+        return replace(state, decks=decks, turns=turns, placings=held)
+
+
+@dataclass(frozen=True)
+class CountersSet(Event):
+    """With `anew`, the others go back to their start. An `ending` of None stays as it is."""
+
+    values: dict[str, int | None]
+    ending: str | None = None
+    anew: bool = False
+
+    def apply(self, state: State) -> State:
+        counters = self.values if self.anew else state.counters | self.values
+        return replace(state, counters=counters, ending=state.ending if self.ending is None else self.ending)
 
 
 @dataclass(frozen=True)
@@ -82,6 +162,7 @@ class CharacterRemoved(Event):
             state,
             characters={key: value for key, value in state.characters.items() if key != self.id},
             decks={key: value for key, value in state.decks.items() if key != self.id},
+            tasks={key: value for key, value in state.tasks.items() if key != self.id},
         )
 
 
@@ -89,7 +170,7 @@ class CharacterRemoved(Event):
 class DeckMade(Event):
     deck: str
     virtual: bool
-    order: tuple[Code, ...]
+    order: tuple[str, ...]
 
     def apply(self, state: State) -> State:
         return replace(state, decks=state.decks | {self.deck: Deck(self.virtual, {STOCK: self.order})})
@@ -98,7 +179,7 @@ class DeckMade(Event):
 @dataclass(frozen=True)
 class Moved(Event):
     deck: str
-    cards: tuple[Code, ...]
+    cards: tuple[str, ...]
     to: str
     source: str = ""
 
@@ -110,9 +191,13 @@ class Moved(Event):
 class Shuffled(Event):
     deck: str
     gather: tuple[str, ...]
-    order: tuple[Code, ...]
+    order: tuple[str, ...]
+    if_due: bool = False
+    """A real deck's shuffle comes and goes with the result that calls for it, when that is corrected."""
 
     def apply(self, state: State) -> State:
+        if self.if_due and not (self.deck in state.decks and state.decks[self.deck].shuffle_due):
+            return state
         return _change_deck(state, self.deck, lambda deck: deck.shuffled(self.gather, self.order))
 
 
@@ -122,6 +207,7 @@ class DeckMarked(Event):
     count: int | None = None
     estimate: bool | None = None
     exhausted: bool | None = None
+    shuffle_due: bool = False
 
     def apply(self, state: State) -> State:
         return _change_deck(state, self.deck, self._mark)
@@ -133,6 +219,7 @@ class DeckMarked(Event):
             counted=deck.counted or self.count is not None,
             estimate=deck.estimate if self.estimate is None else self.estimate,
             exhausted=deck.exhausted if self.exhausted is None else self.exhausted,
+            shuffle_due=deck.shuffle_due or self.shuffle_due,
         )
 
 
@@ -185,15 +272,15 @@ class Closed(Event):
 
 
 def _charged(deck: Deck, charge: DeckDebit) -> Deck:
-    moved = deck.moved(charge.cards, charge.to)
-    # A card that was discarded already still stands for one that left the deck.
-    repeats = len(charge.cards) - (len(moved.spent) - len(deck.spent)) if charge.to in SPENT_PILES else 0
+    moved = deck.moved(charge.cards, charge.to, STOCK)
+    # A card that was used already still stands for one that left the deck.
+    repeats = 0 if charge.to in KEPT_PILES else len(charge.cards) - (len(deck.unplayed) - len(moved.unplayed))
     return replace(moved, adjustment=deck.adjustment - repeats, estimate=deck.estimate or charge.kept_back)
 
 
 @dataclass(frozen=True)
 class Corrected(Event):
-    """Stands in for the closed result with the same id. The decks follow when history is replayed."""
+    """Stands in for the closed result with the same id. All that follows from it does so when history is replayed."""
 
     result: Result
 
@@ -201,10 +288,4 @@ class Corrected(Event):
         return replace(state, results=tuple(self.result if old.id == self.result.id else old for old in state.results))
 
 
-EVENTS: dict[str, type[Event]] = {
-    event.__name__: event
-    for event in (
-        Configured, PlayChanged, CharacterSaved, CharacterRemoved, DeckMade, Moved, Shuffled, DeckMarked, Noted,
-        NoteEdited, Opened, Closed, Corrected, RulesSet, StakesSet,
-    )
-}  # fmt: skip
+EVENTS: dict[str, type[Event]] = {event.__name__: event for event in Event.__subclasses__()}

@@ -1,17 +1,19 @@
 """What a game supplies. Everything else is the same for all games."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Literal, Self, get_args
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
 
 from rules.cards import JOKER_CODE
 from rules.decks import full_deck
 from rules.errors import IllegalError
+from rules.events import Event
 from rules.options import Option, defaults
+from rules.recorder import Recorder
 from rules.state import PLAYER, Character, Json, Result, State
 from rules.table import Table, TableCard, typed_cards
-from rules.transaction import Transaction
+from rules.tasks import Play, Task
 from rules.views import Field, Guarded, ResultView, TaskView
 
 Power = Literal["characters", "tasks", "cards", "log"]
@@ -19,33 +21,24 @@ Power = Literal["characters", "tasks", "cards", "log"]
 POWERS: tuple[Power, ...] = get_args(Power)
 
 
-class Command(ABC):
-    for_players: ClassVar[bool] = False
-    """A player may send it, if its `character` is their own."""
-    power: ClassVar[Power | None] = None
-    """What a player needs for that."""
-    writes: ClassVar[bool] = False
-    """It is for players only in a game that is a journal."""
-
-    def is_for_the_gm(self, game: "Game", state: State) -> bool:
-        """Whether a command that players may send holds something that they may not."""
-        return False
-
-    @abstractmethod
-    def run(self, tx: Transaction) -> None:
-        """Emit events, or raise a RulesError. The caller keeps nothing of a transaction that raised."""
-
-
 @dataclass(frozen=True)
 class Interpretation:
-    """What a table of cards amounts to. Empty while it is incomplete."""
+    """What a table of cards amounts to. It has no result while it is incomplete."""
 
     result: Result | None = None
     used: Sequence[TableCard] = ()
+    takes: tuple[str, ...] = ()
+    """The givers of the tasks that the cards are played for."""
     final: bool = False
     """No further card can change the result, so it is closed at once."""
-    command: Command | None = None
-    """What people did with the cards, where that gives no result."""
+    awaits_more: bool = False
+    """The cards may be the first part of something, so typed cards join them."""
+    part_of: bool = False
+    """The task would go on without these cards, as a group's does."""
+    owner: str | None = None
+    """Whose part of it a card with no name on it then is."""
+    done: Callable[[Any], None] | None = None
+    """What people did with the cards, where that gives no result. It is called with the transaction."""
 
 
 @dataclass(frozen=True)
@@ -58,16 +51,6 @@ class Changes:
     details: Json = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class PlayRecord:
-    """The base of a game's typed notes on the task in hand, which `State.play` stores."""
-
-    @classmethod
-    def of(cls, state: State) -> Self:
-        """Keys that only an earlier release used are passed over."""
-        return cls(**{each.name: state.play[each.name] for each in fields(cls) if each.name in state.play})
-
-
 class Game(ABC):
     """A game may set these on its class, or on an instance that it builds from a file."""
 
@@ -76,8 +59,6 @@ class Game(ABC):
     summary: str
     sides: Mapping[str, str]
     """Its zones, with their labels."""
-    player_side: str = PLAYER
-    """The side of cards that come from a phone."""
     whole_sides: bool = False
     """All the cards on a side are one hand. So typing a side while its verdict shows corrects that verdict."""
     single_cards: bool = False
@@ -91,8 +72,10 @@ class Game(ABC):
     """The text of the file that it was built from, of which a campaign keeps a copy."""
     options: Sequence[Option]
     sheet: Sequence[Option]
-    commands: Mapping[str, type[Command]]
-    play_type: type[PlayRecord]
+    commands: Mapping[str, type[Any]]
+    """Subclasses of `Command`, by their names in the API."""
+    task_type: type[Task]
+    play_type: type[Play] = Play
     result_types: Mapping[str, tuple[type, type]]
     """For each kind of result, the types of its inputs and its outcome. An import is checked against them."""
     scored: Sequence[str]
@@ -104,6 +87,10 @@ class Game(ABC):
     def cards(self) -> list[str]:
         """Those of one deck."""
         return full_deck(self.jokers)
+
+    def as_in(self, state: State) -> "Game":
+        """The game by the rules that it had in an earlier state."""
+        return self
 
     def stacked(self, cards: Sequence[str]) -> list[str]:
         """Shuffled cards as they go into a virtual deck, top first."""
@@ -126,10 +113,10 @@ class Game(ABC):
     def check_settings(self, settings: Json) -> None:  # noqa: B027
         """Refuse settings that contradict each other."""
 
-    def arrange(self, tx: Transaction) -> None:  # noqa: B027
-        """Tidy up after characters or decks have changed."""
+    def arrange(self, tx: Recorder) -> None:  # noqa: B027
+        """Tidy up after characters, decks or tasks have changed."""
 
-    def welcome(self, tx: Transaction, character: Character) -> None:  # noqa: B027
+    def welcome(self, tx: Recorder, character: Character) -> None:  # noqa: B027
         """Bring a new character into whatever is going on."""
 
     def counts(self, state: State, face: TableCard) -> bool:
@@ -148,36 +135,28 @@ class Game(ABC):
         """Whose cards each side takes just now."""
         return self.sides
 
-    def settles_task(self, state: State, result: Result) -> bool:
-        """Whether a result is that of the task in hand, and so carries its stakes."""
-        return True
-
-    def task_goes_on(self, state: State) -> bool:
-        """Whether the task has more results to come."""
-        return False
-
-    def stakes(self, state: State) -> Guarded[str]:
-        return state.stakes
-
     def chance(self, state: State, result: Result) -> float | None:
-        """The chance of success that a result had before its cards were drawn. `state` is that just after it."""
+        """The chance of success that a result had before its cards were drawn. `state` is that just before it."""
         return None
 
-    def expected_side(self, state: State) -> str:
+    def expected_side(self, state: State, table: Table) -> str:
         """Whose card is due, where nothing else says: one that is held up to the camera lies on no side."""
-        return self.player_side
-
-    def awaits_more(self, state: State, table: Table) -> bool:
-        """Whether the cards in play are the first part of something, so that typed cards join them."""
-        return False
+        return PLAYER
 
     @abstractmethod
     def interpret(self, state: State, table: Table) -> Interpretation:
         """Asked after every change. For an open result's cards it must give that result again."""
 
-    @abstractmethod
-    def finish(self, tx: Transaction, result: Result) -> None:
-        """Ready the next task, now that `result` is closed."""
+    def settle(self, state: State, result: Result) -> Result:
+        """The result scored anew, if a correction has changed the state before it."""
+        return result
+
+    def consequences(self, state: State, result: Result) -> Iterable[Event]:
+        """What follows from a result that has just closed. It is not stored, so it cannot take chance."""
+        return ()
+
+    def finish(self, tx: Recorder, result: Result, before: State) -> None:  # noqa: B027
+        """Deal and tidy up, now that `result` is closed and the tasks that it takes have ended."""
 
     @abstractmethod
     def real_cards(self, result: Result) -> dict[str, list[str]]:
@@ -185,10 +164,7 @@ class Game(ABC):
 
     @abstractmethod
     def revise(self, state: State, result: Result, changes: Changes) -> Result:
-        """The result as it should have been, under the settings that it was played with."""
-
-    def revised(self, tx: Transaction, old: Result, new: Result) -> None:  # noqa: B027
-        """Bring the task in hand into line with a corrected result."""
+        """The result as it should have been, under the settings that it was played with, in the state before it."""
 
     @abstractmethod
     def correction(self, state: State, result: Result) -> Sequence[Field]:
@@ -204,7 +180,7 @@ class Game(ABC):
     def deck_of(self, result: Result) -> str | None:
         """The deck of whoever the result belongs to."""
 
-    def deck_level(self, state: State, deck_id: str) -> int | None:
+    def deck_level(self, state: State, deck_id: str) -> Guarded[int | None]:
         """How many cards are left, or None where the books cannot know."""
         return state.decks[deck_id].count
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from rules.cards import Code
 from rules.decks import DISCARDS, Deck
 from rules.errors import IllegalError
+from rules.table import TableCard
 
 Json = dict[str, Any]
 """Holds only what JSON holds (lists, never tuples), so that it is the same after storing."""
@@ -30,7 +30,7 @@ class DeckDebit:
     """What a result takes from a real deck."""
 
     deck: str
-    cards: tuple[Code, ...]
+    cards: tuple[str, ...]
     to: str = DISCARDS
     kept_back: bool = False
 
@@ -53,6 +53,10 @@ class Result:
     answer: str = ""
     """What the GM said to the repeats: "reshuffled" or "anyway"."""
     stakes: str = ""
+    takes: tuple[str, ...] = ()
+    """The givers of the tasks that it is the result of. Those end when it closes."""
+    odds: tuple[int, float | None] | None = None
+    """The fingerprint of the decks, and the chance of success that they gave."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +69,66 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Combatant:
+    id: str
+    name: str
+    seat: str
+    """A character's id, or `GM`."""
+
+
+@dataclass(frozen=True)
+class Placing:
+    """What gives a combatant their place in the order of turns."""
+
+    rank: tuple[int, ...]
+    """The highest acts first."""
+    label: int | str
+    cards: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Turns:
+    combatants: tuple[Combatant, ...] = ()
+    current: str | None = None
+    after: str | None = None
+    """Once whoever had the turn has left: the one before them, or "" if they were first."""
+    round: int = 0
+    held: tuple[str, ...] = ()
+    """Those who keep their placing for the next round."""
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """A task whose cards left the table before they gave a result."""
+
+    id: str
+    cards: tuple[TableCard, ...]
+    unseen: bool
+    """They went while the camera was out."""
+    tasks: dict[str, Json]
+    turns: Turns
+    """These two are what its cards would have been played under."""
+    part_of: bool
+    """It is one hand of a task that has gone on without it."""
+    after: str
+    """The id of the result that was the latest."""
+
+
+@dataclass(frozen=True)
 class State:
     game: str
     settings: Json = field(default_factory=dict)
     characters: dict[str, Character] = field(default_factory=dict)
     decks: dict[str, Deck] = field(default_factory=dict)
+    tasks: dict[str, Json] = field(default_factory=dict)
+    """The tasks in preparation, by who gave them. `rules/tasks.py` has their types, and that of `play`."""
     play: Json = field(default_factory=dict)
-    """The game's own notes on the task in hand."""
+    unfinished: tuple[Unfinished, ...] = ()
+    turns: Turns = Turns()
+    placings: dict[str, Placing] = field(default_factory=dict)
+    counters: dict[str, int | None] = field(default_factory=dict)
+    """Those that have been set or changed. A character's own is under "name:id"."""
+    ending: str = ""
     open: Result | None = None
     results: tuple[Result, ...] = ()
     """The latest closed results, oldest first."""
@@ -80,8 +137,6 @@ class State:
     """Ids of the latest results and notes together, in the order in which they were first shown."""
     rules: str = ""
     """For a game from a file, the campaign's own copy of that file."""
-    stakes: str = ""
-    """What is at stake in the task in hand."""
 
     def character(self, character_id: str) -> Character:
         if character_id not in self.characters:

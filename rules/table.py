@@ -22,6 +22,7 @@ class TableCard:
     """The character from whose zone or phone it came."""
     seen: bool = False
     """The camera has seen it, and so will see it swept away."""
+    guesses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Table:
     laid: Mapping[str, int] = field(default_factory=dict)
     """How many lay face down on each side before the first was turned."""
     swept: tuple[TableCard, ...] = ()
-    """Cards that were just swept away although no result had used them. A game is told of them once."""
+    """Cards that were just swept away in the camera's sight, although no result had used them."""
 
     def side(self, side: str) -> list[TableCard]:
         """Without jokers, for the games that have none."""

@@ -1,19 +1,22 @@
 """One command being decided, and the states through which it may take a result."""
 
-from collections.abc import Callable, Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum, auto
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import ClassVar
 
-from rules.decks import DISCARDS, SPENT_PILES, STOCK
 from rules.errors import IllegalError
-from rules.events import Closed, DeckMade, Event, Moved, Noted, Opened, PlayChanged, Shuffled, StakesSet
-from rules.state import DeckDebit, Json, Note, Result, State
+from rules.events import Closed, Event, Opened
+from rules.fold import advance, settled
+from rules.game import Game, Power
+from rules.group import mark_done
+from rules.odds import fingerprint
+from rules.recorder import Recorder
+from rules.state import GM, Json, Note, Result, State
 from rules.table import Table, TableCard
-
-if TYPE_CHECKING:
-    from rules.game import Game
+from rules.tasks import Task
 
 
 class Phase(Enum):
@@ -61,38 +64,48 @@ TRANSITIONS: dict[Step, dict[Phase, Phase]] = {
 """Where each step leads from each phase. A step that is not listed for a phase is refused."""
 
 
-class Transaction:
-    """Collects the events of one command, applying each as it comes."""
+class History:
+    """What a command may look up of the past. A new campaign has none."""
 
-    def __init__(
-        self,
-        game: "Game",
-        state: State,
-        rng: Random,
-        find_entry: Callable[[str], Result | Note | None] = lambda _: None,
-    ) -> None:
-        self.game, self.state, self.rng, self.find_entry = game, state, rng, find_entry
-        self.events: list[Event] = []
+    def find_entry(self, entry_id: str) -> Result | Note | None:
+        """A closed result or a note, however old."""
+        return None
+
+    def before(self, result_id: str) -> tuple[State, Result] | None:
+        """A closed result as it now stands, with the state just before it."""
+        return None
+
+    def undone(self) -> dict[str, tuple[Result | Note, list[Event]]]:
+        """The results and notes that were lately undone, each with the events of its step."""
+        return {}
+
+
+class Transaction(Recorder):
+    game: Game
+
+    def __init__(self, game: Game, state: State, rng: Random, history: History | None = None) -> None:
+        super().__init__(game, state, rng)
+        self.history = history or History()
+        self.sender = GM
         self.table = Table()
         """The real cards in play, for a command to look at."""
         self.dropped: list[str] = []
         """Ids of real cards that the command has put out of play."""
         self.called_off = False
-
-    @property
-    def settings(self) -> Json:
-        return self.game.settings(self.state)
+        self._closed: dict[str, tuple[State, Result]] = {}
 
     @property
     def phase(self) -> Phase:
         return Phase.of(self.state)
 
     def emit(self, event: Event) -> None:
+        event, self.state = advance(self.game, self.state, event)
         self.events.append(event)
-        self.state = event.apply(self.state)
 
-    def new_id(self) -> str:
-        return f"{self.rng.getrandbits(48):012x}"
+    def before(self, result_id: str) -> tuple[State, Result]:
+        if found := self._closed.get(result_id) or self.history.before(result_id):
+            return found
+        raise IllegalError("That result is no longer in the log.")
 
     def step(self, step: Step, result: Result | None = None) -> None:
         """The one way in which a result changes phase. WAIT and SHOW take the result as it now is."""
@@ -100,27 +113,33 @@ class Transaction:
         if not phase:
             raise IllegalError("The cards are already revealed.")
         self.called_off |= step is Step.CALL_OFF
-        if step is Step.CALL_OFF:
-            self.set_stakes("")
         if result:
-            result = replace(
-                result,
-                id=shown.id if shown else self.new_id(),
-                answer=shown.answer if shown else "",
-                repeats=self.repeats(result.charges),
-                stakes=self.state.stakes if self.game.settles_task(self.state, result) else "",
-            )
-            if result != shown:
+            stakes = (result.stakes, *(Task.of(self.state, giver).stakes for giver in result.takes))
+            result = replace(result, id=result.id or self.new_id(), stakes=next(filter(None, stakes), ""))
+            if shown:
+                answered = shown.answer and shown.repeats
+                result = replace(result, id=shown.id, answer=shown.answer, repeats=answered or ())
+            if settled(self.game, self.state, result) != shown:
                 self.emit(Opened(result))
         elif shown and phase is Phase.SET_UP:
             self.emit(Opened(None))
         elif shown and phase is Phase.CLOSED:
-            if self.events[-1:] == [Opened(shown)]:
-                self.events.pop()  # It need not be stored twice.
-            self.emit(Closed(replace(shown, pending=False)))
-            self.game.finish(self, shown)
-            if shown.stakes and not self.game.task_goes_on(self.state):
-                self.set_stakes("")
+            self._close(shown)
+
+    def _close(self, result: Result) -> None:
+        before = self.state
+        if self.events[-1:] == [Opened(result)]:
+            self.events.pop()  # It need not be stored twice.
+        closed = replace(result, pending=False, odds=(fingerprint(before, result), self.game.chance(before, result)))
+        self._closed[result.id] = before, closed
+        self.emit(Closed(closed))
+        waiting = Task.of(before).waiting
+        for giver in result.takes:
+            if giver != GM or not waiting:
+                self.end_task(giver)
+        if result.takes and result.character and result.character in waiting:
+            mark_done(self, result.character, result.id)
+        self.game.finish(self, result, before)
 
     def show(self, result: Result) -> None:
         self.step(Step.WAIT if result.pending else Step.SHOW, result)
@@ -131,58 +150,30 @@ class Transaction:
         self.show(result)
         self.step(Step.CONFIRM)
 
-    def repeats(self, debits: Iterable[DeckDebit]) -> tuple[DeckDebit, ...]:
-        """The cards that the books call discarded already, or that are named twice."""
-        found = []
-        for debit in debits:
-            deck = self.state.decks.get(debit.deck)
-            if deck and debit.to in SPENT_PILES:
-                left = [card for name, pile in deck.piles.items() if name not in SPENT_PILES for card in pile]
-                again = [card for card in debit.cards if debit.cards.count(card) > left.count(card)]
-                found.append(DeckDebit(debit.deck, tuple(dict.fromkeys(again))))
-        return tuple(debit for debit in found if debit.cards)
-
     def drop(self, faces: Iterable[TableCard]) -> None:
         self.dropped += [face.id for face in faces]
 
-    def set(self, **changes: Any) -> None:
-        """Change the game's notes on the task in hand."""
-        if changed := {key: value for key, value in changes.items() if self.state.play.get(key, ...) != value}:
-            self.emit(PlayChanged(changed))
 
-    def set_up(self, **changes: Any) -> None:
-        """Fill in what the open result lacks. Changing what it has already begins the next task."""
-        if any(self.state.play.get(key) not in (None, value) for key, value in changes.items()):
-            self.step(Step.MOVE_ON)
-        self.set(**changes)
+class Command(ABC):
+    for_players: ClassVar[bool] = False
+    """A player may send it, if its `character` is their own."""
+    power: ClassVar[Power | None] = None
+    """What a player needs for that."""
+    listed: ClassVar[bool] = True
+    """A phone may send it only while its view lists it. The others have forms of their own on the page."""
+    writes: ClassVar[bool] = False
+    """It is for players only in a game that is a journal."""
+    sets_up: ClassVar[bool] = False
+    """It prepares a task."""
 
-    def set_stakes(self, text: str) -> None:
-        if text != self.state.stakes:
-            self.emit(StakesSet(text))
+    def is_for_the_gm(self, state: State) -> bool:
+        """Whether a command that players may send holds something that they may not."""
+        return False
 
-    def note(self, kind: str, text: str, before: str = "") -> None:
-        self.emit(Noted(Note(self.new_id(), kind, text, before)))
+    @classmethod
+    def needs(cls, state: State, fields: Json) -> Power | None:
+        return cls.power
 
-    def make_deck(self, deck_id: str, virtual: bool) -> None:
-        self.emit(DeckMade(deck_id, virtual, self._shuffled(self.game.cards) if virtual else tuple(self.game.cards)))
-
-    def _shuffled(self, cards: Sequence[str]) -> tuple[str, ...]:
-        return tuple(self.game.stacked(self.rng.sample(cards, len(cards))))
-
-    def move(self, deck_id: str, cards: Sequence[str], to: str = DISCARDS, *, source: str = "") -> None:
-        if cards:
-            self.emit(Moved(deck_id, tuple(cards), to, source))
-
-    def shuffle(self, deck_id: str, gather: Sequence[str] = SPENT_PILES) -> None:
-        deck = self.state.deck(deck_id)
-        cards = [card for name in (STOCK, *gather) for card in deck.pile(name)] if deck.virtual else []
-        self.emit(Shuffled(deck_id, tuple(gather), self._shuffled(cards)))
-
-    def draw(self, deck_id: str, count: int, to: str, *, reshuffle: bool = True) -> list[str]:
-        """Take up to `count` cards off a virtual deck, and the rest from its shuffled discards."""
-        cards = list(self.state.decks[deck_id].pile(STOCK)[: max(count, 0)])
-        self.move(deck_id, cards, to, source=STOCK)
-        if len(cards) < count and reshuffle and self.state.decks[deck_id].spent:
-            self.shuffle(deck_id)
-            cards += self.draw(deck_id, count - len(cards), to, reshuffle=False)
-        return cards
+    @abstractmethod
+    def run(self, tx: Transaction) -> None:
+        """Emit events, or raise a RulesError. The caller keeps nothing of a transaction that raised."""

@@ -11,6 +11,7 @@ from rules.state import Json
 
 T = TypeVar("T", covariant=True)
 _PLAIN = (str, int, float, type(None))
+_PLAIN_TYPES, _LISTS = frozenset((*_PLAIN, bool)), (list, tuple)
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,18 @@ def gm_only(value: T, otherwise: Guarded[T] | None = None, *, when: bool = True)
 
 def reveal(value: Any, viewer: Viewer) -> Any:
     """Plain JSON of what the viewer may see. A secret with nothing in its place is null, or is left out of a list."""
-    if isinstance(value, _PLAIN):
-        return value
     if isinstance(value, Secret):
         return reveal(value.value if value.is_for(viewer) else value.otherwise, viewer)
-    if isinstance(value, list | tuple):
+    if isinstance(value, _PLAIN):
+        return value
+    if isinstance(value, _LISTS):
         return [shown for item in value if (shown := reveal(item, viewer)) is not None or item is None]
-    items = (value if isinstance(value, dict) else vars(value)).items()
-    return {key: item if isinstance(item, _PLAIN) else reveal(item, viewer) for key, item in items}
+    fields = dict(value if isinstance(value, dict) else vars(value))
+    for key, item in fields.items():
+        # Most of a view is plain values and empty lists, and a call for each would take most of the time.
+        if type(item) not in _PLAIN_TYPES:
+            fields[key] = [] if item == () else reveal(item, viewer)
+    return fields
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,8 @@ class Field:
     """Its keyboard shortcut on the GM's page."""
     shared: bool = False
     """Actions of several groups send this one field, which the first of them shows."""
+    about: str = ""
+    """What it is asked about. When that changes, whatever was put in it and not sent is dropped."""
     afterwards: Json | None = None
     """If a result comes while text waits here unsent, this command sends it."""
 
@@ -185,7 +192,7 @@ class Seat:
 
     seat: str
     name: str
-    count: int | None
+    count: Guarded[int | None]
     hand: Guarded[Sequence[str]] | None
 
 
@@ -235,7 +242,7 @@ class Board:
 
 @dataclass(frozen=True, kw_only=True)
 class TaskView:
-    """The task in hand. A game may add keys in a subclass."""
+    """The task in hand."""
 
     active: Guarded[bool]
     """It takes the stage from the last closed result."""
@@ -243,6 +250,7 @@ class TaskView:
     """Whose it is."""
     title: Guarded[str] = ""
     headline: Guarded[str] = ""
+    stakes: Guarded[str] = ""
     prompt: Guarded[str] = ""
     sides: Sequence[Guarded[Side]] = ()
     difficulty: int | None = None

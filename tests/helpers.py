@@ -48,6 +48,12 @@ def table_picture(gm="", player="", seed=0):
     return Camera().shoot(draw_table(demo.felt(), things)[0], rng)
 
 
+def count_what_lies_there(running):
+    """Answers the question about the cards that were in view when the camera started."""
+    running.wait_for(lambda view: "answer_found" in json.dumps(view["actions"]))
+    running.command("answer_found", count=True)
+
+
 def names(reading):
     return sorted(str(card.card) for card in reading.faces)
 
@@ -63,7 +69,7 @@ class Playing(Campaign):
     def who(self, name):
         return next(key for key, character in self.state.characters.items() if character.name == name)
 
-    def sees(self, gm="", player="", run="run", owner=None):
+    def sees(self, gm="", player="", run="run", owner=None, live=False):
         """Each word is one physical card: `KS`, `KS?` for one in doubt, or `back`. `KS.2` is another king of spades."""
         spots = [
             Spot(
@@ -77,7 +83,7 @@ class Playing(Campaign):
             for side, text in (("gm", gm), ("player", player))
             for word in text.split()
         ]
-        self.see(spots, run)
+        self.see(spots, run, live=live)
 
     def view(self, viewer=GM_VIEWER):
         return reveal(self.task, viewer)
@@ -126,7 +132,10 @@ class Playing(Campaign):
         return list(self.state.decks[deck].pile(name))
 
     def _force(self, *events):
-        self._commit(lambda referee: [referee.tx.emit(event) for event in events], "test", None)
+        referee = self._referee(None)
+        for event in events:
+            referee.tx.emit(event)
+        self._commit(referee, {"type": "test"}, None)
 
     def stack(self, deck, text):
         """Puts these cards on top of a virtual deck."""

@@ -81,7 +81,7 @@ class Draconis(Evening):
                 return
             self.withdrawals.append(f"{who} withdraws.")
             self._end()
-            self.send("withdraw", self.ids[who] if self.chance(0.5) else None, character=self.ids[who])
+            self.send("withdraw", self.ids[who] if self.name and self.chance(0.5) else None, character=self.ids[who])
         self.sweep(backs)
 
     def _play_nothing(self) -> None:

@@ -71,10 +71,13 @@ def _shrunk(start: Table, seeds: list[str], breach: str) -> tuple[str, list[str]
     return _run(table := start.fork(), seeds), table.trace
 
 
-def play(steps: int, seed: str, counts: Counter[str], only: Sequence[str] = (), shrink: bool = True) -> Iterator[Found]:
+def all_games() -> list[Game]:
+    return list(Library(_OWN_GAMES).games.values())
+
+
+def play(games: Sequence[Game], steps: int, seed: str, counts: Counter[str], shrink: bool = True) -> Iterator[Found]:
     """The built-in games get every other evening. One in three has dealt cards."""
     with tempfile.TemporaryDirectory() as folder:
-        games = [game for game in Library(_OWN_GAMES).games.values() if game.name in (only or [game.name])]
         built_in, filed = ([game for game in games if bool(game.source) == is_file] or games for is_file in (0, 1))
         for number in count():
             if counts["steps"] >= steps:
@@ -99,7 +102,9 @@ def play(steps: int, seed: str, counts: Counter[str], only: Sequence[str] = (), 
 @click.option("--shrink/--no-shrink", default=True, help="Cut each breach down to the few steps that lead to it.")
 def main(steps: int, seed: str, game: tuple[str, ...], shrink: bool) -> None:
     counts, breaches = Counter[str](), 0
-    for found in play(steps, seed, counts, game, shrink):
+    for found in play(
+        [each for each in all_games() if each.name in (game or [each.name])], steps, seed, counts, shrink
+    ):
         breaches += 1
         click.echo("\n    ".join([f"{found.breach} ({found.evening})", *(found.steps if shrink else ())]))
     click.echo(

@@ -94,7 +94,7 @@ def tap(table: Table, rng: Random, who: str = GM, fits: Callable[[Json], bool] =
     return command if command and press(table, who, action, command) else None
 
 
-def use(table: Table, label: str, text: str | None = None, who: str = GM) -> bool:
+def use(table: Table, label: str, text: object = None, who: str = GM) -> bool:
     """Tap the button with this label, or type into the box with it. False if there is none."""
     action = find(table.view(who), label)
     command = action and filled(table, action, Random(0), {label: text})

@@ -121,7 +121,8 @@ def _withdrawals(table: Table) -> set[str]:
 
 
 def _in_play(view: Json) -> list[Json]:
-    return [card for card in view["cards"] if card["status"] in ("fresh", "doubt") and card["card"] != "back"]
+    lying = (card for card in view["cards"] if "swept away" not in card["question"])
+    return [card for card in lying if card["status"] in ("fresh", "doubt") and card["card"] != "back"]
 
 
 def _lay(table: Table, rng: Random) -> None:
@@ -157,7 +158,7 @@ def _sweep(table: Table, rng: Random) -> None:
     if _withdrawals(table) - withdrawals and (unseen or (faces and not before["task"]["warnings"])):
         raise Breach(6, "the log has a withdrawal that nobody made or saw")
     kept = msgspec.json.encode([after[key] for key in ("task", "actions", "cards", "discards")] + after["results"][-9:])
-    lost = [card["card"] for card in faces if f'"{card["card"]}"'.encode() not in kept]
+    lost = [card["card"] for card in faces if not re.search(f'"({card["card"]}|{card["id"]})"'.encode(), kept)]
     if lost and not before["task"]["warnings"]:
         raise Breach(6, f"a sweep drops cards that were read: {lost}")
 
@@ -180,13 +181,13 @@ def _outage(table: Table, rng: Random) -> None:
 
 def _restart(table: Table, rng: Random) -> None:
     """Whoever sent the last command heard no reply, and sends it again."""
-    request, state = {"request": f"{rng.random()}"}, table.campaign.state
+    request = {"request": f"{rng.random()}"}
     action = rng.choice(offered(before := table.view()))
     with suppress(*Refusal):
         if (command := filled(table, action, rng)) and table.send(command | request) and table.view() != before:
             state = table.campaign.state
             table.restart()
-            require_same(6, "a restart changes the results", [*table.campaign.state.results][:1], [*state.results][:1])
+            require_same(3, "the replayed state", msgspec.to_builtins(table.campaign.state), msgspec.to_builtins(state))
             with suppress(*Refusal):
                 if table.send(command | request):
                     raise Breach(6, f"a repeated request is applied twice ({command['type']})")

@@ -9,11 +9,12 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar
 
+from rules.errors import RulesError
 from rules.game import POWERS, Power
 from rules.state import GM, Json
 from rules.views import Viewer
 from server.play.campaign import Campaign
-from server.play.spread import BACK, Spot
+from server.play.matching import BACK, Spot
 from server.storage.journal import Journal
 from server.views import log, play_view
 
@@ -75,6 +76,8 @@ class Table:
         with closing(sqlite3.connect(copied)) as file:
             file.execute("PRAGMA synchronous = OFF")
             self.campaign.journal.database.backup(file)
+            file.execute("DELETE FROM snapshots")
+            file.commit()
         self._open(copied, self.campaign.rng)
         self.run += 1
         self._did("restart")
@@ -105,7 +108,14 @@ class Table:
 
     def send(self, command: Json, who: str = GM) -> bool:
         self._did(f"{who}: {command}")
-        return self.campaign.command(command, None if who == GM else who, self.powers)
+        campaign = self.campaign
+        before = campaign.state, campaign.spread, campaign.revision
+        try:
+            return campaign.command(command, None if who == GM else who, self.powers)
+        except RulesError as error:
+            if before != (campaign.state, campaign.spread, campaign.revision):
+                raise Breach(6, "a command that was refused has changed something") from error
+            raise
 
     def allow(self, powers: tuple[Power, ...]) -> None:
         self.powers = powers

@@ -131,7 +131,7 @@ def numbers_afterwards(table: Table, rng: Random) -> None:
     use(early, label, text)
     way(early, cards := _invent(early, rng, taps=0).cards)
     way(table, cards)
-    if len(table.view()["results"]) == 1 and (way is _laid or label == "Modifier and target"):
+    if PLAYER in cards and len(table.view()["results"]) == 1 and (way is _laid or label == "Modifier and target"):
         use(table, label, text)
         keys = (*_OF_THE_TASK, "total", "headline")
         require_same(2, f"{label} after the cards", _results(table, *keys), _results(early, *keys))
@@ -222,6 +222,8 @@ def carrying_over(table: Table, rng: Random) -> None:
             before = Task([(GM, {"type": "roll", "text": "ac15"})], {GM: ["2S"]})
         _play(table, before, rng.choice([_typed, _laid]))
         _damage(table)
+        if table.campaign.spread.fresh:
+            return  # Its cards still wait for a name or for more, in plain sight.
     elif len(before.cards) > 1:
         table.place(GM, "2C", face_up=False)
         table.look()

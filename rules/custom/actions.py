@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from rules import turns
 from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.custom.amounts import is_die, slots
-from rules.custom.commands import gms_slots, may_cheat, ranked
+from rules.custom.commands import gms_slots, is_anothers_draw, may_cheat, why_no_draw
 from rules.custom.forecast import odds_in_words
-from rules.custom.play import Draw, Play, combatants, counters_of, deck_for, hand_pile, is_unnamed_joker, waiting
+from rules.custom.play import Draw, Task, combatants, counters_of, deck_for, is_personal, is_unnamed_joker, waiting
 from rules.custom.spec import ANY_STAT, ASK, EVERYONE, Move, Rules
 from rules.custom.words import SUITS, card_name
+from rules.hands import hand_pile
 from rules.state import PLAYER, State
 from rules.table import Table
 from rules.text import joined
@@ -56,7 +58,13 @@ def _choices(rules: Rules, state: State, draw: Draw, phone: str | None) -> Itera
     set_up, move = command("set_up", character=phone if draw.move.opponent != EVERYONE else None), draw.move
     if len(rules.moves) > 1:
         moves = [
-            Action(name, set_up | {"move": name}, pressed=None if each.is_cardless else each is move)
+            Action(
+                name,
+                set_up | {"move": name},
+                pressed=None if each.is_cardless else each is move,
+                enabled=not each.is_cardless
+                or bool(draw.character or not (state.characters and is_personal(rules, each))),
+            )
             for name, each in rules.moves.items()
         ]
         yield Group("Move", moves)
@@ -95,25 +103,36 @@ def _is_under_way(draw: Draw) -> bool:
     return draw.may_go_on and bool(draw.cards[PLAYER])
 
 
+def _next_draw(rules: Rules, state: State, draw: Draw, seat: str | None) -> tuple[State, Draw]:
+    """The draw that dealing would be for. A verdict that is showing is closed first."""
+    if not state.open or state.open.pending:
+        return state, draw
+    state = replace(state, open=None, tasks={k: task for k, task in state.tasks.items() if k not in state.open.takes})
+    return state, Draw.of(rules, state, Table(), seat)
+
+
 def _drawing(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
     move, virtual, actions = draw.move, draw.inputs["virtual"], []
+    reason = ""
     if move.opponent == EVERYONE and combatants(state):
         due = [seat for seat in waiting(state) if phone in (None, seat)]
         due = [seat for seat in due if not (move.from_hand and seat in state.characters)]
         if any(state.decks[deck_for(rules, state, PLAYER, seat)].virtual for seat in due):
-            actions.append(Action("Draw" if phone else "Deal", command("draw"), primary=True, key="d"))
+            can = not (phone and why_no_draw(rules, state, draw))
+            actions.append(Action("Draw" if phone else "Deal", command("draw"), primary=True, enabled=can, key="d"))
     elif virtual and not (move.from_hand and PLAYER in virtual):
         label = "Draw for the GM" if PLAYER not in virtual else "Draw again" if _is_under_way(draw) else "Draw"
-        actions.append(Action(label, command("draw"), primary=True, key="d"))
+        reason = why_no_draw(rules, *_next_draw(rules, state, draw, phone))
+        actions.append(Action(label, command("draw"), primary=True, enabled=not reason, key="d"))
     if _is_under_way(draw):
         actions.append(Action("Stop", command("stop"), key="s"))
     elif not state.open and draw.lacks == "cards" and PLAYER not in virtual and (draw.used or move.from_hand):
         actions.append(Action("Score these cards" if draw.used else "Play no card", command("stop"), key="s"))
-    if (odds := odds_in_words(rules, state, draw)) or actions:
-        yield Group(actions=actions, text=odds)
+    if (text := reason or odds_in_words(rules, state, draw)) or actions:
+        yield Group(actions=actions, text=text)
 
 
-def _hands(rules: Rules, state: State, draw: Draw) -> Iterator[Secret[Group]]:
+def _hands(rules: Rules, state: State, draw: Draw, draws: Mapping[str, Draw]) -> Iterator[Secret[Group]]:
     latest, cheats = state.latest, may_cheat(rules, state)
     if latest and cheats and PLAYER not in latest.inputs["virtual"]:
         typed = Field("card", "A card from the hand", required=True)
@@ -121,14 +140,16 @@ def _hands(rules: Rules, state: State, draw: Draw) -> Iterator[Secret[Group]]:
     for seat, character in state.characters.items():
         deck, actions = state.decks[deck_for(rules, state, PLAYER, seat)], []
         hand = deck.pile(hand_pile(seat))
+        own = _next_draw(rules, state, draws[seat], seat)[1]
         picks = Field(
-            "cards", "Hand", "cards", cards=hand, most=draw.numbers.wanted(draw.move) if draw.move.from_hand else 1
+            "cards", "Hand", "cards", cards=hand, most=own.numbers.wanted(own.move) if own.move.from_hand else 1
         )
-        if draw.move.from_hand and (draw.move.opponent != EVERYONE or seat in waiting(state)):
+        if own.move.from_hand and (own.move.opponent != EVERYONE or seat in waiting(state)) and not own.cards[PLAYER]:
             play, least = command("draw", character=seat), min(picks.most or 1, len(hand))
-            actions.append(Action("Play {picked}", play, [picks], primary=True, picks=least))
-            actions += [] if picks.most else [Action("Play no card", play)]
-        if latest and cheats and latest.character == seat:
+            can = not (why_no_draw(rules, state, own) or is_anothers_draw(rules, state, seat))
+            actions.append(Action("Play {picked}", play, [picks], primary=True, enabled=can, picks=least))
+            actions += [] if picks.most else [Action("Play no card", play, enabled=can)]
+        if latest and cheats and latest.character == seat and PLAYER in latest.inputs["virtual"]:
             actions.append(Action("Cheat", command("cheat", character=seat), [replace(picks, name="card")], picks=1))
         if deck.virtual and (hand or actions):
             current = seat == (draw.character or (latest and latest.character))
@@ -139,33 +160,25 @@ def _hands(rules: Rules, state: State, draw: Draw) -> Iterator[Secret[Group]]:
 
 
 def _round(state: State) -> Iterator[Group]:
-    play, names = Play.of(state), combatants(state)
-    for seat in (*ranked(state), *waiting(state)):
-        holds, edit = seat in play.held, command("combatants")
-        actions = [Action("Hold", edit | {"hold": seat}, pressed=holds, title=f"{names[seat]} holds")] * (
-            seat in play.dealt
-        )
-        choose = command("set_up", character="" if seat == play.seat else seat)
-        actions.append(
-            Action(
-                "↻" if seat in play.dealt else "Next",
-                choose,
-                pressed=seat == play.seat,
-                title=f"The next card is {names[seat]}'s",
-            )
-        )
-        actions.append(Action("×", edit | {"remove": seat}, title=f"Remove {names[seat]}"))
-        yield Group(names[seat], actions, place="order", current=seat == play.current)
-    turns = [
-        Action("Next turn", command("next_turn"), primary=True, key="x"),
-        Action("Next round", command("next_round")),
-    ]
-    back = [
-        Action(f"Add {each.name}", command("combatants", add=each.name))
-        for key, each in state.characters.items()
-        if key in play.absent
-    ]
-    yield Group(actions=[replace(action, enabled=bool(play.dealt)) for action in turns] + back)
+    chosen, edit = Task.of(state).owner, command("combatants")
+    for each in turns.ranked(state):
+        seat, name, has_card = each.id, each.name, each.id in state.placings
+        hold = Action("Hold", edit | {"hold": seat}, pressed=seat in state.turns.held, title=f"{name} holds")
+        choose = command("set_up", character="" if seat == chosen else seat)
+        actions = [
+            *[hold] * has_card,
+            Action("↻" if has_card else "Next", choose, pressed=seat == chosen, title=f"The next card is {name}'s"),
+            Action("×", edit | {"remove": seat}, title=f"Remove {name}"),
+        ]
+        yield Group(name, actions, place="order", current=seat == state.turns.current)
+    names, dealt = [state.characters[key].name for key in turns.absent(state)], bool(state.placings)
+    yield Group(
+        actions=[
+            Action("Next turn", command("next_turn"), primary=True, enabled=dealt, key="x"),
+            Action("Next round", command("next_round"), enabled=dealt),
+            *(Action(f"Add {name}", edit | {"add": name}) for name in names),
+        ]
+    )
     yield Group(
         actions=[
             Action("Add", command("combatants"), [Field("add", "Combatants", placeholder="Combatants: Ogre, Wolves")])
@@ -204,9 +217,11 @@ def all_actions(rules: Rules, state: State, table: Table, draw: Draw) -> Iterato
     upkeep = [Action("New game", command("new_game"), confirm="Begin again, with whole decks and fresh counters?")]
     upkeep += [Action("Fill the hands", command("fill_hands"))] * (bool(rules.deck.hand) and not rules.deck.refill)
     yield from (Secret(group, gm=True) for group in (*groups, Group(actions=upkeep, place="aside")))
-    yield from _hands(rules, state, draw)
-    for seat in state.characters:
-        if not (state.open and state.open.pending and draw.character != seat):
-            own = draw if draw.character == seat else Draw.of(rules, state, Table(), seat)
-            mine = [*_choices(rules, state, own, seat)] if draw.move.opponent != EVERYONE else []
+    draws = {
+        seat: draw if draw.character == seat else Draw.of(rules, state, Table(), seat) for seat in state.characters
+    }
+    yield from _hands(rules, state, draw, draws)
+    for seat, own in draws.items():
+        if not is_anothers_draw(rules, state, seat):
+            mine = [*_choices(rules, state, own, seat)] if own.move.opponent != EVERYONE else []
             yield from (Secret(group, phone=seat) for group in (*mine, *_drawing(rules, state, own, seat)))

@@ -1,8 +1,9 @@
 """The commands of a game from a file."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
+from rules import turns
 from rules.commands import Correct
 from rules.custom import upkeep
 from rules.custom.amounts import Numbers, slots
@@ -11,33 +12,31 @@ from rules.custom.play import (
     Draw,
     Inputs,
     Play,
+    Task,
     combatants,
     counter_key,
-    hand_pile,
+    giver_for,
     make_result,
     move_of,
+    rules_in,
     waiting,
 )
 from rules.custom.scoring import Scorer
 from rules.custom.spec import ANY_STAT, ASK, EVERYONE, MAX_DRAW, Move, Rules
 from rules.custom.words import SUITS
-from rules.decks import DISCARDS
+from rules.decks import DISCARDS, STOCK
 from rules.errors import IllegalError, MalformedError
-from rules.events import Corrected
-from rules.game import Command, Game, Power
-from rules.state import GM, PLAYER, Json, State
+from rules.events import Corrected, CountersSet
+from rules.game import Power
+from rules.hands import hand_pile
+from rules.state import GM, PLAYER, Combatant, Json, State, Turns
 from rules.table import Table, chosen_cards
-from rules.text import clean_name, clean_text, one_of, within
-from rules.transaction import Step, Transaction
-
-if TYPE_CHECKING:
-    from rules.custom.game import FileGame
-
-MAX_COMBATANTS = 40
+from rules.text import clean_name, one_of, within
+from rules.transaction import Command, Step, Transaction
 
 
 def _rules(tx: Transaction) -> Rules:
-    return cast("FileGame", tx.game).rules
+    return rules_in(tx.state.rules)
 
 
 def checked_values(rules: Rules, move: Move, values: Json) -> dict[str, int | str | None]:
@@ -66,9 +65,23 @@ def gms_slots(state: State, move: Move) -> set[str]:
     return {slot for slot, key, term in asked if key in ("against", "gm_draw", "gm_add") and term != ANY_STAT}
 
 
-def _refuse_others(tx: Transaction, character: str | None) -> None:
-    if character and Play.of(tx.state).seat not in (None, character) and tx.state.open:
+def is_anothers_draw(rules: Rules, state: State, character: str | None) -> bool:
+    """Whether someone else has cards that wait for more."""
+    dealt = any(deck.pile(pile) for deck in state.decks.values() for pile in DRAWN.values())
+    drawer = state.open.character if state.open else Task.of(state, giver_for(rules, state)).owner
+    return bool(character and drawer not in (None, character) and (state.open.pending if state.open else dealt))
+
+
+def _take_the_draw(tx: Transaction, character: str | None) -> None:
+    if is_anothers_draw(_rules(tx), tx.state, character):
         raise IllegalError("This draw is someone else's.")
+    if seat := character or Task.of(tx.state, giver_for(_rules(tx), tx.state)).owner:
+        tx.bring_forward(tx.state.character(seat).id if character else seat)
+
+
+def _say_enough(tx: Transaction) -> None:
+    giver = giver_for(_rules(tx), tx.state)
+    tx.put(replace(Task.of(tx.state, giver), enough=True), giver)
 
 
 @dataclass(frozen=True)
@@ -77,22 +90,23 @@ class SetUp(Command):
 
     for_players: ClassVar[bool] = True
     power: ClassVar[Power] = "tasks"
+    sets_up: ClassVar[bool] = True
     move: str | None = None
     character: str | None = None
     values: Json = field(default_factory=dict)
 
-    def _move(self, rules: Rules, state: State) -> Move:
-        return rules.moves[one_of(self.move, rules.moves, "a move")] if self.move else move_of(rules, state)
+    def _move(self, rules: Rules, state: State, giver: str) -> Move:
+        return rules.moves[one_of(self.move, rules.moves, "a move")] if self.move else move_of(rules, state, giver)
 
-    def is_for_the_gm(self, game: Game, state: State) -> bool:
-        rules = cast("FileGame", game).rules
-        move = self._move(rules, state)
+    def is_for_the_gm(self, state: State) -> bool:
+        move = self._move(rules := rules_in(state.rules), state, giver_for(rules, state, self.character))
         return not gms_slots(state, move).isdisjoint(checked_values(rules, move, self.values))
 
     def run(self, tx: Transaction) -> None:
-        rules, before, shown = _rules(tx), Play.of(tx.state), tx.state.open
-        move = self._move(rules, tx.state)
-        values, other_move = checked_values(rules, move, self.values), move is not move_of(rules, tx.state)
+        rules, shown, sender = _rules(tx), tx.state.open, None if tx.sender == GM else tx.sender
+        giver = shown.takes[0] if shown and shown.takes and not sender else giver_for(rules, tx.state, sender)
+        move, before = self._move(rules, tx.state, giver), Task.of(tx.state, giver)
+        values, other_move = checked_values(rules, move, self.values), move is not move_of(rules, tx.state, giver)
         if self.character and self.character not in combatants(tx.state):
             tx.state.character(self.character)
         if move.is_cardless:
@@ -100,26 +114,43 @@ class SetUp(Command):
         other_seat = shown and self.character is not None and shown.character not in (None, self.character)
         if other_move or other_seat or any(before.given.get(slot, value) != value for slot, value in values.items()):
             tx.step(Step.CONFIRM)
-        if other_move:
+        giver = self._giver(rules, tx)
+        task = Task.of(tx.state, giver)
+        if move is not move_of(rules, tx.state, giver) and (self.move or self.values):
+            if giver == giver_for(rules, tx.state):
+                upkeep.put_back_drawn(tx)
+            task = Task(task.owner, task.stakes, move=move.name)
+            tx.keep(Play(move.name))
+        given = {slot: value for slot, value in (task.given | values).items() if value is not None}
+        owner = task.owner if self.character is None else self.character or None
+        tx.put(replace(task, owner=owner, move=task.move or move.name, given=given, begun=True), giver)
+        return upkeep.roll_dice(rules, tx, giver)
+
+    def _giver(self, rules: Rules, tx: Transaction) -> str:
+        """What the GM has set up goes to whoever they choose. What a player has set up stays their own."""
+        if tx.sender != GM:
+            return giver_for(rules, tx.state, tx.sender)
+        giver = giver_for(rules, tx.state)
+        if self.character and self.character != giver and (giver != GM or self.character in tx.state.tasks):
             upkeep.put_back_drawn(tx)
-            tx.set(move=move.name, given={}, turned=0, done=False)
-        given = Play.of(tx.state).given | values
-        tx.set(given={slot: value for slot, value in given.items() if value is not None}, begun=True)
-        if self.character is not None:
-            tx.set(seat=self.character or None)
-        return upkeep.roll_dice(rules, tx)
+            tx.bring_forward(self.character)
+        elif self.character == "" and giver != GM:
+            tx.end_task(giver)
+        return giver_for(rules, tx.state)
 
     def _at_once(self, rules: Rules, tx: Transaction, move: Move) -> None:
         """A move with no cards has its result now, and the move that was chosen before stays chosen."""
-        seat = self.character or Play.of(tx.state).seat
-        _refuse_others(tx, self.character)
+        if is_anothers_draw(rules, tx.state, self.character):
+            raise IllegalError("This draw is someone else's.")
+        seat = self.character or Task.of(tx.state, giver_for(rules, tx.state)).owner
         tx.step(Step.CONFIRM)
         draw = Draw.of(rules, tx.state, Table(), seat, move)
         if draw.lacks == "character":
             raise IllegalError("Choose the character first.")
+        task = Task.of(tx.state, draw.giver)
+        tx.put(replace(task, begun=False, stakes=""), draw.giver)
         inputs: Inputs = {**draw.inputs, "given": {}, "drawn": {PLAYER: []}}
-        tx.set(begun=False)
-        tx.record(make_result(rules, draw.name, draw.character, inputs))
+        tx.record(replace(make_result(rules, draw.name, draw.character, inputs), stakes=task.stakes))
 
 
 def _deal(rules: Rules, tx: Transaction, side: str, seat: str | None = None) -> None:
@@ -130,7 +161,7 @@ def _deal(rules: Rules, tx: Transaction, side: str, seat: str | None = None) -> 
         if not (new := upkeep.take_from_pile(rules, tx, deck, draw.move.pile, DRAWN[side])):
             if not cards:
                 raise IllegalError("The deck is empty.")
-            return tx.set(done=True) if side == PLAYER else None
+            return _say_enough(tx) if side == PLAYER else None
         cards += new
         if side == PLAYER and draw.scorer.stands(new[0]) and (draw.move.may_stop or not _is_counted(draw, side)):
             break
@@ -151,6 +182,22 @@ def _deal_for_the_gm(rules: Rules, tx: Transaction) -> None:
         _deal(rules, tx, GM)
 
 
+def why_no_draw(rules: Rules, state: State, draw: Draw) -> str:
+    """What stands in the way of dealing, or nothing."""
+    move, virtual = draw.move, draw.inputs["virtual"]
+    if draw.lacks in ("character", "suit"):
+        return f"Choose the {draw.lacks} first."
+    if not virtual:
+        return "That deck is a real one: lay the cards on the table, or type them."
+    if not all(_is_counted(draw, side) or (side == PLAYER and (move.from_hand or move.may_stop)) for side in virtual):
+        return "Say how many cards are drawn first."
+    for side in (side for side in virtual if not draw.cards[side] and not (side == PLAYER and move.from_hand)):
+        deck = state.decks[draw.inputs["decks"][side]]
+        if move.pile.isdisjoint(deck.pile(STOCK) + deck.spent * (rules.deck.reshuffle != "never")):
+            return "The deck is empty."
+    return ""
+
+
 @dataclass(frozen=True)
 class DrawCards(Command):
     """Deal from the virtual decks. `cards` are those played from a virtual hand."""
@@ -161,21 +208,16 @@ class DrawCards(Command):
 
     def run(self, tx: Transaction) -> None:
         rules = _rules(tx)
-        if move_of(rules, tx.state).opponent == EVERYONE and combatants(tx.state):
+        if move_of(rules, tx.state, giver_for(rules, tx.state, self.character)).opponent == EVERYONE and combatants(
+            tx.state
+        ):
             return self._round(rules, tx)
         tx.step(Step.MOVE_ON)
-        _refuse_others(tx, self.character)
-        if self.character:
-            tx.set(seat=tx.state.character(self.character).id)
+        _take_the_draw(tx, self.character)
         draw = Draw.of(rules, tx.state, tx.table)
+        if reason := why_no_draw(rules, tx.state, draw):
+            raise IllegalError(reason)
         move, virtual = draw.move, draw.inputs["virtual"]
-        if draw.lacks in ("character", "suit"):
-            raise IllegalError(f"Choose the {draw.lacks} first.")
-        if not virtual:
-            raise IllegalError("That deck is a real one: lay the cards on the table, or type them.")
-        own_choice = move.from_hand or move.may_stop
-        if not all(_is_counted(draw, side) or (side == PLAYER and own_choice) for side in virtual):
-            raise IllegalError("Say how many cards are drawn first.")
         if PLAYER in virtual:
             self._play(rules, tx, draw) if move.from_hand else _deal(rules, tx, PLAYER)
         return _deal_for_the_gm(rules, tx)
@@ -189,21 +231,20 @@ class DrawCards(Command):
         if wanted and len(cards) != min(wanted, len(hand)):
             raise IllegalError(f"{draw.move.name} takes {wanted} from the hand, not {len(cards)}.")
         tx.move(deck, cards, DRAWN[PLAYER], source=pile)
-        tx.set(done=True)
+        _say_enough(tx)
 
     def _round(self, rules: Rules, tx: Transaction) -> None:
         """The GM deals to all who wait, and a player draws their own."""
-        move = move_of(rules, tx.state)
         if self.character and self.character not in waiting(tx.state):
             raise IllegalError("You have your card for this round.")
         if not waiting(tx.state):
-            upkeep.new_round(rules, tx)
+            upkeep.end_round(rules, tx)
         for seat in [self.character] if self.character else waiting(tx.state):
             draw = Draw.of(rules, tx.state, Table(), seat)
-            from_hand = move.from_hand and draw.character  # The GM's combatants have no hands.
-            if draw.inputs["virtual"] and (self.character or not from_hand):
+            from_hand = draw.move.from_hand and draw.character  # The GM's combatants have no hands.
+            if draw.inputs["virtual"] and (self.character or not (from_hand or why_no_draw(rules, tx.state, draw))):
                 self._play(rules, tx, draw) if from_hand else _deal(rules, tx, PLAYER, seat)
-                tx.record(Draw.of(rules, tx.state, Table(), seat).result(rules))
+                tx.record(replace(Draw.of(rules, tx.state, Table(), seat).result(rules), takes=(draw.giver,)))
 
 
 @dataclass(frozen=True)
@@ -218,7 +259,8 @@ class Stop(Command):
             raise IllegalError("This draw is someone else's.")
         if tx.state.open:
             return tx.step(Step.CONFIRM)
-        tx.set(done=True, **({"seat": self.character} if self.character else {}))
+        _take_the_draw(tx, self.character or Draw.of(_rules(tx), tx.state, tx.table).character)
+        _say_enough(tx)
         return _deal_for_the_gm(_rules(tx), tx)
 
 
@@ -251,9 +293,8 @@ class Cheat(Command):
         deck, pile = inputs["decks"][PLAYER], hand_pile(old.character or "")
         tx.step(Step.CONFIRM)
         tx.move(deck, chosen_cards(self.card, tx.state.deck(deck).pile(pile)), DISCARDS, source=pile)
-        new = replace(make_result(rules, old.name, old.character, {**inputs, "drawn": drawn}), id=old.id)
-        tx.emit(Corrected(new))
-        tx.game.revised(tx, old, new)
+        new = make_result(rules, old.name, old.character, {**inputs, "drawn": drawn})
+        tx.emit(Corrected(replace(old, inputs=new.inputs, outcome=new.outcome, pending=False)))
         return upkeep.fill_hands(rules, tx) if rules.deck.refill else None
 
 
@@ -274,12 +315,15 @@ class SetCounter(Command):
         counter = rules.counters[name := one_of(self.name, rules.counters, "a counter")]
         seat = tx.state.character(self.character or "").id if counter.each else None
         tx.step(Step.MOVE_ON)
-        play, key = Play.of(tx.state), counter_key(rules, name, seat)
-        tx.set(counters=play.counters | {key: within(self.value, counter.low, counter.high, name)})
-        if counter.has_ended(self.value):
-            tx.set(ending=counter.ending)
-        elif counter.has_ended(play.counters.get(key)):
-            tx.set(ending="")
+        key, value = counter_key(rules, name, seat), within(self.value, counter.low, counter.high, name)
+        ending = (
+            counter.ending
+            if counter.has_ended(value)
+            else ""
+            if counter.has_ended(tx.state.counters.get(key))
+            else None
+        )
+        tx.emit(CountersSet({key: value}, ending))
 
 
 @dataclass(frozen=True)
@@ -288,7 +332,11 @@ class NewGame(Command):
 
     def run(self, tx: Transaction) -> None:
         tx.step(Step.CONFIRM)
-        tx.set(**vars(Play(move=Play.of(tx.state).move)))
+        for giver in tx.state.tasks:
+            tx.end_task(giver)
+        tx.emit(CountersSet({}, "", anew=True))
+        tx.set_turns(Turns())
+        upkeep.seat_characters(tx, list(tx.state.characters))
         for key, deck in tx.state.decks.items():
             tx.make_deck(key, deck.virtual)
         tx.note("event", "A new game begins.")
@@ -304,33 +352,18 @@ class Combatants(Command):
     hold: str | None = None
 
     def run(self, tx: Transaction) -> None:
-        play, characters = Play.of(tx.state), {each.name.casefold(): key for key, each in tx.state.characters.items()}
-        extras, absent = list(play.extras), list(play.absent)
-        for name in map(clean_name, filter(str.strip, clean_text(self.add, "The list", 2000).split(","))):
-            if name.casefold() in characters:
-                absent = [key for key in absent if key != characters[name.casefold()]]
-            else:
-                extras.append(
-                    next(each for each in (name, *(f"{name} {n}" for n in range(2, 999))) if each not in extras)
-                )
-        within(len(extras), 0, MAX_COMBATANTS, "The number of combatants")
-        for seat in filter(None, (self.remove, self.hold)):
-            if seat not in combatants(tx.state):
-                raise IllegalError("That combatant is not in the list.")
-        if self.remove and self.remove == play.current:
-            NextTurn().run(tx)
-        absent += [self.remove] if self.remove and self.remove in tx.state.characters else []
-        dealt = {seat: each for seat, each in Play.of(tx.state).dealt.items() if seat != self.remove}
-        held = sorted(set(play.held) ^ ({self.hold} & dealt.keys()))  # type: ignore[type-var]
-        tx.set(extras=[name for name in extras if name != self.remove], absent=absent, dealt=dealt, held=held)
-
-
-def ranked(state: State) -> list[str]:
-    """Those who have their cards, the first to act first."""
-    dealt = Play.of(state).dealt
-    return sorted(
-        (seat for seat in combatants(state) if seat in dealt), key=lambda seat: [-n for n in dealt[seat]["rank"]]
-    )
+        characters = {each.name.casefold(): key for key, each in tx.state.characters.items()}
+        names = list(map(clean_name, turns.typed_names(self.add)))
+        back = {characters.get(name.casefold()) for name in names}
+        upkeep.seat_characters(tx, [key for key in turns.absent(tx.state) if key in back])
+        extras = turns.told_apart(tx.state, [name for name in names if name.casefold() not in characters])
+        turns.add(tx, [Combatant(name, name, GM) for name in extras])
+        if self.remove:
+            if turns.combatant(tx.state, self.remove).id == tx.state.turns.current:
+                NextTurn().run(tx)
+            turns.remove(tx, [self.remove])
+        if self.hold and turns.combatant(tx.state, self.hold).id in tx.state.placings:
+            tx.set_turns(replace(tx.state.turns, held=tuple(sorted({*tx.state.turns.held} ^ {self.hold}))))
 
 
 @dataclass(frozen=True)
@@ -338,21 +371,19 @@ class NextTurn(Command):
     """After the last turn comes the next round."""
 
     def run(self, tx: Transaction) -> None:
-        order, current = ranked(tx.state), Play.of(tx.state).current
-        if not order:
+        if not tx.state.placings:
             raise IllegalError("Nobody has a card yet.")
-        following = order[order.index(current) + 1 :] if current in order else order
-        tx.set(current=following[0]) if following else NextRound().run(tx)
+        turns.give_turn(tx, following) if (following := turns.next_to_act(tx.state)) else NextRound().run(tx)
 
 
 @dataclass(frozen=True)
 class NextRound(Command):
     def run(self, tx: Transaction) -> None:
         rules = _rules(tx)
+        tx.step(Step.CONFIRM)
         tx.step(Step.CALL_OFF)
-        upkeep.shuffle_if_due(rules, tx, virtual=False)
-        upkeep.new_round(rules, tx)
-        if move_of(rules, tx.state).opponent == EVERYONE and waiting(tx.state):
+        upkeep.end_round(rules, tx)
+        if move_of(rules, tx.state, giver_for(rules, tx.state)).opponent == EVERYONE and waiting(tx.state):
             DrawCards().run(tx)
 
 

@@ -1,7 +1,7 @@
 """A game that plays by the rules of a file."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, cast
 
@@ -16,22 +16,27 @@ from rules.custom.play import (
     Draw,
     Inputs,
     Play,
-    counters_of,
+    Task,
     deck_for,
     has_gm_deck,
     is_unnamed_joker,
     make_result,
+    rules_in,
     sheet_of,
+    waiting,
 )
 from rules.custom.reading import read_rules, tidied
 from rules.custom.spec import EVERYONE
+from rules.decks import SPENT_PILES
 from rules.errors import IllegalError
-from rules.events import RulesSet
-from rules.game import Changes, Command, Game, Interpretation, character_field, refuse_if_dealt, whose
+from rules.events import Event, RoundEnded, RulesSet, Shuffled
+from rules.game import Changes, Game, Interpretation, character_field, refuse_if_dealt, whose
 from rules.options import Option
-from rules.state import GM, PLAYER, Result, State
+from rules.recorder import Recorder
+from rules.state import GM, PLAYER, Character, Result, State
 from rules.table import Table, TableCard, typed_cards
-from rules.transaction import Step, Transaction
+from rules.transaction import Command, Step, Transaction
+from rules.turns import MAX_COMBATANTS
 from rules.views import Field, TaskView
 
 _HANDS = Option("hands", "Hands", "secret", (("secret", "are secret"), ("open", "are open")), ask_before_dealing=True)
@@ -51,7 +56,8 @@ class UpdateRules(Command):
         upkeep.put_back_drawn(tx)
         tx.emit(RulesSet(new.source))
         tx.game = new
-        tx.set(given={}, turned=0, done=False)
+        for giver in tx.state.tasks:
+            tx.end_task(giver)
         if (old.cards, old.rules.deck.stack) != (new.cards, new.rules.deck.stack):
             for key, deck in tx.state.decks.items():
                 tx.make_deck(key, deck.virtual)
@@ -61,14 +67,16 @@ class UpdateRules(Command):
 
 class FileGame(Game):
     commands = COMMANDS | {"update_rules": UpdateRules}
-    play_type = Play
+    task_type, play_type = Task, Play
     result_types = {"draw": (Inputs, Outcome)}
     columns = ("success", "margin", "total")
     scored = ("draw",)
     options = (_HANDS,)
 
     def __init__(self, source: str, *, find_gaps: bool = True) -> None:
-        self.source, self.rules = source, read_rules(source, find_gaps=find_gaps)
+        if find_gaps:
+            read_rules(source, find_gaps=True)
+        self.source, self.rules = source, rules_in(source)
         rules = self.rules
         self.name, self.title, self.summary, self.sheet = rules.name, rules.title, rules.summary, rules.sheet
         self.whole_sides = any(move.opponent == "gm" for move in rules.moves.values())
@@ -82,6 +90,9 @@ class FileGame(Game):
     def cards(self) -> list[str]:
         return list(self.rules.deck.cards)
 
+    def as_in(self, state: State) -> Game:
+        return load_game(state.rules, find_gaps=False)
+
     def stacked(self, cards: Sequence[str]) -> list[str]:
         stack = self.rules.deck.stack
         return sorted(cards, key=lambda card: next((n for n, part in enumerate(stack) if card in part), len(stack)))
@@ -92,8 +103,12 @@ class FileGame(Game):
             raise IllegalError(f"{strangers[0]} is not in this game's deck.")
         return cards
 
-    def arrange(self, tx: Transaction) -> None:
+    def arrange(self, tx: Recorder) -> None:
         upkeep.arrange(self.rules, tx)
+
+    def welcome(self, tx: Recorder, character: Character) -> None:
+        if len(tx.state.turns.combatants) < MAX_COMBATANTS:
+            upkeep.seat_characters(tx, [character.id])
 
     def counts(self, state: State, face: TableCard) -> bool:
         known = face.card in (None, *self.cards) or is_unnamed_joker(self.rules, face.card)
@@ -103,23 +118,38 @@ class FileGame(Game):
         draw = Draw.of(self.rules, state, table)
         return draw.move.opponent == EVERYONE or not draw.cards[PLAYER] or draw.character == character_id
 
-    def awaits_more(self, state: State, table: Table) -> bool:
-        draw = Draw.of(self.rules, state, table)
-        # Typing a side of a contest again gives that side anew.
-        return bool(draw.used) and (draw.may_go_on or (bool(draw.lacks) and GM not in draw.cards))
+    def expected_side(self, state: State, table: Table) -> str:
+        draw = Draw.of(self.rules, state, Table() if state.open else table)
+        has_played = PLAYER in draw.inputs["virtual"] or (draw.cards[PLAYER] and not draw.may_go_on)
+        return GM if GM in draw.cards and has_played and GM not in draw.inputs["virtual"] else PLAYER
 
     def chance(self, state: State, result: Result) -> float | None:
         return chance_before(self.rules, state, result)
 
     def interpret(self, state: State, table: Table) -> Interpretation:
         draw = Draw.of(self.rules, state, table)
-        if draw.lacks:
-            return Interpretation()
         in_round = draw.move.opponent == EVERYONE and bool(draw.inputs["seat"])
-        return Interpretation(draw.result(self.rules), draw.used, final=draw.more or in_round)
+        meaning = Interpretation(
+            None if draw.lacks else draw.result(self.rules),
+            draw.used,
+            (draw.giver,),
+            final=draw.more or in_round,
+            # Typing a side of a contest again gives that side anew.
+            awaits_more=bool(draw.used) and (draw.may_go_on or (bool(draw.lacks) and GM not in draw.cards)),
+            part_of=any(draw.cards[side] for side in draw.inputs["virtual"]),
+        )
+        if in_round and draw.used and draw.inputs["round"] > state.turns.round:
+            return replace(meaning, done=lambda tx: upkeep.end_round(self.rules, tx))
+        return meaning
 
-    def finish(self, tx: Transaction, result: Result) -> None:
-        upkeep.finish(self.rules, tx, result)
+    def settle(self, state: State, result: Result) -> Result:
+        return upkeep.settle(self.rules, state, result)
+
+    def consequences(self, state: State, result: Result) -> Iterator[Event]:
+        return upkeep.consequences(self.rules, state, result)
+
+    def finish(self, tx: Recorder, result: Result, before: State) -> None:
+        upkeep.finish(self.rules, tx, result, before)
 
     def real_cards(self, result: Result) -> dict[str, list[str]]:
         return {side: cards for side, cards in result.inputs["drawn"].items() if side not in result.inputs["virtual"]}
@@ -140,22 +170,9 @@ class FileGame(Game):
         if character != result.character:
             deck = deck_for(self.rules, state, PLAYER, character)
             refuse_if_dealt(PLAYER in inputs["virtual"] and deck != inputs["decks"][PLAYER])
-            shared = {
-                key: value for key, value in inputs["counters"].items() if key in counters_of(self.rules, state, None)
-            }
             inputs["seat"], inputs["sheet"] = character, sheet_of(self.rules, state, character)
-            inputs["counters"] = counters_of(self.rules, state, character) | shared
             inputs["decks"] = inputs["decks"] | {PLAYER: deck}
         return make_result(self.rules, name, character, inputs)
-
-    def revised(self, tx: Transaction, old: Result, new: Result) -> None:
-        upkeep.count(self.rules, tx, old, undo=True)
-        upkeep.count(self.rules, tx, new)
-        dealt = Play.of(tx.state).dealt
-        if any(each["result"] == old.id for each in dealt.values()):
-            tx.set(dealt={seat: each for seat, each in dealt.items() if each["result"] != old.id})
-            if new.inputs["seat"]:
-                upkeep.take_place(tx, new)
 
     def correction(self, state: State, result: Result) -> list[Field]:
         if not (move := self.rules.moves.get(result.inputs["move"])):
@@ -175,6 +192,12 @@ class FileGame(Game):
     def is_prompt(self, result: Mapping[str, Any]) -> bool:
         move = self.rules.moves.get(result["move"])
         return bool(move and move.prompts)
+
+    def deck_level(self, state: State, deck_id: str) -> int:
+        """Once a round is dealt, real cards are gathered and shuffled before anyone tells Upcard that it is over."""
+        if state.placings and not waiting(state) and (deck := state.decks[deck_id]).shuffle_due and not deck.virtual:
+            state = Shuffled(deck_id, SPENT_PILES, ()).apply(RoundEnded().apply(state))
+        return state.decks[deck_id].count
 
     def deck_of(self, result: Result) -> str:
         return result.inputs["decks"][PLAYER]

@@ -113,7 +113,7 @@ def _dealt(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | N
         yield mine, gm, 1
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def chances(scorer: Scorer, pool: Pool, gm_pool: Pool | None = None, held: Pool = ()) -> Chances | None:
     """With no `gm_pool`, the GM draws from the same deck. For one who may stop, it is of one card more than `held`."""
     move, numbers = scorer.move, scorer.numbers

@@ -1,34 +1,27 @@
 """The draw in hand: whose it is, which cards it has so far, and the result that they make."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TypedDict
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NotRequired
 
+from rules import tasks, turns
 from rules.cards import JOKER_CODE, RED_JOKER, Code
 from rules.custom.amounts import Numbers, SetUp, slots
 from rules.custom.outcomes import evaluate, is_bare_round
+from rules.custom.reading import read_rules
 from rules.custom.scoring import Scorer
 from rules.custom.spec import ANY_STAT, ASK, EVERYONE, Move, Rules
 from rules.custom.words import JOKERS
-from rules.decks import DISCARDS, STOCK
-from rules.game import PlayRecord
+from rules.decks import DISCARDS, ROUND, STOCK
+from rules.hands import hand_pile
 from rules.options import defaults
 from rules.state import GM, PLAYER, DeckDebit, Json, Result, State
 from rules.table import Table, TableCard
 
-DECK, OUT, ROUND = "deck", "out", "round"
+DECK, OUT = "deck", "out"
 REAL_HANDS = "hands"
 """The pile for real cards that were seen going into a hand."""
 DRAWN = {PLAYER: "drawn", GM: "gm drawn"}
-
-
-class Dealt(TypedDict):
-    """A combatant's draw in this round."""
-
-    result: str
-    cards: list[Code]
-    rank: list[int]
-    label: str
 
 
 class Inputs(SetUp):
@@ -39,34 +32,43 @@ class Inputs(SetUp):
     seat: str | None
     """The character's id, or the name of one of the GM's combatants."""
     decks: dict[str, str]
+    concealed: NotRequired[bool]
+    """Its cards went into a secret hand."""
 
 
 @dataclass(frozen=True)
-class Play(PlayRecord):
+class Task(tasks.Task):
+    """In a round, its owner is the combatant whose card the GM has said comes next."""
+
     move: str | None = None
-    seat: str | None = None
     given: dict[str, int | str] = field(default_factory=dict)
     begun: bool = False
     """Somebody has set something for this draw."""
-    done: bool = False
+    enough: bool = False
     """No more cards are coming, although the move would take more."""
     turned: int = 0
     """How many have come of cards that come one by one."""
-    counters: dict[str, int | None] = field(default_factory=dict)
-    """Those that are no longer at their start. A character's own is under "name:id"."""
-    ending: str = ""
-    extras: list[str] = field(default_factory=list)
-    absent: list[str] = field(default_factory=list)
-    round: int = 1
-    dealt: dict[str, Dealt] = field(default_factory=dict)
-    held: list[str] = field(default_factory=list)
-    current: str | None = None
-    to_shuffle: list[str] = field(default_factory=list)
-    """The decks for which an outcome has called a shuffle that has yet to come."""
 
 
-def move_of(rules: Rules, state: State) -> Move:
-    return rules.moves.get(Play.of(state).move or "") or rules.first_move
+@dataclass(frozen=True)
+class Play(tasks.Play):
+    move: str | None = None
+    """The one that was last chosen."""
+
+
+@lru_cache(maxsize=64)
+def rules_in(source: str) -> Rules:
+    return read_rules(source, find_gaps=False)
+
+
+def move_of(rules: Rules, state: State, giver: str) -> Move:
+    return rules.moves.get(Task.of(state, giver).move or Play.of(state).move or "") or rules.first_move
+
+
+def giver_for(rules: Rules, state: State, seat: str | None = None) -> str:
+    """A round is one task for all."""
+    in_round = seat not in state.tasks and move_of(rules, state, tasks.giver_for(state)).opponent == EVERYONE
+    return tasks.giver_for(state, None if in_round else seat)
 
 
 def has_gm_deck(rules: Rules) -> bool:
@@ -80,16 +82,12 @@ def deck_for(rules: Rules, state: State, side: str, seat: str | None) -> str:
     return seat if seat and rules.deck.each else DECK
 
 
-def hand_pile(seat: str) -> str:
-    return f"hand {seat}"
-
-
 def counter_key(rules: Rules, name: str, seat: str | None) -> str:
     return f"{name}:{seat}" if rules.counters[name].each else name
 
 
 def counters_of(rules: Rules, state: State, seat: str | None) -> dict[str, int | None]:
-    now = Play.of(state).counters
+    now = state.counters
     return {
         name: now.get(counter_key(rules, name, seat), counter.start)
         for name, counter in rules.counters.items()
@@ -103,13 +101,11 @@ def sheet_of(rules: Rules, state: State, seat: str | None) -> Json:
 
 def combatants(state: State) -> dict[str, str]:
     """Each seat's name, in the order of the deal."""
-    play = Play.of(state)
-    present = {key: each.name for key, each in state.characters.items() if key not in play.absent}
-    return present | {name: name for name in play.extras}
+    return {each.id: each.name for each in state.turns.combatants}
 
 
 def waiting(state: State) -> list[str]:
-    return [seat for seat in combatants(state) if seat not in Play.of(state).dealt]
+    return [each.id for each in turns.unplaced(state)]
 
 
 def is_personal(rules: Rules, move: Move) -> bool:
@@ -133,7 +129,7 @@ def make_result(rules: Rules, name: str, character: str | None, inputs: Inputs, 
     move, drawn = rules.moves[inputs["move"]], inputs["drawn"]
     debits = []
     for side in (side for side in drawn if side not in inputs["virtual"]):
-        for pile, cards in destinations(move, drawn[side], REAL_HANDS if side == PLAYER else None).items():
+        for pile, cards in destinations(move, inputs, side).items():
             debits.append(DeckDebit(inputs["decks"][side], tuple(cards), pile, kept_back=pile == STOCK))
     outcome = evaluate(rules, inputs, drawn[PLAYER], drawn.get(GM, ()), name)
     if move.opponent == EVERYONE and inputs["seat"]:
@@ -143,9 +139,12 @@ def make_result(rules: Rules, name: str, character: str | None, inputs: Inputs, 
     return Result("draw", character, name, inputs, outcome, {}, tuple(debits), pending)
 
 
-def destinations(move: Move, cards: Sequence[str], hand: str | None) -> dict[str, list[str]]:
-    """The pile that each used card goes to."""
-    usual = {"discards": DISCARDS, "under": STOCK, "out": OUT, "hand": hand or DISCARDS}[move.to]
+def destinations(move: Move, inputs: Inputs, side: str) -> dict[str, list[str]]:
+    """The pile that each of a side's cards goes to."""
+    seat, cards = inputs["seat"], inputs["drawn"][side]
+    spent = ROUND if move.opponent == EVERYONE and seat else DISCARDS
+    hand = spent if side == GM else REAL_HANDS if side not in inputs["virtual"] else hand_pile(seat) if seat else spent
+    usual = {"discards": spent, "under": STOCK, "out": OUT, "hand": hand}[move.to]
     piles: dict[str, list[str]] = {}
     for card in cards:
         piles.setdefault(OUT if card in move.stay_out else usual, []).append(card)
@@ -156,6 +155,7 @@ def destinations(move: Move, cards: Sequence[str], hand: str | None) -> dict[str
 class Draw:
     """A draw as far as it has come, from real cards or virtual ones."""
 
+    giver: str
     move: Move
     name: str
     character: str | None
@@ -175,18 +175,21 @@ class Draw:
 
     @classmethod
     def of(cls, rules: Rules, state: State, table: Table, seat: str | None = None, move: Move | None = None) -> "Draw":
-        play, move = Play.of(state), move or move_of(rules, state)
+        if any(deck.pile(DRAWN[PLAYER]) for deck in state.decks.values()):  # A dealt draw takes no real card.
+            table = replace(table, faces=tuple(face for face in table.faces if face.side == GM))
+        giver = giver_for(rules, state, seat or next((face.owner for face in table.faces if face.side != GM), None))
+        task, move = Task.of(state, giver), move or move_of(rules, state, giver)
         faces = [face for face in table.faces if is_drawn_by(rules, move, face.card)]
         own = [face for face in faces if face.side == PLAYER or move.opponent != "gm"]
-        owner, number = next((face.owner for face in own[:1]), None), play.turned + 1
+        owner, number = next((face.owner for face in own[:1]), None), task.turned + 1
         if move.opponent == EVERYONE:
             names, undealt = combatants(state), waiting(state)
-            following = undealt or [each for each in names if each not in play.held] or list(names)
-            seat = next((each for each in (seat, owner, play.seat, *following) if each in names), None)
+            following = undealt or [each for each in names if each not in state.turns.held] or list(names)
+            seat = next((each for each in (seat, owner, task.owner, *following) if each in names), None)
             own = [face for face in own if face.owner in (None, seat)] if seat else own
-            number = play.round + (bool(names) and not undealt and seat != play.seat)
+            number = state.turns.round + (bool(names) and not undealt and seat != task.owner)
         else:
-            actor = state.actor(seat, owner, play.seat)
+            actor = state.actor(seat, owner, task.owner)
             seat, names = actor.id if actor else None, {key: each.name for key, each in state.characters.items()}
         real = {PLAYER: own} | ({GM: [face for face in faces if face.side == GM]} if move.opponent == "gm" else {})
         decks = {side: deck_for(rules, state, side, seat) for side in real}
@@ -194,7 +197,7 @@ class Draw:
         real |= {side: [] for side in virtual}
         inputs = Inputs(
             move=move.name,
-            given=play.given,
+            given=task.given,
             sheet=sheet_of(rules, state, seat),
             counters=counters_of(rules, state, seat),
             drawn={},
@@ -207,12 +210,13 @@ class Draw:
         cards: dict[str, list[str | None]] = {
             side: [None if is_unnamed_joker(rules, face.card) else face.card for face in real[side]] for side in real
         }
-        cards |= {side: list(state.decks[decks[side]].pile(DRAWN[side])) for side in virtual}
+        is_in_hand = giver == tasks.giver_for(state)  # Cards are dealt only for the task that is shown.
+        cards |= {side: [*state.decks[decks[side]].pile(DRAWN[side]) * is_in_hand] for side in virtual}
         numbers, mine = scorer.numbers, cards[PLAYER]
         nameless = is_bare_round(scorer) and not seat and PLAYER not in virtual
         taken = None if nameless else scorer.taken(mine)
         any_number = nameless or move.may_stop or not (numbers.wanted(move) or move.until)
-        whole = taken is not None or play.done or (bool(mine) and any_number)
+        whole = taken is not None or task.enough or (bool(mine) and any_number)
         bust = False
         if taken and None not in mine[:taken] and (move.cheat or numbers.bust is not None):
             scored = scorer.score([card for card in mine[:taken] if card])
@@ -224,14 +228,16 @@ class Draw:
             enough = scorer.taken(cards[GM], gm=True) if move.gm_until else len(cards[GM]) >= (numbers.gm_draw or 1)
             turned = GM in virtual or not table.backs.get(GM)
             # A virtual deck deals the GM's cards all at once, so fewer mean that it has run out.
-            whole = whole and bool((enough and turned) or (cards[GM] and (play.done or GM in virtual)))
+            whole = whole and bool((enough and turned) or (cards[GM] and (task.enough or GM in virtual)))
         lacks = "" if whole and all(None not in side for side in cards.values()) else "cards"
         lacks = "suit" if move.suit == ASK and not numbers.suit else lacks
         lacks = "character" if not seat and state.characters and is_personal(rules, move) else lacks
         used = [face for side in real.values() for face in side]
-        may_go_on = move.may_stop and taken is None and not play.done
+        may_go_on = move.may_stop and taken is None and not task.enough
         character = seat if seat in state.characters else None
-        return cls(move, names.get(seat or "", ""), character, inputs, scorer, cards, used, more, lacks, may_go_on)
+        return cls(
+            giver, move, names.get(seat or "", ""), character, inputs, scorer, cards, used, more, lacks, may_go_on
+        )
 
     def result(self, rules: Rules) -> Result:
         """Under the camera, sweeping the cards away stops a draw. Otherwise it waits to be told."""

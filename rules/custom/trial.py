@@ -12,7 +12,7 @@ from rules.custom.outcomes import is_bare_round
 from rules.custom.play import Inputs, is_unnamed_joker, make_result
 from rules.custom.scoring import Scorer
 from rules.custom.spec import ANY_STAT, ASK, Move, Rules
-from rules.custom.view import show
+from rules.custom.view import in_full
 from rules.custom.words import SUITS, card_name, plain, suggest
 from rules.errors import IllegalError, MalformedError
 from rules.options import defaults
@@ -119,7 +119,7 @@ def try_cards(game: FileGame, move_name: str, cards: str, gm: str = "", numbers:
     if taken and len(mine) > taken and (locked := move.locked.intersection(scorer.score(mine[:taken]).cards)):
         raise IllegalError(f"{card_name(min(locked))} cannot be replaced.")
     inputs["drawn"] = {PLAYER: mine} | ({GM: theirs} if opposed else {})
-    shown = reveal(show(make_result(rules, "", None, inputs)), Viewer(is_gm=True))
+    shown = reveal(in_full(make_result(rules, "", None, inputs)), Viewer(is_gm=True))
     if taken is None and not (move.may_stop or is_bare_round(scorer)) and (scorer.numbers.wanted(move) or move.until):
         shown["advice"] = joined(" · ", shown["advice"], "In play, this draw would take more cards")
     return shown.pop("outcome") | shown

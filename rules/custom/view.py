@@ -1,27 +1,28 @@
 """A file's game as the pages show it."""
 
+from dataclasses import replace
 from typing import cast
 
+from rules import turns
 from rules.custom.actions import all_actions, counters
-from rules.custom.commands import ranked
 from rules.custom.outcomes import Outcome
 from rules.custom.play import (
     Draw,
     Inputs,
-    Play,
+    Task,
     combatants,
     deck_for,
-    hand_pile,
     is_drawn_by,
     is_unnamed_joker,
     waiting,
 )
 from rules.custom.spec import EVERYONE, Rules
 from rules.custom.words import card_name
+from rules.hands import seat_view
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.table import Table
 from rules.text import joined
-from rules.views import Place, ResultView, Seat, Secret, Side, Tally, TaskView
+from rules.views import Guarded, Place, ResultView, Secret, Side, Tally, TaskView
 
 _NOT_SENT = ("line", "text", "tone", "rank", "part", "reshuffle")
 
@@ -30,7 +31,18 @@ def _cards(count: int) -> str:
     return "a card" if count == 1 else f"{count} cards"
 
 
-def show(result: Result) -> ResultView:
+def show(result: Result) -> Guarded[ResultView]:
+    shown, inputs = in_full(result), cast(Inputs, result.inputs)
+    if not inputs.get("concealed"):
+        return shown
+    count, title = len(inputs["drawn"][PLAYER]), joined(" · ", result.name, inputs["move"])
+    backs = [Side(PLAYER, "", [], backs=count)]
+    unknown = dict.fromkeys(shown.outcome) | {"move": inputs["move"], "cards": [], "gm": [], "label": ""}
+    face_down = ResultView(outcome=unknown, title=title, sides=backs, headline=f"Draws {_cards(count)}")
+    return Secret(shown, face_down, gm=True, phone=result.character or "")
+
+
+def in_full(result: Result) -> ResultView:
     inputs, outcome = cast(Inputs, result.inputs), cast(Outcome, result.outcome)
     drawn, card, line = inputs["drawn"], outcome["card"], outcome["line"]
     plain_number = line == str(outcome["total"])
@@ -83,15 +95,15 @@ def _passed(drawn: list[str], counted: list[str]) -> list[str]:
 
 
 def _prompt(state: State, draw: Draw) -> str:
-    move, play, count, names = draw.move, Play.of(state), draw.numbers.wanted(draw.move), combatants(state)
+    move, task, count, names = draw.move, Task.of(state, draw.giver), draw.numbers.wanted(draw.move), combatants(state)
     if draw.lacks in ("character", "suit"):
         return "Whose draw is it?" if draw.lacks == "character" else "Name the suit"
     if move.opponent == EVERYONE and names and not waiting(state):
-        first = f"{names[ranked(state)[0]]} {move.highest or 'goes first'}"
-        return f"{names[play.current]} acts" if play.current in names else first
+        first = f"{turns.ranked(state)[0].name} {move.highest or 'goes first'}"
+        return f"{acting.name} acts" if (acting := turns.acting(state)) else first
     if move.one_by_one and (draw.numbers.draw or 1) > 1:
-        return f"Turn card {play.turned + 1} of {draw.numbers.draw}"
-    if GM in draw.cards and draw.cards[PLAYER] and (play.done or draw.scorer.taken(draw.cards[PLAYER])):
+        return f"Turn card {task.turned + 1} of {draw.numbers.draw}"
+    if GM in draw.cards and draw.cards[PLAYER] and (task.enough or draw.scorer.taken(draw.cards[PLAYER])):
         return "The GM draws"
     verb = "play" if move.from_hand else "draw"
     if move.may_stop or move.until:
@@ -104,16 +116,12 @@ def _prompt(state: State, draw: Draw) -> str:
 
 def _order(state: State, draw: Draw) -> list[Place]:
     """Those who have their cards, ranked, and then those who wait."""
-    play, names, drawing = Play.of(state), combatants(state), draw.inputs["seat"]
-    placed = [
-        Place(seat, names[seat], "holds" if seat in play.held else dealt["label"], seat == play.current, dealt["cards"])
-        for seat in ranked(state)
-        for dealt in [play.dealt[seat]]
-    ]
-    return placed + [
-        Place(seat, names[seat], "", seat == drawing, draw.cards[PLAYER] if seat == drawing else [])
-        for seat in waiting(state)
-    ]
+
+    def waiter(place: Place) -> Place:
+        draws = place.id == draw.inputs["seat"]
+        return replace(place, value="", current=draws, cards=draw.cards[PLAYER] if draws else [])
+
+    return [place if place.id in state.placings else waiter(place) for place in turns.places(state)]
 
 
 def _warnings(rules: Rules, table: Table, draw: Draw) -> list[str]:
@@ -128,36 +136,39 @@ def _warnings(rules: Rules, table: Table, draw: Draw) -> list[str]:
 
 
 def view(rules: Rules, state: State, table: Table, settings: Json) -> TaskView:
-    draw, play = Draw.of(rules, state, table), Play.of(state)
+    draw = Draw.of(rules, state, table)
+    task, ending = Task.of(state, draw.giver), state.ending
     in_rounds = draw.move.opponent == EVERYONE and bool(combatants(state))
-    hands = {seat: state.decks[deck_for(rules, state, PLAYER, seat)].pile(hand_pile(seat)) for seat in state.characters}
+    is_open = settings.get("hands") == "open"
+    seats = [
+        seat_view(state, deck_for(rules, state, PLAYER, seat), seat, each.name, is_open=is_open)
+        for seat, each in state.characters.items()
+    ]
     target = "" if draw.numbers.against is None else f"against {draw.numbers.against}"
     labels = {PLAYER: (draw.name or "Player") * (GM in draw.cards), GM: "GM"}
     prompt = _prompt(state, draw)
     more_to_turn = draw.move.one_by_one and (draw.numbers.draw or 1) > 1
-    seat = play.current if in_rounds and not waiting(state) else draw.inputs["seat"]
+    seat = state.turns.current if in_rounds and not waiting(state) else draw.inputs["seat"]
+    if in_rounds and not waiting(state) and any(deck.shuffle_due and not deck.virtual for deck in state.decks.values()):
+        prompt += ". Shuffle the deck after this round"
+
+    def side(name: str, cards: list[str | None]) -> Guarded[Side]:
+        shown = Side(name, labels[name], cards, backs=table.backs.get(name, 0) * (name == GM))
+        if name == GM or is_open or draw.move.to != "hand" or not draw.character:
+            return shown
+        return Secret(shown, Side(name, labels[name], [], backs=len(cards)), gm=True, phone=draw.character)
+
     return TaskView(
-        active=in_rounds or play.begun or any(draw.cards.values()),
+        active=in_rounds or task.begun or bool(task.stakes) or any(draw.cards.values()),
         character=seat if seat in state.characters else None,
-        title=f"Round {play.round}" if in_rounds else draw.name,
-        headline="" if in_rounds else "The end" if play.ending else joined(" ", draw.move.name, target),
-        prompt=play.ending or prompt,
-        next=prompt if more_to_turn and not play.ending and not state.open else "",
-        sides=[
-            Side(side, labels[side], cards, backs=table.backs.get(side, 0) * (side == GM))
-            for side, cards in draw.cards.items()
-        ],
+        title=f"Round {state.turns.round}" if in_rounds else draw.name,
+        headline="" if in_rounds else "The end" if ending else joined(" ", draw.move.name, target),
+        prompt=ending or prompt,
+        stakes=task.stakes,
+        next=prompt if more_to_turn and not ending and not state.open else "",
+        sides=[side(name, cards) for name, cards in draw.cards.items()],
         warnings=_warnings(rules, table, draw),
-        seats=[
-            Seat(
-                seat,
-                state.characters[seat].name,
-                len(hand),
-                hand if settings.get("hands") == "open" else Secret(hand, holder=seat),
-            )
-            for seat, hand in hands.items()
-            if hand
-        ],
+        seats=[seat for seat in seats if seat.count],
         order=_order(state, draw) if in_rounds else [],
         counters=[Tally(label, value) for label, _, _, value in counters(rules, state) if value is not None],
         actions=list(all_actions(rules, state, table, draw)),

@@ -3,14 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules.d20.damage import damage_roller, latest_attack
-from rules.d20.play import PLAYERS, Play, deck_of, hand_of, hand_pile, named_modifiers, seat_name
+from rules import turns
+from rules.d20.damage import cause, damage_roller, latest_attack
+from rules.d20.play import (
+    PLAYERS,
+    Play,
+    SetUp,
+    deck_of,
+    gms_part,
+    hand_of,
+    named_modifiers,
+    roll_for,
+    roll_of,
+    roller,
+    seat_name,
+    set_up_of,
+)
 from rules.d20.results import ace_choices
 from rules.d20.rolls import Choice
 from rules.d20.scoring import KINDS, bands, chance, is_ace
-from rules.d20.together import shared_modifiers
 from rules.decks import DISCARDS, SECRET_DISCARDS, STOCK
 from rules.group import begin_action, members_row, still_to_play
+from rules.hands import hand_pile
 from rules.state import GM, Json, Result, State
 from rules.text import joined, percent, signed
 from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
@@ -19,13 +33,6 @@ _DRAWS = {
     "advantage_draw": "Draw the advantage card",
     "disadvantage_lose": "Lose a random card",
     "disadvantage_random": "Take a random card",
-}
-_SWITCHES = {
-    "advantage": ("Advantage", "a"),
-    "disadvantage": ("Disadvantage", "d"),
-    "pinned": ("Pin target", ""),
-    "hidden": ("Hide target", "h"),
-    "secret": ("Secret roll", "s"),
 }
 
 
@@ -39,13 +46,13 @@ def is_open_hand(seat: str, settings: Json) -> bool:
 
 def _awaits_numbers(state: State, roll: Result) -> bool:
     """Whether numbers typed now are for this roll: it has none, and was typed, or lies there out of turn."""
-    play, inputs = Play.of(state), roll.inputs
-    bare = not (inputs["modifier"] or inputs["label"]) and (inputs["target"] is None or play.pinned)
+    play, inputs = Play.of(state), roll_of(roll)
+    bare = not gms_part(inputs) and (inputs["target"] is None or bool(play.pin))
     at_hand = bool(inputs.get("aside")) if state.open else not (inputs["virtual"] or inputs.get("seen", True))
-    return bare and at_hand and play.set_after != roll.id and not play.waiting
+    return bare and at_hand and play.set_after != roll.id and not SetUp.of(state).waiting
 
 
-def _numbers(state: State, play: Play) -> Group:
+def _numbers(state: State, task: SetUp) -> Group:
     text = Field("text", "Modifier and target", placeholder="Modifier and target: +5 v15", key="m")
     actions, latest = [Action("Set", command("roll"), [text])], state.latest
     if latest and latest.kind == "roll" and (not state.open or latest.inputs.get("aside")):
@@ -54,90 +61,99 @@ def _numbers(state: State, play: Play) -> Group:
             actions = [amend, replace(actions[0], label="For the next")]
         else:
             actions.append(amend)
-    modifier = "" if play.modifier is None and not play.label else signed((play.modifier or 0) + play.bonus)
-    if numbers := joined(" ", modifier, "" if play.target is None else f"v{play.target}"):
+    modifier = "" if task.modifier is None and not task.label else signed((task.modifier or 0) + task.bonus)
+    if numbers := joined(" ", modifier, "" if task.target is None else f"v{task.target}"):
         actions.append(Action(f"Clear {numbers}", command("roll", clear=True)))
     return Group(actions=actions)
 
 
-def _set_up(state: State, play: Play, settings: Json) -> Iterator[Group]:
-    waiting = still_to_play(state)
-    chosen = next(iter(waiting)) if waiting and play.seat not in waiting else play.seat
+def _set_up(state: State, settings: Json) -> Iterator[Group]:
+    task, waiting, seat, pinned = set_up_of(state), still_to_play(state), roller(state), bool(Play.of(state).pin)
+    claimed = seat if seat in state.tasks and seat != GM and not turns.acting(state) else None
+    chosen = next(iter(waiting)) if waiting and task.owner not in waiting else task.owner or claimed
     who = [
-        Action(name, command("roll", seat="" if seat == play.seat else seat), pressed=seat == chosen, key=digit(n))
-        for n, (seat, name) in enumerate(seat_names(state).items())
-        if seat in waiting or not waiting
+        Action(name, command("roll", seat="" if key == task.owner else key), pressed=key == chosen, key=digit(n))
+        for n, (key, name) in enumerate(seat_names(state).items())
+        if key in waiting or not waiting
     ]
     if waiting:
         yield members_row(state, "Group")
         yield Group("Card of", who)
     else:
         yield Group("Who", who + begin_action(state, "Group: several characters roll against one DC"))
-    yield _numbers(state, play)
-    roll = play.roll(play.roller, settings)
+    yield _numbers(state, task)
+    roll = roll_for(state, seat, settings, named=False)
     kinds = [Action(k.capitalize(), command("roll", kind=k), pressed=k == roll["kind"]) for k in KINDS]
     named = [
         Action(label, command("roll", text=label), detail=signed(bonus), pressed=label == roll["label"])
-        for label, bonus in named_modifiers(state, play.roller).items()
+        for label, bonus in named_modifiers(state, seat).items()
     ]
     if waiting:
-        added = {play.own.get(key, {}).get("label") for key in waiting}
-        named = [
-            Action(label, command("group", modifier="" if label in added else label), pressed=label in added)
-            for label in shared_modifiers(state)
-        ]
+        added = {SetUp.of(state, key).label for key in waiting}
+        names = dict.fromkeys(name for key in waiting for name in named_modifiers(state, key))
+        named = [Action(n, command("group", modifier="" if n in added else n), pressed=n in added) for n in names]
     yield Group(actions=kinds + named)
-    switches = []
-    for name, (label, key) in _SWITCHES.items():
-        is_on = getattr(play, name)
-        sent = command("hide_target") if name == "hidden" and not is_on else command("roll", **{name: not is_on})
-        switches.append(Action(label, sent, pressed=is_on, key=key))
-    yield Group(actions=switches)
+    hide = command("roll", hidden=False) if task.hidden else command("hide_target")
+    yield Group(
+        actions=[
+            Action("Advantage", command("roll", advantage=not task.advantage), pressed=task.advantage, key="a"),
+            Action(
+                "Disadvantage", command("roll", disadvantage=not task.disadvantage), pressed=task.disadvantage, key="d"
+            ),
+            Action("Pin target", command("roll", pinned=not pinned), pressed=pinned),
+            Action("Hide target", hide, pressed=task.hidden, key="h"),
+            Action("Secret roll", command("roll", secret=not task.secret), pressed=task.secret, key="s"),
+        ]
+    )
 
 
-def _own_roll(state: State, play: Play, seat: str, settings: Json) -> Iterator[Group]:
-    """Of the GM's part it shows only the kind of roll, and not even that if it is secret."""
-    own, sent = play.own.get(seat, {}), command("own_roll", character=seat)
-    typed = Field("text", "Your modifier", value=signed(own["modifier"]) if "modifier" in own else "", placeholder="+0")
-    kind = own.get("kind", "check") if play.secret else play.roll(seat, settings)["kind"]
+def _own_roll(state: State, seat: str, settings: Json) -> Iterator[Group]:
+    """Of the GM's part it shows only the kind of roll and the named modifier, and not even those if it is secret."""
+    own, sent = SetUp.of(state, seat), command("own_roll", character=seat)
+    roll = roll_for(state, seat, settings, named=True)
+    kind, chosen = (own.kind or "check", own.label) if SetUp.of(state).secret else (roll["kind"], roll["label"])
+    typed = Field("text", "Your modifier", value=signed(own.modifier) if own.modifier else "", placeholder="+0")
     kinds = [Action(k.capitalize(), sent | {"kind": k}, pressed=k == kind) for k in KINDS]
     yield Group("Your roll", [Action("", sent, [typed]), *kinds])
-    edges = {"advantage": own.get("advantage", False), "disadvantage": own.get("disadvantage", False)}
+    edges = {"advantage": own.advantage, "disadvantage": own.disadvantage}
     chips = [Action(name.capitalize(), sent | {name: not is_on}, pressed=is_on) for name, is_on in edges.items()]
-    for label, bonus in () if state.decks[PLAYERS].virtual else named_modifiers(state, seat).items():
-        is_on = label == own.get("label")
-        chips.append(Action(label, sent | {"named": "" if is_on else label}, detail=signed(bonus), pressed=is_on))
+    for label, bonus in named_modifiers(state, seat).items():
+        named = sent | {"named": "" if label == own.label else label}
+        chips.append(Action(label, named, detail=signed(bonus), pressed=label == chosen))
     yield Group(actions=chips)
 
 
-def _combat(state: State, play: Play) -> Iterator[Group]:
-    for place, entry in enumerate(play.order):
-        edit, name = command("combatant", id=entry["id"]), entry["name"]
-        actions = [Action("", edit, [Field("value", f"{name}'s initiative", "number", entry["value"], required=True)])]
-        if place and entry["value"] is not None and play.order[place - 1]["value"] == entry["value"]:
+def _combat(state: State) -> Iterator[Group]:
+    order = turns.places(state)
+    for number, place in enumerate(order):
+        edit, name = command("combatant", id=place.id), place.name
+        owns = "'" if name.endswith("s") else "'s"
+        actions = [Action("", edit, [Field("value", f"{name}{owns} initiative", "number", place.value, required=True)])]
+        if number and place.value is not None and order[number - 1].value == place.value:
             actions.append(Action("↑", edit | {"earlier": True}, title=f"{name} wins the tie"))
         actions.append(Action("×", edit | {"remove": True}, title=f"Remove {name}"))
-        yield Group(name, actions, place="order", current=entry["id"] == play.current)
-    if play.order:
-        label = f"Next turn · round {play.round}" if play.round else "First turn"
-        absent = [each for key, each in state.characters.items() if key not in (entry["seat"] for entry in play.order)]
+        yield Group(name, actions, place="order", current=place.current)
+    if order:
+        label = f"Next turn · round {state.turns.round}" if state.turns.round else "First turn"
         actions = [
             Action(label, command("next_turn"), primary=True, key="x"),
             Action("End combat", command("end_combat")),
         ]
-        actions += [Action(f"Add {each.name}", command("start_combat", character=each.id)) for each in absent]
+        for key in turns.absent(state) if len(order) < turns.MAX_COMBATANTS else ():
+            actions.append(Action(f"Add {state.characters[key].name}", command("start_combat", character=key)))
         yield Group(actions=actions, place="aside")
     monsters = Field("monsters", "Monsters", placeholder="Monsters: Ogre -1, Wolf")
-    yield Group(
-        actions=[Action("Add" if play.order else "Initiative", command("start_combat"), [monsters])], place="aside"
-    )
+    yield Group(actions=[Action("Add" if order else "Initiative", command("start_combat"), [monsters])], place="aside")
 
 
 def _damage(state: State, seat: str | None, for_gm: bool) -> Group:
-    attack = latest_attack(state, seat)
+    attack, follows = latest_attack(state, seat), cause(state, seat)
     fields = [Field("dice", "Damage", placeholder="Damage: 2d6+3", required=True, key="g")]
     if for_gm or not (attack and attack.inputs["secret"]):
-        fields.append(Field("critical", "Doubled", "switch", bool(attack and attack.outcome["critical_hit"])))
+        about = joined(" ", seat, state.turns.current, attack.id if attack else "")
+        fields.append(
+            Field("critical", "Doubled", "switch", bool(follows and follows.outcome["critical_hit"]), about=about)
+        )
     label = f"Roll for {seat_name(state, seat)}" if for_gm and seat else "Roll"
     is_due = not for_gm and attack and attack is state.latest and not attack.inputs["secret"]
     return Group(
@@ -147,8 +163,13 @@ def _damage(state: State, seat: str | None, for_gm: bool) -> Group:
 
 def _draw_odds(state: State, seat: str, settings: Json, *, knows_hand: bool, is_gm: bool) -> str:
     """Every card that the viewer has not seen is equally likely, so the odds betray no hand and no secret roll."""
-    deck, roll = state.decks[deck_of(seat)], Play.of(state).roll(seat, settings)
-    hands = [key for key in seat_names(state) if is_open_hand(key, settings) or (knows_hand and key == seat)]
+    deck, roll = state.decks[deck_of(seat)], roll_for(state, seat, settings, named=True)
+    veiled = () if is_gm else Play.of(state).veiled
+    hands = [
+        key
+        for key in seat_names(state)
+        if (is_open_hand(key, settings) and key not in veiled) or (knows_hand and key == seat)
+    ]
     seen = {DISCARDS, *map(hand_pile, hands), *([SECRET_DISCARDS] if is_gm else [])}
     unseen = [card for name, pile in deck.piles.items() if name not in seen for card in pile]
     if not deck.pile(STOCK):
@@ -158,12 +179,12 @@ def _draw_odds(state: State, seat: str, settings: Json, *, knows_hand: bool, is_
         return ""
     strong, middling, weak = (percent(float(share)) for share in bands(unseen).values())
     text = f"A drawn card: {strong} 15 or more, {middling} 9 or 10, {weak} lower."
-    if roll["target"] is None or (not is_gm and (roll["hidden"] or roll["secret"])):
+    if roll["target"] is None or roll["mode"] != "normal" or (not is_gm and (roll["hidden"] or roll["secret"])):
         return text
     return f"{text} It would succeed {percent(float(chance(unseen, roll, settings)))} of the time."
 
 
-def _rolling(state: State, seat: str, choice: Choice, picks: Field) -> Iterator[Group]:
+def _rolling(seat: str, choice: Choice, picks: Field) -> Iterator[Group]:
     if choice.must_draw:
         draw = Action(_DRAWS.get(choice.mode, "Draw from the deck"), command("prepare", character=seat), primary=True)
         yield Group(cards=choice.cards, actions=[draw])
@@ -171,9 +192,6 @@ def _rolling(state: State, seat: str, choice: Choice, picks: Field) -> Iterator[
     if choice.forced:
         yield Group("Drawn", cards=choice.forced)
     fields = [picks] if choice.pick else []
-    if named := named_modifiers(state, seat):
-        choices = [(label, f"{label} {signed(bonus)}") for label, bonus in named.items()]
-        fields.append(Field("modifier", "Add", "chips", choices=choices))
     play = Action("", command("play", character=seat), fields, primary=True, picks=choice.pick)
     forced_ace, aces = any(map(is_ace, choice.forced)), list(filter(is_ace, choice.cards))
     with_ace = replace(play, if_picked=None if forced_ace else aces)
@@ -187,10 +205,14 @@ def _rolling(state: State, seat: str, choice: Choice, picks: Field) -> Iterator[
 
 
 def _swapping(state: State, seat: str, settings: Json, picks: Field) -> Iterator[Group]:
-    play, names, picked = Play.of(state), seat_names(state), [replace(picks, name="card")]
+    play, names, hand = Play.of(state), seat_names(state), hand_of(state, seat)
+    picked = [replace(picks, name="card")]
+    if set(picks.cards) - set(hand) or picks.most != 1:
+        return  # A roll is under way.
     offer, answer = play.offer, command("answer_swap", character=seat)
     if offer and offer["to"] == seat:
-        accept = Action("Swap for the chosen card", answer, picked, primary=True, picks=1)
+        still_there = offer["card"] in hand_of(state, offer["from"])
+        accept = Action("Swap for the chosen card", answer, picked, primary=True, enabled=still_there, picks=1)
         yield Group(f"{names[offer['from']]} offers", [accept, Action("Decline", answer)], cards=[offer["card"]])
     elif offer and offer["from"] == seat:
         yield Group(f"Offered to {names[offer['to']]}", [Action("Take it back", answer)])
@@ -204,7 +226,7 @@ def _hand(state: State, seat: str, settings: Json) -> Iterator[Group]:
     """What the holder of a seat's hand can do with it."""
     hand = hand_of(state, seat)
     picks = Field("cards", "Hand", "cards", cards=hand, most=1, shared=True)
-    if seat in Play.of(state).may_discard:
+    if seat in Play.of(state).may_discard and seat not in Play.of(state).prepared:
         discard = command("discard", character=seat)
         chosen = Action("Discard {picked}", discard, [replace(picks, most=None)], primary=True, picks=1)
         text = "The ace was a natural 1. Discard any cards, then refill."
@@ -213,7 +235,7 @@ def _hand(state: State, seat: str, settings: Json) -> Iterator[Group]:
     if state.decks[deck_of(seat)].virtual:
         choice = Choice.of(state, seat, settings)
         picks = replace(picks, cards=choice.cards, most=choice.pick or 1)
-        yield from _rolling(state, seat, choice, picks)
+        yield from _rolling(seat, choice, picks)
     else:
         typed = [Field("cards", "Cards in this hand", placeholder="In this hand: ks 7h")]
         books = [("Set as hand", "hand"), ("Discard without rolling", "discard")]
@@ -226,7 +248,7 @@ def _hand(state: State, seat: str, settings: Json) -> Iterator[Group]:
 def _seats(state: State, play: Play, settings: Json) -> Iterator[Secret[Group]]:
     names = seat_names(state)
     waiting = [*play.may_discard, *([play.offer["to"]] if play.offer else [])]
-    on_show = play.seat or next(iter(waiting), play.roller or next(iter(names)))
+    on_show = SetUp.of(state).owner or next(iter(waiting), roller(state) or next(iter(names)))
     for seat, name in names.items():
         tab = Group(tab=f"{name}'s hand", current=seat == on_show)
         shown = hand_of(state, seat) if is_open_hand(seat, settings) else ()
@@ -234,11 +256,11 @@ def _seats(state: State, play: Play, settings: Json) -> Iterator[Secret[Group]]:
         for place, group in enumerate(_hand(state, seat, settings)):
             instead = None if place else Secret(elsewhere, gm=True)
             yield Secret(replace(group, tab=tab.tab, current=tab.current), instead, holder=seat)
-        own, held, unheld = (
-            _draw_odds(state, seat, settings, knows_hand=knows, is_gm=is_gm)
-            for knows, is_gm in ((True, False), (True, True), (False, True))
-        )
-        yield Secret(replace(tab, text=own), phone=seat)
+        held = _draw_odds(state, seat, settings, knows_hand=True, is_gm=True)
+        if seat != GM:
+            yield Secret(replace(tab, text=_draw_odds(state, seat, settings, knows_hand=True, is_gm=False)), phone=seat)
+        is_known = seat == GM or is_open_hand(seat, settings) or not hand_of(state, seat)
+        unheld = held if is_known else _draw_odds(state, seat, settings, knows_hand=False, is_gm=True)
         yield Secret(replace(tab, text=Secret(held, unheld, holder=seat)), gm=True)
 
 
@@ -252,10 +274,10 @@ def actions(state: State, settings: Json, result_on_stage: bool) -> Iterator[Sec
             phone="" if latest.inputs["secret"] else latest.character or "",
         )
     damage = _damage(state, damage_roller(state), for_gm=True)
-    for group in (*_set_up(state, play, settings), *_combat(state, play), damage):
+    for group in (*_set_up(state, settings), *_combat(state), damage):
         yield Secret(group, gm=True)
     for key in state.characters:
-        yield from (Secret(group, phone=key) for group in _own_roll(state, play, key, settings))
+        yield from (Secret(group, phone=key) for group in _own_roll(state, key, settings))
     yield from _seats(state, play, settings)
     for key in state.characters:
         yield Secret(_damage(state, key, for_gm=False), phone=key)

@@ -1,71 +1,51 @@
 """Initiative, turns and rounds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from string import ascii_uppercase
+from dataclasses import dataclass, replace
 
+from rules import turns
 from rules.d20.damage import latest_attack
-from rules.d20.play import Combatant, Play, clear_set_up, deck_of, end_group, forget_own, refill, take_stage
+from rules.d20.play import Play, SetUp, deck_of, refill, take_stage
 from rules.d20.rolls import half_roll
 from rules.d20.scoring import value
+from rules.decks import STOCK
 from rules.errors import IllegalError
-from rules.game import Command
-from rules.state import GM, Character
+from rules.events import Placed
+from rules.group import end_group
+from rules.recorder import Recorder
+from rules.state import GM, Character, Combatant, Placing, Turns
 from rules.table import known
-from rules.text import clean_name, clean_text, within
-from rules.transaction import Step, Transaction
+from rules.text import clean_name, plain_signs, within
+from rules.transaction import Command, Step, Transaction
 
-MAX_COMBATANTS = 40
 _SHOWN = "initiative"
 
 
-def _ranked(order: list[Combatant]) -> list[Combatant]:
-    """Highest first. Ties keep their order, which the players may change."""
-    return sorted(order, key=lambda entry: (entry["value"] is None, -(entry["value"] or 0)))
+def placed(combatant_id: str, initiative: int) -> Placed:
+    return Placed(combatant_id, Placing((initiative,), initiative))
 
 
-def _told_apart(names: list[str], taken: set[str]) -> list[str]:
-    """A second wolf is "Wolf B". A number could be taken for its initiative."""
-    given: list[str] = []
-    for name in names:
-        choices = (name, *(f"{name} {letter}" for letter in ascii_uppercase[1:]))
-        given.append(next((each for each in choices if each not in taken and each not in given), name))
-    return given
-
-
-def set_initiative(tx: Transaction, entry_id: str, initiative: int | None) -> None:
-    order = Play.of(tx.state).order
-    tx.set(order=_ranked([{**entry, "value": initiative} if entry["id"] == entry_id else entry for entry in order]))
-
-
-def _initiative(tx: Transaction, seat: str, dexterity: int) -> int | None:
-    """None where a real card is awaited."""
-    if tx.settings["initiative"] == "dice":
-        return tx.rng.randint(1, 20) + dexterity
-    cards = tx.draw(deck_of(seat), 1, _SHOWN) if tx.state.decks[deck_of(seat)].virtual else []
-    return value(cards[0]) if cards else None
-
-
-def join(tx: Transaction, characters: Sequence[Character], monsters: Sequence[tuple[str, int]] = ()) -> None:
-    order = Play.of(tx.state).order
+def join(tx: Recorder, characters: Sequence[Character], monsters: Sequence[tuple[str, int]] = ()) -> None:
+    """With a real deck, their cards are then awaited."""
     joining = [(each.name, each.id, each.sheet["dexterity"]) for each in characters]
     joining += [(name, GM, dexterity) for name, dexterity in monsters]
-    within(len(order) + len(joining), 1, MAX_COMBATANTS, "The number of combatants")
-    names = _told_apart([name for name, _, _ in joining], {entry["name"] for entry in order})
-    entries = [
-        Combatant(id=tx.new_id(), name=name, seat=seat, value=_initiative(tx, seat, dexterity))
-        for name, (_, seat, dexterity) in zip(names, joining, strict=True)
-    ]
-    for deck_id, deck in tx.state.decks.items():
-        tx.move(deck_id, deck.pile(_SHOWN))
-    tx.set(order=_ranked(order + entries))
+    for name, (_, seat, dexterity) in zip(
+        turns.told_apart(tx.state, [each[0] for each in joining]), joining, strict=True
+    ):
+        turns.add(tx, [Combatant(key := tx.new_id(), name, seat)])
+        if tx.settings["initiative"] == "dice":
+            tx.emit(placed(key, tx.rng.randint(1, 20) + dexterity))
+        elif tx.state.decks[deck_of(seat)].virtual and (cards := tx.draw(deck_of(seat), 1, _SHOWN)):
+            tx.emit(placed(key, value(cards[0])))
+    for deck_id in tx.state.decks:
+        tx.move_pile(deck_id, _SHOWN)
     take_stage(tx)
 
 
-def _end_turns(tx: Transaction, seats: Iterable[str]) -> None:
+def _end_turns(tx: Transaction, seats: Iterable[str], *, renew_swaps: bool) -> None:
     """Damage no longer follows these seats' attacks so far."""
-    ended = {seat: attack.id for seat in seats if (attack := latest_attack(tx.state, seat))}
-    tx.set(lapsed=Play.of(tx.state).lapsed | ended)
+    ended, play = {seat: attack.id for seat in seats if (attack := latest_attack(tx.state, seat))}, Play.of(tx.state)
+    tx.keep(replace(play, lapsed=play.lapsed | ended, swapped=[] if renew_swaps else play.swapped))
 
 
 def _refill_all(tx: Transaction) -> None:
@@ -73,13 +53,6 @@ def _refill_all(tx: Transaction) -> None:
     for seat in (*tx.state.characters, GM):
         if seat not in Play.of(tx.state).may_discard:
             refill(tx, seat)
-
-
-def _position(play: Play, entry_id: str) -> int:
-    for position, entry in enumerate(play.order):
-        if entry["id"] == entry_id:
-            return position
-    raise IllegalError("That combatant is not in the list.")
 
 
 @dataclass(frozen=True)
@@ -94,21 +67,24 @@ class StartCombat(Command):
 
     def run(self, tx: Transaction) -> None:
         tx.step(Step.MOVE_ON)
-        order, monsters = Play.of(tx.state).order, []
-        for text in filter(str.strip, clean_text(self.monsters, "The list of monsters", 2000).split(",")):
-            name, _, last = text.strip().rpartition(" ")
+        running, monsters = bool(tx.state.turns.combatants), []
+        for text in turns.typed_names(self.monsters):
+            name, _, last = text.rpartition(" ")
+            last = plain_signs(last)
             has_bonus = bool(name) and last[0] in "+-" and last[1:].isdecimal() and len(last) <= 3
             monsters.append((clean_name(name if has_bonus else text), int(last) if has_bonus else 0))
-        absent = [each for each in tx.state.characters.values() if each.id not in (entry["seat"] for entry in order)]
-        if order:
+        absent = list(map(tx.state.character, turns.absent(tx.state)))
+        if running:
             typed = [name.casefold() for name, _ in monsters]
             absent = [each for each in absent if each.id == self.character or each.name.casefold() in typed]
             monsters = [each for each in monsters if each[0].casefold() not in (c.name.casefold() for c in absent)]
-        join(tx, absent, monsters)
-        if not order:
-            _end_turns(tx, (*tx.state.characters, GM))
-            tx.set(swapped=[])
+        elif not (absent or monsters):
+            raise IllegalError("Name the monsters, or add a character first.")
+        else:
+            tx.set_turns(Turns())
+            _end_turns(tx, (*tx.state.characters, GM), renew_swaps=True)
             tx.note("event", "Combat begins.")
+        join(tx, absent, monsters)
 
 
 @dataclass(frozen=True)
@@ -121,45 +97,43 @@ class EditCombatant(Command):
     remove: bool = False
 
     def run(self, tx: Transaction) -> None:
-        play = Play.of(tx.state)
-        position, order = _position(play, self.id), list(play.order)
+        order, placings = turns.ranked(tx.state), tx.state.placings
+        position = order.index(turns.combatant(tx.state, self.id))
         if self.remove and len(order) == 1:
             EndCombat().run(tx)
         elif self.remove:
-            if play.current == self.id:
+            if tx.state.turns.current == self.id:
                 NextTurn().run(tx)
-            tx.set(order=order[:position] + order[position + 1 :])
+            turns.remove(tx, [self.id])
         elif self.earlier:
-            if not position or order[position - 1]["value"] != order[position]["value"]:
+            if not position or placings.get(order[position - 1].id) != placings.get(self.id):
                 raise IllegalError("Only a tie can be reordered.")
             order.insert(position - 1, order.pop(position))
-            tx.set(order=order)
+            tx.set_turns(replace(tx.state.turns, combatants=tuple(order)))
         elif self.value is not None:
-            set_initiative(tx, self.id, within(self.value, -20, 99, "Initiative"))
+            tx.emit(placed(self.id, within(self.value, -20, 99, "Initiative")))
 
 
 @dataclass(frozen=True)
 class NextTurn(Command):
     def run(self, tx: Transaction) -> None:
         tx.step(Step.MOVE_ON)
-        play = Play.of(tx.state)
-        if not play.order:
+        if not tx.state.turns.combatants:
             raise IllegalError("No combat is running.")
         if half := half_roll(tx.state, tx.table, tx.settings):
-            tx.move(deck_of(half[0].side), known(half))
+            tx.move(deck_of(half[0].side), known(half), source=STOCK)
             tx.drop(half)
-        # Whoever never showed a card goes last, so that later cards are rolls again.
-        order = [{**entry, "value": entry["value"] or 0} for entry in play.order]
-        position = (_position(play, play.current) + 1) % len(order) if play.current else 0
-        _end_turns(tx, [entry["seat"] for entry in (play.acting, play.order[position]) if entry])
+        for each in turns.unplaced(tx.state):  # Whoever never showed a card goes last, so that later cards are rolls.
+            tx.emit(placed(each.id, 0))
+        last, first = turns.acting(tx.state), turns.ranked(tx.state)[0]
+        following = tx.state.turns.round and turns.next_to_act(tx.state)
+        _end_turns(tx, [each.seat for each in (last, following or first) if each], renew_swaps=not following)
+        for giver in (*SetUp.of(tx.state).waiting, *([last.seat] if last and last.seat != GM else [])):
+            tx.end_task(giver)
         end_group(tx)
-        clear_set_up(tx)
-        forget_own(tx, play.acting["seat"] if play.acting else None)
-        tx.set_stakes("")
-        tx.set(order=order, current=order[position]["id"])
+        tx.set_turns(replace(tx.state.turns, round=tx.state.turns.round + (not following)))
+        turns.give_turn(tx, following or first)
         take_stage(tx)
-        if position == 0:
-            tx.set(round=play.round + 1, swapped=[])
         _refill_all(tx)
 
 
@@ -167,9 +141,9 @@ class NextTurn(Command):
 class EndCombat(Command):
     def run(self, tx: Transaction) -> None:
         tx.step(Step.MOVE_ON)
-        if not Play.of(tx.state).order:
+        if not tx.state.turns.combatants:
             raise IllegalError("No combat is running.")
-        _end_turns(tx, (*tx.state.characters, GM))
-        tx.set(order=[], current=None, round=0, swapped=[])
+        _end_turns(tx, (*tx.state.characters, GM), renew_swaps=True)
+        tx.set_turns(Turns())
         tx.note("event", "Combat ends.")
         _refill_all(tx)

@@ -1,32 +1,40 @@
 """What a table of cards means in the d20 game."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import cast
 
-from rules.d20 import combat, damage, hands, initiative, results, rolls, together, view
+from rules.d20 import combat, damage, hands, initiative, results, rolls, set_up, view
 from rules.d20.play import (
     PLAYERS,
     Play,
     Roll,
-    clear_set_up,
+    SetUp,
     deck_of,
-    forget_own,
+    gms_part,
     named_modifiers,
+    roll_of,
     roll_result,
+    roller,
     seat_name,
+    set_up_of,
+    takes,
+    veil,
 )
 from rules.d20.scoring import KINDS, MODES, OPTIONS, Outcome, cards_allowed, cards_needed, chance
 from rules.d20.typed import parse_roll
 from rules.decks import full_deck
 from rules.degrees import check_bands
 from rules.errors import IllegalError, MalformedError
+from rules.events import Event
 from rules.game import Changes, Game, Interpretation, refuse_if_dealt
-from rules.group import mark_done
 from rules.options import Option, checked
+from rules.recorder import Recorder
 from rules.state import GM, PLAYER, Character, Result, State
 from rules.table import Table, known, typed_cards
 from rules.text import signed
-from rules.transaction import Transaction
-from rules.views import Field, Guarded, gm_only
+from rules.turns import MAX_COMBATANTS
+from rules.views import Field, Guarded, TaskView, gm_only
 
 _DETAILS = (
     Option("kind", "Kind", "check", tuple((kind, kind.capitalize()) for kind in KINDS)),
@@ -49,11 +57,11 @@ class D20(Game):
         Option("modifiers", "Modifiers, such as Stealth +5, Longsword +6", {}, low=-20, high=40),
     )
     commands = {
-        "roll": rolls.SetRoll,
-        "own_roll": together.SetOwnRoll,
-        "stakes": together.SetRollStakes,
-        "group": together.SetGroup,
-        "hide_target": rolls.HideTarget,
+        "roll": set_up.SetRoll,
+        "own_roll": set_up.SetOwnRoll,
+        "stakes": set_up.SetRollStakes,
+        "group": set_up.SetGroup,
+        "hide_target": set_up.HideTarget,
         "prepare": rolls.Prepare,
         "play": rolls.PlayCards,
         "ace": rolls.ChooseAce,
@@ -67,7 +75,7 @@ class D20(Game):
         "next_turn": combat.NextTurn,
         "end_combat": combat.EndCombat,
     }
-    play_type = Play
+    task_type, play_type = SetUp, Play
     result_types = {
         "roll": (Roll, Outcome),
         "initiative": (initiative.InitiativeInputs, initiative.InitiativeOutcome),
@@ -80,25 +88,17 @@ class D20(Game):
     counts = staticmethod(rolls.counts)
     show = staticmethod(results.show)
 
-    def welcome(self, tx: Transaction, character: Character) -> None:
-        if 0 < len(Play.of(tx.state).order) < combat.MAX_COMBATANTS:
+    def welcome(self, tx: Recorder, character: Character) -> None:
+        if 0 < len(tx.state.turns.combatants) < MAX_COMBATANTS:
             combat.join(tx, [character])
 
-    def expected_side(self, state: State) -> str:
-        return GM if Play.of(state).roller == GM else self.player_side
+    def expected_side(self, state: State, table: Table) -> str:
+        task = SetUp.of(state)
+        return GM if roller(state) == GM or (task.secret and not task.owner and not task.waiting) else PLAYER
 
     def side_labels(self, state: State, table: Table) -> dict[str, str]:
-        character = state.actor(Play.of(state).roller)
+        character = state.actor(roller(state))
         return {GM: seat_name(state, GM), PLAYER: character.name if character else self.sides[PLAYER]}
-
-    def settles_task(self, state: State, result: Result) -> bool:
-        return result.kind == "roll" and (not result.inputs.get("aside") or result.character in Play.of(state).waiting)
-
-    def task_goes_on(self, state: State) -> bool:
-        return bool(Play.of(state).waiting)
-
-    def stakes(self, state: State) -> Guarded[str]:
-        return gm_only(state.stakes, "", when=Play.of(state).secret)
 
     def chance(self, state: State, result: Result) -> float | None:
         """That of one card drawn from a whole deck. A hidden target's would give it away."""
@@ -106,38 +106,47 @@ class D20(Game):
             return None
         return float(chance(full_deck(0), result.inputs, result.settings))
 
-    def awaits_more(self, state: State, table: Table) -> bool:
-        return bool(rolls.half_roll(state, table, self.settings(state)))
-
     def interpret(self, state: State, table: Table) -> Interpretation:
-        settings = self.settings_in_force(state)
+        settings, meaning = self.settings_in_force(state), Interpretation()
         faces = [face for face in table.faces if self.counts(state, face)]
         for roll, used in rolls.real_rolls(state, table, settings):
-            cards = known(used)
-            if used[0].card and not state.open and (entry := initiative.shown_for(state, used[0], settings)):
+            cards, in_group = known(used), roll["seat"] in SetUp.of(state).waiting
+            entry = None if state.open else initiative.shown_for(state, used[0], settings)
+            if entry and used[0].card:
                 return Interpretation(initiative.initiative_result(entry, cards[0], settings), used[:1], final=True)
+            has_room = len(used) < cards_allowed(roll["mode"])
+            own = Interpretation(
+                None,
+                used,
+                takes(state, roll),
+                len(faces) > len(used),
+                has_room,
+                in_group,
+                roll["seat"] if in_group else None,
+            )
+            if len(cards) == len(used) >= cards_needed(roll["mode"]):
+                return replace(own, result=roll_result(seat_name(state, roll["seat"]), cards, roll, settings))
+            meaning = meaning if meaning.used else own
             if len(cards) < len(used):
                 break
-            if len(cards) >= cards_needed(roll["mode"]):
-                result = roll_result(seat_name(state, roll["seat"]), cards, roll, settings)
-                return Interpretation(result, used, final=len(faces) > len(used))
-        return Interpretation()
+        return meaning
 
-    def finish(self, tx: Transaction, result: Result) -> None:
-        play, seat = Play.of(tx.state), result.inputs["seat"]
+    def consequences(self, state: State, result: Result) -> Iterator[Event]:
         if result.kind == "initiative":
-            combat.set_initiative(tx, result.inputs["entry"], result.outcome["total"])
-            if play.seat == seat:
-                tx.set(seat=None)
+            yield combat.placed(result.inputs["entry"], result.outcome["total"])
+
+    def finish(self, tx: Recorder, result: Result, before: State) -> None:
+        play, task, seat = Play.of(tx.state), SetUp.of(tx.state), result.inputs["seat"]
+        if result.kind == "initiative" and task.owner == seat:
+            tx.put(replace(task, owner=None))
         elif result.kind == "roll":
-            tx.set(ace_as=None)
-            forget_own(tx, seat)
-            if seat in play.waiting:
-                mark_done(tx, seat, result.id)
-            if not result.inputs.get("aside") or play.waiting == [seat]:
-                clear_set_up(tx)
-            if not play.order:
-                tx.set(swapped=[key for key in play.swapped if key != seat])
+            swapped = [key for key in play.swapped if key != seat or tx.state.turns.combatants]
+            tx.keep(replace(play, ace_as_one=None, swapped=swapped))
+            veil(tx, seat if roll_of(result)["secret"] else None)
+            if task.waiting and result.takes and not roll_of(result).get("aside"):  # The rest is the whole group's.
+                tx.put(
+                    replace(task, owner=None, modifier=None, label=None, bonus=0, advantage=False, disadvantage=False)
+                )
 
     def real_cards(self, result: Result) -> dict[str, list[str]]:
         if result.kind == "damage" or result.inputs.get("virtual"):
@@ -156,21 +165,23 @@ class D20(Game):
         details = dict(changes.details)
         if not isinstance(text := details.pop("text", ""), str):
             raise MalformedError("A roll must be text.")
-        numbers = parse_roll(text, named_modifiers(state, seat))
-        if "bonus" in numbers:
-            numbers["modifier"] = numbers.get("modifier", 0) + numbers.pop("bonus")
-        if "target" in numbers and Play.of(state).hidden:
+        typed_roll, roll = parse_roll(text, named_modifiers(state, seat)), roll_of(result)
+        if typed_roll.target is not None and set_up_of(state).hidden:
             details.setdefault("hidden", True)
-        roll = cast(Roll, {**result.inputs, "seat": seat, **checked(_DETAILS, details), **numbers})
+        roll = cast(Roll, {**roll, "seat": seat, **checked(_DETAILS, details)})
+        by_the_gm = gms_part(roll) if typed_roll.modifier is None else typed_roll.modifier
+        if typed_roll.label:
+            roll["label"], roll["bonus"] = typed_roll.label, typed_roll.bonus
+        roll["modifier"] = by_the_gm + roll.get("own", 0) + roll.get("bonus", 0)
+        roll["target"] = roll["target"] if typed_roll.target is None else typed_roll.target
+        roll["kind"] = typed_roll.kind or roll["kind"]
         as_dealt = (result.inputs["seat"], result.outcome["cards"], result.inputs["ace_as"])
         refuse_if_dealt(roll["virtual"] and as_dealt != (seat, cards, roll["ace_as"]))
+        if seat != result.inputs["seat"] and not roll["virtual"] and state.decks[deck_of(seat)].virtual:
+            raise IllegalError(f"{name} has a virtual deck, so real cards cannot be theirs.")
         if not cards_needed(roll["mode"]) <= len(cards) <= cards_allowed(roll["mode"]):
             raise IllegalError(f"That roll takes {cards_needed(roll['mode'])}, not {len(cards)} cards.")
         return roll_result(name, cards, roll, result.settings)
-
-    def revised(self, tx: Transaction, old: Result, new: Result) -> None:
-        if old.kind == "initiative":
-            initiative.revised(tx, old, new)
 
     def correction(self, state: State, result: Result) -> list[Field]:
         if result.kind == "damage":
@@ -181,7 +192,7 @@ class D20(Game):
             Field(PLAYER, "Cards", value=" ".join(results.all_cards(result))),
         ]
         if result.kind == "roll":
-            numbers = signed(roll["modifier"]) + ("" if roll["target"] is None else f" v{roll['target']}")
+            numbers = signed(gms_part(roll_of(result))) + ("" if roll["target"] is None else f" v{roll['target']}")
             fields.append(Field("details.text", "Modifier and target", value=numbers, placeholder="+5 v15"))
             fields += [
                 Field(f"details.{o.key}", o.label, "choice" if o.choices else "switch", roll[o.key], choices=o.choices)
@@ -193,10 +204,11 @@ class D20(Game):
     def deck_of(self, result: Result) -> str:
         return deck_of(result.inputs["seat"])
 
-    def view(self, state: State, table: Table) -> view.D20View:
+    def view(self, state: State, table: Table) -> TaskView:
         return view.view(state, table, self.settings(state))
 
-    def deck_level(self, state: State, deck_id: str) -> int | None:
+    def deck_level(self, state: State, deck_id: str) -> Guarded[int | None]:
         """The camera misses refills, so a real deck's level is known only once the GM has counted it."""
         deck = state.decks[deck_id]
-        return deck.count if deck.virtual or deck.counted else None
+        after_a_secret = any(deck_of(seat) == deck_id for seat in Play.of(state).veiled)
+        return gm_only(deck.count if deck.virtual or deck.counted else None, when=after_a_secret)

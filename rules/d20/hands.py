@@ -1,47 +1,57 @@
 """Commands that change a hand without rolling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from rules.d20.play import DM_DEAL, HAND_SIZE, PLAYERS, Play, deck_of, drawn_pile, hand_of, hand_pile, refill, seat_name
+from rules.d20.play import (
+    DM_DEAL,
+    HAND_SIZE,
+    PLAYERS,
+    Play,
+    SetUp,
+    deck_of,
+    hand_of,
+    refill,
+    seat_name,
+    spent_pile,
+    veil,
+)
 from rules.decks import STOCK
 from rules.errors import IllegalError
 from rules.events import Moved
-from rules.game import Command
-from rules.state import GM
+from rules.game import Power
+from rules.group import end_group
+from rules.hands import drawn_pile, hand_pile
+from rules.recorder import Recorder
+from rules.state import GM, Json, State
 from rules.table import chosen_cards, typed_cards
-from rules.transaction import Transaction
+from rules.transaction import Command, Transaction
 
 
-def arrange_hands(tx: Transaction) -> None:
-    """Deal to whoever has no hand yet, and take back what belongs to someone who has left."""
-    seats = [*tx.state.characters, GM]
-    for name, pile in tx.state.decks[PLAYERS].piles.items():
-        if name.startswith(("hand ", "drawn ")) and name.partition(" ")[2] not in seats:
-            tx.move(PLAYERS, pile)
-    play = Play.of(tx.state)
-    kept = []
+def arrange_hands(tx: Recorder) -> None:
+    """Deal to whoever has no hand yet, and forget what concerns someone who has left."""
+    seats, kept = [*tx.state.characters, GM], []
     for seat in seats:
         deck = tx.state.decks[deck_of(seat)]
         if hand_pile(seat) in deck.piles:
             kept.append(seat)
         elif deck.virtual:
             tx.draw(deck_of(seat), DM_DEAL if seat == GM else HAND_SIZE, hand_pile(seat))
-    order = [
-        entry if entry["seat"] == GM else {**entry, "name": seat_name(tx.state, entry["seat"])}
-        for entry in play.order
-        if entry["seat"] in seats
-    ]
-    tx.set(
-        seat=play.seat if play.seat in seats else None,
-        prepared={seat: mode for seat, mode in play.prepared.items() if seat in kept},
-        may_discard=[seat for seat in play.may_discard if seat in kept],
-        offer=play.offer if play.offer and {play.offer["from"], play.offer["to"]} <= set(kept) else None,
-        order=order,
-        group=[seat for seat in play.group if seat in seats],
-        own={seat: own for seat, own in play.own.items() if seat in seats},
-        current=play.current if any(entry["id"] == play.current for entry in order) else None,
+    play, task = Play.of(tx.state), SetUp.of(tx.state)
+    tx.keep(
+        replace(
+            play,
+            prepared={seat: mode for seat, mode in play.prepared.items() if seat in kept},
+            may_discard=[seat for seat in play.may_discard if seat in kept],
+            offer=play.offer if play.offer and {play.offer["from"], play.offer["to"]} <= set(kept) else None,
+        )
     )
+    tx.put(
+        replace(task, owner=task.owner if task.owner in seats else None, group=[k for k in task.group if k in seats])
+    )
+    if task.waiting and not SetUp.of(tx.state).waiting:
+        end_group(tx)
+    veil(tx)
 
 
 @dataclass(frozen=True)
@@ -52,16 +62,25 @@ class Discard(Command):
     character: str
     cards: str = ""
 
+    @classmethod
+    def needs(cls, state: State, fields: Json) -> Power | None:
+        return None if state.decks[deck_of(fields.get("character"))].virtual else "cards"
+
     def run(self, tx: Transaction) -> None:
         seat, play = self.character, Play.of(tx.state)
         seat_name(tx.state, seat)
         if not tx.state.decks[deck_of(seat)].virtual:
-            tx.move(deck_of(seat), _real_cards(self.cards))
+            tx.move(deck_of(seat), _real_cards(self.cards), source=hand_pile(seat))
             return
         if seat not in play.may_discard or tx.state.decks[deck_of(seat)].pile(drawn_pile(seat)):
             raise IllegalError("Cards may be discarded only straight after playing an ace as a natural 1.")
-        tx.move(deck_of(seat), chosen_cards(self.cards, hand_of(tx.state, seat)))
-        tx.set(may_discard=[key for key in play.may_discard if key != seat])
+        tx.move(
+            deck_of(seat),
+            chosen_cards(self.cards, hand_of(tx.state, seat)),
+            spent_pile(seat in play.veiled),
+            source=hand_pile(seat),
+        )
+        tx.keep(replace(play, may_discard=[key for key in play.may_discard if key != seat]))
         refill(tx, seat)
 
 
@@ -75,6 +94,7 @@ class EnterHand(Command):
     """Tell Upcard which real cards a seat holds."""
 
     for_players: ClassVar[bool] = True
+    power: ClassVar[Power] = "cards"
     character: str
     cards: str
 
@@ -84,8 +104,9 @@ class EnterHand(Command):
         if tx.state.decks[deck].virtual:
             raise IllegalError("Upcard deals a virtual hand itself.")
         cards = _real_cards(self.cards)
-        tx.move(deck, hand_of(tx.state, seat), STOCK)
+        tx.move_pile(deck, hand_pile(seat), STOCK)
         tx.emit(Moved(deck, tuple(cards), hand_pile(seat)))
+        veil(tx)
 
 
 def _one_card(tx: Transaction, seat: str, text: str) -> str:
@@ -110,7 +131,7 @@ class OfferSwap(Command):
             raise IllegalError(f"{giver.name} has already swapped this round.")
         if giver == taker or play.offer:
             raise IllegalError("A swap needs another player, and no other swap waiting.")
-        tx.set(offer={"from": giver.id, "to": taker.id, "card": _one_card(tx, giver.id, self.card)})
+        tx.keep(replace(play, offer={"from": giver.id, "to": taker.id, "card": _one_card(tx, giver.id, self.card)}))
 
 
 @dataclass(frozen=True)
@@ -129,11 +150,12 @@ class AnswerSwap(Command):
         if self.card:
             if offer["card"] not in hand_of(tx.state, offer["from"]):
                 raise IllegalError("The offered card has been played since. Call the swap off.")
-            tx.move(PLAYERS, [_one_card(tx, offer["to"], self.card)], hand_pile(offer["from"]))
-            tx.move(PLAYERS, [offer["card"]], hand_pile(offer["to"]))
-            tx.set(swapped=[*play.swapped, offer["from"]])
+            giver, taker = hand_pile(offer["from"]), hand_pile(offer["to"])
+            tx.move(PLAYERS, [_one_card(tx, offer["to"], self.card)], giver, source=taker)
+            tx.move(PLAYERS, [offer["card"]], taker, source=giver)
+            play = replace(play, swapped=[*play.swapped, offer["from"]])
             tx.note(
                 "event",
                 f"{seat_name(tx.state, offer['from'])} swaps a card with {seat_name(tx.state, offer['to'])}.",
             )
-        tx.set(offer=None)
+        tx.keep(replace(play, offer=None))

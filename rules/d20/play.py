@@ -1,42 +1,30 @@
 """Who holds which cards, whose turn it is, and what is set for whose next roll."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NotRequired, TypedDict, cast
 
+from rules import hands, tasks
 from rules.cards import Code
 from rules.d20.scoring import Kind, Mode, score, split_unused
 from rules.decks import DISCARDS, SECRET_DISCARDS
-from rules.group import GroupRecord
+from rules.hands import hand_pile
+from rules.recorder import Recorder
 from rules.state import GM, DeckDebit, Json, Result, State
-from rules.transaction import Transaction
+from rules.turns import acting
 
 PLAYERS = "players"
 HAND_SIZE = 4
 DM_DEAL = 7
 
-
-class Combatant(TypedDict):
-    id: str
-    name: str
-    seat: str
-    value: int | None
-    """The initiative, once it is known."""
-
-
 Offer = TypedDict("Offer", {"from": str, "to": str, "card": Code})
 
 
-class OwnSetUp(TypedDict, total=False):
-    """What a player has set for their own next roll. It adds to the GM's, and waits for them whoever's turn it is."""
+class Pin(TypedDict):
+    """A target that holds for everyone, and stays."""
 
-    modifier: int
-    label: str
-    bonus: int
-    kind: Kind
-    advantage: bool
-    disadvantage: bool
-    claimed: bool
-    """Nobody was chosen, so it made them the one who rolls next."""
+    target: int | None
+    kind: Kind | None
+    hidden: bool
 
 
 class Roll(TypedDict):
@@ -46,6 +34,9 @@ class Roll(TypedDict):
     kind: Kind
     mode: Mode
     modifier: int
+    """All of it: the GM's, the player's `own`, and the `bonus` of their modifier that is called `label`."""
+    own: NotRequired[int]
+    bonus: NotRequired[int]
     label: str | None
     target: int | None
     ace_as: Literal[1, 20]
@@ -53,19 +44,17 @@ class Roll(TypedDict):
     secret: bool
     virtual: bool
     aside: NotRequired[bool]
-    """The set-up was someone else's, and still waits for them."""
+    """The GM's set-up was someone else's, and still waits for them."""
     seen: NotRequired[bool]
     """The camera saw its cards."""
     unused: NotRequired[list[Code]]
 
 
 @dataclass(frozen=True)
-class Play(GroupRecord):
-    """A seat is a character's id, or "gm" for the DM. The fields up to `secret` are the set-up of one seat's roll."""
+class SetUp(tasks.Task):
+    """The GM's, for a seat: a character's id, or "gm" for the DM. A player's own adds to it."""
 
-    seat: str | None = None
     modifier: int | None = None
-    """The GM's, which adds to the `bonus` of the character's own modifier called `label`."""
     label: str | None = None
     bonus: int = 0
     target: int | None = None
@@ -73,11 +62,13 @@ class Play(GroupRecord):
     advantage: bool = False
     disadvantage: bool = False
     hidden: bool = False
-    secret: bool = False
-    pinned: bool = False
-    """The target, its kind and its hiding belong to the table: they hold for everyone, and stay."""
-    ace_as: Literal[1, 20] | None = None
-    """The choice for the open roll."""
+
+
+@dataclass(frozen=True)
+class Play(tasks.Play):
+    pin: Pin | None = None
+    ace_as_one: str | None = None
+    """The id of the open roll, if its ace counts as 1."""
     set_after: str | None = None
     """The latest result when the set-up or the turn last changed. Only a later one takes the stage from them."""
     prepared: dict[str, Mode] = field(default_factory=dict)
@@ -86,93 +77,102 @@ class Play(GroupRecord):
     """Seats that played an ace as a natural 1, and have yet to say what they discard."""
     lapsed: dict[str, str] = field(default_factory=dict)
     """Each seat's last attack of a turn that is over."""
-    order: list[Combatant] = field(default_factory=list)
-    current: str | None = None
-    round: int = 0
     swapped: list[str] = field(default_factory=list)
     offer: Offer | None = None
-    own: dict[str, OwnSetUp] = field(default_factory=dict)
-
-    @property
-    def acting(self) -> Combatant | None:
-        return next((entry for entry in self.order if entry["id"] == self.current), None)
-
-    @property
-    def roller(self) -> str | None:
-        """Whose the set-up is. With None it goes to the next card."""
-        return self.seat or next(iter(self.waiting), self.acting["seat"] if self.acting else None)
-
-    def roll(self, seat: str | None, settings: Json, *, virtual: bool = False, roller: str | None = None) -> Roll:
-        """What is set for this seat's next roll. `roller` has the set-up if nobody has it yet."""
-        aside = (self.roller or roller) not in (None, seat)
-        mine = Play() if aside else self
-        target = self if self.pinned or seat in self.waiting else Play() if self.waiting else mine
-        own = self.own.get(seat or "", {})
-        up, down = mine.advantage or own.get("advantage", False), mine.disadvantage or own.get("disadvantage", False)
-        edge = "advantage" if up else "disadvantage"
-        mode = "normal" if up == down else f"{edge}_{settings[edge]}"
-        return Roll(
-            seat=seat,
-            kind=target.kind or own.get("kind", "check"),
-            mode=self.prepared.get(seat or "", cast(Mode, mode)),
-            modifier=(mine.modifier or 0) + own.get("modifier", 0) + own.get("bonus", mine.bonus),
-            label=own.get("label", mine.label),
-            target=target.target,
-            ace_as=self.ace_as or 20,
-            hidden=target.hidden,
-            # Showing a roll that was meant to be secret cannot be undone, so the switch always covers the DM's.
-            secret=mine.secret or (self.secret and seat in (GM, *self.waiting)),
-            virtual=virtual,
-            aside=aside,
-        )
+    veiled: dict[str, list[Code]] = field(default_factory=dict)
+    """What each hand still has of the cards that it had after a secret roll. Until they are gone, it lies face down."""
 
 
-def clear_set_up(tx: Transaction) -> None:
-    tx.set(seat=None, modifier=None, label=None, bonus=0, advantage=False, disadvantage=False)
-    play = Play.of(tx.state)
-    if play.waiting:  # The rest is the same for all of a group.
-        return
-    tx.set(secret=False)
-    if not play.pinned:
-        tx.set(target=None, hidden=False)
-    if not play.pinned or play.target is None:
-        tx.set(kind=None)
+def roll_of(result: Result) -> Roll:
+    return cast(Roll, result.inputs)
 
 
-def forget_own(tx: Transaction, *seats: str | None) -> None:
-    tx.set(own={key: own for key, own in Play.of(tx.state).own.items() if key not in seats})
+def gms_part(roll: Roll) -> int:
+    return roll["modifier"] - roll.get("own", 0) - roll.get("bonus", 0)
 
 
-def name_own_modifier(tx: Transaction, seat: str | None, label: str | None) -> None:
+def set_up_of(state: State) -> SetUp:
+    """The GM's, with the pinned target in it."""
+    task, pin = SetUp.of(state), Play.of(state).pin
+    return replace(task, target=pin["target"], kind=pin["kind"] or task.kind, hidden=pin["hidden"]) if pin else task
+
+
+def put_set_up(tx: Recorder, task: SetUp, pinned: bool | None = None) -> None:
+    play, pin = Play.of(tx.state), None
+    if pinned or (pinned is None and play.pin):
+        pin = Pin(target=task.target, kind=None if task.target is None else task.kind, hidden=task.hidden)
+        task = replace(task, target=None, kind=None if pin["kind"] else task.kind, hidden=False)
+    tx.put(task)
+    tx.keep(replace(play, pin=pin))
+
+
+def roller(state: State) -> str | None:
+    """Whose the GM's set-up is. With None it goes to the next card."""
+    task, turn = SetUp.of(state), acting(state)
+    claims = (giver for giver in state.tasks if giver != GM and not task.secret)
+    return task.owner or next(iter(task.waiting), turn.seat if turn else next(claims, None))
+
+
+def roll_for(state: State, seat: str | None, settings: Json, *, named: bool, first: str | None = None) -> Roll:
+    """What is set for this seat's next roll. It is `named` if the card itself says whose it is.
+
+    `first` has the GM's set-up if nobody has it yet.
+    """
+    task, play = set_up_of(state), Play.of(state)
+    if task.secret and not task.owner and not task.waiting:
+        aside = named and seat != GM  # A secret roll with nobody tapped is not for whoever happens to play first.
+    else:
+        aside = (roller(state) or first) not in (None, seat)
+    mine = SetUp() if aside else task
+    target = task if play.pin or seat in task.waiting else SetUp() if task.waiting else mine
+    own = SetUp.of(state, seat) if seat and seat != GM else SetUp()
+    up, down = mine.advantage or own.advantage, mine.disadvantage or own.disadvantage
+    edge, chosen = "advantage" if up else "disadvantage", own if own.label else mine
+    return Roll(
+        seat=seat,
+        kind=target.kind or own.kind or "check",
+        mode=play.prepared.get(seat or "", cast(Mode, "normal" if up == down else f"{edge}_{settings[edge]}")),
+        modifier=(mine.modifier or 0) + (own.modifier or 0) + chosen.bonus,
+        own=own.modifier or 0,
+        bonus=chosen.bonus,
+        label=chosen.label,
+        target=target.target,
+        ace_as=1 if state.open and state.open.id == play.ace_as_one else 20,
+        hidden=target.hidden,
+        # Showing a roll that was meant to be secret cannot be undone, so another's secret covers the DM's roll too.
+        secret=mine.secret or (task.secret and seat in (GM, *task.waiting)),
+        virtual=False,
+        aside=aside,
+    )
+
+
+def takes(state: State, roll: Roll) -> tuple[str, ...]:
+    seat, own = roll["seat"], roll["seat"] in state.characters
+    return (GM,) * (not roll.get("aside") or seat in SetUp.of(state).waiting) + (seat or "",) * own
+
+
+def name_own_modifier(tx: Recorder, seat: str | None, label: str | None) -> None:
     """Replace the named modifier that a player chose. It is none if their sheet lacks this one."""
-    own, named = Play.of(tx.state).own, named_modifiers(tx.state, seat)
-    rest = {key: value for key, value in own.get(seat or "", {}).items() if key not in ("label", "bonus")}
-    rest |= {"label": label, "bonus": named[label]} if label in named else {}
-    tx.set(own={key: each for key, each in (own | {seat: rest}).items() if each})
+    if seat and seat != GM:
+        named = named_modifiers(tx.state, seat)
+        label = label if label in named else None
+        tx.put(replace(SetUp.of(tx.state, seat), label=label, bonus=named.get(label or "", 0)), seat)
 
 
-def end_group(tx: Transaction) -> None:
-    """Those who have not rolled get no result."""
+def take_stage(tx: Recorder) -> None:
+    tx.keep(replace(Play.of(tx.state), set_after=tx.state.results[-1].id if tx.state.results else None))
+
+
+def veil(tx: Recorder, seat: str | None = None) -> None:
+    """Turns this seat's hand face down, and turns up those that have nothing left to hide."""
     play = Play.of(tx.state)
-    if play.waiting:
-        forget_own(tx, *play.waiting)
-        tx.set(group=[key for key in play.group if key in play.group_results])
-
-
-def take_stage(tx: Transaction) -> None:
-    tx.set(set_after=tx.state.results[-1].id if tx.state.results else None)
+    veiled = play.veiled | ({seat: list(hand_of(tx.state, seat))} if seat else {})
+    left = {key: [card for card in cards if card in hand_of(tx.state, key)] for key, cards in veiled.items()}
+    tx.keep(replace(play, veiled={key: cards for key, cards in left.items() if cards}))
 
 
 def deck_of(seat: str | None) -> str:
     return GM if seat == GM else PLAYERS
-
-
-def hand_pile(seat: str) -> str:
-    return f"hand {seat}"
-
-
-def drawn_pile(seat: str) -> str:
-    return f"drawn {seat}"
 
 
 def hand_of(state: State, seat: str) -> tuple[str, ...]:
@@ -181,8 +181,7 @@ def hand_of(state: State, seat: str) -> tuple[str, ...]:
 
 def seat_name(state: State, seat: str | None) -> str:
     if seat == GM:
-        acting = Play.of(state).acting
-        return acting["name"] if acting and acting["seat"] == GM else "DM"
+        return turn.name if (turn := acting(state)) and turn.seat == GM else "DM"
     return state.character(seat).name if seat else ""
 
 
@@ -191,10 +190,8 @@ def named_modifiers(state: State, seat: str | None) -> dict[str, int]:
     return character.sheet["modifiers"] if character else {}
 
 
-def refill(tx: Transaction, seat: str) -> None:
-    if tx.state.decks[deck_of(seat)].virtual:
-        size = tx.settings["dm_hand"] if seat == GM else HAND_SIZE
-        tx.draw(deck_of(seat), size - len(hand_of(tx.state, seat)), hand_pile(seat))
+def refill(tx: Recorder, seat: str) -> None:
+    hands.fill(tx, deck_of(seat), seat, tx.settings["dm_hand"] if seat == GM else HAND_SIZE)
 
 
 def spent_pile(secret: bool) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from rules.d20.play import Roll
+from rules.d20.play import Roll, roll_of
 from rules.d20.scoring import Outcome, score
 from rules.d20.typed import kind_named
 from rules.degrees import Degree, gauge
@@ -59,13 +59,13 @@ def _ace_as(result: Result, roll: Roll, ace_as: int) -> Alternative:
 
 
 def ace_choices(result: Result) -> dict[int, Alternative]:
-    roll = cast(Roll, result.inputs)
+    roll = roll_of(result)
     is_real_ace = result.outcome.get("ace_as") and not roll["virtual"]
     return {ace_as: _ace_as(result, roll, ace_as) for ace_as in (20, 1) if is_real_ace}
 
 
 def _roll(result: Result) -> ResultView:
-    roll, outcome = cast(Roll, result.inputs), cast(Outcome, result.outcome)
+    roll, outcome = roll_of(result), cast(Outcome, result.outcome)
     hidden, margin, modifier = roll["hidden"], outcome["margin"], signed(outcome["modifier"])
     (headline, tone), (plain_headline, plain_tone) = (_verdict(outcome, with_degree=full) for full in (True, False))
     added = f"{outcome['roll']} {modifier[0]} {modifier[1:]} = " if outcome["modifier"] else ""

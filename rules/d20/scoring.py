@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Any, Literal, TypedDict, get_args
 
 from rules.cards import BY_CODE, Code, Rank
 from rules.degrees import BAND_OPTIONS, Degree, DegreeName, degree_of
+from rules.odds import share
 from rules.options import Option
 from rules.state import Json
 
@@ -67,6 +69,7 @@ def is_ace(card: str) -> bool:
     return BY_CODE[card].rank == Rank.ACE
 
 
+@cache
 def value(card: str, ace_as: int = 20) -> int:
     rank = BY_CODE[card].rank
     assert rank
@@ -133,4 +136,5 @@ def bands(unseen: Sequence[str]) -> dict[str, Fraction]:
 def chance(unseen: Sequence[str], roll: Mapping[str, Any], settings: Json) -> Fraction:
     """The chance that one drawn card succeeds, with an ace as 20."""
     single = {**roll, "mode": "normal", "ace_as": 20}
-    return Fraction(sum(bool(score([card], single, settings)["success"]) for card in unseen), len(unseen))
+    wins = {worth: score([card], single, settings)["success"] for worth, card in {value(c): c for c in unseen}.items()}
+    return share(unseen, lambda card: wins[value(card)])

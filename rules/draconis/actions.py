@@ -1,11 +1,13 @@
 """What the GM and each player can do now."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from rules.decks import FINAL
 from rules.draconis.contest import Contest
 from rules.draconis.odds import USUAL_DIFFICULTIES, Odds
 from rules.draconis.results import show
-from rules.draconis.task import ATTRIBUTES, FINAL, HAND, MAX_DIFFICULTY, Task, skills_of
+from rules.draconis.task import ATTRIBUTES, HAND, MAX_DIFFICULTY, Task, skills_of
 from rules.group import begin_action, members_row, still_to_play
 from rules.state import GM, Character, Json, State
 from rules.table import Table
@@ -23,7 +25,7 @@ def _questions(state: State, contest: Contest, difficulty: int | None) -> Iterat
             text = f"By the books, {character.name}'s deck has run out."
             yield ask_gm(text, Action("Exhausted", command("exhaust", character=key)))
     gm_deck = state.decks[GM]
-    if not gm_deck.virtual and gm_deck.count < (difficulty or 1) and not (state.open or contest.task.standing):
+    if not gm_deck.virtual and gm_deck.count < (difficulty or 1) and not (state.open or contest.task.first):
         text = (
             f"By the books, the GM's deck is down to {gm_deck.count}. Deal it, then shuffle the discards for the rest."
             if gm_deck.count
@@ -32,21 +34,27 @@ def _questions(state: State, contest: Contest, difficulty: int | None) -> Iterat
         yield ask_gm(text, Action("Reshuffled", command("reshuffle", deck=GM)))
 
 
+def _is_busy(state: State, key: str) -> bool:
+    """Whether a character has committed to a task that has no verdict yet."""
+    task = Task.of(state)
+    has_verdict = state.open and key in (state.open.character, task.opponent)
+    return key in (task.several or [task.owner or ""]) and task.own(key).committed and not has_verdict
+
+
 def _beside_decks(state: State) -> Iterator[Group]:
-    if (unnamed := [result for result in state.results if not result.character]) and state.characters:
+    unnamed = [result for result in state.results if not result.character]
+    if unnamed and (real := [each for key, each in state.characters.items() if not state.decks[key].virtual]):
         more = f" ({len(unnamed)} unnamed)" if len(unnamed) > 1 else ""
-        names = [
-            Action(each.name, command("correct", result=unnamed[-1].id, character=key))
-            for key, each in state.characters.items()
-        ]
+        names = [Action(each.name, command("correct", result=unnamed[-1].id, character=each.id)) for each in real]
         yield Group(text=f"Whose was “{show(unnamed[-1]).line}”?{more}", actions=names, place="deck question")
     if state.characters:
-        rest = Action(
-            "Rest the party", command("rest_party"), confirm="Everyone rests, and shuffles their discards in?"
+        free = not any(_is_busy(state, key) for key in state.characters)
+        question = "Everyone rests, and shuffles their discards in?"
+        yield Group(
+            actions=[Action("Rest the party", command("rest_party"), enabled=free, confirm=question)], place="decks"
         )
-        yield Group(actions=[rest], place="decks")
     for key in state.characters:
-        actions = [Action("Rest", command("rest", character=key))]
+        actions = [Action("Rest", command("rest", character=key), enabled=not _is_busy(state, key))]
         if not state.decks[key].virtual and not state.decks[key].exhausted:
             actions.append(Action("Exhausted", command("exhaust", character=key)))
         yield Group(actions=actions, place=f"deck {key}")
@@ -68,7 +76,7 @@ def _draws_on(
         yield Group(labels[1], [chip("skill", name, name, rating) for name, rating in skills.items()])
 
 
-def _who(state: State, character: Character | None, opponent: str | None) -> Group:
+def _who(state: State, character: Character | None, task: Task) -> Group:
     chosen = character.id if character else None
     chips = [
         Action(each.name, command("task", character="" if key == chosen else key), pressed=key == chosen, key=digit(n))
@@ -77,11 +85,12 @@ def _who(state: State, character: Character | None, opponent: str | None) -> Gro
     chips += begin_action(state, "Group: several characters against one difficulty (house rule)")
     if (
         chosen
+        and chosen == task.owner
         and not state.open
         and (others := [(k, f"Against {c.name}") for k, c in state.characters.items() if k != chosen])
     ):
         label = "Against another character (house rule)"
-        against = Field("opponent", label, "choice", opponent, "Against the GM", others)
+        against = Field("opponent", label, "choice", task.opponent, "Against the GM", others)
         chips.append(Action("", command("oppose"), [against]))
     return Group("Who", chips)
 
@@ -93,12 +102,12 @@ def _whose_cards(state: State, contest: Contest) -> Iterator[Group]:
             state.characters[key].name,
             command("task", character=key),
             detail="✓" * (key in contest.task.hands),
-            pressed=key == contest.task.character,
+            pressed=key == contest.task.owner,
             key=digit(n),
         )
         for n, key in enumerate(real)
     ]
-    if len(real) > 1 and contest.real_player and not state.open:
+    if len(real) > 1 and contest.real_player and None not in contest.player and not state.open:
         chips.append(Action("Next player", command("next_player"), primary=True, key="x"))
     if real:
         yield Group("Cards of", chips)
@@ -114,40 +123,57 @@ def _difficulties(difficulty: int | None, odds: Odds) -> Group:
     return Group("Difficulty", [*counts, Action("", command("difficulty"), [more])])
 
 
+def _fixed(group: Group) -> Group:
+    """It shows what was chosen, which can no longer change."""
+    actions = [replace(each, enabled=False) for each in group.actions if isinstance(each, Action) and each.label]
+    return replace(group, actions=actions)
+
+
 def _set_up(state: State, contest: Contest, difficulty: int | None, odds: Odds) -> Iterator[Group]:
     task, character, labels = contest.task, contest.character, ("Attribute", "Skill")
     if still_to_play(state):
-        yield members_row(state, "Group (house rule)")
-        if not (task.drawn or task.standing):
+        yield members_row(state, "Group (house rule)", task.drawn)
+        if not (task.drawn or task.first or state.open):
             skills = dict.fromkeys(skills_of(state, task.waiting), "")
             yield from _draws_on(state, task, {}, skills, command("task"), labels)
-        if not task.standing:
+        if not (task.first or state.open or (task.drawn and task.difficulty)):
             yield _difficulties(difficulty, Odds())
         yield from _whose_cards(state, contest)
         return
     if task.several and state.open:
         task, character = Task(), None  # Whatever is tapped now is for the next task.
+    shown = _fixed if task.under_way and not state.open else lambda group: group
     if state.characters:
-        yield _who(state, character, task.opponent)
+        yield shown(_who(state, character, task))
     sheet = character.sheet if character else {}
-    yield from _draws_on(state, task, sheet, sheet.get("skills", {}), command("task"), labels)
+    skills = sheet.get("skills", {})
+    if state.open and (task.skill or task.committed) and len(state.characters) > 1:
+        skills = {}  # Another skill would begin the next task, which has no character yet.
+    yield from map(shown, _draws_on(state, task, sheet, skills, command("task"), labels))
     if task.opponent and (rival := contest.rival) and (other := rival.character):
         labels = (f"{other.name}'s attribute", f"{other.name}'s skill")
-        yield from _draws_on(state, rival.task, other.sheet, other.sheet["skills"], command("oppose"), labels)
+        yield from map(
+            shown, _draws_on(state, rival.task, other.sheet, other.sheet["skills"], command("oppose"), labels)
+        )
         yield Group(text=f"House rule: the higher total wins, and a tie goes to {character and character.name}.")
     else:
-        yield _difficulties(difficulty, odds)
+        yield shown(_difficulties(difficulty, odds)) if task.difficulty else _difficulties(difficulty, odds)
         if odds.chances:
             yield Group(text="Chances are for playing every card drawn. ≈ marks an estimate.")
 
 
 def _choices(state: State, contest: Contest, key: str | None, difficulty: int | None, on_phone: bool) -> list[Action]:
     """Before the draw: committing, playing nothing and withdrawing."""
-    task, actions, is_set = contest.task, [], bool(difficulty or contest.rival)
+    # With no camera, real cards may lie face down although Upcard knows of none.
+    task, actions = contest.task, []
+    is_set = bool(difficulty or contest.rival or (contest.task.owner and not contest.gm_virtual))
     virtual = bool(key and state.decks[key].virtual)
-    if key and not task.committed and (virtual or contest.gm_virtual):
-        can = (is_set or not contest.gm_virtual) and bool(task.attribute or not virtual or state.decks[key].exhausted)
-        actions.append(Action("Commit", command("commit", character=key), primary=True, enabled=can, key="m"))
+    dealt = virtual or contest.gm_virtual
+    if key and not task.committed and (dealt or (on_phone and is_set)):
+        can = bool(task.difficulty or task.first or task.opponent or not contest.gm_virtual) and bool(
+            task.attribute or not virtual or state.decks[key].exhausted
+        )
+        actions.append(Action("Commit", command("commit", character=key), primary=dealt, enabled=can, key="m"))
     if contest.player_source == "real" and not virtual:
         label = "Play nothing" if on_phone else "Plays nothing"
         actions.append(Action(label, command("play", character=key), enabled=is_set))
@@ -203,12 +229,12 @@ def _phone(
         labels = ("Your attribute" if theirs and not is_over else "Start a task", "Your skill")
         yield from _draws_on(state, task, me.sheet, me.sheet["skills"], start, labels)
         has_sent_cards = not is_over and any(face.owner == me.id and not face.seen for face in own.real_player)
-        if (task.character == me.id or has_sent_cards) and not difficulty:
+        if (task.owner == me.id or has_sent_cards) and not difficulty:
             yield Group(actions=[Action("Never mind", start | {"cancel": True})])
     if theirs and _may_choose(state, own):
         if difficulty and (odds := Odds.of(state, own, difficulty)).chances:
             yield Group(text=f"{odds.own(difficulty)} to succeed, playing every card")
-        if difficulty or own.rival or (state.decks[me.id].virtual and not own.gm_virtual):
+        if difficulty or own.rival or (not own.gm_virtual and (own.task.owner or state.decks[me.id].virtual)):
             yield Group(actions=_choices(state, own, me.id, difficulty, on_phone=True))
         else:
             yield Group(text="The GM sets the difficulty.")
@@ -219,6 +245,9 @@ def _phone(
             "Take a full rest", command("rest", character=me.id), confirm="Rest, and shuffle your discards in?"
         )
         yield Group(actions=[rest], place="aside")
+    if not (deck := state.decks[me.id]).virtual and not deck.exhausted:
+        out = Action("My deck has run out", command("exhaust", character=me.id), confirm="Are you exhausted?")
+        yield Group(actions=[out], place="aside")
 
 
 def actions(

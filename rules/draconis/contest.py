@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rules.cards import JOKER_CODE
-from rules.draconis.task import FINAL, PLAYED, Task
+from rules.decks import FINAL
+from rules.draconis.task import PLAYED, Task, standing
 from rules.state import GM, PLAYER, Character, State
 from rules.table import Table, TableCard
 
@@ -15,8 +16,8 @@ Source = Literal["real", "virtual", "final", "new final"]
 def whose_turn(state: State, table: Table) -> str:
     """Of several characters, the one whose cards are those on the player's side with no name on them."""
     task, owners = Task.of(state), {face.owner for face in table.side(PLAYER)}
-    if task.character in task.several:
-        return task.character or ""
+    if task.owner in task.several:
+        return task.owner or ""
     due = [key for key in task.several if key not in task.hands and key not in owners]
     real = [key for key in due if not state.decks[key].virtual and not state.decks[key].pile(FINAL)]
     return (real or due or task.several)[0]
@@ -50,7 +51,8 @@ class Contest:
         task = Task.of(state)
         if not task.several:
             faces = table.side(PLAYER)
-            character = state.actor(task.character, *(face.owner for face in faces))
+            # A card in a character's own zone says more than a tap, unless that character has drawn already.
+            character = state.actor(task.owner if task.committed else None, *(f.owner for f in faces), task.owner)
             return cls._of_player(state, task, character, faces)._against_gm(state, table)
 
         def of_member(key: str) -> "Contest":
@@ -69,7 +71,7 @@ class Contest:
     def _of_player(cls, state: State, task: Task, character: Character | None, faces: list[TableCard]) -> "Contest":
         deck = state.decks[character.id] if character else None
         source: Source = "real"
-        player = [face.card for face in faces] or [*task.hands.get(task.character or "", ())]
+        player = [face.card for face in faces] or [*task.hands.get(task.owner or "", ())]
         if deck and deck.pile(FINAL):
             source, player = "final", [*deck.pile(FINAL)]
         elif deck and deck.virtual:
@@ -79,10 +81,10 @@ class Contest:
         return cls(task, character, [], faces, [], player, 0, 0, False, source)
 
     def _against_gm(self, state: State, table: Table) -> "Contest":
-        if self.task.standing:
-            return replace(self, gm=[*self.task.standing])
+        if self.task.first:
+            return replace(self, gm=[*standing(state, self.task.first)])
         if state.decks[GM].virtual:
-            return replace(self, gm=[*state.decks[GM].pile(PLAYED)], gm_virtual=True)
+            return replace(self, gm=[*state.decks[GM].pile(PLAYED)] * bool(self.task.difficulty), gm_virtual=True)
         real_gm = table.side(GM)
         # A joker among the laid cards was turned too, although it does not count.
         jokers = sum(face.side == GM for face in table.faces) - len(real_gm)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from rules.decks import DISCARDS, STOCK
+from rules.decks import DISCARDS, FINAL, STOCK
 from rules.draconis.contest import Contest
 from rules.draconis.scoring import chance, total
-from rules.draconis.task import FINAL, HAND, PLAYED, Task
+from rules.draconis.task import HAND, PLAYED, Task, standing
 from rules.state import GM, Character, State
 from rules.text import percent
 from rules.views import Guarded, Secret
@@ -28,8 +28,8 @@ def _chance(state: State, task: Task, character: Character, difficulty: int, kno
         return None
     elif not deck.virtual:
         drawn = min(drawn, deck.count)
-    if task.standing:
-        return float(chance(pool, drawn, [], 0, total(known) - total(task.standing)))
+    if task.first:
+        return float(chance(pool, drawn, [], 0, total(known) - total(standing(state, task.first))))
     certain = task.leftovers[:difficulty] if len(task.leftovers) <= difficulty else []
     gm_pool = [card for card in gm_deck.pile(STOCK) + gm_deck.pile(PLAYED) if card not in certain]
     if len(gm_pool) + len(certain) < difficulty:
@@ -51,7 +51,8 @@ class Odds:
         chances = {}
         for count in difficulties if character else ():
             assert character
-            own, public = (_chance(state, contest.task, character, count, knows) for knows in (True, False))
+            own = _chance(state, contest.task, character, count, knows_hand=True)
+            public = _chance(state, contest.task, character, count, False) if decks[1].pile(HAND) else own
             if own is not None and public is not None:
                 chances[count] = own, public
         return cls(character.id if character else "", chances, any(deck.estimate or deck.adjustment for deck in decks))

@@ -1,12 +1,13 @@
 """A task's result: making it, correcting it and showing it."""
 
+from dataclasses import replace
 from typing import NotRequired, TypedDict, cast
 
-from rules.decks import DISCARDS, full_deck
+from rules.decks import DISCARDS, FINAL, full_deck
 from rules.degrees import Degree, gauge
 from rules.draconis.contest import Contest, Source
 from rules.draconis.scoring import Outcome, chance, score
-from rules.draconis.task import FINAL, Attribute, Task, called
+from rules.draconis.task import Attribute, Task, called, standing
 from rules.errors import IllegalError
 from rules.game import Changes, refuse_if_dealt, whose
 from rules.state import GM, PLAYER, Character, DeckDebit, Json, Result, State
@@ -45,7 +46,7 @@ def parts(result: Result) -> tuple[Inputs, Outcome]:
 
 def _share(contest: Contest) -> Share:
     skills = contest.character.sheet["skills"] if contest.character else {}
-    skill = contest.task.skill if contest.task.skill in skills or not contest.task.several else None
+    skill = contest.task.skill if contest.task.skill in skills else None
     return Share(attribute=contest.task.attribute, skill=skill, source=contest.player_source)
 
 
@@ -55,7 +56,7 @@ def result_of(state: State, contest: Contest, settings: Json) -> Result:
         inputs["rival"] = Rival(**_share(rival), id=rival.character.id, name=rival.character.name)
         inputs["gm_virtual"] = rival.player_source == "virtual"
     if contest.task.waiting:
-        inputs["first"] = next(filter(None, contest.task.group_results.values()), "")
+        inputs["first"] = contest.task.first
     who = (contest.character.id, contest.character.name) if contest.character else (None, "")
     player, gm = ([card for card in cards if card] for cards in (contest.player, contest.gm))
     return make_result(state, who, player, gm, inputs, settings)
@@ -104,7 +105,7 @@ def chance_before(state: State, result: Result) -> float | None:
     return float(chance(*own, *other))
 
 
-def _source_for(state: State, result: Result, character_id: str | None, player: list[str]) -> Source:
+def _source_for(state: State, character_id: str | None, player: list[str]) -> Source:
     """What real cards are to the character that a task is given to."""
     deck = state.decks.get(character_id or "")
     if deck and deck.virtual:
@@ -113,8 +114,7 @@ def _source_for(state: State, result: Result, character_id: str | None, player: 
         )
     if deck and deck.pile(FINAL):
         return "final" if tuple(player) == deck.pile(FINAL) else "real"
-    since_exhaustion = state.order[-1:] == (result.id,)
-    return "new final" if deck and deck.exhausted and since_exhaustion and len(player) == 1 else "real"
+    return "new final" if deck and deck.exhausted and len(player) == 1 else "real"
 
 
 def revise(state: State, result: Result, changes: Changes) -> Result:
@@ -125,7 +125,7 @@ def revise(state: State, result: Result, changes: Changes) -> Result:
     reassigned = who[0] != result.character
     refuse_if_dealt(inputs["gm_virtual"] and gm != outcome["gm"])
     refuse_if_dealt(inputs["source"] == "virtual" and (reassigned or player != outcome["player"]))
-    source = _source_for(state, result, who[0], player) if reassigned else inputs["source"]
+    source = _source_for(state, who[0], player) if reassigned else inputs["source"]
     if (rival := inputs.get("rival")) and rival["id"] == who[0]:
         raise IllegalError(f"{who[1]} is the opponent in that task.")
     if not gm and not rival:
@@ -133,6 +133,17 @@ def revise(state: State, result: Result, changes: Changes) -> Result:
     if source == "new final" and len(player) != 1:
         raise IllegalError("An exhausted character shows exactly one card.")
     return make_result(state, who, player, gm, {**inputs, "source": source}, result.settings)
+
+
+def settle(state: State, result: Result) -> Result:
+    """A group's cards of the GM's, and a final card, are those of the result in which they were shown."""
+    inputs, outcome = parts(result)
+    deck = state.decks.get(result.character or "")
+    player = [*deck.pile(FINAL)] if deck and inputs["source"] == "final" and deck.pile(FINAL) else outcome["player"]
+    gm = standing(state, inputs.get("first", "")) or outcome["gm"]
+    if (player, gm) == (outcome["player"], outcome["gm"]):
+        return result
+    return replace(result, outcome=score(player, gm, result.settings))
 
 
 def title(name: str, attribute: str | None, skill: str | None) -> str:
@@ -148,7 +159,7 @@ def show(result: Result) -> ResultView:
         how = " on a tie" if not outcome["margin"] else how
         headline = f"{result.name if outcome['success'] else rival['name']} wins{how}"
     return ResultView(
-        outcome={**outcome, "opponent": rival["name"]} if rival else outcome,
+        outcome={**outcome, "opponent": rival["name"], "opponent_id": rival["id"]} if rival else outcome,
         title=title(result.name, called(inputs["attribute"], result.settings), inputs["skill"]),
         sides=[
             Side(PLAYER, result.name or "Player", outcome["player"], outcome["player_total"]),

@@ -2,16 +2,12 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
-from itertools import accumulate
 from typing import TypedDict
 
 from rules.cards import BY_CODE, Code
 from rules.degrees import DegreeName, degree_of
+from rules.odds import sum_reaches
 from rules.state import Json
-
-# Wide enough for any count of hands from one deck: the largest, C(52, 26), is under 2**49.
-_BITS = 50
 
 
 class Outcome(TypedDict):
@@ -24,8 +20,8 @@ class Outcome(TypedDict):
     degree: DegreeName
 
 
-def value(card: str) -> int:
-    return min(BY_CODE[card].rank or 0, 10)
+_VALUES = {code: min(card.rank or 0, 10) for code, card in BY_CODE.items()}
+value = _VALUES.__getitem__
 
 
 def total(cards: Sequence[str]) -> int:
@@ -45,22 +41,6 @@ def score(player: Sequence[str], gm: Sequence[str], settings: Json) -> Outcome:
     }
 
 
-@lru_cache(maxsize=256)
-def _hands_by_total(values: tuple[int, ...], drawn: int) -> list[int]:
-    """How many hands of `drawn` cards make each total. One big integer holds a whole row of counts."""
-    rows = [1] + [0] * drawn
-    for card_value in values:
-        for size in range(drawn, 0, -1):
-            rows[size] += rows[size - 1] << (_BITS * card_value)
-    return [(rows[drawn] >> (_BITS * hand_total)) % 2**_BITS for hand_total in range(10 * drawn + 1)]
-
-
 def chance(player_pool: Sequence[str], drawn: int, gm_pool: Sequence[str], difficulty: int, lead: int = 0) -> Fraction:
     """The chance of success when every drawn card is played. `lead` is the margin from cards already known."""
-    player, gm = (
-        _hands_by_total(tuple(sorted(map(value, pool))), min(count, len(pool)))
-        for pool, count in ((player_pool, drawn), (gm_pool, difficulty))
-    )
-    at_most = list(accumulate(gm))
-    wins = sum(hands * at_most[min(made + lead, len(gm) - 1)] for made, hands in enumerate(player) if made + lead >= 0)
-    return Fraction(wins, sum(player) * at_most[-1])
+    return sum_reaches(list(map(value, player_pool)), drawn, list(map(value, gm_pool)), difficulty, lead)

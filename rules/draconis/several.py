@@ -1,46 +1,46 @@
 """Two house rules: a group plays against one hand of the GM's, and one character plays against another."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
 
+from rules.decks import FINAL
 from rules.draconis.contest import Contest, holder_of
-from rules.draconis.task import PLAYED, Task, attribute_named, call_off, commit, end_if_all_are_done, put_under
+from rules.draconis.task import PLAYED, Task, attribute_named, commit, put_dealt_cards_under, put_under
 from rules.errors import IllegalError
-from rules.game import Command
-from rules.group import set_members
+from rules.group import end_group, set_members
 from rules.state import GM, PLAYER, State
 from rules.table import Table, TableCard, known
 from rules.text import one_of
-from rules.transaction import Step, Transaction
-
-_NO_OPPONENT = dict.fromkeys(("opponent", "opponent_attribute", "opponent_skill"))
+from rules.transaction import Command, Step, Transaction
 
 
 @dataclass(frozen=True)
 class SetGroup(Command):
     """With nobody, the group ends, and those who have no result yet get none."""
 
+    sets_up: ClassVar[bool] = True
     characters: tuple[str, ...]
 
     def run(self, tx: Transaction) -> None:
         tx.step(Step.MOVE_ON)
         task = Task.of(tx.state)
-        if task.waiting and not set(self.characters) - task.group_results.keys():
-            call_off(tx)
-            tx.set(group=[key for key in task.group if key in task.group_results], group_results=task.group_results)
+        if task.waiting and not set(self.characters) - task.done.keys():
+            put_dealt_cards_under(tx)
+            end_group(tx)
             return
         if task.committed or (task.opponent and task.drawn) or set(task.drawn) & {*task.waiting} - {*self.characters}:
             raise IllegalError("That character has already committed. Finish the task, or undo.")
         if self.characters:
+            tx.put(task.unopposed())
             set_members(tx, self.characters)
-            tx.set(character=None, **_NO_OPPONENT)
-            end_if_all_are_done(tx)
 
 
 @dataclass(frozen=True)
 class Oppose(Command):
     """Name the chosen character's opponent, and what the opponent draws on. An empty text clears a choice."""
 
+    sets_up: ClassVar[bool] = True
     opponent: str | None = None
     attribute: str | None = None
     skill: str | None = None
@@ -51,31 +51,27 @@ class Oppose(Command):
         if task.under_way or task.waiting:
             raise IllegalError("Finish the task first, or undo.")
         if self.opponent == "":
-            tx.set(**_NO_OPPONENT)
+            tx.put(task.unopposed())
             return
         opponent = tx.state.character(self.opponent or task.opponent or "")
-        if task.character in (None, opponent.id):
+        if task.owner in (None, opponent.id):
             raise IllegalError(f"Choose who {opponent.name} opposes first.")
         if opponent.id != task.opponent:
             put_under(tx, GM, PLAYED)
-            tx.set(**_NO_OPPONENT | {"opponent": opponent.id}, difficulty=None, leftovers=[])
+            task = replace(task.unopposed(), opponent=opponent.id, difficulty=None, leftovers=[])
         if self.attribute is not None:
-            tx.set(opponent_attribute=attribute_named(tx, self.attribute))
+            task = replace(task, opponent_attribute=attribute_named(tx, self.attribute))
         if self.skill is not None:
-            skills = opponent.sheet["skills"]
-            tx.set(opponent_skill=one_of(self.skill, skills, "one of their skills") if self.skill else None)
+            skill = one_of(self.skill, opponent.sheet["skills"], "one of their skills") if self.skill else None
+            task = replace(task, opponent_skill=skill)
+        tx.put(task)
 
 
-@dataclass(frozen=True)
-class _KeepHands(Command):
+def _keep(tx: Transaction, hands: dict[str, list[TableCard]]) -> None:
     """Remembers hands for the reveal, so that the next member can use the same side of the table."""
-
-    hands: dict[str, list[TableCard]]
-
-    def run(self, tx: Transaction) -> None:
-        for key, faces in self.hands.items():
-            commit(tx, key, known(faces))
-            tx.drop(faces)
+    for key, faces in hands.items():
+        commit(tx, key, known(faces))
+        tx.drop(faces)
 
 
 @dataclass(frozen=True)
@@ -87,22 +83,24 @@ class NextPlayer(Command):
         contest = Contest.gather(tx.state, tx.table)
         if not (contest.task.waiting and contest.character and contest.real_player) or None in contest.player:
             raise IllegalError("No member of a group has a hand on the table that is surely read.")
-        _KeepHands({contest.character.id: contest.real_player}).run(tx)
+        _keep(tx, {contest.character.id: contest.real_player})
 
 
-def hands_to_keep(state: State, table: Table, faces: Sequence[TableCard], *, swept: bool) -> Command | None:
+def hands_to_keep(
+    state: State, table: Table, faces: Sequence[TableCard], *, swept: bool
+) -> Callable[[Transaction], None] | None:
     """A hand is whole once it is swept away, and at once if it was typed or photographed."""
     hands = {
         key: [face for face in faces if face.side == PLAYER and holder_of(state, table, face) == key]
         for key in Task.of(state).waiting
-        if not state.decks[key].virtual
+        if not state.decks[key].virtual and not state.decks[key].pile(FINAL)
     }
     whole = {
         key: hand
         for key, hand in hands.items()
         if hand and len(known(hand)) == len(hand) and (swept or not any(face.seen for face in hand))
     }
-    return _KeepHands(whole) if whole else None
+    return (lambda tx: _keep(tx, whole)) if whole else None
 
 
 def ready(state: State, table: Table) -> list[Contest]:
@@ -112,7 +110,7 @@ def ready(state: State, table: Table) -> list[Contest]:
         return []
 
     def place(contest: Contest) -> tuple[bool, int]:
-        is_shown = bool(state.open and state.open.character == contest.task.character)
+        is_shown = bool(state.open and state.open.character == contest.task.owner)
         return not is_shown, max(map(table.faces.index, contest.real_player), default=-1)
 
     return sorted((each for each in contests if each.complete), key=place)

@@ -1,7 +1,6 @@
 """The task in hand in Draconis, as the pages show it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from rules import group
 from rules.draconis.actions import actions
@@ -13,17 +12,7 @@ from rules.draconis.task import HAND, called
 from rules.state import GM, PLAYER, State
 from rules.table import Table
 from rules.text import joined
-from rules.views import Board, Guarded, Member, Secret, Side, TaskView
-
-
-@dataclass(frozen=True, kw_only=True)
-class DraconisView(TaskView):
-    attribute: str | None
-    skill: str | None
-    odds: Sequence[Mapping[str, Guarded[float]]]
-    """The `chance` at each `difficulty`."""
-    estimate: bool
-    hand: Secret[Sequence[str]] | None
+from rules.views import Board, Member, Side, TaskView
 
 
 def _draws(state: State, contest: Contest) -> int | None:
@@ -58,9 +47,7 @@ def _prompt_for_all(state: State, table: Table, contest: Contest) -> str:
     if not (contest.difficulty or contest.task.difficulty):
         return "The GM lays cards face down, once for everyone"
     return (
-        "The GM's cards stand for everyone"
-        if contest.task.standing
-        else "Everyone plays, and then the GM turns the cards"
+        "The GM's cards stand for everyone" if contest.task.first else "Everyone plays, and then the GM turns the cards"
     )
 
 
@@ -74,6 +61,9 @@ def _warnings(contest: Contest, table: Table) -> list[str]:
     if contest.player_source != "real" and any(face.card not in contest.player for face in contest.real_player):
         why = "this character's deck is virtual" if contest.player_source == "virtual" else "only the final card serves"
         warnings.append(f"Cards on the player's side are not counted: {why}.")
+    if table.side(GM) and not contest.real_gm and not contest.rival:
+        why = "the GM's deck is virtual" if contest.gm_virtual else "those that were turned first stand for everyone"
+        warnings.append(f"Cards on the GM's side are not counted: {why}.")
     if len({face.owner for face in contest.real_player} - {None}) > 1:
         warnings.append("Cards lie in more than one player's zone, and are added together.")
     for cards in (contest.gm, contest.player):
@@ -124,15 +114,15 @@ def _board(state: State, table: Table, contest: Contest, gm: Side) -> Board | No
     return group.board(state, heading, waiter, gm, house_rule=True)
 
 
-def view(state: State, table: Table) -> DraconisView:
+def view(state: State, table: Table) -> TaskView:
     contest = Contest.gather(state, table)
     task, character = contest.task, contest.character
     key, name = (character.id, character.name) if character else ("", "")
     difficulty = contest.difficulty or task.difficulty
     odds = Odds.of(state, contest, *() if task.several else sorted({*USUAL_DIFFICULTIES, difficulty or 1}))
-    active = bool(difficulty or contest.real_player or task.character or task.attribute or task.waiting)
+    active = bool(difficulty or contest.real_player or task.owner or task.attribute or task.waiting or task.stakes)
     sides = _sides(contest, difficulty)
-    return DraconisView(
+    return TaskView(
         active=active,
         character=key if key and not task.waiting else None,
         title=title(name, called(task.attribute, state.settings), task.skill),
@@ -144,9 +134,5 @@ def view(state: State, table: Table) -> DraconisView:
         board=_board(state, table, contest, sides[1]),
         house_rule=bool(task.several),
         actions=list(actions(state, table, contest, difficulty, odds, active)),
-        attribute=task.attribute,
-        skill=task.skill,
-        odds=[{"difficulty": n, "chance": Secret(own, rest, holder=key)} for n, (own, rest) in odds.chances.items()],
-        estimate=odds.estimate,
-        hand=Secret(state.decks[key].pile(HAND), holder=key) if key else None,
+        stakes=task.stakes,
     )

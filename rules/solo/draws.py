@@ -7,12 +7,14 @@ from rules.cards import JOKER_CODE
 from rules.commands import Correct
 from rules.decks import DISCARDS, STOCK, Deck
 from rules.errors import IllegalError, MalformedError
-from rules.game import Command, PlayRecord, Power
+from rules.events import Opened
+from rules.game import Changes, Power
 from rules.options import Option, defaults
 from rules.solo.scoring import DICE, STATS, score
-from rules.state import Character, DeckDebit, Json, Result, State
+from rules.state import GM, Character, DeckDebit, Json, Result, State
+from rules.tasks import Play, Task, giver_for
 from rules.text import clean_text, one_of
-from rules.transaction import Step, Transaction
+from rules.transaction import Command, Step, Transaction
 
 DECK = "deck"
 SHEET = tuple(
@@ -27,10 +29,15 @@ _DRAWN = "drawn"
 
 
 @dataclass(frozen=True)
-class Intent(PlayRecord):
-    character: str | None = None
+class Intent(Task):
     aim: AimName | None = None
     question: str | None = None
+
+
+@dataclass(frozen=True)
+class Drawing(Play):
+    character: str | None = None
+    """Who draws when nobody is named."""
 
 
 class Inputs(TypedDict):
@@ -73,13 +80,17 @@ def make_result(who: tuple[str | None, str], cards: list[str], inputs: Inputs, s
     )
 
 
+def drawer(state: State, seat: str | None = None) -> Character | None:
+    return state.actor(seat, Intent.of(state, giver_for(state)).owner, Drawing.of(state).character)
+
+
 def drawn(state: State, owner: str | None, cards: list[str], settings: Json) -> Result:
     """The result of drawing these cards now."""
-    intent = Intent.of(state)
-    character = state.actor(owner, intent.character)
-    stats, virtual = stats_of(state, character), state.decks[DECK].virtual
+    giver, character = giver_for(state, owner), drawer(state, owner)
+    intent, stats, virtual = Intent.of(state, giver), stats_of(state, character), state.decks[DECK].virtual
     inputs = Inputs(aim=intent.aim, question=intent.question, stats=stats, virtual=virtual)
-    return make_result((character.id, character.name) if character else (None, ""), cards, inputs, settings)
+    result = make_result((character.id, character.name) if character else (None, ""), cards, inputs, settings)
+    return replace(result, takes=(giver,))
 
 
 def has_run_out(deck: Deck) -> bool:
@@ -91,6 +102,7 @@ def has_run_out(deck: Deck) -> bool:
 class Aim(Command):
     for_players: ClassVar[bool] = True
     power: ClassVar[Power | None] = "tasks"
+    sets_up: ClassVar[bool] = True
     character: str | None = None
     aim: str | None = None
     question: str | None = None
@@ -98,15 +110,25 @@ class Aim(Command):
     def run(self, tx: Transaction) -> None:
         shown = tx.state.open
         someone_elses = shown and self.character and shown.character not in (None, self.character)
-        if shown and (shown.inputs["aim"] or someone_elses):
+        if shown and (shown.inputs["aim"] or someone_elses or (self.question and shown.inputs["question"])):
             tx.step(Step.MOVE_ON)
-        if shown and someone_elses and tx.state.open and (self.aim or self.question):
-            raise IllegalError(f"{shown.name}'s joker is waiting for its second card.")
+            if tx.state.open:  # A joker that waits keeps what it was drawn for, and this is for the draw after it.
+                tx.emit(Opened(replace(shown, takes=())))
+                for giver in shown.takes:
+                    tx.end_task(giver)
         self.set_intent(tx)
 
     def set_intent(self, tx: Transaction) -> None:
-        who = {"character": tx.state.character(self.character).id} if self.character else {}
-        tx.set(**checked_intent(self.aim, self.question), **who)
+        owner = self.character and tx.state.character(self.character).id
+        giver = giver_for(tx.state, owner if tx.sender != GM else None)
+        intent = Intent.of(tx.state, giver)
+        if tx.sender == GM and owner and owner != intent.owner and (giver != GM or owner in tx.state.tasks):
+            giver, intent = GM, Intent.of(tx.state, owner)  # What a player has prepared is for them alone.
+            tx.end_task(owner)
+        intent = replace(intent, **checked_intent(self.aim, self.question))
+        is_set = intent.aim or intent.question or intent.stakes or (giver == GM and tx.state.tasks.keys() - {GM})
+        tx.put(replace(intent, owner=(owner or intent.owner) if is_set else None), giver)
+        tx.keep(Drawing(owner or Drawing.of(tx.state).character))
 
 
 @dataclass(frozen=True)
@@ -122,10 +144,10 @@ class Draw(Aim):
         cards = tx.draw(DECK, 1, _DRAWN)
         while cards[-1] == JOKER_CODE and tx.settings["second_card"]:
             cards += tx.draw(DECK, 1, _DRAWN)
-        tx.move(DECK, [card for card in cards if card != JOKER_CODE], DISCARDS)
+        tx.move(DECK, [card for card in cards if card != JOKER_CODE], DISCARDS, source=_DRAWN)
         if JOKER_CODE in cards:
             tx.shuffle(DECK, [_DRAWN])
-        tx.record(replace(drawn(tx.state, None, cards, tx.settings), pending=False))
+        tx.record(replace(drawn(tx.state, self.character, cards, tx.settings), pending=False))
         if has_run_out(tx.state.decks[DECK]):
             tx.shuffle(DECK)
             tx.note("event", "The deck ran out, and the discards were shuffled back.")
@@ -136,6 +158,8 @@ class Pick(Aim):
     """Say afterwards what the latest draw lacks: what it was for, what was asked, or whose it was."""
 
     power: ClassVar[None] = None
+    listed: ClassVar[bool] = False
+    sets_up: ClassVar[bool] = False
 
     def run(self, tx: Transaction) -> None:
         latest, given = tx.state.latest, checked_intent(self.aim, self.question)
@@ -145,10 +169,14 @@ class Pick(Aim):
             raise IllegalError("The latest draw has a question already.")
         if self.character and latest.character not in (None, self.character):
             raise IllegalError("That draw is someone else's.")
-        if tx.state.open:
-            self.set_intent(tx)
-        else:
+        if not tx.state.open:
             Correct(self.character, details=given, result=latest.id).run(tx)
+        elif not latest.takes:
+            revised = tx.game.revise(tx.state, latest, Changes(self.character, details=given))
+            tx.emit(Opened(replace(revised, id=latest.id)))
+        else:
+            intent = Intent.of(tx.state, giver := latest.takes[0])
+            tx.put(replace(intent, owner=self.character or intent.owner, **given), giver)
 
 
 COMMANDS: dict[str, type[Command]] = {"aim": Aim, "draw": Draw, "pick": Pick}

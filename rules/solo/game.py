@@ -1,17 +1,30 @@
 """What a card means in the solo draw."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from rules.cards import JOKER_CODE
 from rules.errors import IllegalError
 from rules.game import Changes, Game, Interpretation, character_field, refuse_if_dealt, whose
 from rules.solo import view
-from rules.solo.draws import AIMS, COMMANDS, DECK, SHEET, Inputs, Intent, checked_intent, drawn, make_result, stats_of
+from rules.solo.draws import (
+    AIMS,
+    COMMANDS,
+    DECK,
+    SHEET,
+    Drawing,
+    Inputs,
+    Intent,
+    checked_intent,
+    drawn,
+    make_result,
+    stats_of,
+)
 from rules.solo.scoring import OPTIONS, Outcome, odds
 from rules.state import PLAYER, Result, State
 from rules.table import Table, TableCard, known, typed_cards
-from rules.transaction import Transaction
+from rules.tasks import giver_for
 from rules.views import Field
 
 
@@ -27,7 +40,7 @@ class Solo(Game):
     options = OPTIONS
     sheet = SHEET
     commands = COMMANDS
-    play_type = Intent
+    task_type, play_type = Intent, Drawing
     result_types = dict.fromkeys(("test", "oracle"), (Inputs, Outcome))
     scored = ("test",)
 
@@ -43,11 +56,11 @@ class Solo(Game):
             count += 1
         used = table.faces[:count]
         if not used or len(known(used)) < len(used) or state.decks[DECK].virtual:
-            return Interpretation()
-        return Interpretation(drawn(state, used[0].owner, known(used), settings), used, final=len(table.faces) > count)
-
-    def finish(self, tx: Transaction, result: Result) -> None:
-        tx.set(aim=None, question=None)
+            return Interpretation(takes=(giver_for(state, used[0].owner if used else None),))
+        result = drawn(state, used[0].owner, known(used), settings)
+        if (shown := state.open) and not shown.takes:
+            result = make_result((shown.character, shown.name), known(used), cast(Inputs, shown.inputs), settings)
+        return Interpretation(replace(result, takes=()), used, result.takes, final=len(table.faces) > count)
 
     def real_cards(self, result: Result) -> dict[str, list[str]]:
         return {} if result.inputs["virtual"] else {PLAYER: result.outcome["cards"]}

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Literal, NotRequired, TypedDict
 
 from rules.cards import BY_CODE, Code, Suit
+from rules.odds import share
 from rules.options import Option
 from rules.state import Json
 
@@ -78,9 +79,8 @@ def score(cards: Sequence[str], die: int | None, oracle: bool, settings: Json) -
 
 
 def odds(unseen: Sequence[str], die: int) -> dict[str, Fraction]:
-    ranks = [BY_CODE[card].rank for card in unseen]
     return {
-        "test_success": Fraction(sum(rank <= die for rank in ranks if rank), len(ranks)),
-        "oracle_yes": Fraction(sum(rank > die for rank in ranks if rank), len(ranks)),
-        "joker": Fraction(ranks.count(None), len(ranks)),
+        "test_success": share(unseen, lambda card: (BY_CODE[card].rank or 99) <= die),
+        "oracle_yes": share(unseen, lambda card: (BY_CODE[card].rank or 0) > die),
+        "joker": share(unseen, lambda card: not BY_CODE[card].rank),
     }

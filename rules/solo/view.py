@@ -1,15 +1,16 @@
 """A solo draw as the pages show it, and what each person can do."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import cast
 
 from rules.cards import JOKER_CODE
 from rules.decks import STOCK
-from rules.solo.draws import AIMS, DECK, Inputs, Intent, has_run_out, stats_of
+from rules.solo.draws import AIMS, DECK, Inputs, Intent, drawer, has_run_out, stats_of
 from rules.solo.scoring import DICE, STATS, Outcome, odds, oracle_answer, stat_result
 from rules.state import PLAYER, Character, Result, State
 from rules.table import Table
+from rules.tasks import giver_for
 from rules.text import joined, percent
 from rules.views import Action, Alternative, Field, Group, ResultView, Secret, Side, TaskView, ask_gm, command, digit
 
@@ -27,12 +28,6 @@ _TONES = {
     "no, and": "worst",
 }
 _HEADLINES = {"unexpected": "Unexpected event", "wild": "Wild answer"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class SoloView(TaskView):
-    aim: str | None
-    question: str | None
 
 
 def _label(aim: str | None, stats: dict[str, int]) -> str:
@@ -93,8 +88,13 @@ def _afterwards(state: State, phone: str | None) -> Iterator[Group]:
         yield Group("It was for", picks, place="result")
 
 
-def _next_draw(state: State, character: Character | None) -> Iterator[Group]:
-    intent, deck, stats = Intent.of(state), state.decks[DECK], stats_of(state, character)
+@lru_cache(maxsize=64)
+def _chances(unseen: tuple[str, ...], die: int) -> dict[str, str]:
+    return {name: percent(float(chance)) for name, chance in odds(unseen, die).items()}
+
+
+def _next_draw(state: State, character: Character | None, intent: Intent) -> Iterator[Group]:
+    deck, stats = state.decks[DECK], stats_of(state, character)
     key, unseen = character.id if character else None, deck.pile(STOCK) + (deck.spent if has_run_out(deck) else ())
     question = [Field("question", "A question, or what you try", key="q", shared=True, afterwards=command("pick"))]
 
@@ -103,7 +103,7 @@ def _next_draw(state: State, character: Character | None) -> Iterator[Group]:
         return Action(label, sent, question, detail, pressed=intent.aim == aim, key=digit(AIMS.index(aim)))
 
     def chance(die: int, of: str) -> str:
-        return percent(float(odds(unseen, die)[of]))
+        return _chances(unseen, die)[of]
 
     yield Group(actions=[Action("Ask", command("aim", character=key), question)])
     yield Group(
@@ -122,23 +122,25 @@ def _for_gm(state: State, character: Character | None) -> Iterator[Group]:
     if len(state.characters) > 1:
         people = state.characters.values()
         yield Group("Who", [Action(p.name, command("aim", character=p.id), pressed=p == character) for p in people])
-    yield from _next_draw(state, character)
+    yield from _next_draw(state, character, Intent.of(state, giver_for(state)))
 
 
-def view(state: State, table: Table) -> SoloView:
-    intent, deck = Intent.of(state), state.decks[DECK]
-    character, faces = state.actor(intent.character), () if deck.virtual else table.faces
+def view(state: State, table: Table) -> TaskView:
+    intent, deck = Intent.of(state, giver_for(state)), state.decks[DECK]
+    character, faces = drawer(state), () if deck.virtual else table.faces
     active = bool(intent.aim or intent.question or faces)
     on_stage = bool(state.open) or not active
     actions = [Secret(group, gm=True) for group in _afterwards(state, None) if on_stage]
     actions += [Secret(group, gm=True) for group in _for_gm(state, character)]
     for key, each in state.characters.items():
         actions += [Secret(group, phone=key) for group in _afterwards(state, key) if on_stage]
-        actions += [Secret(group, phone=key) for group in _next_draw(state, each)]
+        actions += [
+            Secret(group, phone=key) for group in _next_draw(state, each, Intent.of(state, giver_for(state, key)))
+        ]
     if has_run_out(deck) and not deck.virtual:
         text = "By the books, only jokers are left. Shuffle the discards back in."
         actions.append(ask_gm(text, Action("Reshuffled", command("reshuffle", deck=DECK))))
-    return SoloView(
+    return TaskView(
         active=active,
         title=character.name if character else "",
         headline=_label(intent.aim, stats_of(state, character)),
@@ -147,6 +149,5 @@ def view(state: State, table: Table) -> SoloView:
         warnings=["The deck is virtual, so real cards are not counted."] if deck.virtual and table.faces else [],
         actions=actions,
         character=character.id if character else None,
-        aim=intent.aim,
-        question=intent.question,
+        stakes=intent.stakes,
     )

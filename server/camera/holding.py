@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.errors import IllegalError, MalformedError
+from rules.state import PLAYER
+from rules.tasks import Task
 from rules.views import Viewer, reveal
 from server.play.campaign import Campaign
 from server.play.matching import BACK, NO_CARD, Spot
@@ -66,26 +68,16 @@ class ShownHands:
         game = self._campaign.game
         shown = reveal(self._campaign.task.sides, Viewer(is_gm=True)) if game.whole_sides else []
         sides = [each["side"] for each in shown]
-        return sorted(sides, key=lambda side: side != game.player_side) if len(sides) > 1 else []
+        return sorted(sides, key=lambda side: side != PLAYER) if len(sides) > 1 else []
 
     @property
     def goes_on(self) -> bool:
         """The cards so far are the first part of a draw, which the next hand joins."""
-        return self._campaign.game.awaits_more(self._campaign.state, self._campaign.spread.table())
+        return self._campaign.game.interpret(self._campaign.state, self._campaign.spread.table()).awaits_more
 
     @property
     def next_side(self) -> str:
-        game, state, sides = self._campaign.game, self._campaign.state, self.contestants
-        if self._chosen or not sides:
-            return self._chosen or game.expected_side(state)
-        real = [side for side in sides if not self._is_virtual(side)] or sides
-        played = set() if state.open else {card.side for card in self._campaign.spread.in_play}
-        return next((side for side in real if side not in played), real[0])
-
-    def _is_virtual(self, side: str) -> bool:
-        decks, sides = self._campaign.state.decks, self._campaign.game.sides
-        own = [decks[side]] if side in decks else [deck for key, deck in decks.items() if key not in sides]
-        return bool(own) and all(deck.virtual for deck in own)
+        return self._chosen or self._campaign.game.expected_side(self._campaign.state, self._campaign.spread.table())
 
     def choose(self, side: str) -> None:
         """The next hand is this side's."""
@@ -150,7 +142,10 @@ class ShownHands:
         else:
             if self._campaign.state.open or not self._campaign.spread.in_play:
                 self._shown = {}
-            self._campaign.see(self._lying(sweeping=True), self._run)
+            lying = self._lying(sweeping=True)
+            if Task.of(self._campaign.state).waiting:  # Each of a group shows their hand in the same place.
+                lying = [spot for spot in lying if spot.side != side]
+            self._campaign.see(lying, self._run)
         self._campaign.see(self._lying() + [replace(spot, side=side) for spot in hand], self._run)
         self._shown[side], self._chosen, self.repeated = earlier + hand, None, []
         return side, earlier + hand

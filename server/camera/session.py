@@ -81,9 +81,7 @@ class CameraSession:
         if source.name == NO_CAMERA:
             return
         viewing = Viewing(
-            HeldWatcher(self.recogniser, campaign.game.player_side)
-            if held
-            else Watcher(self.recogniser, self.zoning.in_force),
+            HeldWatcher(self.recogniser, PLAYER) if held else Watcher(self.recogniser, self.zoning.in_force),
             lambda sighting: self._on_sighting(sighting, run),
             lambda status: self._on_status(status, run),
             0 if drawn else preferences.rotate,
@@ -172,7 +170,7 @@ class CameraSession:
             self.sighting, self.in_view = sighting, evidence_in(sighting, run)
             spots = self._keep(self.in_view)
             if self.practice or not self.hands:
-                self._shelf.campaign.see(spots, run, practice=bool(self.practice))
+                self._shelf.campaign.see(spots, run, practice=bool(self.practice), live=self.source.is_live)
             elif self.hands.see(spots):
                 self._steady.cancel()
                 self._steady = threading.Timer(STEADY_SECONDS, self._on_steady_hand, [run])

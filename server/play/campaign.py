@@ -7,17 +7,21 @@ from random import Random, SystemRandom
 
 import msgspec
 
-from rules.commands import COMMANDS
+from rules.commands import COMMANDS, WriteNote
 from rules.errors import IllegalError, MalformedError
-from rules.events import Closed, Corrected, Event, Opened
-from rules.game import POWERS, Command, Game, Power
+from rules.events import CardsTouched, Closed, Corrected, Event, Noted, Opened, UnfinishedSet
+from rules.game import POWERS, Game, Power
 from rules.games import game_of
 from rules.state import GM, PLAYER, Json, Result, State
-from rules.transaction import Transaction
-from rules.views import TaskView, Viewer
+from rules.table import Table
+from rules.transaction import Command, Transaction
+from rules.views import Action, Secret, TaskView, Viewer, reveal
+from server.play import naming
 from server.play.matching import Spot
-from server.play.referee import TABLE_COMMANDS, Referee, TableCommand, resume
+from server.play.referee import Referee
+from server.play.rewinding import resume, rewind, touched
 from server.play.spread import Spread
+from server.play.table_commands import TABLE_COMMANDS, TableCommand
 from server.storage.cards import load_spread, spread_facts
 from server.storage.journal import Journal
 from server.storage.rows import EVENING_GAP
@@ -86,12 +90,28 @@ class Campaign:
         away = time.time() - self.journal.last.at > EVENING_GAP
         return self._unanswered or (away and (used or bool(self.state.open)))
 
-    def _kind(self, name: str) -> type[Command] | type[TableCommand] | None:
+    def _kind(self, name: str) -> type[Command] | None:
         return self.game.commands.get(name) or COMMANDS.get(name) or TABLE_COMMANDS.get(name)
 
-    def is_switched_off(self, name: str, powers: Collection[Power]) -> bool:
+    def is_switched_off(self, payload: Json, powers: Collection[Power]) -> bool:
         """Whether a player lacks the power for this command."""
-        return bool((kind := self._kind(name)) and kind.power and kind.power not in powers)
+        kind = self._kind(payload["type"])
+        return bool(kind and (power := kind.needs(self.state, payload)) and power not in powers)
+
+    def deck_of(self, character: str) -> str | None:
+        """The deck that a character's phone shows."""
+        return character if self.game.deck_each else next(iter(self.game.shared_decks), None)
+
+    def may_type(self, character: str) -> bool:
+        """Whether their phone is offered the box for real cards."""
+        state, deck = self.state, self.state.decks.get(self.deck_of(character) or "")
+        return bool(deck and not deck.virtual and (state.open or self.game.may_lay(state, Table(), character)))
+
+    def _offered(self, player: str | None) -> list[Action]:
+        viewer = Viewer(not player, frozenset([player] if player else [GM, *self.state.characters]))
+        groups = (group.value for group in self.task.actions if group.is_for(viewer))
+        actions = (each.value if isinstance(each, Secret) else each for group in groups for each in group.actions)
+        return [action for action in actions if action.enabled]
 
     def command(self, payload: Json, player: str | None = None, powers: Collection[Power] = POWERS) -> bool:
         """Apply a command, from the GM or from a character's phone. False if it had been applied already."""
@@ -105,15 +125,15 @@ class Campaign:
         for_players = kind and kind.for_players and (self.game.journal or not kind.writes)
         if player and not (for_players and payload.setdefault("character", player) == player):
             raise ForbiddenError("A player can act only for their own character.")
-        if player and self.is_switched_off(name, powers):
+        if player and self.is_switched_off(payload, powers):
             raise ForbiddenError(SWITCHED_OFF)
         if self._is_repeat(request, seen, payload):
             return False
         if kind:
             command = self._parsed(payload, kind)
-            if player and isinstance(command, Command) and command.is_for_the_gm(self.game, self.state):
+            if player and command.is_for_the_gm(self.state):
                 raise ForbiddenError("Only the GM can set that.")
-            self._run(command, name, request)
+            self._run(command, payload, request, player)
         elif seen != self.revision:
             raise IllegalError(f"Something else has happened since. Look again, and {name} if you still want to.")
         else:
@@ -121,7 +141,7 @@ class Campaign:
         self._recent.append((request, self.revision, payload))
         return True
 
-    def _parsed(self, payload: Json, kind: type[Command] | type[TableCommand]) -> Command | TableCommand:
+    def _parsed(self, payload: Json, kind: type[Command]) -> Command:
         known = getattr(kind, "__dataclass_fields__", ())
         if "sides" in known and "sides" not in payload:
             # Each side's cards come under the side's own name.
@@ -141,66 +161,99 @@ class Campaign:
                 return True
         return request is not None and self.journal.has_request(request)
 
-    def _run(self, command: Command | TableCommand, name: str, request: str | None) -> None:
-        def decide(referee: Referee) -> None:
-            command.run(referee) if isinstance(command, TableCommand) else referee.run(command)
-
-        self._commit(decide, name.replace("_", " "), request, by_the_cards=name == "confirm")
+    def _run(self, command: Command, payload: Json, request: str | None, player: str | None) -> None:
+        referee = self._referee(player)
+        referee.close_if_swept()
+        command.run_with(referee) if isinstance(command, TableCommand) else referee.run(command)
+        if player and command.listed:
+            is_offered = any(action.command["type"] == payload["type"] for action in self._offered(player))
+            if not (is_offered or (payload["type"] == "cards" and self.may_type(player))):
+                raise IllegalError("That is not open to you just now.")
+        late = isinstance(command, WriteNote) and command.before and self.journal.last_step_showed(command.before)
+        if late:  # It was begun before the card came, so undo takes back the card and leaves the writing.
+            written = [event for event in referee.tx.events if isinstance(event, Noted)][-1:]
+            self.journal.add_before_the_last_step(request, naming.step_name(payload, (), ()), written)
+        else:
+            self._commit(referee, payload, request)
 
     def _rewind(self, name: str, request: str | None) -> None:
-        spread = self.spread.copy()
+        spread, before, rows = self.spread.copy(), self.state, self.journal.step(name)
+        events = [event for row in rows for event in self.journal.events(row)]
+        halves = [(each.before, each.after) for each in events if isinstance(each, CardsTouched)]
 
         def facts(state: State) -> dict[str, str]:
-            resume(game_of(state), state, spread)
+            rewind(game_of(state), state, spread, halves if name == "redo" else [(b, a) for a, b in halves[::-1]])
             return spread_facts(spread)
 
-        before = self.journal.last.head
         (self.journal.undo if name == "undo" else self.journal.redo)(request, facts)
         self.spread = spread
-        oldest, row_id = sorted((before, self.journal.last.head))
-        while self.on_result and row_id > oldest:
-            row = self.journal.row(row_id)
-            self._report(self.journal.events(row))
-            row_id = row.parent
+        self._report(events, before)
 
-    def _report(self, events: Sequence[Event]) -> None:
-        for result_id in dict.fromkeys(event.result.id for event in events if isinstance(event, Closed | Corrected)):
-            if self.on_result:
-                result = self.journal.find_entry(result_id)
-                self.on_result(result_id, self.shown(result, Viewer()) if isinstance(result, Result) else None)
+    def _report(self, events: Sequence[Event], before: State) -> None:
+        """A correction can change later results too."""
+        if not self.on_result:
+            return
+        earlier, now = ({result.id: result for result in state.results} for state in (before, self.state))
+        named = [event.result.id for event in events if isinstance(event, Closed | Corrected)]
+        changed = [key for key in now if key in earlier and now[key].outcome != earlier[key].outcome]
+        for key in dict.fromkeys(named + changed):
+            result = now.get(key) or self.journal.find_entry(key)
+            self.on_result(key, self.shown(result, Viewer()) if isinstance(result, Result) else None)
 
-    def see(self, spots: Sequence[Spot], run: str, *, practice: bool = False) -> None:
-        """With `practice`, the cards are laid out for a test or a lesson, and count for nothing."""
+    def see(self, spots: Sequence[Spot], run: str, *, practice: bool = False, live: bool = False) -> None:
+        """With `practice`, the cards are laid out for a test or a lesson, and count for nothing.
 
-        def decide(referee: Referee) -> None:
-            if practice:
-                referee.spread.see(spots, run)
-                referee.spread.set_aside([card for card in referee.spread.cards if card.state == "in play"])
-            else:
-                referee.observe(spots, run)
-
-        self._commit(decide, "cards", None, by_the_cards=True)
+        What lies there when a `live` camera starts is asked about, unless a task is under way.
+        """
+        referee, spread = self._referee(None), self.spread
+        if practice:
+            referee.spread.see(spots, run)
+            referee.spread.set_aside([card for card in referee.spread.cards if card.state == "in play"])
+            referee.before = referee.spread.copy()
+        else:
+            starts = live and run != spread.run and not (spread.in_play or self.state.open)
+            referee.observe(spots, run, suspect=starts and not reveal(self.task.active, Viewer(is_gm=True)))
+        self._commit(referee, {"type": "camera"}, None)
 
     def lay(self, spots: Sequence[Spot], owner: str | None, request: str | None) -> None:
         """The cards of a photo."""
         if not self._is_repeat(request, self.revision, {}):
-            self._commit(lambda referee: referee.lay(spots, "photographed", "auto", owner), "photo", request)
+            (referee := self._referee(owner)).close_if_swept()
+            referee.lay(spots, "photographed", "auto", owner)
+            self._commit(referee, {"type": "photo"}, request)
             self._recent.append((request, 0, {}))
 
-    def _commit(
-        self, decide: Callable[[Referee], None], label: str, request: str | None, by_the_cards: bool = False
-    ) -> None:
-        tx, spread = Transaction(self.game, self.state, self.rng, self.journal.find_entry), self.spread.copy()
-        referee = Referee(tx, spread)
-        decide(referee)
+    def _referee(self, player: str | None) -> Referee:
+        tx = Transaction(self.game, self.state, self.rng, self.journal)
+        tx.sender = player or GM
+        return Referee(tx, self.spread.copy())
+
+    def _commit(self, referee: Referee, payload: Json, request: str | None) -> None:
+        """What the camera sees is a step only if something comes of it. What a person does to the cards always is."""
         referee.follow()
-        if tx.events:
-            shown, unanswered = self.state.open, self.was_left and label != "resume"
-            results = [event.result for event in tx.events if isinstance(event, Opened | Closed | Corrected)]
-            continues = by_the_cards and all(shown and result and result.id == shown.id for result in results)
-            self.journal.add(request, label, tx.events, tx.state, spread_facts(spread), continues and bool(results))
+        before, events, kind, facts = self.state, referee.tx.events, payload["type"], spread_facts(referee.spread)
+        if (events or kind != "camera") and (cards := touched(referee.before, referee.spread)):
+            events = [*events, cards]
+        if events:
+            unanswered, game = self.was_left and kind != "resume", referee.tx.game
+            label = naming.new_results(game, before, events)
+            continues = kind == "camera" and not label and self._only_follows_the_open_result(events)
+            if continues and before.open and self.journal.last_step_showed(before.open.id):
+                label = naming.new_results(game, before, events, or_open=True)
+            elif not continues and not label:
+                offered = self._offered(None) if kind not in ("camera", "cards", "note", "reshuffle") else []
+                label = naming.step_name(payload, events, offered)
+            self.journal.add(request, label, events, referee.tx.state, facts, continues)
             self._unanswered = unanswered
         else:
-            self.journal.set_facts(spread_facts(spread))
-        self.spread = spread
-        self._report(tx.events)
+            self.journal.set_facts(facts)
+        self.spread = referee.spread
+        self._report(events, before)
+
+    def _only_follows_the_open_result(self, events: Sequence[Event]) -> bool:
+        """Then it is undone with the step before: a sweep always, and another card if that step showed the result."""
+        if not (shown := self.state.open) or any(isinstance(event, UnfinishedSet) for event in events):
+            return False
+        is_amended = any(isinstance(event, Opened) for event in events)
+        closes = any(isinstance(event, Closed) for event in events)
+        return (closes and not is_amended) or (is_amended and self.journal.last_step_showed(shown.id))

@@ -16,7 +16,7 @@ _SAME_BACK = 0.08
 Evidence = Literal["seen", "typed", "photographed", "corrected"]
 
 
-class Spot(msgspec.Struct, frozen=True):
+class Spot(msgspec.Struct, frozen=True, omit_defaults=True):
     """Evidence of one card. `card` is its code, "back", or None when there is no guess."""
 
     id: str
@@ -28,7 +28,7 @@ class Spot(msgspec.Struct, frozen=True):
     at: tuple[float, float] = (0, 0)
 
 
-class PhysicalCard(msgspec.Struct):
+class PhysicalCard(msgspec.Struct, omit_defaults=True):
     """All that is known of one card. Once the camera has seen it, it has the camera's id."""
 
     id: str
@@ -38,8 +38,11 @@ class PhysicalCard(msgspec.Struct):
     read: bool = True
     """Its name was surely read, or a person gave it."""
     guesses: tuple[str, ...] = ()
-    state: Literal["in play", "counted", "spent", "aside"] = "in play"
-    """A counted card is part of the open result, and a spent one was part of something that is over."""
+    state: Literal["in play", "counted", "spent", "aside", "taken back", "found"] = "in play"
+    """A counted card is part of the open result, and a spent one was part of something that is over.
+
+    One is taken back when its result is undone. One that was found lay there when the camera started.
+    """
     evidence: tuple[Evidence, ...] = ()
     seen: Spot | None = None
     """The camera's last reading of it."""
@@ -51,6 +54,8 @@ class PhysicalCard(msgspec.Struct):
     """It was in view when its result was shown, so taking it away closes that."""
     twin: str | None = None
     """The id of an earlier record that may be this same card. The GM is asked."""
+    key: int = 0
+    """Counts the records as they are made, and never changes."""
 
     @property
     def sure(self) -> bool:
@@ -80,7 +85,7 @@ class PhysicalCard(msgspec.Struct):
         """Once a result has used a card, neither a new reading nor a push into another zone changes it."""
         self.id, self.seen, self.gone = spot.id, spot, False
         self._note("seen")
-        if self.state in ("in play", "aside"):
+        if self.state not in ("counted", "spent"):
             self.side, self.owner = spot.side, spot.owner or (self.owner if self.told else None)
             if not self.told:
                 self.card, self.read, self.guesses = spot.card, spot.sure, spot.guesses

@@ -1,40 +1,21 @@
 """From cards to results, once each. Pure, and it knows no game."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from dataclasses import replace
+from typing import Literal
 
+from rules import unfinished
 from rules.cards import JOKER_CODE
-from rules.commands import Correct, closed_result
+from rules.commands import Correct
 from rules.errors import IllegalError, MalformedError
 from rules.events import Closed, Corrected
-from rules.game import Command, Game, Power
-from rules.state import State
-from rules.transaction import Phase, Step, Transaction
-from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot
+from rules.game import Interpretation
+from rules.state import GM, Result
+from rules.transaction import Command, Phase, Step, Transaction
+from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot, match
 from server.play.spread import Spread, face_of, table_of
 
 Mode = Literal["play", "replace", "add", "auto"]
-
-
-def resume(game: Game, state: State, spread: Spread) -> None:
-    """Make the cards agree with a state that was reached without them: by undo, redo, an import or a restart."""
-    if spread.result:
-        spread.end_task(spread.counted, spread.result)
-    if shown := state.open:
-        cards = spread.retell(shown.id, game.real_cards(shown), None)
-        spread.count(shown.id, [card.id for card in cards], backs_are_piles=False)
-        for card in cards:
-            card.owner = card.owner or (shown.character if card.side == game.player_side and shown.pending else None)
-            card.anchor = card.seen is not None
-        if cards and not shown.pending and not any(card.anchor for card in cards):
-            # Nothing says that its cards still lie there, so no new card may join it.
-            cards[0].anchor = cards[0].gone = True
-    notes = {note.id for note in state.notes}
-    for card in spread.cards:
-        if card.card == BACK and card.entry and card.entry != spread.result and card.state != "aside" and card.in_view:
-            card.state = "spent" if card.entry in notes else "in play"
-            spread.recount(card.side)
 
 
 class Referee:
@@ -42,10 +23,13 @@ class Referee:
 
     def __init__(self, tx: Transaction, spread: Spread) -> None:
         self.tx, self.spread = tx, spread
+        self.before = spread.copy()
+        """The cards as undo would leave them."""
         self._heard = 0
-        self.step(Step.MOVE_ON) if spread.lost_a_card else self._catch_up()
 
     def run(self, command: Command) -> None:
+        if command.sets_up and self.spread.lifted:
+            self._cut_short(self.spread.typed, unseen=False)
         command.run(self.tx)
         self._catch_up()
 
@@ -53,81 +37,164 @@ class Referee:
         self.tx.step(step)
         self._catch_up()
 
+    def close_if_swept(self) -> None:
+        self.step(Step.MOVE_ON) if self.spread.lost_a_card else self._catch_up()
+
     def _catch_up(self) -> None:
         """Do to the cards what the transaction's steps so far call for."""
         tx, spread = self.tx, self.spread
         if spread.result and spread.result != (tx.state.open and tx.state.open.id):
             spread.end_task(spread.counted, spread.result)
         if tx.called_off:
+            spread.forget(spread.taken)
             spread.end_task(spread.fresh, tx.state.order[-1] if tx.state.order else None)
         events, self._heard = tx.events[self._heard :], len(tx.events)
         dropped = set(tx.dropped)
         if any(isinstance(event, Closed) for event in events):
             dropped |= {face.id for face in spread.table().faces if not tx.game.counts(tx.state, face)}
-        spread.spend([card for card in spread.fresh if card.id in dropped], None)
+        if dropped:
+            spread.spend([card for card in spread.fresh if card.id in dropped], None)
         for result in (event.result for event in events if isinstance(event, Corrected)):
             if any(card.entry == result.id and not card.gone for card in spread.cards):
-                spread.retell(result.id, tx.game.real_cards(result), None)
+                spread.retell(result.id, tx.game.real_cards(result))
+        spread.lifted &= bool(spread.typed)
         tx.table, tx.called_off, tx.dropped = spread.table(), False, []
 
     def follow(self) -> None:
         """Show, amend and close results until they agree with the cards."""
         tx, spread = self.tx, self.spread
         while True:
-            self.step(Step.MOVE_ON) if spread.lost_a_card else self._catch_up()
-            meaning = tx.game.interpret(tx.state, tx.table)
-            if meaning.command:
-                self.run(meaning.command)
+            self.close_if_swept()
+            meaning, earlier = tx.game.interpret(tx.state, tx.table), len(tx.events)
+            if meaning.done:
+                meaning.done(tx)
+                if len(tx.events) > earlier:
+                    continue
             if not meaning.result:
                 shown = tx.state.open
                 if shown and len(spread.counted) < sum(map(len, tx.game.real_cards(shown).values())):
-                    tx.step(Step.TAKE_BACK)
-                    spread.release()
-                return
-            tx.show(meaning.result)
-            assert tx.state.open
-            spread.count(tx.state.open.id, [face.id for face in meaning.used])
+                    self._take_back()
+                return self._catch_up()
+            self._show(meaning.result, meaning)
             if meaning.final:
                 self.step(Step.CONFIRM)
-            elif tx.phase is Phase.OPEN and not any(card.anchor for card in spread.counted):
+            elif tx.phase is Phase.OPEN and not meaning.awaits_more and not any(c.anchor for c in spread.counted):
                 self.step(Step.MOVE_ON)  # The camera will not see it swept away.
             else:
-                return
+                return None
 
-    def observe(self, spots: Sequence[Spot], run: str) -> None:
-        """The camera has settled on these cards."""
+    def _show(self, result: Result, meaning: Interpretation, *, backs_are_piles: bool = True) -> None:
+        self.tx.show(replace(result, takes=meaning.takes))
+        assert self.tx.state.open
+        self.spread.count(self.tx.state.open.id, [face.id for face in meaning.used], backs_are_piles=backs_are_piles)
+
+    def _take_back(self) -> None:
+        self.tx.step(Step.TAKE_BACK)
+        self.spread.release()
+
+    # What the camera sees
+
+    def observe(self, spots: Sequence[Spot], run: str, *, suspect: bool = False) -> None:
+        """The camera has settled on these cards. What is `suspect` may always have lain there, and is asked about."""
         tx, spread = self.tx, self.spread
-        earlier = spread.fresh
+        earlier, unseen, known = spread.fresh, spread.blind or run != spread.run, spread.serial
+        doubts, had_backs = [card for card in earlier if not card.sure], any(_is_laid(card) for card in earlier)
         spread.see(spots, run)
-        taken, backs = spread.sweep({card.id for card in earlier})
-        if taken and not tx.state.open:
-            typed = [card for card in earlier if not card.seen]
-            meaning = tx.game.interpret(tx.state, table_of(taken + typed, {})) if backs else None
-            if meaning and meaning.result:
-                # Only now does it show that the task was complete, and that these backs are draw piles.
-                spread.set_aside(backs)
-                tx.show(meaning.result)
-                assert tx.state.open
-                spread.count(tx.state.open.id, [face.id for face in meaning.used], backs_are_piles=False)
-                self.step(Step.CONFIRM)
-            elif not backs:
-                spread.forget_swept(taken)
-                if command := tx.game.interpret(tx.state, table_of(spread.in_play, spread.laid, taken)).command:
-                    self.run(command)
+        arrived = [card for card in spread.fresh if card.key > known]
+        for card in arrived if suspect else ():
+            card.state = "found"
+        self.before, arrived = spread.copy(), [] if suspect else arrived
+        waiting = table_of(spread.counted + [card for card in doubts if not card.sure], {})
+        is_swept = tx.phase is Phase.OPEN and spread.lost_a_card
+        if (
+            is_swept
+            and any(not face.card for face in waiting.faces)
+            and not tx.game.interpret(tx.state, waiting).result
+        ):
+            self._take_back()  # The verdict was waiting for the answer, and is not to stand without it.
+        self.close_if_swept()
+        if spread.taken:
+            self._after_cards_were_taken([card for card in spread.fresh if card.key <= known], unseen)
+        elif had_backs and tx.game.whole_sides and not any(card.seen and card.key <= known for card in spread.fresh):
+            spread.lifted = bool(spread.typed)
+            if unseen and not arrived:
+                self._cut_short(spread.typed, unseen=True)
+        if arrived:
+            self._after_cards_arrived(arrived, unseen)
         self.follow()
         if not spread.in_play:
-            spread.laid, spread.most_laid = {}, {}
+            spread.accept_count()
+
+    def _after_cards_were_taken(self, staying: Sequence[PhysicalCard], unseen: bool) -> None:
+        """No result has used them. Once the last face has gone, their task was swept away."""
+        tx, spread, taken = self.tx, self.spread, self.spread.taken
+        typed, backs = [card for card in staying if not card.seen], [card for card in staying if card.card == BACK]
+        if tx.game.single_cards:
+            return self._swept(taken, unseen)
+        if tx.state.open:
+            return spread.forget(taken)
+        if any(card.seen and card.is_face for card in staying):
+            return None
+        if unseen or not backs:
+            return self._swept(taken + typed, unseen)
+        if all(card.side != back.side for card in taken for back in backs):
+            return self._swept(taken, unseen, taken_back=True)
+        piles = [back for back in backs if any(card.side == back.side and card.key > back.key for card in taken)]
+        spread.set_aside(piles)
+        meaning = tx.game.interpret(tx.state, table_of(taken + typed, {}))
+        if not (piles and meaning.result):
+            return self._swept(taken + typed, unseen)
+        # Only now does it show that the task was complete, and that these backs are draw piles.
+        self._show(meaning.result, meaning, backs_are_piles=False)
+        return self.step(Step.CONFIRM)
+
+    def _swept(self, cards: Sequence[PhysicalCard], unseen: bool, *, taken_back: bool = False) -> None:
+        """Cards that a player has `taken_back`, while the GM's still lie there, were never played."""
+        tx, spread = self.tx, self.spread
+        spread.forget_swept(cards)
+        tx.table = table_of(spread.in_play, spread.laid, cards)
+        meaning = tx.game.interpret(tx.state, tx.table)
+        if meaning.done and not unseen:
+            meaning.done(tx)
+        rest = [card for card in cards if card.id not in tx.dropped and tx.game.counts(tx.state, face_of(card))]
+        if rest and (meaning.part_of or not taken_back):
+            self._cut_short(rest, unseen)
+        self._catch_up()
+
+    def _cut_short(self, cards: Sequence[PhysicalCard], unseen: bool) -> None:
+        unfinished.cut_short(self.tx, list(map(face_of, cards)), unseen=unseen)
+        self.spread.forget_swept(cards)
+        self.spread.recount(GM)
+        self._catch_up()
+
+    def _after_cards_arrived(self, arrived: Sequence[PhysicalCard], unseen: bool) -> None:
+        tx, spread = self.tx, self.spread
+        if spread.lifted and not all(card.side == GM and card.is_face for card in arrived):
+            self._cut_short(spread.typed, unseen)  # The backs were not lifted to be turned: this is the next task.
+        spread.lifted = False
+        if tx.game.whole_sides and not tx.state.open:
+            spread.revive()
+        if task := unfinished.may_be_taken_up(tx.state):
+            spots = [Spot(each.id, each.side, each.card, None, bool(each.card), each.guesses) for each in task.cards]
+            if len(match([card for card in spread.fresh if card.is_face], spots, placed=False)) == len(spots):
+                unfinished.take_up(tx, task)
+
+    # What people say
 
     def lay(self, spots: Sequence[Spot], evidence: Evidence, mode: Mode, owner: str | None) -> None:
         """The one door for typed and photographed cards."""
         tx, spread, sides = self.tx, self.spread, {spot.side for spot in spots}
         if not spots:
             raise MalformedError("No card was given.")
+        if spread.lifted and any(card.side in sides for card in spread.typed) and mode in ("play", "auto"):
+            self._cut_short(spread.typed, unseen=False)
         way = self._way(spots, owner) if mode == "auto" else mode
         if owner and way in ("replace", "add"):
             raise IllegalError("Only the GM can change cards that were played.")
         if way == "play":
             self.step(Step.MOVE_ON)
+        if tx.game.whole_sides and not tx.state.open:
+            spread.revive()
         among = [card for card in (spread.fresh if way == "play" else spread.in_play) if card.side in sides]
         if owner:
             self._claim(spots, owner)
@@ -135,10 +202,12 @@ class Referee:
         among = [card for card in among if tx.game.is_in_hand(tx.state, table, face_of(card), owner)]
         if way == "add":
             among = [card for card in among if not card.read]
-            if spread.blind:  # A card that is typed in the dark beside backs was one of them.
-                for spot in spots:
-                    spread.strike([card for card in spread.fresh if card.card == BACK and card.side == spot.side][:1])
-        spread.tell(spots, evidence, among, whole=way in ("play", "replace"))
+        disputed = _disputed(among, spots) if (mode, way) == ("auto", "play") and not spread.blind else []
+        among = [card for card in among if card not in disputed]
+        told = spread.tell(spots, evidence, among, whole=way in ("play", "replace"), over_backs=tx.game.whole_sides)
+        for side in sides:
+            for card, twin in zip(*([c for c in cards if c.side == side] for cards in (disputed, told)), strict=False):
+                card.twin = twin.id
         if not owner and way in ("play", "replace"):
             spread.accept_count()
 
@@ -153,7 +222,7 @@ class Referee:
             one_side = not owner and len({spot.side for spot in spots}) < len(tx.game.sides)
             if tx.game.whole_sides and (given & counted or one_side):
                 return "replace"
-        return "join" if tx.game.awaits_more(tx.state, tx.table) else "play"
+        return "join" if tx.game.interpret(tx.state, tx.table).awaits_more else "play"
 
     def _claim(self, spots: Sequence[Spot], owner: str) -> None:
         """Cards that lie there with no name on them are the player's who names them."""
@@ -167,96 +236,22 @@ class Referee:
 
     def rename_spent(self, card: PhysicalCard, name: str) -> None:
         """Its result is corrected, if that still stands."""
-        result = closed_result(self.tx, card.entry) if card.entry else None
-        cards = list(self.tx.game.real_cards(result).get(card.side, ())) if result else []
-        if result and card.card in cards:
+        found = self.tx.history.before(card.entry) if card.entry else None
+        cards = list(self.tx.game.real_cards(found[1]).get(card.side, ())) if found else []
+        if found and card.card in cards:
             place = cards.index(card.card)
             cards[place : place + 1] = [] if name in (BACK, NO_CARD) else [name]
-            Correct(sides={card.side: " ".join(cards)}, result=result.id).run(self.tx)
+            correct = self.tx.game.commands.get("correct", Correct)
+            correct(sides={card.side: " ".join(cards)}, result=found[1].id).run(self.tx)
         self.spread.rename(card, name)
         self._catch_up()
 
 
-class TableCommand:
-    """A command about the cards that lie there."""
-
-    for_players: ClassVar[bool] = False
-    power: ClassVar[Power | None] = None
-    writes: ClassVar[bool] = False
-
-    def run(self, referee: Referee) -> None:
-        raise NotImplementedError
+def _is_laid(card: PhysicalCard) -> bool:
+    return card.card == BACK and card.side == GM
 
 
-@dataclass(frozen=True)
-class TypeCards(TableCommand):
-    """ "play" begins anew, "replace" corrects a side that lies there, "add" joins it, and "auto" picks among those."""
-
-    for_players: ClassVar[bool] = True
-    power: ClassVar[Power] = "cards"
-    sides: dict[str, str] = field(default_factory=dict)
-    mode: Mode = "play"
-    character: str | None = None
-
-    def run(self, referee: Referee) -> None:
-        tx, spots = referee.tx, []
-        for side, text in self.sides.items():
-            if text.strip() and (side not in tx.game.sides or (self.character and side != tx.game.player_side)):
-                raise IllegalError(f'No cards can be laid for "{side[:20]}" from here.')
-            spots += [Spot(tx.new_id(), side, card, self.character) for card in tx.game.typed(text)]
-        referee.lay(spots, "typed", self.mode, self.character)
-
-
-@dataclass(frozen=True)
-class FixCard(TableCommand):
-    """`card` is a card, "back", "none" for no card at all, or "aside" for one that is not in play."""
-
-    id: str
-    card: str
-
-    def run(self, referee: Referee) -> None:
-        spread, word = referee.spread, self.card.strip().lower()
-        card = spread.find(self.id)
-        if not card or (card.gone and card.state != "counted"):
-            raise IllegalError("That card is no longer on the table.")
-        if word == "aside":
-            if card.state == "counted":
-                raise IllegalError("That card is part of the result. Remove it instead.")
-            twin = spread.find(card.twin)
-            spread.merge(card, twin) if twin and twin.state == "spent" else spread.set_aside([card])
-            return
-        name, *others = [word] if word in (BACK, NO_CARD) else referee.tx.game.typed(self.card) or [""]
-        if others or not name:
-            raise MalformedError(f'One card is needed, but "{self.card[:40]}" is not one.')
-        if card.state == "spent" and card.is_face and name != card.card:
-            referee.rename_spent(card, name)
-            return
-        if card.state in ("spent", "aside"):
-            card.state, card.entry = "in play", None
-        spread.rename(card, name)
-        spread.accept_count()
-
-
-@dataclass(frozen=True)
-class ResolveNow(TableCommand):
-    """Wait for no more cards: what is still face down is a pile."""
-
-    def run(self, referee: Referee) -> None:
-        referee.spread.set_aside([card for card in referee.spread.fresh if card.card == BACK])
-
-
-@dataclass(frozen=True)
-class ClearTable(TableCommand):
-    """Count nothing more of what lies there."""
-
-    def run(self, referee: Referee) -> None:
-        referee.step(Step.CONFIRM)
-        referee.spread.set_aside([card for card in referee.spread.cards if card.state == "in play"])
-
-
-TABLE_COMMANDS: dict[str, type[TableCommand]] = {
-    "cards": TypeCards,
-    "fix": FixCard,
-    "resolve_now": ResolveNow,
-    "clear_table": ClearTable,
-}
+def _disputed(among: Sequence[PhysicalCard], spots: Sequence[Spot]) -> list[PhysicalCard]:
+    """Surely read cards of a side for which only others are given. Those may correct them, or join them."""
+    agreeing = {card.side for card in among for spot in spots if (card.side, card.card) == (spot.side, spot.card)}
+    return [card for card in among if card.is_face and card.sure and not card.told and card.side not in agreeing]

@@ -1,6 +1,6 @@
 """The real cards on the table, and which of them still count. Pure, and it knows no game.
 
-It lives outside the undo history: a card that was spent stays spent for as long as it lies there.
+A card that was spent stays spent for as long as it lies there. `rewinding.py` has what undo does to these records.
 """
 
 import copy
@@ -20,7 +20,8 @@ _REMEMBERED = 80
 
 
 def face_of(card: PhysicalCard) -> TableCard:
-    return TableCard(card.id, card.side, card.card if card.sure else None, card.owner, card.seen is not None)
+    guesses = () if card.sure else tuple(dict.fromkeys(filter(None, (card.card, *card.guesses))))
+    return TableCard(card.id, card.side, card.card if card.sure else None, card.owner, card.seen is not None, guesses)
 
 
 def table_of(cards: Sequence[PhysicalCard], laid: Mapping[str, int], swept: Sequence[PhysicalCard] = ()) -> Table:
@@ -28,7 +29,7 @@ def table_of(cards: Sequence[PhysicalCard], laid: Mapping[str, int], swept: Sequ
     return Table(tuple(map(face_of, faces)), backs, dict(laid), tuple(map(face_of, swept)))
 
 
-class Spread(msgspec.Struct):
+class Spread(msgspec.Struct, omit_defaults=True):
     cards: list[PhysicalCard] = []
     """Oldest first."""
     result: str | None = None
@@ -40,6 +41,9 @@ class Spread(msgspec.Struct):
     """Ids are comparable only within one run of the camera."""
     blind: bool = True
     """The camera is out, and the table is taken to be as it was last seen."""
+    lifted: bool = False
+    """The GM's backs have gone from beside typed cards. What comes next shows if they were turned or swept away."""
+    serial: int = 0
 
     def copy(self) -> "Spread":
         cards = list(map(copy.copy, self.cards))
@@ -51,6 +55,15 @@ class Spread(msgspec.Struct):
     @property
     def fresh(self) -> list[PhysicalCard]:
         return [card for card in self.cards if card.state == "in play" and not card.gone]
+
+    @property
+    def typed(self) -> list[PhysicalCard]:
+        return [card for card in self.fresh if not card.seen]
+
+    @property
+    def taken(self) -> list[PhysicalCard]:
+        """Faces that have left the table, although no result has used them."""
+        return [card for card in self.cards if card.state == "in play" and card.gone]
 
     @property
     def counted(self) -> list[PhysicalCard]:
@@ -87,8 +100,14 @@ class Spread(msgspec.Struct):
     def find(self, card_id: str | None) -> PhysicalCard | None:
         return next((card for card in self.cards if card.id == card_id), None)
 
-    def _forget(self, cards: Iterable[PhysicalCard]) -> None:
-        ids = {card.id for card in cards}
+    def add(self, spot: Spot) -> PhysicalCard:
+        self.serial += 1
+        self.cards.append(card := PhysicalCard(spot.id, spot.side, spot.card, key=self.serial))
+        return card
+
+    def forget(self, cards: Iterable[PhysicalCard]) -> None:
+        if not (ids := {card.id for card in cards}):
+            return
         self.cards = [card for card in self.cards if card.id not in ids]
         for card in self.cards:
             card.twin = None if card.twin in ids else card.twin
@@ -99,27 +118,35 @@ class Spread(msgspec.Struct):
         """Take the camera's whole list of cards."""
         after_gap, ids = self.blind or run != self.run, {spot.id for spot in spots}
         # A card that may be left over is matched afresh, since the rest of its result may now be in view.
-        self._forget([card for card in self.cards if (twin := self.find(card.twin)) and self._may_lie_unseen(twin)])
+        doubted = (card for card in self.cards if card.twin and (card.id in ids or after_gap))
+        self.forget([card for card in doubted if (twin := self.find(card.twin)) and self._may_lie_unseen(twin)])
+        for card in self.cards:
+            if card.is_face and card.seen and card.seen.card == BACK and card.id not in ids and not after_gap:
+                card.seen, card.anchor = None, False  # It was typed while it lay face down, and is being turned.
         known = {card.id: card for card in self.cards if card.seen}
         left = [card for card in self.cards if card.in_view and card.id not in ids]
         new = [spot for spot in spots if spot.id not in known]
         same, twins = self._recognise(new, ids, after_gap)
         for card in left:
             card.gone = True
-        if after_gap or (left and not spots):
-            for card in filter(self._may_lie_unseen, self.cards):
-                card.gone = True
+        is_bare = not spots or (any(card.is_face for card in left) and all(spot.card == BACK for spot in spots))
+        for card in self.cards if after_gap or is_bare else ():
+            card.gone |= self._may_lie_unseen(card) or (
+                is_bare and card.state == "counted" and not card.seen and self.lost_a_card
+            )
+        laid_again = any(spot.card == BACK and (spot.id not in known or known[spot.id].gone) for spot in spots)
+        lifted = {card.entry for card in self.cards if card.card == BACK and card.gone and laid_again}
         for spot in spots:
             if not (card := known.get(spot.id) or same.get(spot.id)):  # type: ignore[assignment]
-                self.cards.append(card := PhysicalCard(spot.id, spot.side, spot.card))
+                card = self.add(spot)
                 card.twin = twins[spot.id].id if spot.id in twins else None
             card.sight(spot)
         for card in self.cards:
             if card.twin and (not (twin := self.find(card.twin)) or twin.in_view):
                 card.twin = None
-        self._revive_backs(left, new)
+        self._revive_backs(left, new, lifted)
         self.run, self.blind = run, False
-        self._forget([card for card in left if card.gone and card.state == "in play" and not card.is_face])
+        self.forget([card for card in left if card.gone and card.state == "in play" and not card.is_face])
         self._count_backs()
 
     @staticmethod
@@ -149,7 +176,10 @@ class Spread(msgspec.Struct):
         next_task_begun = not after_gap and any(card.seen for card in self.fresh)
         for spot in new:
             card = same.get(spot.id)
-            if card and card.is_face and ((distance := card.distance(spot)) is None or distance >= SAME_PLACE):
+            if card and card.is_face and spot.card == BACK:
+                if not all(each.id in found for each in self._companions(card) if each.seen):
+                    del same[spot.id]
+            elif card and card.is_face and ((distance := card.distance(spot)) is None or distance >= SAME_PLACE):
                 partly_swept = not all(each.id in found for each in self._companions(card))
                 if partly_swept or (next_task_begun and card.state == "spent"):
                     twins[spot.id] = same.pop(spot.id)
@@ -174,13 +204,15 @@ class Spread(msgspec.Struct):
         others = [each for each in self._companions(card) if each is not card]
         return could_be_misread(card, spot) and bool(others or not spot.sure) and all(c.id in found for c in others)
 
-    def _revive_backs(self, left: Sequence[PhysicalCard], new: Sequence[Spot]) -> None:
-        """Turning one of the backs of a task that was called off plays them all after all."""
-        for back in (card for card in left if card.card == BACK and card.state == "spent"):
-            if any(spot.card != BACK and (back.distance(spot) or 0) < SAME_PLACE for spot in new):
-                for card in self.cards:
-                    if card.card == BACK and card.entry == back.entry and card.state == "spent" and card.in_view:
-                        card.state, card.entry = "in play", None
+    def _revive_backs(self, left: Sequence[PhysicalCard], new: Sequence[Spot], lifted: set[str | None]) -> None:
+        """The backs of a task that was called off count again if one is turned, or if they are taken and laid anew."""
+        faces = [spot for spot in new if spot.card != BACK]
+        turned = {
+            c.entry for c in left if c.card == BACK and any((c.distance(spot) or 0) < SAME_PLACE for spot in faces)
+        }
+        for card in self.cards:
+            if card.card == BACK and card.state == "spent" and card.in_view and card.entry in turned | lifted:
+                card.state, card.entry = "in play", None
 
     def _count_backs(self) -> None:
         table = self.table()
@@ -191,30 +223,31 @@ class Spread(msgspec.Struct):
             self.laid[side] = backs or (max(most, 1) if self.laid[side] == 1 else self.laid[side])
             self.most_laid[side] = max(most, backs)
 
-    def sweep(self, earlier: Collection[str]) -> tuple[list[PhysicalCard], list[PhysicalCard]]:
-        """Once no face of `earlier` is left in play: the faces that were taken unused, and the backs beside them."""
-        taken = [card for card in self.cards if card.state == "in play" and card.gone]
-        staying = [card for card in self.fresh if card.seen and card.id in earlier]
-        if not taken or any(card.is_face for card in staying):
-            return [], []
-        newest = {card.side: self.cards.index(card) for card in taken}
-        return taken, [card for card in staying if self.cards.index(card) < newest.get(card.side, -1)]
-
-    def forget_swept(self, taken: Sequence[PhysicalCard]) -> None:
-        """Cards that were added because the camera missed them have gone with the others."""
-        missed = [card for card in self.fresh if not card.seen]
-        self._forget([*taken, *(missed if len(missed) == len(self.fresh) else [])])
-        for side in {card.side for card in taken}:
+    def forget_swept(self, cards: Sequence[PhysicalCard]) -> None:
+        self.forget(cards)
+        for side in {card.side for card in cards}:
             self.recount(side)
 
     # People's evidence
 
     def tell(
-        self, spots: Sequence[Spot], evidence: Evidence, among: Sequence[PhysicalCard], *, whole: bool
+        self,
+        spots: Sequence[Spot],
+        evidence: Evidence,
+        among: Sequence[PhysicalCard],
+        *,
+        whole: bool,
+        over_backs: bool = False,
     ) -> list[PhysicalCard]:
         """Typed or photographed cards, which may be some of `among`. If they are the `whole` of those, the others were
         misread or are no cards. Returns each spot's record."""
         same = match(among, spots, placed=False)
+        for spot in (
+            spots if over_backs and self.blind else ()
+        ):  # One that is typed in the dark beside backs is one of them.
+            backs = (c for c in self.fresh if c.card == BACK and c.side == spot.side and c not in same.values())
+            if spot.id not in same and (back := next(backs, None)):
+                same[spot.id] = back
         others = [card for card in among if all(card is not each for each in same.values())] if whole else []
         for side in dict.fromkeys(card.side for card in others):
             cards = sorted((card for card in others if card.side == side and card.is_face), key=lambda card: card.sure)
@@ -225,8 +258,7 @@ class Spread(msgspec.Struct):
         self.strike([card for card in others if all(card is not each for each in same.values())])
         for spot in spots:
             if spot.id not in same:
-                same[spot.id] = PhysicalCard(spot.id, spot.side, spot.card)
-                self.cards.append(same[spot.id])
+                same[spot.id] = self.add(spot)
             same[spot.id].tell(spot, evidence)
         if max(Counter(card.side for card in self.in_play if card.told).values(), default=0) > MAX_CARDS_A_SIDE:
             raise IllegalError(f"A side is limited to {MAX_CARDS_A_SIDE} cards.")
@@ -236,7 +268,7 @@ class Spread(msgspec.Struct):
         """What the camera sees of them is no card. A back that it cannot see now is taken to have been turned."""
         for card in cards:
             card.card, card.read, card.twin, card.state, card.anchor = NO_CARD, True, None, "aside", False
-        self._forget(card for card in cards if not card.seen or (self.blind and card.seen.card == BACK))
+        self.forget(card for card in cards if not card.seen or (self.blind and card.seen.card == BACK))
 
     def rename(self, card: PhysicalCard, name: str) -> None:
         """A person says what a card is. That may show it to be one that they had typed."""
@@ -258,7 +290,7 @@ class Spread(msgspec.Struct):
 
     def merge(self, card: PhysicalCard, earlier: PhysicalCard) -> None:
         assert card.seen
-        self._forget([card])
+        self.forget([card])
         earlier.sight(card.seen)
         earlier.evidence = tuple(dict.fromkeys(earlier.evidence + card.evidence))
 
@@ -266,8 +298,14 @@ class Spread(msgspec.Struct):
         """Stop counting cards, without that being taken for a withdrawal."""
         for card in cards:
             card.state, card.twin = "aside", None
-        self._forget(card for card in cards if not card.seen)
+        self.forget(card for card in cards if not card.seen)
         self.accept_count()
+
+    def revive(self) -> None:
+        """The cards of a task whose result was undone are played after all."""
+        for card in self.cards:
+            if card.state == "taken back" and card.in_view:
+                card.state = "in play"
 
     def accept_count(self) -> None:
         """What lies there now is all that was laid."""
@@ -292,6 +330,7 @@ class Spread(msgspec.Struct):
                 card.state, card.entry, card.anchor = "in play", None, False
             elif first and backs_are_piles and card.card == BACK and card.state == "in play":
                 card.entry = result_id
+        self.forget(self.taken if first else ())  # They were taken back before the verdict.
         self.result = result_id
 
     def release(self) -> None:
@@ -307,8 +346,10 @@ class Spread(msgspec.Struct):
                 card.gone = True
         for card in cards:
             card.state, card.entry, card.twin = "spent", entry, None
-        self._forget(
-            [card for card in self.cards if card.state in ("spent", "aside") and not card.in_view][:-_REMEMBERED]
+        self.forget(
+            [card for card in self.cards if not card.in_view and card.state not in ("in play", "counted")][
+                :-_REMEMBERED
+            ]
         )
 
     def end_task(self, cards: Sequence[PhysicalCard], entry: str | None) -> None:
@@ -317,20 +358,16 @@ class Spread(msgspec.Struct):
             if card.card == BACK and self.result and card.entry == self.result:
                 card.state = "aside"
         self.spend(cards, entry)
-        self._forget([card for card in self.cards if card.state == "in play" and card.gone])
         self.result, self.laid = None, dict(self.table().backs)
         self.most_laid = dict(self.laid)
 
-    def retell(self, result_id: str, sides: Mapping[str, Sequence[str]], owner: str | None) -> list[PhysicalCard]:
+    def retell(self, result_id: str, sides: Mapping[str, Sequence[str]]) -> list[PhysicalCard]:
         """The records of a result's cards, brought into line with the cards that it has in the journal."""
         among = [card for card in self.cards if card.entry == result_id and card.side in sides and card.card != BACK]
         for card in (card for card in among if card.card == NO_CARD and card.seen):
             card.card = card.seen.card if card.seen else None
         named = [(side, name) for side, names in sides.items() for name in names]
-        serial = len(self.cards)
-        while any(card.id.startswith(f"{result_id}-{serial}-") for card in self.cards):
-            serial += 1
-        spots = [Spot(f"{result_id}-{serial}-{n}", side, name, owner) for n, (side, name) in enumerate(named)]
+        spots = [Spot(f"{result_id}-{self.serial + n}", side, name) for n, (side, name) in enumerate(named)]
         cards = self.tell(spots, "typed", among, whole=True)
         for card in cards:
             card.state, card.entry = "spent", result_id

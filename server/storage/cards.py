@@ -43,10 +43,14 @@ def load_spread(facts: dict[str, str]) -> Spread:
     """If they are damaged, the table counts as bare."""
     try:
         if "cards" in facts:
-            return msgspec.json.decode(facts["cards"], type=Spread)
-        return _from_format_1(msgspec.json.decode(facts.get("spread", "{}"), type=_Format1))
+            spread = msgspec.json.decode(facts["cards"], type=Spread)
+        else:
+            spread = _from_format_1(msgspec.json.decode(facts.get("spread", "{}"), type=_Format1))
     except msgspec.DecodeError:
         return Spread()
+    for card in (card for card in spread.cards if not card.key):  # Formats 1 and 2 had no keys.
+        card.key = spread.serial = spread.serial + 1
+    return spread
 
 
 def spread_facts(spread: Spread) -> dict[str, str]:

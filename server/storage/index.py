@@ -57,7 +57,7 @@ def add(database: sqlite3.Connection, row: Row, events: Iterable[Event], earlier
     _move_head(database, row.head)
 
 
-def build(database: sqlite3.Connection, head: int) -> None:
+def build(database: sqlite3.Connection) -> None:
     for statement in _TABLES:
         database.execute(statement)
     earlier_time = 0.0
@@ -66,12 +66,22 @@ def build(database: sqlite3.Connection, head: int) -> None:
     ):
         _note(database, row_id, at - earlier_time, salvage_events(text)[0])
         earlier_time = at
-    _move_head(database, head)
+    _move_head(database, database.execute("SELECT CAST(head AS INT) FROM journal ORDER BY id DESC").fetchone()[0])
 
 
 def latest_mention(database: sqlite3.Connection, entry_id: str) -> int | None:
     query = "SELECT max(row) FROM mentions WHERE entry = ? AND +row IN chain"
     return database.execute(query, (entry_id,)).fetchone()[0]
+
+
+def closing_row(database: sqlite3.Connection, result_id: str) -> int | None:
+    query = "SELECT max(row) FROM mentions WHERE entry = ? AND event = 'Closed' AND +row IN chain"
+    return database.execute(query, (result_id,)).fetchone()[0]
+
+
+def undone_after(database: sqlite3.Connection, row_id: int) -> list[int]:
+    query = "SELECT id FROM journal WHERE id > ? AND kind = 'action' AND id NOT IN chain ORDER BY id"
+    return [row for (row,) in database.execute(query, (row_id,))]
 
 
 def corrected_after(database: sqlite3.Connection, row_id: int) -> dict[str, int]:

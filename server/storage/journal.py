@@ -14,9 +14,13 @@ import msgspec
 
 from rules.errors import IllegalError
 from rules.events import Closed, Corrected, Event, Noted, Opened, RulesSet
+from rules.fold import advance
+from rules.games import game_of
 from rules.state import Note, Result, State
+from rules.transaction import History
 from server.storage import index
 from server.storage.errors import DamagedError, StorageError
+from server.storage.format_2 import Upgrade
 from server.storage.rows import APPLICATION_ID, FORMAT, SCHEMA, Row, encode_events, salvage_events
 from server.storage.soundness import UNSOUND, check_event, check_state
 
@@ -30,7 +34,10 @@ _INSERT = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _COLUMNS = """id, CAST(request AS TEXT), CAST(at AS REAL), CAST(kind AS TEXT), CAST(label AS TEXT), CAST(parent AS INT),
     CAST(undo_to AS INT), CAST(head AS INT), CAST(redo AS INT), ifnull(CAST(events AS TEXT), '')"""
 """SQLite lets any column hold any type, so a damaged one may."""
-Replayed = tuple[Row, list[Event], State]
+_UNDONE_ROWS, _UNDONE_ENTRIES = 1000, 10
+"""How far back, and how many, results and notes that were undone can be brought back."""
+Replayed = tuple[Row, list[tuple[State, Event]], State]
+"""A row, each of its events with the state before it, and the state after them all."""
 
 
 @contextmanager
@@ -120,16 +127,18 @@ def create(path: Path, facts: dict[str, str], rows: Iterable[Row]) -> None:
         database.executescript(f"BEGIN; {SCHEMA}")
         database.executemany("INSERT INTO facts VALUES (?, ?)", facts.items())
         database.executemany(_INSERT, map(msgspec.structs.astuple, rows))
+        index.build(database)
         database.commit()
 
 
-class Journal:
+class Journal(History):
     """Not safe for threads: the table's lock guards it."""
 
     def __init__(self, path: Path, check: bool = True, spare_rules: str = "") -> None:
         """`spare_rules` is the game's file, which stands in if the campaign's own copy of it is damaged."""
         self.path, self._spare_rules = path, spare_rules
         self._states: OrderedDict[int, State] = OrderedDict()
+        self._undone: dict[str, tuple[Result | Note, list[Event]]] | None = None
         with _explained(path):
             self.database = _connect(path)
         try:
@@ -141,25 +150,36 @@ class Journal:
                 self.database.execute("PRAGMA synchronous = EXTRA")
                 self.last = self.row(self.database.execute("SELECT max(id) FROM journal").fetchone()[0])
                 with self.database:
-                    if self.database.execute("PRAGMA user_version").fetchone()[0] < FORMAT:
-                        self._migrate()
+                    if (version := self.database.execute("PRAGMA user_version").fetchone()[0]) < FORMAT:
+                        self._migrate(version)
+                        self.last = self.row(self.last.id)
+                    if check and not self.database.execute("SELECT 1 FROM snapshots").fetchone():
+                        self._make_snapshots()
                     self.state = self._state_at_head(self.last.head)
         except StorageError:
             self.close()
             raise
 
-    def _migrate(self) -> None:
-        """Format 2 adds the index. An imported campaign also lacked the snapshots that keep corrections quick."""
+    def _migrate(self, version: int) -> None:
+        """Format 2 adds the index, and format 3 has other events."""
         self.database.execute("BEGIN IMMEDIATE")
-        index.build(self.database, self.last.head)
+        if version < 2:
+            index.build(self.database)
+        upgrade = Upgrade(self.facts["game"])
+        for row in self.rows():
+            if text := upgrade.events(row.id, row.parent, row.label, row.events):
+                self.database.execute("UPDATE journal SET events = ? WHERE id = ?", (text, row.id))
+        self.database.execute("DELETE FROM snapshots")
         self.database.execute(f"PRAGMA user_version = {FORMAT}")
-        if self.database.execute("SELECT count(*) FROM snapshots").fetchone()[0] < self.last.id // _SNAPSHOT_EVERY // 2:
-            corrected_in, valid_from, stored = index.last_corrections(self.database), 0, 0
-            for row, _, state in self.replay(0):
-                # The replay has later corrections in it already, which the state at this row must not have.
-                valid_from = max(valid_from, corrected_in.get(row.id, 0))
-                if row.id >= max(valid_from, stored + _SNAPSHOT_EVERY):
-                    self._store_snapshot(stored := row.id, state)
+
+    def _make_snapshots(self) -> None:
+        """A campaign that was imported or migrated lacks them, and they keep undo and corrections quick."""
+        corrected_in, valid_from, stored = index.last_corrections(self.database), 0, 0
+        for row, _, state in self.replay(0) if self.last.id >= _SNAPSHOT_EVERY else ():
+            # The replay has later corrections in it already, which the state at this row must not have.
+            valid_from = max(valid_from, corrected_in.get(row.id, 0))
+            if row.id >= max(valid_from, stored + _SNAPSHOT_EVERY):
+                self._store_snapshot(stored := row.id, state)
 
     def close(self) -> None:
         self.database.close()
@@ -250,10 +270,15 @@ class Journal:
             start, state = self._start(first)
             corrected = index.corrected_after(self.database, start)
         for row in self.rows(start + 1, last, counting=True):
-            events = [self._corrected(event, corrected) for event in self.events(row) if type(event) is not Corrected]
-            for event in events:
-                state = event.apply(state)
-            yield row, events, state
+            steps = []
+            for stored in (event for event in self.events(row) if type(event) is not Corrected):
+                before, event = state, self._corrected(stored, corrected)
+                if isinstance(event, Opened | Closed):
+                    event, state = advance(game_of(state), state, event)
+                else:
+                    state = event.apply(state)
+                steps.append((before, event))
+            yield row, steps, state
 
     def _corrected(self, event: Event, corrected: dict[str, int]) -> Event:
         if isinstance(event, Closed) and event.result.id in corrected:
@@ -270,6 +295,30 @@ class Journal:
         with _explained(self.path):
             row_id = index.latest_mention(self.database, entry_id)
         return self._entry_in(row_id, entry_id) if row_id else None
+
+    def before(self, result_id: str) -> tuple[State, Result] | None:
+        with _explained(self.path):
+            row_id = index.closing_row(self.database, result_id)
+        steps = (step for _, steps, _ in (self.replay(row_id, row_id) if row_id else ()) for step in steps)
+        return next(((s, e.result) for s, e in steps if isinstance(e, Closed) and e.result.id == result_id), None)
+
+    def undone(self) -> dict[str, tuple[Result | Note, list[Event]]]:
+        if self._undone is None:
+            with _explained(self.path):
+                rows = index.undone_after(self.database, self.last.id - _UNDONE_ROWS)
+            found: dict[str, tuple[Result | Note, list[Event]]] = {}
+            for events in (self.events(self.row(row_id)) for row_id in rows):
+                for event in events:
+                    entry = event.result if isinstance(event, Opened) else index.entry_of(event)
+                    if isinstance(entry, Result) or (entry and entry.kind == "note" and entry.text):
+                        found[entry.id] = entry, events
+            lost = [(key, each) for key, each in found.items() if not self._counts(key)]
+            self._undone = dict(lost[-_UNDONE_ENTRIES:])
+        return {key: each for key, each in self._undone.items() if not self._counts(key)}
+
+    def _counts(self, entry_id: str) -> bool:
+        with _explained(self.path):
+            return entry_id in self.state.order or bool(index.latest_mention(self.database, entry_id))
 
     def _state_at_head(self, head: int) -> State:
         if head in self._states:
@@ -291,7 +340,8 @@ class Journal:
     @property
     def just_corrected(self) -> Result | None:
         """The result that the last action corrected."""
-        events = self.events(self.row(self.last.head))
+        row = self.row(self.last.head)
+        events = self.events(row) if "Corrected" in row.events else []
         return next((event.result for event in reversed(events) if isinstance(event, Corrected)), None)
 
     @property
@@ -314,22 +364,48 @@ class Journal:
     ) -> None:
         """Store an action and the facts that go with it, all or nothing. `state` is the state after its events.
 
-        An action that `continues` the open result is undone together with the one that showed it.
+        An action that `continues` the last step is undone with it, and keeps its label unless it has one.
         """
         head, row_id = self.row(self.last.head), self.last.id + 1
-        undo_to = head.id
-        if continues and any(isinstance(event, Opened) for event in self.events(head)):
-            undo_to, label = head.undo_to, head.label
+        undo_to, label = (head.undo_to, label or head.label) if continues and head.undo_to else (head.id, label)
         row = Row(row_id, request, time.time(), "action", label, head.id, undo_to, row_id, 0, encode_events(events))
         corrects = any(isinstance(event, Corrected) for event in events)
-        self._write(row, events, lambda _: facts, None if corrects else state, snapshot=corrects)
+        self._write([(row, events)], lambda _: facts, None if corrects else state, snapshot=corrects)
+
+    def step(self, way: str = "undo") -> list[Row]:
+        """The rows that an undo would take back, or a redo bring again, oldest first."""
+        if way == "redo" and not self.last.redo:
+            return []
+        rows = [self.row(self.row(self.last.redo).parent if way == "redo" else self.last.head)]
+        while rows[0].parent > rows[-1].undo_to:
+            rows.insert(0, self.row(rows[0].parent))
+        return rows
+
+    def last_step_showed(self, result_id: str) -> bool:
+        """For the first time, or with other cards."""
+        events = (event for row in self.step() for event in self.events(row))
+        shown = [e for e in events if isinstance(e, Opened | Closed) and e.result and e.result.id == result_id]
+        return bool(shown) and (
+            isinstance(shown[0], Opened) or not (was := self._open_before_the_last_step()) or was.id != result_id
+        )
+
+    def _open_before_the_last_step(self) -> Result | None:
+        return self._state_at_head(self.row(self.last.head).undo_to).open
+
+    def add_before_the_last_step(self, request: str | None, label: str, events: Sequence[Event]) -> None:
+        """The last step is made again after it, as a row of its own."""
+        rows, first, now = self.step(), self.last.id + 1, time.time()
+        again, base = [event for row in rows for event in self.events(row)], rows[-1].undo_to
+        earlier = Row(first, request, now, "action", label, base, base, first, 0, encode_events(events))
+        later = Row(first + 1, None, now, "action", rows[-1].label, first, first, first + 1, 0, encode_events(again))
+        self._write([(earlier, events), (later, again)], lambda _: {}, snapshot=True)
 
     def undo(self, request: str | None, facts: Callable[[State], dict[str, str]]) -> None:
         head, row_id = self.row(self.last.head), self.last.id + 1
         if not head.undo_to:
             raise IllegalError("There is nothing to undo.")
         row = Row(row_id, request, time.time(), "undo", head.label, head.id, 0, head.undo_to, row_id, "[]")
-        self._write(row, (), facts)
+        self._write([(row, ())], facts)
 
     def redo(self, request: str | None, facts: Callable[[State], dict[str, str]]) -> None:
         if not self.last.redo:
@@ -348,7 +424,7 @@ class Journal:
             earlier_undo,
             "[]",
         )
-        self._write(row, (), facts)
+        self._write([(row, ())], facts)
 
     def set_facts(self, facts: dict[str, str]) -> None:
         if not facts.items() <= self.facts.items():
@@ -358,15 +434,15 @@ class Journal:
 
     def _write(
         self,
-        row: Row,
-        events: Sequence[Event],
+        rows: Sequence[tuple[Row, Sequence[Event]]],
         facts: Callable[[State], dict[str, str]],
         state: State | None = None,
         snapshot: bool = False,
     ) -> None:
         with _explained(self.path), self.database:
-            self.database.execute(_INSERT, msgspec.structs.astuple(row))
-            index.add(self.database, row, events, self.last.at)
+            for earlier, (row, events) in zip((self.last, *(row for row, _ in rows)), rows, strict=False):
+                self.database.execute(_INSERT, msgspec.structs.astuple(row))
+                index.add(self.database, row, events, earlier.at)
             state = state or self._state_at_head(row.head)
             changed = dict(facts(state).items() - self.facts.items())
             self.database.executemany("REPLACE INTO facts VALUES (?, ?)", changed.items())
@@ -374,6 +450,7 @@ class Journal:
                 self._store_snapshot(row.head, state)
         self.last, self.state = row, state
         self.facts |= changed
+        self._undone = self._undone if row.kind == "action" else None
         self._remember(row.head, state)
 
     def _store_snapshot(self, head: int, state: State) -> None:

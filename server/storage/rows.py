@@ -7,15 +7,16 @@ from typing import Literal
 import msgspec
 
 from rules.events import EVENTS, Event
+from rules.state import Json
 from server.storage.soundness import UNSOUND
 
-FORMAT = 2
+FORMAT = 3
 EVENING_GAP = 4 * 3600
 """A longer pause, in seconds, begins a new evening."""
 APPLICATION_ID = int.from_bytes(b"UpCd")
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = 1;
+PRAGMA user_version = {FORMAT};
 CREATE TABLE facts (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE journal (
     id INTEGER PRIMARY KEY,
@@ -31,7 +32,6 @@ CREATE TABLE journal (
 );
 CREATE TABLE snapshots (row INTEGER PRIMARY KEY, state TEXT NOT NULL);
 """
-"""Format 1. A file is made in it, and then brought up to date like any other."""
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -55,10 +55,12 @@ class Row(msgspec.Struct, frozen=True):
     events: str
 
 
+def as_stored(event: Event) -> Json:
+    return {"type": type(event).__name__} | msgspec.to_builtins(event)
+
+
 def encode_events(events: Sequence[Event]) -> str:
-    return msgspec.json.encode(
-        [{"type": type(event).__name__} | msgspec.to_builtins(event) for event in events]
-    ).decode()
+    return msgspec.json.encode(list(map(as_stored, events))).decode()
 
 
 class _Tagged(msgspec.Struct):

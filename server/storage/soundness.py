@@ -7,11 +7,26 @@ import msgspec
 from rules.commands import MAX_CHARACTERS
 from rules.custom.game import FileGame, load_game
 from rules.errors import RulesError
-from rules.events import CharacterSaved, Closed, Configured, Corrected, Event, Opened, PlayChanged, RulesSet
+from rules.events import (
+    CardsTouched,
+    CharacterSaved,
+    Closed,
+    Configured,
+    Corrected,
+    DeckMade,
+    Event,
+    Opened,
+    PlaySet,
+    RulesSet,
+    TaskSet,
+    UnfinishedSet,
+)
 from rules.games import GAMES, game_of
 from rules.options import Option, checked
+from rules.packs import FRENCH
 from rules.state import Json, State
-from rules.table import Table
+from rules.table import Table, known
+from server.play.spread import Spread
 
 UNSOUND = (ValueError, msgspec.DecodeError, RulesError)
 """What decoding and these checks raise."""
@@ -23,8 +38,15 @@ def check_event(game_name: str, event: Event) -> None:
     types = built_in or FileGame
     if isinstance(event, RulesSet):
         load_game(event.text, find_gaps=False)
-    elif isinstance(event, PlayChanged):
-        msgspec.convert(event.changes, types.play_type)
+    elif isinstance(event, PlaySet | TaskSet):
+        msgspec.convert(event.fields, types.play_type if isinstance(event, PlaySet) else types.task_type)
+    elif isinstance(event, UnfinishedSet) and event.task:
+        msgspec.convert(event.task.tasks, dict[str, types.task_type])  # type: ignore[name-defined]
+        _check_cards(known(event.task.cards))
+    elif isinstance(event, CardsTouched):
+        msgspec.convert([event.before, event.after], list[Spread])
+    elif isinstance(event, DeckMade):
+        _check_cards(event.order)
     elif isinstance(event, Configured):
         checked(types.options, event.settings)
     elif isinstance(event, CharacterSaved) and built_in:
@@ -38,10 +60,16 @@ def check_event(game_name: str, event: Event) -> None:
             check_whole(built_in.options, result.settings)
 
 
+def _check_cards(cards: Sequence[str]) -> None:
+    if strangers := [card for card in cards if card not in FRENCH]:
+        raise ValueError(f'"{strangers[0][:20]}" is not a card')
+
+
 def check_state(state: State) -> None:
     """By the events that would have made it."""
     events = [RulesSet(state.rules)] if state.rules else list[Event]()
-    events += [Configured(state.settings), PlayChanged(state.play), Opened(state.open)]
+    events += [Configured(state.settings), PlaySet(state.play), Opened(state.open)]
+    events += [TaskSet(*each) for each in state.tasks.items()]
     for event in (*events, *map(CharacterSaved, state.characters.values()), *map(Closed, state.results)):
         check_event(state.game, event)
 

@@ -15,6 +15,7 @@ from rules.game import Game
 from rules.games import GAMES
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
+from server.storage.format_2 import Upgrade
 from server.storage.journal import Journal
 from server.storage.rows import FORMAT, Row, decode_events
 from server.storage.soundness import UNSOUND, check_event, check_playable, check_whole
@@ -67,12 +68,21 @@ def import_campaign(folder: DataFolder, content: bytes) -> Journal:
         if msgspec.json.decode(text, type=_Header).format > FORMAT:
             raise StorageError("That file is from a newer release of Upcard. Update Upcard to import it.")
         export = msgspec.json.decode(text, type=_Export)
+        if export.format < FORMAT:
+            _upgrade(export)
         _check_rows(export.game, export.rows)
     except MalformedError:
         raise
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise MalformedError(f"That file is not a whole Upcard campaign: {error}.") from error
     return folder.add(export.name, export.game, _stored(export.rows), _check_replay)
+
+
+def _upgrade(export: _Export) -> None:
+    upgrade = Upgrade(export.game)
+    for place, row in enumerate(export.rows):
+        if len(row.events) <= _LONGEST_ROW and (text := upgrade.events(row.id, row.parent, row.label, row.events)):
+            export.rows[place] = msgspec.structs.replace(row, events=msgspec.Raw(text.encode()))
 
 
 def _stored(rows: list[_ExportedRow]) -> Iterator[Row]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.events import Closed, Noted
 from rules.game import Game
 from rules.games import game_of
+from rules.odds import fingerprint
 from rules.state import Json, Note, Result, State
 from rules.views import Viewer, reveal
 from server.storage.journal import Journal
@@ -29,26 +30,31 @@ def _as_they_happened(
     """A note that was written while a result was open comes after that result."""
     game, held, is_open = game_of(journal.state), list[Json](), False
 
-    def after(result: Result, state: State) -> Json:
-        deck = game.deck_of(result)
-        left = game.deck_level(state, deck) if deck in state.decks else None
-        return {"deck_left": left, "chance": game.chance(state, result) if odds else None}
+    def beside(result: Result, before: State, after: State | None) -> Json:
+        """By the rules that it was played by."""
+        rules, chance = game_of(before), None
+        if odds:
+            is_stored = result.odds and result.odds[0] == fingerprint(before, result)
+            chance = result.odds[1] if result.odds and is_stored else rules.chance(before, result)
+        deck = rules.deck_of(result)
+        left = reveal(rules.deck_level(after, deck), viewer) if after and deck in after.decks else None
+        return {"deck_left": left, "chance": chance}
 
-    for row, events, state in journal.replay(first_row, last_row):
-        for event in events if row.id >= first_row else ():
+    for row, steps, state in journal.replay(first_row, last_row):
+        for before, event in steps if row.id >= first_row else ():
             if isinstance(event, Noted) and (event.note.kind != "note" or viewer.is_gm or game.journal):
                 note = (event.note.kind == "note" and journal.find_entry(event.note.id)) or event.note
                 held += [show_note(note) | {"at": row.at}] if isinstance(note, Note) and note.text else []
             elif isinstance(event, Closed):
                 is_open = False
                 if shown := show_result(game, event.result, viewer):
-                    yield shown | {"at": row.at} | after(event.result, state)
+                    yield shown | {"at": row.at} | beside(event.result, before, state)
             if not is_open:
                 yield from held
                 held = []
         is_open = state.open is not None
     if last_row is None and (result := journal.state.open) and (shown := show_result(game, result, viewer, True)):
-        yield shown | {"at": journal.last.at} | after(result, journal.state) | {"deck_left": None}
+        yield shown | {"at": journal.last.at} | beside(result, journal.state, None)
     yield from held
 
 

@@ -7,16 +7,20 @@ from typing import Literal
 from rules.cards import JOKER_CODE
 from rules.decks import DISCARDS, full_deck
 from rules.game import POWERS, Game, Power
+from rules.games import game_of
 from rules.options import Option
-from rules.state import Character, Json, Note, Result, State
-from rules.table import TableCard
+from rules.state import PLAYER, Character, Json, Note, Result, State, Unfinished
+from rules.table import TableCard, known
+from rules.tasks import Task
+from rules.text import joined
 from rules.transaction import Phase
-from rules.views import Action, Field, Group, Viewer, command, reveal
+from rules.views import Action, Field, Group, Guarded, Viewer, command, gm_only, reveal
 from server.play.campaign import Campaign
 from server.play.matching import BACK, NO_CARD, PhysicalCard
 from server.views.log import show_note
 
 _LOW_DECK = 10
+_UNFINISHED_SHOWN = 2
 _USUAL_CARDS = frozenset(full_deck(0))
 
 
@@ -24,9 +28,9 @@ _USUAL_CARDS = frozenset(full_deck(0))
 class DeckView:
     id: str
     name: str
-    count: int | None
+    count: Guarded[int | None]
     size: int
-    seen: int
+    seen: Guarded[int]
     virtual: bool
     exhausted: bool
     low: bool
@@ -49,9 +53,9 @@ class CardView:
 def _decks(game: Game, state: State) -> Iterator[DeckView]:
     for key in (*(key for key in state.characters if key in state.decks), *game.shared_decks):
         deck, level = state.decks[key], game.deck_level(state, key)
-        low = key in state.characters and not deck.exhausted and level is not None and level <= _LOW_DECK
-        name = game.deck_name(state, key)
-        yield DeckView(key, name, level, deck.size, len(deck.spent), deck.virtual, deck.exhausted, low)
+        low = key in state.characters and not deck.exhausted and isinstance(level, int) and level <= _LOW_DECK
+        name, seen = game.deck_name(state, key), gm_only(len(deck.spent), len(deck.pile(DISCARDS)))
+        yield DeckView(key, name, level, deck.size, seen, deck.virtual, deck.exhausted, low)
 
 
 def _last_note(state: State) -> Note | None:
@@ -64,10 +68,7 @@ def shared_keys(campaign: Campaign, viewer: Viewer) -> Json:
     every = filter(None, (*state.results, state.open))
     results = [shown for result in every if (shown := campaign.shown(result, viewer))]
     # A withdrawal ends a task, but an exhaustion or a reshuffle must not push aside the result that caused it.
-    stakes, is_settled = reveal(game.stakes(state), viewer), not state.latest or game.settles_task(state, state.latest)
     task_on_stage = task["active"] or (note and note.kind == "withdrawal")
-    # Stakes outlive a result that was not their task's, and must not push that aside.
-    task_on_stage = task_on_stage or (stakes and not game.task_goes_on(state) and is_settled)
     on_stage = results[-1] if results and (results[-1]["open"] or not task_on_stage) else None
     if board := task["board"]:
         is_theirs = on_stage and any(member["result"] == on_stage["id"] for member in board["members"])
@@ -82,7 +83,7 @@ def shared_keys(campaign: Campaign, viewer: Viewer) -> Json:
         "announcement": note.text if note and note.kind != "note" and not state.open else "",
         "difficulty": task["difficulty"],
         "actions": task.pop("actions"),
-        "task": task | {"stakes": stakes},
+        "task": task,
         "journal": game.journal,
         "results": results,
         "decks": reveal(list(_decks(game, state)), viewer),
@@ -117,14 +118,14 @@ def player_keys(campaign: Campaign, character_id: str, powers: Collection[Power]
     state, game = campaign.state, campaign.game
     me, viewer = state.characters[character_id], Viewer(seats=frozenset([character_id]))
     view = shared_keys(campaign, viewer)
-    deck = next((each for each in view["decks"] if each["id"] == me.id or each["id"] in game.shared_decks), None)
-    if deck and not deck["virtual"]:
-        typed = _real_cards(campaign, game.player_side, "Your cards")
+    deck = next((each for each in view["decks"] if each["id"] == campaign.deck_of(me.id)), None)
+    if campaign.may_type(me.id):
+        typed = _real_cards(campaign, PLAYER, "Your cards")
         play = Action("Play", command("cards", mode="auto"), [replace(typed, caption="", required=True)], primary=True)
         view["actions"].append(reveal(Group(actions=[play], place="typing"), viewer))
     groups = []
     for group in view["actions"]:
-        allowed = [each for each in group["actions"] if not campaign.is_switched_off(each["command"]["type"], powers)]
+        allowed = [each for each in group["actions"] if not campaign.is_switched_off(each["command"], powers)]
         groups += [group | {"actions": allowed}] if allowed or not group["actions"] else []
     sheet = option_forms(game.sheet_in(state))
     return view | {"actions": groups, "me": character_keys(state, me), "deck": deck, "sheet": sheet}
@@ -138,7 +139,9 @@ def _card(campaign: Campaign, card: PhysicalCard) -> CardView:
         question = "Is this card new, or left from before?"
     elif twin and campaign.spread.is_same_if_named(twin, twin.card, reading):
         guesses = tuple(dict.fromkeys(filter(None, (twin.card, card.card, *guesses))))
-        question = f"Is this the {twin.card} from before?"
+        question = (
+            f"Is this the {twin.card} {'from before' if twin.seen or twin.state == 'spent' else 'that was typed'}?"
+        )
     status: Literal["fresh", "doubt", "counted", "spent", "pile", "removed"] = "fresh" if card.sure else "doubt"
     if card.card == NO_CARD:
         status = "removed"
@@ -147,6 +150,33 @@ def _card(campaign: Campaign, card: PhysicalCard) -> CardView:
     elif card.state != "in play":
         status = "pile" if card.card == BACK else "spent"
     return CardView(card.id, card.side, card.card, card.sure, status, guesses, question, left_over)
+
+
+def _swept_doubts(state: State) -> Iterator[CardView]:
+    for card in (card for task in state.unfinished for card in task.cards if not card.card):
+        question = "Which card was this? It has been swept away."
+        yield CardView(card.id, card.side, None, False, "doubt", card.guesses, question, False)
+
+
+def _unfinished(campaign: Campaign, task: Unfinished, more: int) -> Group:
+    state, game = campaign.state, campaign.game
+    owner = next((card.owner for card in task.cards if card.owner), None)
+    then = Task.read(next(iter(task.tasks.values()), {}))
+    character = state.characters.get(owner or then.owner or "")
+    why = "while the camera was out" if task.unseen else "before they gave a result"
+    text = f"Unfinished{f' ({character.name})' if character else ''}: the cards were taken away {why}."
+    text = joined(" ", text, then.stakes and f"At stake: {then.stakes}.", f"({more} more)" * bool(more))
+    fields = [
+        Field(side, f"{label} cards", value=" ".join(known([c for c in task.cards if c.side == side])), about=task.id)
+        for side, label in game.sides.items()
+        if game.whole_sides or not task.cards or any(card.side == side for card in task.cards)
+    ]
+    if not character and len(state.characters) > 1:
+        names = [(key, each.name) for key, each in state.characters.items()]
+        fields.append(Field("character", "Whose", "choice", "", "Whose?", names, about=task.id))
+    actions = [Action("Finish", command("finish_task", id=task.id), fields)] * all(card.card for card in task.cards)
+    actions.append(Action("Discard", command("discard_task", id=task.id)))
+    return Group(f"unfinished {task.id}", actions, text, known(task.cards), place="question")
 
 
 def _repeat(campaign: Campaign) -> Json | None:
@@ -165,10 +195,17 @@ def _core_actions(campaign: Campaign) -> Iterator[Group]:
         answers = {"As they were left": False, "They were shuffled": True}
         actions = [Action(label, command("resume", shuffled=shuffled)) for label, shuffled in answers.items()]
         yield Group(text="Welcome back. Are the real decks as you left them?", actions=actions, place="question")
+    if found := [card for card in spread.cards if card.state == "found" and card.in_view]:
+        answers = {"Not in play": False, "Count them": True}
+        actions = [Action(label, command("answer_found", count=count)) for label, count in answers.items()]
+        faces = [card.card for card in found if card.is_face and card.card]
+        text = f"The camera started with {len(found)} card{'s' * (len(found) > 1)} in view. Is that part of a task?"
+        yield Group(text=text, cards=faces, actions=actions, place="question")
+    for place, task in enumerate(reversed(state.unfinished[-_UNFINISHED_SHOWN:]), 1):
+        yield _unfinished(campaign, task, (len(state.unfinished) - place) * (place == _UNFINISHED_SHOWN))
     if not game.journal:
-        stakes = Field(
-            "text", "What is at stake", value=state.stakes, placeholder="What is at stake? (optional)", key="k"
-        )
+        named = reveal(campaign.task.stakes, Viewer(is_gm=True))
+        stakes = Field("text", "What is at stake", value=named, placeholder="What is at stake? (optional)", key="k")
         yield Group(actions=[Action("", command("stakes"), [stakes])], place="stakes")
     sides = [side for side in game.sides if game.counts(state, TableCard("", side, None))]
     if not sides or all(deck.virtual for deck in state.decks.values()):
@@ -185,10 +222,17 @@ def _core_actions(campaign: Campaign) -> Iterator[Group]:
 
 
 def correction_form(campaign: Campaign, result: Result) -> Json:
-    fields = campaign.game.correction(campaign.state, result)
+    then = (campaign.journal.before(result.id) or (campaign.state,))[0]
+    fields = game_of(then).correction(campaign.state, result)
     correct = Action("Correct", command("correct", result=result.id), fields, primary=True)
     group = Group(actions=[correct]) if fields else Group(text="This entry cannot be corrected. Undo it instead.")
     return reveal(group, Viewer(is_gm=True))
+
+
+def undone(campaign: Campaign) -> list[Json | None]:
+    """What the GM can bring back, oldest first."""
+    entries = (entry for entry, _ in campaign.journal.undone().values())
+    return [show_note(each) if isinstance(each, Note) else campaign.shown(each, Viewer(is_gm=True)) for each in entries]
 
 
 def gm_keys(campaign: Campaign, viewer: Viewer) -> Json:
@@ -204,8 +248,8 @@ def gm_keys(campaign: Campaign, viewer: Viewer) -> Json:
         "log": [entries[key] for key in dict.fromkeys((*state.order, state.open and state.open.id)) if key in entries],
         "undo": campaign.journal.undo_label,
         "redo": campaign.journal.redo_label,
-        "was_left": campaign.was_left,
+        "undone": undone(campaign),
         "repeat": _repeat(campaign),
         "actions": view["actions"] + reveal(list(_core_actions(campaign)), viewer),
-        "cards": reveal([_card(campaign, card) for card in campaign.spread.present], viewer),
+        "cards": reveal([*(_card(campaign, card) for card in campaign.spread.present), *_swept_doubts(state)], viewer),
     }

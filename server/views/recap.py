@@ -6,21 +6,23 @@ from rules.game import Game
 from rules.state import Json
 
 
-def _by_name(evening: list[Json]) -> dict[str, list[Json]]:
-    by_name: dict[str, list[Json]] = {}
+def _by_character(evening: list[Json]) -> list[tuple[str, list[Json]]]:
+    """Each under the last name that they had."""
+    results: dict[str, list[Json]] = {}
     for entry in evening:
         if "headline" in entry:
-            by_name.setdefault(entry["name"] or "Unnamed", []).append(entry)
+            results.setdefault(entry["character"] or entry["name"], []).append(entry)
         if "opponent" in entry:
             turned = {"success": not entry["success"], "margin": -entry["margin"], "chance": 1 - entry["chance"]}
-            by_name.setdefault(entry["opponent"], []).append(entry | turned | {"deck_left": None})
-    return by_name
+            theirs = entry | turned | {"deck_left": None, "name": entry["opponent"]}
+            results.setdefault(entry["opponent_id"], []).append(theirs)
+    return [(each[-1]["name"] or "The table", each) for each in results.values()]
 
 
 def characters(game: Game, evening: list[Json]) -> list[Json]:
     """`luck` is the successes beyond the `expected` number, among the results whose odds are known."""
     recaps = []
-    for name, results in _by_name(evening).items():
+    for name, results in _by_character(evening):
         scored, lines = [result for result in results if result["type"] in game.scored], game.recap(results)
         with_odds = [each for each in scored if each["chance"] is not None and each.get("success") is not None]
         expected = sum(result["chance"] for result in with_odds)

@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from rules.state import PLAYER
 from server.camera import lessons
 from server.camera.choice import USUAL
 from server.hub import Hub
@@ -107,7 +108,7 @@ def holding(hub: Hub) -> Holding | None:
     has_sides = hands.contestants if game.whole_sides else len(game.sides) > 1
     who = f"{game.sides[side]}: hold" if has_sides else "Hold"
     # Until a task is set up, and once the player is done, the game's own prompt is about laying and turning cards.
-    alone = bool(hands.contestants) and (side != game.player_side or not hub.campaign.task.active)
+    alone = bool(hands.contestants) and (side != PLAYER or not hub.campaign.task.active)
     what = "another card of this draw" if hands.goes_on else "your cards"
     return {"next": side, "prompt": f"{who} {what} up to the camera", "alone": alone}
 

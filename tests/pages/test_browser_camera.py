@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.fake_camera import browser_with_camera, write_film
 from benchmarks.habits import through_webcam
-from tests.helpers import table_picture
+from tests.helpers import count_what_lies_there, table_picture
 from tests.pages.actions import campaign, headline, menu, tap
 from tests.server.test_browser_camera import show
 from tests.server.test_held_fans import fan
@@ -53,6 +53,7 @@ def test_a_phone_passes_the_warning_sends_its_camera_and_survives_mishaps(serve,
         expect(phone.locator("body")).to_contain_text("ERR_CERT_AUTHORITY_INVALID")
         phone.click("#details-button")
         phone.click("#proceed-link")
+        count_what_lies_there(running)
         headline(tv).to_contain_text("Narrow success")
         expect(phone.locator(".sending")).to_have_text("Sending. Cards seen: 2")
         expect(gm.locator("dialog")).to_contain_text("The phone is sending")
@@ -89,6 +90,7 @@ def test_the_gms_own_browser_sends_its_camera_also_after_a_reload_and_then_lets_
         gm = visit(running, "/gm", device=laptop)
         menu(gm, "Camera")
         tap(gm, "Use this browser")
+        count_what_lies_there(running)
         running.wait_for(lambda view: view["results"])
         with gm.expect_response("**/api/camera/frame*"):
             gm.reload()

@@ -30,6 +30,7 @@ def test_an_added_card_a_tap_on_a_spent_one_and_a_withdrawal_each_count_once(ser
     with streaming_camera(table_picture("9d", "4h")) as camera:
         running = campaign(serve, "draconis", "Mira", "Tom", camera=camera.url)
         gm = visit(running, "/gm")
+        tap(gm, "Count them")
         expect(gm.locator(".now .line")).to_have_text("4 against 9")
         for name in ("Add a card: Player", "5 of hearts", "Done"):
             tap(gm, name)

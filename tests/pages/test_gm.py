@@ -69,6 +69,7 @@ def test_nothing_covers_an_instruction_with_a_camera_a_question_and_an_error(ser
     with streaming_camera(table_picture("back 9d", "ks")) as camera:
         running = campaign(serve, "draconis", *PARTY, camera=camera.url)
         gm = visit(running, "/gm", "notebook")
+        tap(gm, "Count them")
         expect(gm.get_by_text("still face down")).to_be_visible()
         gm.get_by_role("textbox", name="GM cards").fill("9x")
         gm.keyboard.press("Enter")

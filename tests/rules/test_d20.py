@@ -258,7 +258,7 @@ def test_no_view_depends_on_a_secret_hand_or_a_secret_roll(dealt):
     views = []
     for hand in ("2h 2s 2d ah", "7h 7s 7d 8h"):
         table = dealt(hand, hands="secret")
-        table.do("roll", secret=True)
+        table.do("roll", seat=table.mira, secret=True)
         table.play(hand[:2])
         assert table.latest(Viewer(seats=frozenset([table.tom]))) is None
         table.do("roll", text="v12")

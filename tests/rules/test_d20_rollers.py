@@ -193,7 +193,7 @@ def test_the_gms_modifier_adds_to_the_players_own(party, virtual):
     table.tap("Ada")
     table.enter(text="+2 ac15")
     if virtual:
-        table.tap("Play", "Ada", cards=table.view()["seats"][0]["hand"][0], modifier="Sword")
+        table.do("play", character=table.who("Ada"), cards=table.view()["seats"][0]["hand"][0], modifier="Sword")
     else:
         table.tap("Sword")
         table.enter(player="9s")

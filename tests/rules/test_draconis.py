@@ -3,8 +3,9 @@ import pytest
 from rules.decks import full_deck
 from rules.draconis.scoring import chance
 from rules.errors import IllegalError, MalformedError
+from rules.text import percent
 from rules.views import Viewer
-from tests.helpers import cards
+from tests.helpers import GM_VIEWER, cards
 
 
 @pytest.fixture
@@ -12,6 +13,12 @@ def virtual(begin):
     table = begin("draconis", "Mira", virtual=True)
     table.do("save_character", id=table.who("Mira"), name="Mira", sheet={"Guts": 3, "skills": "Climbing 2"})
     return table
+
+
+def odds(table, viewer=GM_VIEWER):
+    """What the GM's buttons say at each difficulty."""
+    (group,) = (group for group in table.view(viewer)["actions"] if group["label"] == "Difficulty")
+    return {action["label"]: action["detail"] for action in group["actions"]}
 
 
 def commit(table, difficulty=2, **task):
@@ -82,17 +89,17 @@ def test_a_short_gm_deck_is_dealt_out_then_reshuffled(virtual):
     last, *rest = virtual.pile("gm", "stock")
     virtual.move("gm", rest, "discards")
     virtual.do("task", attribute="Guts")
-    before = virtual.view()["odds"][2]
+    before = odds(virtual)["3"]
     virtual.do("difficulty", difficulty=3)
     assert (virtual.pile("gm", "played")[0], virtual.state.decks["gm"].count) == (last, 49)
-    assert virtual.view()["odds"][2] == before
+    assert odds(virtual)["3"] == before
 
 
 def test_odds_and_views_give_away_no_face_down_card_or_hand(virtual):
     commit(virtual)
     view = virtual.view(Viewer())
-    assert view["odds"][1]["chance"] == float(chance(full_deck(0), 3, full_deck(0), 2))
-    assert (view["hand"], view["sides"][1]["cards"], view["difficulty"]) == (None, [], 2)
+    assert odds(virtual)["2"] == percent(float(chance(full_deck(0), 3, full_deck(0), 2)))
+    assert (view["actions"], view["sides"][1]["cards"], view["difficulty"]) == ([], [], 2)
 
 
 def test_the_house_rule_moves_both_thresholds(begin):
@@ -130,7 +137,8 @@ def test_odds_become_an_estimate_once_cards_are_kept_back(begin):
     for player, estimate in (("ks 7h", False), ("2h", True)):
         table.do("task", attribute="Guts")
         table.do("cards", gm=player, player=player)
-        assert table.view()["estimate"] is estimate
+        table.do("task", attribute="Guts")
+        assert odds(table)["2"].startswith("≈") is estimate
 
 
 @pytest.mark.parametrize("answer, left", [("reshuffled", 51), ("anyway", 49)])

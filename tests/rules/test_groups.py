@@ -54,7 +54,7 @@ def test_one_member_withdraws_and_one_who_is_left_out_cannot_play(trio):
     trio.do("group", characters=[trio.who("Ada"), trio.who("Bo")])
     trio.do("difficulty", difficulty=1)
     with pytest.raises(IllegalError, match="someone else's"):
-        trio.enter("Cy", player="ks")
+        trio.command({"type": "cards", "player": "ks"}, trio.who("Cy"))
     trio.tap("Withdraw", "Bo")
     trio.enter(gm="9d", player="ks")
     assert board(trio) == ("1 of 1 passed", {"Ada": "Passed", "Bo": "Withdrew"})

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rules.cards import BY_CODE, parse_cards
-from rules.d20.typed import parse_dice, parse_roll
+from rules.d20.typed import Typed, parse_roll
+from rules.dice import parse_dice
 from rules.errors import MalformedError
 from rules.text import parse_named_numbers
 from tests.helpers import cards
@@ -48,24 +49,18 @@ def test_codes_survive_any_separator_and_case(codes, separator, case):
 
 @given(st.text() | st.text("0123456789dDvs+-ack♠ ,"))
 def test_any_text_is_understood_or_refused(text):
-    for parse, kind in ((parse_cards, tuple), (parse_dice, tuple), (lambda typed: parse_roll(typed, {}), dict)):
+    for parse, kind in ((parse_cards, tuple), (parse_dice, tuple), (lambda typed: parse_roll(typed, {}), Typed)):
         with suppress(MalformedError):
             assert isinstance(parse(text), kind)
 
 
 @pytest.mark.parametrize("text", ["+5 v15", "5 vs 15", "+5v15", " + 5, DC 15", "v15 +5", "+3 +2 vs. dc15", "＋５ V15"])
 def test_a_roll_is_read_as_people_type_it(text):
-    assert parse_roll(text, {}) == {"modifier": 5, "target": 15}
+    assert parse_roll(text, {}) == Typed(modifier=5, target=15)
 
 
 def test_a_roll_may_name_its_modifier_and_kind():
-    assert parse_roll("long sword −1 AC14", {"Long Sword": 6}) == {
-        "modifier": -1,
-        "bonus": 6,
-        "label": "Long Sword",
-        "target": 14,
-        "kind": "attack",
-    }
+    assert parse_roll("long sword −1 AC14", {"Long Sword": 6}) == Typed(-1, "Long Sword", 6, 14, "attack")
 
 
 def test_two_bare_numbers_are_not_guessed_at():

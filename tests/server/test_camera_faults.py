@@ -17,7 +17,7 @@ from server.sharing.certificate import keep_certificate
 from server.storage.folder import DataFolder
 from server.views.views import gm_view
 from server.web.app import create_app
-from tests.helpers import gm_client, table_picture
+from tests.helpers import count_what_lies_there, gm_client, table_picture
 from vision import feed
 from vision.sources import Source, main_thread, webcam
 from vision.sources.base import SourceError
@@ -65,6 +65,7 @@ def test_a_frame_that_freezes_in_mid_play_records_nothing(folder, device):
 def test_a_stream_that_drops_comes_back_and_its_open_result_stays_one(serve, fault):
     with streaming_camera(table_picture("9d", "ks")) as camera:
         running = serve("--game", "draconis", "--camera", camera.url)
+        count_what_lies_there(running)
         (result,) = running.wait_for(lambda view: view["results"])["results"]
         setattr(camera, fault, True)
         assert running.wait_for(lambda view: view["reader"]["state"] == "no camera")["camera"]["message"]
@@ -244,6 +245,7 @@ def test_a_self_signed_stream_plays_once_it_is_trusted_and_only_with_that_certif
         assert "self-signed" in shown["message"]
         assert running.request("/api/camera/trust", {"certificate": "00" * 32}).status == 409
         running.ok("/api/camera/trust", {"certificate": shown["certificate"]})
+        count_what_lies_there(running)
         assert running.wait_for(lambda view: view["results"])["results"][0]["line"] == "10 against 9"
         camera.tls.load_cert_chain(tmp_path / "second")
         camera.down = True

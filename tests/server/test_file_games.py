@@ -1,24 +1,18 @@
 """Games from files, in play."""
 
 from contextlib import closing
-from random import Random
 
 import pytest
 
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
-from rules.errors import RulesError
 from server.hub import Hub
 from server.play.campaign import ForbiddenError
 from server.sharing import exports
-from server.storage.library import SHIPPED
-from server.storage.transfer import export_campaign, import_campaign
 from server.views import log, play_view, recap
 from server.web.app import create_app
-from tests.helpers import Playing, cards, gm_client
-from tests.manual import examples, recipe
-
-RECIPES = list(examples("game-file-recipes.md"))[1:]
+from tests.helpers import cards, gm_client
+from tests.manual import recipe
 
 
 def round_on_tv(table):
@@ -37,11 +31,13 @@ def test_the_whole_round_shows_as_it_is_dealt_with_nothing_pressed(begin):
     assert (round_on_tv(table), table.page("tv")["stage"]) == ([("Ada", "9H"), ("Bo",), ("Ogre",)], "task")
     table.sees(player="9H 2C 9S JOKER")
     assert round_on_tv(table) == [("Ogre", "JOKER"), ("Bo", "9S"), ("Ada", "9H")]
-    assert (table.state.decks["deck"].count, "shuffle" in table.page("tv")["announcement"]) == (54, True)
+    assert table.view()["prompt"] == "Ogre goes first. Shuffle the deck after this round"
+    assert table.page("tv")["decks"][0]["count"] == 54
     table.do("combatants", hold=table.who("Ada"))
     table.sees()
     table.sees(player="3D 4D")
     assert (round_on_tv(table), table.view()["title"]) == ([("Ada", "9H"), ("Bo", "4D"), ("Ogre",)], "Round 2")
+    assert table.state.decks["deck"].count == 54 - 3
     table.do("fix", id="run player 4D", card="ad")
     assert round_on_tv(table)[0] == ("Bo", "AD")
 
@@ -65,7 +61,7 @@ def test_kings_stay_out_and_the_fourth_ends_the_game_unless_it_was_misread(begin
     table.enter(player="kd kc")
     assert (table.pile("deck", "out"), "The end." in table.latest()["text"]) == (cards("ks kh kd kc"), True)
     table.do("correct", result=table.state.latest.id, player="ah")
-    assert (counters(table), table.state.play["ending"]) == ({"Kings": 3, "Days": 10}, "")
+    assert (counters(table), table.state.ending) == ({"Kings": 3, "Days": 10}, "")
     assert "relief boat" in exports.as_markdown(table.journal).decode()
 
 
@@ -260,40 +256,3 @@ def test_draconis_skills_can_be_renamed(begin):
     table.do("task", character=table.who("Mira"), attribute="Guts", skill="Scaling")
     table.enter(gm="2d", player="3s")
     assert table.latest()["title"] == "Mira · Guts + Scaling"
-
-
-@pytest.mark.parametrize("virtual", [False, True])
-@pytest.mark.parametrize("game", [*sorted(path.stem for path in SHIPPED.glob("*.toml")), *RECIPES])
-def test_tapping_at_random_keeps_every_card_and_replays(begin, folder, game, virtual):
-    table, rng = begin(load_game(recipe(game)) if game in RECIPES else game, "Ada", "Bo", virtual=virtual), Random(game)
-    table.journal.database.execute("PRAGMA synchronous = OFF")
-
-    def value(field):
-        if field["kind"] == "cards":
-            return " ".join(rng.sample(field["cards"], min(len(field["cards"]), field["most"] or 2)))
-        return (
-            rng.randint(1, 3)
-            if field["kind"] == "number"
-            else " ".join(rng.sample(table.game.cards, rng.randint(1, 3)))
-        )
-
-    made = set()
-    for taps in range(300):
-        if made and taps >= 50:
-            break
-        on = rng.choice(["gm", "gm", "Ada", "Bo"])
-        undo = [{"command": {"type": "undo"}, "fields": []}] * (table.journal.undo_label != "save character")
-        action = rng.choice(table.offered(on) + undo or table.offered())
-        command = dict(action["command"])
-        for field in action["fields"]:
-            name, _, inner = field["name"].partition(".")
-            command[name] = {inner: value(field)} if inner else value(field)
-        try:
-            table.command(command, None if on == "gm" or command["type"] == "undo" else table.who(on))
-        except (RulesError, ForbiddenError):
-            continue
-        made |= {result.id for result in table.results}
-        for deck in table.state.decks.values():
-            assert sorted(card for pile in deck.piles.values() for card in pile) == sorted(table.game.cards)
-    with closing(import_campaign(folder, export_campaign(table.journal))) as journal:
-        assert (Playing(journal).state, bool(made)) == (table.state, True)

@@ -26,6 +26,9 @@ RESULT_KEYS = {
     "damage": "total",
     "draw": "move cards gm total target margin success hand label text ending",
 }
+# Where 0.1.0 was wrong: cheating dropped a result's stakes, and undo left cards in play that then gave a result.
+EXPECTED["flip-and-cheat-dealt"]["playing on"][0][1]["result 2"]["stakes"] = "The wall"
+EXPECTED["poker-real"]["undoing"][2][1]["lying"] = [["player", "back"]] * 2
 DECK_KEYS = ("id", "name", "count", "virtual", "exhausted")
 
 

@@ -136,11 +136,11 @@ def test_naming_a_spent_card_anew_corrects_its_result(table):
     assert table.view()["sides"][0]["cards"] == ["6S"]
 
 
-def test_naming_a_card_of_an_undone_result_starts_no_task(table):
+def test_naming_a_card_of_an_undone_result_gives_the_right_one(table):
     table.sees(gm="9D", player="JS 5S")
     table.do("undo")
     table.do("fix", id="run player 5S", card="6s")
-    assert (lines(table), table.view()["active"]) == ([], False)
+    assert lines(table) == ["16 against 9"]
 
 
 def test_a_verdict_follows_its_cards_again_after_undoing_a_correction(table):

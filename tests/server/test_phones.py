@@ -66,7 +66,7 @@ def test_the_gm_switches_each_power_off_alone(gm, kit, power, path, body):
 def test_a_power_that_is_off_has_no_button(begin):
     table = begin("draconis", "Mira")
     groups = player_keys(table, table.who("Mira"), powers=())["actions"]
-    assert {action["command"]["type"] for group in groups for action in group["actions"]} == {"rest"}
+    assert {action["command"]["type"] for group in groups for action in group["actions"]} == {"rest", "exhaust"}
 
 
 def test_the_public_log_has_no_note_of_the_gms_and_no_secret(gm, app, folder):
@@ -152,7 +152,7 @@ def test_both_pages_show_what_a_roll_will_use_and_the_gm_can_change_its_modifier
     assert pressed("gm") == pressed("Ada") == {"Attack", "Sword attack"}
     table.tap("Stealth")
     table.tap("Save")
-    assert (pressed("gm"), pressed("Ada")) == ({"Save", "Stealth"}, {"Save"})
+    assert (pressed("gm"), pressed("Ada")) == ({"Save", "Stealth"},) * 2
     table.enter("Ada", player="8s")
     assert (table.latest()["title"], table.latest()["total"]) == ("Ada · Stealth save", 11)
 

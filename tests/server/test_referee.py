@@ -37,6 +37,8 @@ def test_cards_left_lying_stay_spent_after_undo_and_restart(table):
     table.sees(gm="9D 8C", player="KS 7H")
     table.do("confirm")
     table.do("undo")
+    assert table.state.open
+    table.do("undo")
     table.sees(gm="9D 8C", player="KS 7H")
     table.restart()
     table.sees(gm="9D 8C", player="KS 7H", run="later")

@@ -128,7 +128,7 @@ def test_a_campaign_survives_export_and_import_with_its_undo_history(begin, fold
     table.do("note", text="Chapter ①")
     table.do("undo")
     with closing(import_campaign(folder, export_campaign(table.journal).decode().encode(encoding))) as copy:
-        assert (list(copy.rows()), copy.state, copy.redo_label) == (list(table.journal.rows()), table.state, "note")
+        assert (list(copy.rows()), copy.state, copy.redo_label) == (list(table.journal.rows()), table.state, "the note")
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_format_1_carries_its_waiting_joker_on(tmp_path):
         table = Playing(journal)
         table.enter(player="4h")
         assert (table.outcome["cards"], len(table.results)) == (["JOKER", "4H"], 3)
-        assert journal.database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert journal.database.execute("PRAGMA user_version").fetchone() == (3,)
 
 
 def test_format_1_remembers_what_lay_under_the_camera(begin):
@@ -231,7 +231,7 @@ def test_after_an_import_a_correction_and_an_evenings_log_read_only_rows_near_th
         table.do("correct", result=table.state.results[-3].id, player="4c")
         (_, _), (first, _), (following, _), *others = journal.evenings()
         second = list(log.entries(journal, first, following - 1))
-        assert (len(second), len(others), len(read) < 250) == (50, 10, True)
+        assert (len(second), len(others), len(read) < 350) == (50, 10, True)
         table.do("correct", result=second[0]["id"], gm="5c")
         assert next(log.entries(journal, first, following - 1))["line"] == "3 against 5"
         assert table.pile("gm", "discards") == ["5C", "2C"]

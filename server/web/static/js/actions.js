@@ -4,7 +4,7 @@
 import { card } from "./cards.js";
 import { button, field as labelled, select, shortcut, submit } from "./controls.js";
 import { h, redraw } from "./dom.js";
-import { control, Draft } from "./fields.js";
+import { control, Draft, dropDrafts } from "./fields.js";
 import { send } from "./live.js";
 import { coloured } from "./party.js";
 import { sendDraft } from "./story.js";
@@ -28,6 +28,15 @@ async function perform({ type, ...fields }, drafts) {
   if (!(await send(type, fields))) return false;
   for (const [place, draft] of drafts.entries()) draft.clear(values[place]);
   redraw();
+  return true;
+}
+
+/** The last try of each box that sends itself, by its draft's id. @type {Map<string, () => Promise<boolean>>} */
+const selfSending = new Map();
+
+/** What was typed in such a box and refused holds up a main action, which would otherwise go ahead without it. */
+async function boxesAreSent() {
+  for (const isSent of selfSending.values()) if (!(await isSent())) return false;
   return true;
 }
 
@@ -68,7 +77,11 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
   const act = async (/** @type {Action} */ action) => {
     if (action.confirm && !confirm(action.confirm)) return;
     const drafts = draftsOf(group, action);
-    if (await perform(action.command, drafts)) return done?.();
+    if (action.primary && !(await boxesAreSent())) return;
+    const sent = perform(action.command, drafts);
+    for (const draft of drafts.filter(({ field }) => !action.label && field.kind !== "choice"))
+      selfSending.set(draft.id, async () => (await sent) || !draft.isUnsent || perform(action.command, drafts));
+    if (await sent) return done?.();
     // A list that acts by itself must not go on showing a choice that was refused.
     for (const draft of drafts) if (!action.label && draft.field.kind === "choice") draft.clear(draft.value);
     redraw();
@@ -118,7 +131,8 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
       )
     : (cards || controls.length + buttons.length > 0) && h("div.chips", { key: firstField }, cards, controls, buttons);
   const key = group.label || box || "group";
-  if (group.place.endsWith("question")) return h("div.notice.ask", { key: group.text }, h("p", group.text), content);
+  if (group.place.endsWith("question"))
+    return h("div.notice.ask", { key: group.label || group.text }, h("p", group.text), content);
   if (group.place === "order")
     return h("li", { key, "aria-current": group.current }, h("span", group.current && "▶ ", group.label), content);
   if (group.label)
@@ -189,6 +203,7 @@ let known;
  */
 export function sendLateText(view) {
   const earlier = known?.campaign === view.campaign_id ? known.ids : null;
+  if (known && !earlier) dropDrafts();
   const result = view.results.slice(-1).find(({ id }) => earlier && !earlier.has(id));
   known = { campaign: view.campaign_id, ids: new Set([...(earlier ?? []), ...view.results.map(({ id }) => id)]) };
   if (!result || (view.me && (result.character ?? view.me.id) !== view.me.id)) return;

@@ -13,13 +13,15 @@ import { picker, typedCodes } from "./picker.js";
 /** Each holds only for as long as the view offers what it offered then. @type {Map<string, { offered: string, value: any }>} */
 const drafts = new Map();
 
+export const dropDrafts = () => drafts.clear();
+
 /** A field of one group, with what the user has put in it so far. */
 export class Draft {
   /** @param {Group} group @param {Field} field */
   constructor(group, field) {
     this.field = field;
     this.id = JSON.stringify([group.tab, field.label, field.shared || [group.place, group.label]]);
-    this.offered = JSON.stringify([field.value, field.cards]);
+    this.offered = JSON.stringify([field.value, field.cards, field.about]);
   }
 
   get value() {
@@ -32,6 +34,10 @@ export class Draft {
   set value(value) {
     drafts.set(this.id, { offered: this.offered, value });
     redraw();
+  }
+
+  get isUnsent() {
+    return drafts.get(this.id)?.offered === this.offered;
   }
 
   /** @param {unknown} sent What has been typed since then stays. */

@@ -9,6 +9,7 @@ import { followSource } from "./gm/browser-camera.js";
 import { editButton } from "./gm/corrections.js";
 import { dialog, open, showDialog } from "./gm/dialog.js";
 import { guideDialog } from "./gm/guide.js";
+import { undoneList } from "./gm/history.js";
 import { aside, decks, history } from "./gm/ledger.js";
 import { pollPicture } from "./gm/picture.js";
 import { questions } from "./gm/questions.js";
@@ -76,6 +77,7 @@ function journalPage(view) {
       cameraView(view),
       hasCamera(view) && nextTask(view),
       aside(view),
+      undoneList(view.undone),
     ),
   );
 }

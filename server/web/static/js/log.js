@@ -3,6 +3,7 @@ import { h, redraw } from "./dom.js";
 import { editButton } from "./gm/corrections.js";
 import { dialog, showDialog } from "./gm/dialog.js";
 import { exportLinks } from "./gm/exports.js";
+import { undoneList } from "./gm/history.js";
 import { call, follow } from "./live.js";
 import { coloured, named } from "./party.js";
 import { luckInWords, moment, tally } from "./recap.js";
@@ -81,6 +82,7 @@ function page(view) {
         h("div.moments", evening.moments.map(moment)),
         evening.recap.length ? h("div.recaps", evening.recap.map(recap)) : h("p", "No results on this evening."),
         h("h2", "Log"),
+        undoneList(view.undone),
         evening.entries.length > shown && button("Show earlier entries", earlier),
         h("ol.entries", evening.entries.slice(-shown).map((entry) => logEntry(entry, editButton(entry)))),
       ],

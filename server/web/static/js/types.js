@@ -18,6 +18,7 @@
  * @property {boolean} required
  * @property {string} key
  * @property {boolean} shared
+ * @property {string} about
  * @property {Command | null} afterwards
  */
 
@@ -188,6 +189,7 @@
  * @property {(Result | Note)[]} log
  * @property {TableCard[]} cards
  * @property {{ result: string, cards: string[], text: string } | null} repeat
+ * @property {(Result | Note)[]} undone
  * @property {string | null} undo
  * @property {string | null} redo
  * @property {string} trouble

@@ -2,9 +2,11 @@
 // Undo and redo. Presses wait their turn, so that each takes back one more step and none is taken for a repeat.
 
 import { button, shortcut } from "../controls.js";
-import { call, newRequestId, toast } from "../live.js";
+import { h } from "../dom.js";
+import { call, newRequestId, send, toast } from "../live.js";
+import { logEntry } from "../story.js";
 
-/** @import { GmView } from "../types.js" */
+/** @import { GmView, Note, Result } from "../types.js" */
 
 /** Resolves to the revision after the presses so far, or to null if one of them was refused. @type {Promise<number | null>} */
 let queue = Promise.resolve(null);
@@ -31,9 +33,28 @@ function press(type, view) {
 export function historyButton(view, type, label, key) {
   const props = {
     disabled: !view[type],
+    class: "history-button",
     repeats: true,
     ...shortcut(key, label),
     title: `${label} ${view[type] ?? ""} (${key})`,
   };
-  return button(label, () => press(type, view), props);
+  return button([label, view[type] && h("small", {}, " ", view[type])], () => press(type, view), props);
+}
+
+/** Results and notes that were undone, newest first. @param {(Result | Note)[]} entries */
+export function undoneList(entries) {
+  const item = (/** @type {Result | Note} */ entry) =>
+    logEntry(
+      entry,
+      button("Bring back", () => send("bring_back", { id: entry.id }), { class: "quiet" }),
+    );
+  return (
+    entries.length > 0 &&
+    h(
+      "details.undone",
+      { key: "undone" },
+      h("summary", {}, `Undone (${entries.length})`),
+      h("ol.entries", {}, [...entries].reverse().map(item)),
+    )
+  );
 }

@@ -9,6 +9,7 @@ import { logEntry, writingBox } from "../story.js";
 import { deckLevel } from "../table-state.js";
 import { editButton } from "./corrections.js";
 import { open } from "./dialog.js";
+import { undoneList } from "./history.js";
 
 function deckDialog({ id, name }) {
   const body = (view) => {
@@ -45,6 +46,7 @@ export function history(view) {
     "div.box.stack.history",
     { key: "log" },
     writingBox(view, "Note", { placeholder: "A note for the log" }),
+    undoneList(view.undone),
     view.log.length > 0
       ? h("ol.entries", { tabindex: 0, "aria-label": "Log" }, [...view.log].reverse().map((entry) => logEntry(entry, editButton(entry))))
       : h("div.stack.empty", h("p.hint", "Results and notes will be listed here."), !view.demo && actions(demo)),

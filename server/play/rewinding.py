@@ -1,0 +1,90 @@
+"""What undo and redo do to the cards on the table. They put back what people said, and move no real card."""
+
+import copy
+from collections.abc import Iterable
+
+import msgspec
+
+from rules.events import CardsTouched
+from rules.game import Game
+from rules.state import PLAYER, Json, State
+from server.play.matching import PhysicalCard
+from server.play.spread import Spread
+
+
+def _matters(card: PhysicalCard | None) -> bool:
+    return bool(card and (card.in_view or card.state in ("in play", "counted")))
+
+
+def touched(before: Spread, after: Spread) -> CardsTouched | None:
+    """Each half is a spread with only the records that have changed."""
+    old, new = ({card.key: card for card in spread.cards} for spread in (before, after))
+    keys = [k for k in old | new if old.get(k) != new.get(k) and (_matters(old.get(k)) or _matters(new.get(k)))]
+    halves = [
+        Spread([cards[key] for key in keys if key in cards], each.result, each.laid, each.most_laid, lifted=each.lifted)
+        for each, cards in ((before, old), (after, new))
+    ]
+    return None if halves[0] == halves[1] else CardsTouched(*map(msgspec.to_builtins, halves))
+
+
+def _with_what_is_seen(card: PhysicalCard | None, now: PhysicalCard) -> PhysicalCard | None:
+    """A record as it was, with what the camera has said of its card since."""
+    if not now.seen or not (card or now.in_view):
+        return card
+    card = card or PhysicalCard(now.id, now.side, now.seen.card, key=now.key)
+    card.sight(now.seen)
+    card.gone = now.gone
+    return card
+
+
+def _put_back(spread: Spread, stored_from: Json, stored_to: Json) -> bool:
+    """True if some card in play has left the table since."""
+    source, target = msgspec.convert(stored_from, Spread), msgspec.convert(stored_to, Spread)
+    cards, was, wanted = ({card.key: card for card in each.cards} for each in (spread, source, target))
+    others, lost = {card.id for key, card in cards.items() if key not in was}, False
+    for key in was | wanted:
+        now, old, card = cards.pop(key, None), was.get(key), copy.copy(wanted.get(key))
+        if now and (not old or (now.seen, now.gone) != (old.seen, old.gone)):
+            card = _with_what_is_seen(card, now)
+            is_lost = bool(card and card.state == "in play" and card.gone and not wanted[key].gone)
+        else:
+            is_lost = bool(card and card.seen and not now and (old or card.id in others))
+        lost |= is_lost
+        if card and not is_lost:
+            cards[key] = card
+    spread.cards, spread.result, spread.lifted = [cards[key] for key in sorted(cards)], target.result, target.lifted
+    if (spread.laid, spread.most_laid) == (source.laid, source.most_laid):
+        spread.laid, spread.most_laid = target.laid, target.most_laid
+    return lost
+
+
+def rewind(game: Game, state: State, spread: Spread, halves: Iterable[tuple[Json, Json]]) -> None:
+    """`state` is the one that has been reached."""
+    changed = [_put_back(spread, *pair) for pair in halves]
+    spread.lifted |= any(changed) and bool(spread.typed)
+    if spread.result != (state.open and state.open.id):
+        resume(game, state, spread)
+    # Cards that still lie there would give the result that was undone again.
+    while (meaning := game.interpret(state, spread.table())).result and (
+        lying := [card for card in spread.fresh if card.seen and any(card.id == face.id for face in meaning.used)]
+    ):
+        changed.append(True)
+        for card in lying:
+            card.state, card.twin = "taken back", None
+    if any(changed):
+        spread.accept_count()
+
+
+def resume(game: Game, state: State, spread: Spread) -> None:
+    """Make the cards agree with an open result that was reached without them, as by an import."""
+    if spread.result:
+        spread.end_task(spread.counted, spread.result)
+    if shown := state.open:
+        cards = spread.retell(shown.id, game.real_cards(shown))
+        spread.count(shown.id, [card.id for card in cards], backs_are_piles=False)
+        for card in cards:
+            card.owner = card.owner or (shown.character if card.side == PLAYER and shown.pending else None)
+            card.anchor = card.seen is not None
+        if cards and not shown.pending and not any(card.anchor for card in cards):
+            # Nothing says that its cards still lie there, so no new card may join it.
+            cards[0].anchor = cards[0].gone = True
