@@ -22,6 +22,17 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ.setdefault("UPCARD_THREADS", "1")  # The other workers have the other cores.
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config):
+    """A bare `pytest` leaves out the slow tests, and uses each core. With a path or -k, it runs just what is asked."""
+    option = config.option
+    if not (option.file_or_dir or option.keyword):
+        option.markexpr = option.markexpr or "not slow"
+        if option.numprocesses is None and not option.usepdb and "PYTEST_XDIST_WORKER" not in os.environ:
+            option.numprocesses, option.maxprocesses, option.dist = "logical", 4, "worksteal"
+    return (yield)
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = Path(__file__).parents[2] / "shared"

@@ -18,10 +18,12 @@ def chromium_path():
 
 @pytest.fixture(scope="package")
 def browser(chromium_path):
+    """The headless shell, where it is installed, draws only the page, in half the time."""
+    path = os.environ.get("UPCARD_BROWSER") or shutil.which("chromium-headless-shell") or chromium_path
     with sync_playwright() as playwright:
-        if not Path(found := chromium_path or playwright.chromium.executable_path).exists():
+        if not Path(found := path or playwright.chromium.executable_path).exists():
             pytest.skip("needs Chromium: put it on PATH, set UPCARD_BROWSER, or run `playwright install chromium`")
-        yield playwright.chromium.launch(executable_path=found)
+        yield playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
 
 
 @pytest.fixture

@@ -34,6 +34,7 @@ def reader(running, *states):
     return running.wait_for(lambda view: view["reader"]["state"] in states)
 
 
+@pytest.mark.slow
 def test_a_phone_passes_the_warning_sends_its_camera_and_survives_mishaps(serve, visit, with_camera, lan_address):
     running = serve("--game", "draconis")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
@@ -84,6 +85,7 @@ def test_a_phone_passes_the_warning_sends_its_camera_and_survives_mishaps(serve,
         assert [result["line"] for result in reader(running, "settled")["results"]] == ["10 against 9"]
 
 
+@pytest.mark.slow
 def test_the_gms_own_browser_sends_its_camera_also_after_a_reload_and_then_lets_go(serve, visit, with_camera):
     running = serve("--game", "draconis")
     with with_camera.new_context() as laptop:
@@ -105,6 +107,7 @@ def test_the_gms_own_browser_sends_its_camera_also_after_a_reload_and_then_lets_
         assert (posts, len(running.view()["results"])) == ([], 1)
 
 
+@pytest.mark.slow
 def test_hands_are_held_up_to_the_laptop_in_turn_and_one_is_taken_back(serve, visit):
     running = campaign(serve, "draconis", "Mira", camera="browser")
     running.ok("/api/preferences", {"hold_up": True})
@@ -132,6 +135,7 @@ def test_a_browser_that_has_no_camera_or_may_not_use_it_says_so(serve, visit):
     expect(page.locator(".sending")).to_have_text("Not sending")
 
 
+@pytest.mark.slow
 def test_screens_are_kept_awake(serve, visit, browser, lan_address):
     running = serve("--lan", "--game", "draconis")
     with browser.new_context() as device:

@@ -3,9 +3,9 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.running import Running
 from benchmarks.streaming import streaming_camera
 from server.camera.lessons import STEPS
+from tests.forking import Served
 from tests.helpers import sprites, table_picture
 from tests.pages.actions import campaign, headline, menu, tap
 from tests.vision.test_recogniser import faces, laid
@@ -19,6 +19,7 @@ def camera():
         yield camera
 
 
+@pytest.mark.slow
 def test_the_guide_sets_everything_up_and_it_is_remembered(serve, visit, camera):
     running = serve()
     gm = visit(running, "/gm")
@@ -41,7 +42,7 @@ def test_the_guide_sets_everything_up_and_it_is_remembered(serve, visit, camera)
     tap(gm, "Start playing")
     before = running.wait_for(lambda view: not view["guide"] and not view["practice"])
     running.stop()
-    with Running(running.data) as again:
+    with Served(running.data) as again:
         view = again.wait_for(lambda view: view["cards"])
         assert (view["guide"], view["results"], view["zones"], len(view["zones"])) == (False, [], before["zones"], 3)
         assert [card["side"] for card in view["cards"] if card["card"] == "KS"] == ["gm"]
@@ -94,6 +95,7 @@ def sweep(running, camera):
     running.wait_for(lambda view: not view["cards"])
 
 
+@pytest.mark.slow
 def test_teaching_a_deck_needs_no_restart_records_nothing_and_can_be_reset(serve, visit, camera):
     running = campaign(serve, "solo", camera=camera.url)
     gm = visit(running, "/gm")
@@ -116,6 +118,7 @@ def test_teaching_a_deck_needs_no_restart_records_nothing_and_can_be_reset(serve
     running.wait_for(lambda view: view["taught"] == 0)
 
 
+@pytest.mark.slow
 def test_teaching_waits_for_new_cards_and_warns_when_sure_readings_contradict_the_names(serve, visit, camera):
     running = campaign(serve, "solo", camera=camera.url)
     gm = visit(running, "/gm")
@@ -148,6 +151,7 @@ def held_fan(cards):
     return draw_table(demo.felt(), fan)[0]
 
 
+@pytest.mark.slow
 def test_hands_that_are_held_up_are_kept_and_a_tap_takes_one_back(serve, visit, camera):
     running = campaign(serve, "draconis", "Mira", camera=camera.url)
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")

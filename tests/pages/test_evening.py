@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.streaming import streaming_camera
@@ -9,6 +10,7 @@ from tests.helpers import table_picture
 from tests.pages.actions import campaign, choose, enter, headline, menu, tap
 
 
+@pytest.mark.slow
 def test_typing_corrects_an_open_verdict_and_a_lost_camera_keeps_the_task(serve, visit):
     with streaming_camera(table_picture()) as camera:
         running = campaign(serve, "draconis", "Mira", camera=camera.url)
@@ -26,6 +28,7 @@ def test_typing_corrects_an_open_verdict_and_a_lost_camera_keeps_the_task(serve,
     assert [result["line"] for result in running.view()["results"]] == ["16 against 9"]
 
 
+@pytest.mark.slow
 def test_an_added_card_a_tap_on_a_spent_one_and_a_withdrawal_each_count_once(serve, visit):
     with streaming_camera(table_picture("9d", "4h")) as camera:
         running = campaign(serve, "draconis", "Mira", "Tom", camera=camera.url)
@@ -51,6 +54,7 @@ def test_an_added_card_a_tap_on_a_spent_one_and_a_withdrawal_each_count_once(ser
     assert [entry.get("line") or entry["text"] for entry in view["log"]] == ["10 against 9", "Mira withdraws."]
 
 
+@pytest.mark.slow
 def test_d20_numbers_after_a_card_a_hidden_target_two_cards_and_doubled_damage(serve, visit):
     running = campaign(serve, "d20", "Mira", "Tom")
     running.command("configure", settings={"advantage": "add"})
@@ -75,6 +79,7 @@ def test_d20_numbers_after_a_card_a_hidden_target_two_cards_and_doubled_damage(s
     ]
 
 
+@pytest.mark.slow
 def test_the_story_an_unasked_question_notes_quick_undos_and_a_removed_campaign(serve, visit):
     running = campaign(serve, "solo", "Ash")
     gm = visit(running, "/gm")
@@ -108,6 +113,7 @@ def test_the_story_an_unasked_question_notes_quick_undos_and_a_removed_campaign(
     assert before in [each["id"] for each in running.ok("/api/campaigns")["campaigns"]]
 
 
+@pytest.mark.slow
 def test_the_guide_survives_a_reload_and_asks_about_hands_and_enter_takes_no_seat(serve, visit):
     running = serve()
     gm = visit(running, "/gm")

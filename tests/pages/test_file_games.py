@@ -13,6 +13,7 @@ from tests.pages.test_pages import assert_accessible
 INVENTED = Path(__file__).parents[1] / "rules" / "invented"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game, draws, counters",
     [
@@ -38,6 +39,7 @@ def open_games(gm):
     menu(gm, "Games")
 
 
+@pytest.mark.slow
 def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
     running = campaign(serve, "solo")
     gm = visit(running, "/gm")
@@ -100,6 +102,7 @@ def test_a_round_of_thirteen_is_legible_on_the_tv(serve, visit):
     )
 
 
+@pytest.mark.slow
 def test_a_phone_on_another_tab_hears_of_its_turn_in_a_round(serve, visit):
     running = campaign(serve, "turn-order", "Mira", "Tom")
     running.command("cards", player="2s ks")

@@ -23,6 +23,7 @@ DEMOS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", DEMOS)
 def test_the_demo_shows_its_verdicts_and_keeps_them_out_of_real_campaigns(serve, visit, game):
     running = serve("--game", game, "--camera", "demo")
@@ -80,6 +81,7 @@ def test_draconis_with_typed_cards_a_photo_and_corrections(serve, visit):
     expect(gm.get_by_role("textbox", name="GM cards")).to_have_value("9x")
 
 
+@pytest.mark.slow
 def test_draconis_with_a_virtual_hand_on_a_phone_that_reloads(serve, visit):
     running = campaign(serve, "draconis", "Mira", "Tom", virtual=True)
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
@@ -107,6 +109,7 @@ def test_draconis_with_a_virtual_hand_on_a_phone_that_reloads(serve, visit):
     expect(mira.locator("header .deck")).to_have_text("Deck52")
 
 
+@pytest.mark.slow
 def test_solo_typed_and_virtual(serve, visit):
     running = campaign(serve, "solo", "Ash")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
@@ -137,6 +140,7 @@ def test_solo_typed_and_virtual(serve, visit):
     expect(log.locator(".recap svg")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_d20_typed_and_in_combat_with_phones(serve, visit):
     running = campaign(serve, "d20", "Mira", "Tom")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.pages.actions import campaign, choose, enter, phone, pick, tap
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on_a_phone", [False, True])
 def test_draws_stand_in_the_text_where_they_fell_and_a_draft_survives_a_reload(serve, visit, on_a_phone):
     running = campaign(serve, "solo", "Ash")
@@ -37,7 +38,8 @@ def test_a_journal_that_could_not_be_fetched_is_asked_for_again(serve, visit):
     running.command("note", text="Dusk.")
     page = phone(visit, running, "Ash")
     expect(page.locator(".paragraph")).to_have_count(1)
-    page.route("**/story?*", lambda route: route.abort(), times=1)
+    page.route("**/story?*", lambda route: route.abort())
     running.command("cards", player="kc")
     expect(page.locator("#toast")).to_contain_text("cannot be reached")
+    page.unroute("**/story?*")
     expect(page.locator(".draw")).to_have_count(1)

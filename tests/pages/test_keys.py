@@ -43,6 +43,7 @@ def test_the_offered_links_just_work_until_the_gm_makes_new_keys(serve, visit):
     expect(gm.locator("#offline")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_through_a_forwarder_a_stranger_is_asked_for_the_code_and_a_player_gets_her_seat_back(serve, visit):
     running = campaign(serve, "draconis", "Mira")
     gm, last_week = visit(running, "/gm"), phone(visit, running, "Mira")

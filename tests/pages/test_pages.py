@@ -4,8 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.running import Running
 from rules.decks import full_deck
+from tests.forking import Served
 from tests.pages.actions import campaign, headline, menu, phone, tap
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -36,6 +36,7 @@ def assert_accessible(page):
     ] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["draconis", "solo", "d20"])
 def test_every_page_is_accessible_and_fits_its_screen(serve, visit, game):
     running = in_play(serve, game)
@@ -56,6 +57,7 @@ def test_every_page_is_accessible_and_fits_its_screen(serve, visit, game):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.slow
 def test_every_dialog_is_accessible(serve, visit):
     running = serve()
     gm = visit(running, "/gm")
@@ -73,6 +75,7 @@ def test_every_dialog_is_accessible(serve, visit):
         gm.keyboard.press("Escape")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 5, 12])
 def test_the_tv_is_legible_from_one_card_a_side_to_twelve(serve, visit, count):
     running = campaign(serve, "draconis", "Mira")
@@ -107,6 +110,7 @@ def test_results_are_announced_and_can_be_spoken(serve, visit):
     assert tv.evaluate("spoken") == ["Mira. 10 against 9. Narrow success"]
 
 
+@pytest.mark.slow
 def test_names_and_notes_stay_text(serve, visit):
     running = campaign(serve, "solo", MARKUP)
     running.command("note", text=MARKUP)
@@ -118,6 +122,7 @@ def test_names_and_notes_stay_text(serve, visit):
         expect(page.locator("img[src=x]")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_eight_tabs_stay_live_and_recover_from_a_restart(serve, visit):
     running = campaign(serve, "draconis", "Mira")
     first = phone(visit, running, "Mira")
@@ -129,7 +134,7 @@ def test_eight_tabs_stay_live_and_recover_from_a_restart(serve, visit):
         headline(tab).to_contain_text("Narrow success")
     running.stop()
     expect(first.locator("#offline")).to_be_visible()
-    with Running(running.data, "--camera", "none", port=running.port) as again:
+    with Served(running.data, "--camera", "none", port=running.port) as again:
         again.command("cards", gm="kd", player="2s")
         for tab in tabs:
             headline(tab).to_contain_text("Failure")

@@ -1,5 +1,6 @@
 """Players do their own part, with the main action in sight on a small phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.pages.actions import campaign, choose, enter, headline, phone, pick, tap
@@ -41,6 +42,7 @@ def test_a_newcomer_makes_a_character_starts_a_task_taps_cards_in_and_reads_the_
     in_sight(kit, "Play")
 
 
+@pytest.mark.slow
 def test_a_taken_seat_is_asked_for_or_freed_and_the_gm_switches_powers_off(serve, visit):
     running = campaign(serve, "draconis", "Mira")
     gm, lost, found = visit(running, "/gm"), phone(visit, running, "Mira"), visit(running, "/play", "phone")
@@ -59,6 +61,7 @@ def test_a_taken_seat_is_asked_for_or_freed_and_the_gm_switches_powers_off(serve
     expect(lost.get_by_role("button", name="Create")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_in_d20_a_player_sets_up_an_attack_and_three_save_against_one_dc(serve, visit):
     running = campaign(serve, "d20", "Mira", "Tom", "Kit")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
@@ -82,6 +85,7 @@ def test_in_d20_a_player_sets_up_an_attack_and_three_save_against_one_dc(serve, 
     expect(tv.locator(".members strong")).to_have_text(["✓Passed", "✓Passed", "✗Failed"])
 
 
+@pytest.mark.slow
 def test_two_characters_oppose_each_other_from_their_phones(serve, visit):
     running = campaign(serve, "draconis", "Mira", "Tom", virtual=True)
     gm, players = visit(running, "/gm"), [phone(visit, running, name) for name in ("Tom", "Mira")]

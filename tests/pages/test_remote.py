@@ -11,6 +11,7 @@ from tests.proxy import HOLDING_STREAMS, NAMING_VISITORS, proxy
 from vision.photos import as_jpeg
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [NAMING_VISITORS, HOLDING_STREAMS], ids=["streaming", "holding streams back"])
 def test_a_remote_player_types_the_code_sends_a_photo_and_follows_the_table(serve, visit, tmp_path, settings):
     running = campaign(serve, "draconis", "Mira")

@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from rules.decks import full_deck
@@ -27,6 +28,7 @@ def assert_all_in_sight(tv, selector):
     ] == []
 
 
+@pytest.mark.slow
 def test_the_tv_invites_shows_who_has_joined_and_gives_way_to_play(serve, visit, lan_address):
     running = campaign(serve, "draconis", "Mira", "Tom")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
@@ -47,6 +49,7 @@ def test_the_tv_invites_shows_who_has_joined_and_gives_way_to_play(serve, visit,
     headline(tv).to_have_text("Difficulty 2")
 
 
+@pytest.mark.slow
 def test_the_reveal_turns_cards_with_pips_around_a_legible_verdict_and_its_sound_can_be_switched_off(serve, visit):
     running = campaign(serve, "draconis", "Mira")
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
@@ -77,6 +80,7 @@ def test_the_reveal_turns_cards_with_pips_around_a_legible_verdict_and_its_sound
     assert tv.evaluate("[notes, document.getAnimations().length]") == [notes, 0]
 
 
+@pytest.mark.slow
 def test_a_group_of_ten_and_their_recap_fit_the_tv_each_in_their_colour(serve, visit):
     running = campaign(serve, "draconis", *TEN)
     gm, tv = visit(running, "/gm"), visit(running, "/", "tv")
@@ -101,6 +105,7 @@ def test_a_group_of_ten_and_their_recap_fit_the_tv_each_in_their_colour(serve, v
     headline(tv).to_contain_text("5 of 10 passed")
 
 
+@pytest.mark.slow
 def test_thirteen_combatants_are_all_listed_in_large_type(serve, visit):
     running = campaign(serve, "d20", *TEN[:3], virtual=True)
     running.command("start_combat", monsters=", ".join(["Wolf"] * 10))

@@ -8,12 +8,12 @@ from pathlib import Path
 import onnxruntime
 import pytest
 
-from benchmarks.running import Running
 from rules.commands import Begin
 from rules.errors import IllegalError
 from server.hub import Hub
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
+from tests.forking import Served
 from tests.helpers import table_picture
 
 
@@ -31,7 +31,7 @@ def secrets_of(path):
 @pytest.mark.parametrize("blank", ["", " ", None])
 def test_a_blank_secret_or_code_is_made_anew(tmp_path, blank):
     (tmp_path / "preferences.json").write_text(json.dumps({"secret": blank, "join_code": blank, "phones": True}))
-    with Running(tmp_path, "--camera", "none") as running:
+    with Served(tmp_path, "--camera", "none") as running:
         assert running.request("/api/state?view=gm", headers={}).status == 403
         assert running.request("/api/play/join", {"character": "x", "code": ""}, {}).status == 403
         assert (len(running.secret), len(running.ok("/api/phones")["code"])) == (32, 6)

@@ -104,6 +104,7 @@ def test_there_can_be_several_campaigns_and_a_restart_resumes_the_last(serve):
     )
 
 
+@pytest.mark.slow
 def test_every_result_that_was_shown_survives_a_kill(tmp_path):
     shown, faults = kill_and_check(tmp_path, 4, Random(0))
     assert (shown > 0, faults) == (True, [])
