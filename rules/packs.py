@@ -170,7 +170,10 @@ def _cards_at(said: Words, start: int, packs: Sequence[Pack]) -> list[tuple[int,
             after_prefix = first + len(prefix) * (said[first : first + len(prefix)] == prefix)
             for begin in {first, after_prefix}:
                 for end in range(begin + 1, min(begin + pack._spellings.longest, len(said)) + 1):
-                    codes = pack._spellings.meanings(said[begin:end])
+                    name = said[begin:end]
+                    # A plus before a card's number may only join it to the card before: "ks +7h".
+                    joined = (name[0].removeprefix("+") or "+", *name[1:])
+                    codes = pack._spellings.meanings(name) or pack._spellings.meanings(joined)
                     for stop in {end, _mark_at(said, end, comma=True)} if codes else ():
                         found.setdefault((stop, first > start or stop > end), []).extend(codes)
     # Of two readings of the same words, a name that has "reversed" in it goes before the mark.

@@ -69,8 +69,4 @@ class Spellings:
         """The most words that one name can take, with room for the small ones."""
 
     def meanings(self, said: Words) -> list[str]:
-        if not said:
-            return []
-        # A plus before a card's number may only join it to the card before: "ks +7h".
-        joined = (said[0].removeprefix("+") or "+", *said[1:])
-        return list(self._exact.get(said) or self._loose.get(gist(said)) or self._loose.get(gist(joined)) or ())
+        return list(self._exact.get(said) or self._loose.get(gist(said)) or ())

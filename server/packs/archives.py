@@ -14,11 +14,19 @@ MAX_BYTES = 2 * 10**9
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 
 
+def _opened(path: Path) -> zipfile.ZipFile:
+    """macOS writes names in UTF-8 without saying so, and Windows in a code page."""
+    try:
+        return zipfile.ZipFile(path, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return zipfile.ZipFile(path, metadata_encoding="cp850")
+
+
 class Archive:
     def __init__(self, path: Path) -> None:
         self._path, self._read = path, 0
         try:
-            self._zip = zipfile.ZipFile(path)
+            self._zip = _opened(path)
         except OSError as error:
             raise MalformedError(f"{path} cannot be opened: {error.strerror}.") from error
         except _DAMAGE as error:

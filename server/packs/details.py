@@ -95,7 +95,8 @@ def _laid_out(path: Path) -> tuple[list[str], Sequence[tuple[int, list[str]]]]:
     headings, rows = max(found, key=lambda table: sum(map(bool, table[0])))
     if twice := [heading for heading in headings if heading and headings.count(heading) > 1]:
         raise MalformedError(f'{path} has two columns called "{twice[0]}".')
-    return headings, rows
+    summed = bool(rows) and next(filter(None, rows[-1][1])).casefold().rstrip(":") in ("total", "totals", "sum")
+    return headings, rows[:-1] if summed else rows
 
 
 def _text(path: Path) -> str:
@@ -109,4 +110,4 @@ def _text(path: Path) -> str:
     if content.startswith((b"PK\3\4", b"\xd0\xcf")):
         raise MalformedError(f'{path} is not a table in plain text. In the spreadsheet, save it as "CSV UTF-8".')
     text = content and UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1252"]).unicode_markup
-    return re.sub(r"\r\n?", "\n", text or "")
+    return re.sub(r"\r\n?", "\n", re.sub(r"(?m)^```\w*", "", text or ""))

@@ -57,6 +57,7 @@ def scans(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.mark.slow
 def test_a_folder_a_zip_and_a_taught_file_read_alike(scans):
     with zipfile.ZipFile("trees.zip", "w") as archive:
         for path in scans.iterdir():
@@ -80,6 +81,7 @@ def test_watch_and_eval_take_a_deck(scans):
     assert json.loads(run("eval", "photos", "--deck", scans, "--json").stdout)["all"]["whole_photo"] == 1
 
 
+@pytest.mark.slow
 def test_a_photo_teaches_the_names_of_a_shipped_pack_in_order():
     save("one.jpg", laid_out(PICTURES[:6], Random(0)))
     save("two.jpg", laid_out(PICTURES[6:9], Random(0)))
@@ -118,7 +120,7 @@ def test_a_sheet_is_cut_up_and_named_from_a_table(margin):
 @pytest.mark.parametrize(
     "content",
     [
-        'name,other names,Suit,value,copies,text\nCèdre,"Cedar, Tree",Fire,-3,2,"Tall, and\nold"\n'.encode(),
+        'name,alias,Suit,value,copies,text\nCèdre,"Cedar, Tree",Fire,-3,2,"Tall, and\nold"\nTotal,,,,2\n'.encode(),
         'Mine\r\n\r\nCard;Aliases; Suit ;Value;Qty;Text;\r\nCèdre;Cedar|Tree;Fire;-3,0;2;"Tall, and\rold"'.encode(
             "cp1252"
         ),
@@ -173,6 +175,16 @@ def test_a_doubled_card_is_reported_and_is_a_question_until_one_is_removed(scans
     assert read("woods.pack", (PICTURES[0], 400, 0)) == ([], 0)
     run("packs", "remove", "woods.pack", "twin")
     assert "No two cards look alike" in run("packs", "check", "woods.pack").stdout
+
+
+def test_a_waite_smith_deck_is_taught_its_back_alone():
+    run("packs", "teach", "mine.pack", "--like", "tarot", "--back", save("b.jpg", PICTURES[4]))
+    assert read("mine.pack", (PICTURES[4], 400, 0)) == ([], 1)
+
+
+def test_a_pack_of_one_card_is_read():
+    run("packs", "teach", "one.pack", "trees/Ash.jpg")
+    assert read("one.pack", (PICTURES[0], 300, 0), (PICTURES[1], 600, 0)) == ([("Ash", "one", False)], 0)
 
 
 def test_a_second_picture_joins_the_first(scans):

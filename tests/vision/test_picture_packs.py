@@ -58,6 +58,12 @@ def test_a_card_that_fills_the_picture_is_named_and_an_empty_table_has_none(read
     assert read(reader) == []
 
 
+def test_a_mirrored_picture_is_noticed(reader):
+    reading = reader.read(cv2.flip(table((PICTURES[0], 200, 0)), 1))
+    assert [(card.card, round(card.patch.x, -1)) for card in reading.cards] == [("own:Face 0", 700)]
+    assert reading.mirrored
+
+
 def test_a_card_that_is_wider_than_tall_is_reversed_by_its_own_top():
     wide = {name: cv2.rotate(face, cv2.ROTATE_90_COUNTERCLOCKWISE) for name, face in FACES.items()}
     cards = (PICTURES[0], 250, -math.pi / 2), (PICTURES[1], 650, math.pi / 2)

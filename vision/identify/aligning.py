@@ -5,15 +5,16 @@ from functools import cache
 import cv2
 import numpy as np
 
-from vision.geometry import Floats, Pyramid
+from vision.geometry import Floats, Image, Pyramid
 from vision.identify.looks import CELLS, PIXELS, halved, inside, lines_of
-from vision.identify.poses import Pose, Size, from_pixels, straightened
+from vision.identify.poses import Pose, Size, from_pixels, grid, straightened
 
 REACH = 1.375
 """How far a window goes past the card, so that a rough outline still holds all of it."""
 _STIFFNESS = np.diag([1, 2, 0.3, 2, 1, 0.3, 8, 8]) * 0.12
 """What it costs to leave the first guess, for each number of the homography. A sparse face fixes few of them."""
 _AT_REST = 0.004
+_ADD = np.ones((1, 3), np.float32)
 
 
 class Window:
@@ -38,6 +39,25 @@ def sampled(field: Floats, move: Pose, size: Size) -> Floats:
     matrix = _to_pixels(field.shape[1::-1]) @ move @ from_pixels(size)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(field, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def eased(pixels: Image, lines: Floats, face: Floats, mask: Floats) -> tuple[Image, float]:
+    """The card bent by a pixel or two towards the face, as warped card and other printings need. Also by how much."""
+    across, down = (cv2.Sobel(face, -1, *way, ksize=1, scale=0.5) * mask[..., None] for way in ((1, 0), (0, 1)))
+
+    def around(product: Floats) -> Floats:
+        return cv2.GaussianBlur(cv2.transform(product, _ADD), (17, 17), 4)
+
+    xx, yy, xy = around(across * across), around(down * down), around(across * down)
+    stiffness = 0.15 * (xx + yy).mean() + 1e-6
+    xx, yy = xx + stiffness, yy + stiffness
+    flow, seen, cells = np.zeros((*mask.shape, 2), np.float32), lines, grid(CELLS)
+    for _ in range(2):
+        x, y = around(across * (gap := face - seen)), around(down * gap)
+        flow = (flow + np.dstack([yy * x - xy * y, xx * y - xy * x]) / (xx * yy - xy * xy)[..., None]).clip(-1.2, 1.2)
+        seen = cv2.remap(lines, cells + flow, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    places = grid(PIXELS) + 2 * cv2.resize(flow, PIXELS)
+    return cv2.remap(pixels, places, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE), float(flow.std())
 
 
 def _roughened(lines: Floats) -> Floats:

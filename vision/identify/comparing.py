@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Floats, Image
+from vision.identify.aligning import eased
 from vision.identify.looks import CELLS, PIXELS, Look, colours_of, halved, inside, lighting, lines_of
 
 _RIM = 0.07
@@ -23,6 +24,7 @@ class LineGaps(NamedTuple):
     worst_patch: float
     missing: float
     added: float
+    bend: float
 
 
 class ColourGaps(NamedTuple):
@@ -33,6 +35,7 @@ class ColourGaps(NamedTuple):
     worst_shade: float = 0
     worst_stroke: float = 0
     worst_tint: float = 0
+    broad_shade: float = 0
     hue: float = 0
     worst_hue: float = 0
     hue_turn: float = 0
@@ -63,7 +66,8 @@ def compare(pixels: Image, look: Look, shown: Floats) -> Comparison:
     rim = inside(CELLS, _RIM)
     mask = shown * rim
     face = look.lines.astype(np.float32)
-    correlation, lines = _line_gaps(lines_of(pixels), face, mask)
+    pixels, bend = eased(pixels, lines_of(pixels), face, mask)
+    correlation, lines = _line_gaps(lines_of(pixels), face, mask, bend)
     energy = _squared(face) * rim
     conditions = Conditions(
         mask.sum() / rim.sum(), (energy * mask).sum() / (energy.sum() + 1e-6), _log((energy * mask).mean())
@@ -87,7 +91,7 @@ def _squared(field: Floats) -> Floats:
     return cv2.transform(field * field, np.ones((1, field.shape[2]), np.float32))
 
 
-def _line_gaps(seen: Floats, face: Floats, mask: Floats) -> tuple[float, LineGaps]:
+def _line_gaps(seen: Floats, face: Floats, mask: Floats, bend: float) -> tuple[float, LineGaps]:
     ours, theirs = _squared(seen) * mask, _squared(face) * mask
     both = cv2.transform(seen * face, np.ones((1, 3), np.float32)) * mask
     gain = ((theirs.sum() + 1e-6) / (ours.sum() + 1e-6)) ** 0.5
@@ -106,6 +110,7 @@ def _line_gaps(seen: Floats, face: Floats, mask: Floats) -> tuple[float, LineGap
         _log(patches[-1]),
         _log(((theirs - both) / (theirs + floor)).max(), 0.05),
         _log(((ours - both) / (ours + floor)).max(), 0.05),
+        _log(bend, 0.05),
     )
 
 
@@ -135,8 +140,17 @@ def _shade_gaps(seen: Floats, face: Floats, cells: Floats) -> tuple[tuple[float,
         _log(patches.max()),
         _log(cv2.blur(strokes * strokes, (5, 5)).max()),
         _log(abs(cv2.blur(gap, (9, 9)) - cv2.blur(gap, (25, 25))).max(), 0.03),
+        _log(_broad_gap(gap, printed * mask, mask) * spread**2, 0.001),
     )
     return gaps, _log(fitted[0], 0.1), float(np.clip(fitted[1] / max(fitted[0], 0.1), -2, 3))
+
+
+def _broad_gap(gap: Floats, printed: Floats, mask: Floats) -> float:
+    """The gap with its fine detail blurred away, against the face's own. It tells a hatched shape from an empty one."""
+    level = printed - mask * printed.sum() / (mask.sum() + 1)
+    gap, level = (cv2.GaussianBlur(halved(each), (5, 5), 1.3) for each in (gap, level))
+    gap -= cv2.blur(gap, (15, 15))
+    return float((gap * gap).sum() / ((level * level).sum() + 0.1))
 
 
 def _hue_gaps(seen: Floats, face: Floats, mask: Floats) -> tuple[tuple[float, ...], float, float]:

@@ -22,8 +22,8 @@ _NUDGES = [
     if zoom == 1 or not (x and y)
 ]
 """The ways in which an outline may be off."""
-_TRIED, _RIVALS = 5, 6
-_HOPELESS = 0.25
+_TRIED, _RIVALS = 4, 6
+_HOPELESS = 0.3
 _OUT_OF_THE_RACE = 0.22
 """A face whose lines correlate this much worse than the best one's is not compared in full."""
 
@@ -85,26 +85,29 @@ class Gallery:
         """Look-alikes share a layout, so once one of them is aligned, a second shortlist finds the others."""
         window, shown = Window(picture, pose), showing(picture, pose, covers, CELLS)
         rivals = self._shortlist(window, [_STAY], shown, 4 * _RIVALS, without)
+        front = max((each.score for each in rivals), default=0)
         rivals = self._closest(window, shown, rivals)[:_RIVALS]
-        aligned: list[tuple[float, int, Pose]] = []
-        for number, move, _ in [_Start(best), *(each for each in rivals if each.number != best or each.move[0, 0] < 0)]:
+        found: list[Candidate] = []
+
+        def try_on(number: int, move: Pose, slack: float = _OUT_OF_THE_RACE) -> None:
             lines, turned = self._lines_of(number), shown if move[0, 0] > 0 else shown[::-1, ::-1].copy()
-            if aligned:
-                move, correlation = window.roughly(lines, move, turned)
-                if correlation < aligned[0][0] - _OUT_OF_THE_RACE:
-                    continue
+            least = max((each.comparison.correlation for each in found), default=0) - slack
+            move, correlation = window.roughly(lines, move, turned) if found else (move, 1)
+            if correlation < least - 0.1:
+                return
             move, correlation = window.finely(lines, move, turned)
-            aligned.append((correlation, number, pose @ move))
-        least = max(each[0] for each in aligned) - _OUT_OF_THE_RACE
-        return [
-            Candidate(
-                number,
-                pose,
-                compare(straightened(picture, pose, PIXELS), self.looks[number], showing(picture, pose, covers, CELLS)),
-            )
-            for correlation, number, pose in aligned
-            if correlation >= least and could_be_a_card(pose)
-        ]
+            if correlation >= least and could_be_a_card(there := pose @ move):
+                pixels, visible = straightened(picture, there, PIXELS), showing(picture, there, covers, CELLS)
+                found.append(Candidate(number, there, compare(pixels, self.looks[number], visible)))
+
+        for start in [_Start(best), *(each for each in rivals if each.number != best)]:
+            # Colour counts in the shortlist, and may speak for a face whose lines are a poorer match.
+            try_on(start.number, start.move, _OUT_OF_THE_RACE * (2 if start.score > front - 0.08 else 1))
+        if found:
+            # The likeliest is tried the other way up too, since many faces are nearly the same either way.
+            leader = min(found, key=lambda each: sum(each.comparison.lines) + sum(each.comparison.colours))
+            try_on(leader.number, np.linalg.solve(pose, leader.pose) @ HALF_TURN)
+        return found
 
     def _closest(self, window: Window, shown: Floats, rivals: Sequence[_Start]) -> list[_Start]:
         """In order, by a closer look at their lines as well. A sketch is too small to tell words apart."""
@@ -130,12 +133,11 @@ class Gallery:
                 self._coloured[:, None], 0.6 * scores + 0.4 * self._colours.correlations(seen, mask), scores
             )
         scores[list(without)] = -9
-        scores = scores.reshape(-1, len(nudges))
-        best = scores.max(axis=1)
+        best, moves = scores.max(axis=1), [*nudges, *(move @ HALF_TURN for move in nudges)]
         return [
-            _Start(row // 2, nudges[scores[row].argmax()] @ (HALF_TURN if row % 2 else _STAY), best[row])
-            for row in np.argsort(-best)[:count].tolist()
-            if best[row] > max(-9, best.max() - 0.3)
+            _Start(number, moves[scores[number].argmax()], best[number])
+            for number in np.argsort(-best)[:count].tolist()
+            if best[number] > max(-9, best.max() - 0.3)
         ]
 
 

@@ -14,6 +14,8 @@ from vision.identify.poses import patch_of
 from vision.networks.runtime import SHIPPED_MODELS
 
 JUDGE_FILE = SHIPPED_MODELS / "likeness.json"
+UNTAUGHT = 0.33
+"""The share of cards that were not in the pack, in the scenes that the judge was fitted on."""
 _CLEAR_LEAD = 1.2
 """A gap that is smaller than every rival's by this much, as a logarithm, might as well have no rival."""
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Floats, Image, resize
-from vision.identify.poses import Pose, Size, could_be_a_card, from_pixels, shared
+from vision.identify.poses import Pose, Size, could_be_a_card, from_pixels, overlap
 
 CARD_WIDTH = 128
 """In pixels. A face's keypoints are found at this size, and a table's at about it."""
@@ -76,7 +76,7 @@ class KeypointIndex:
             found += [(support, number, pose) for support, pose in clusters]
         kept: list[tuple[int, Pose]] = []
         for _, number, pose in sorted(found, key=lambda each: -each[0])[: 8 * _MOST_POSES]:
-            if len(kept) < _MOST_POSES and sum(min(shared(pose, old), shared(old, pose)) > 0.75 for _, old in kept) < 2:
+            if len(kept) < _MOST_POSES and sum(overlap(pose, old) > 0.75 for _, old in kept) < 2:
                 kept.append((number, pose))
         return kept
 

@@ -2,21 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from rules.packs import Face, reverse
-from vision.geometry import Pyramid
+from vision.geometry import Floats, Pyramid
 from vision.identify.calibrating import impostors
 from vision.identify.gallery import Candidate, Gallery
-from vision.identify.judging import Judge, evidence
+from vision.identify.judging import UNTAUGHT, Judge, evidence
 from vision.identify.known import BACK, KnownPack
 from vision.identify.poses import Pose, patch_of
 
 SURE = 0.9
-_CLEARLY_ONE_WAY_UP = 0.2
-"""How much smaller the gap between the lines must be one way up than the other, as a logarithm."""
+_CLEARLY_ONE_WAY_UP = 0.25
+"""How much smaller the gaps must be one way up than the other, as a logarithm."""
 _PAST_SIDEWAYS = 0.05
 """In radians. A card that lies right across is taken as upright."""
 
@@ -33,6 +33,22 @@ class Verdict:
     @property
     def chance(self) -> float:
         return next(iter(self.chances.values()), 0)
+
+    @property
+    def untaught(self) -> float:
+        return max(0, 1 - sum(self.chances.values()))
+
+    def given(self, untaught: float) -> "Verdict":
+        """On a table where this share of the cards is not in the pack, and not the share that the judge knows."""
+        boost = (1 - untaught) / untaught * UNTAUGHT / (1 - UNTAUGHT)
+        total = self.untaught + boost * (1 - self.untaught)
+        return replace(self, chances={code: boost * chance / total for code, chance in self.chances.items()})
+
+
+def _gap(candidate: Candidate) -> float:
+    """What tells the two ways up apart. Often it is one small number, so the worst patch counts."""
+    lines, colours = candidate.comparison.lines, candidate.comparison.colours
+    return (lines.whole + lines.worst_patch + colours.worst_stroke) / 2
 
 
 class Namer:
@@ -59,7 +75,7 @@ class Namer:
                 chances = self._chances(found) if found else np.zeros(1)
                 yield example.name, self.examples[found[chances.argmax()].number].name if chances.sum() > 0.7 else None
 
-    def _chances(self, found: Sequence[Candidate]) -> np.ndarray:
+    def _chances(self, found: Sequence[Candidate]) -> Floats:
         codes, spacings = (
             [self._codes[each.number] for each in found],
             [self._packs[each.number].spacing for each in found],
@@ -73,7 +89,7 @@ class Namer:
             faces[self._codes[candidate.number]].append((chance, candidate))
         ranked = []
         for code, ways in faces.items():
-            best = max(ways, key=lambda way: way[0])[1]
+            best = min((candidate for _, candidate in ways), key=_gap)
             turned = code != BACK and self._is_reversed(best, [candidate for _, candidate in ways])
             ranked.append((sum(chance for chance, _ in ways), reverse(code) if turned else code, best))
         ranked.sort(key=lambda face: -face[0])
@@ -87,6 +103,5 @@ class Namer:
             angle = patch_of(way.pose).angle + np.pi / 2 * self.examples[way.number].sideways
             return bool(np.sin(angle) < -_PAST_SIDEWAYS)
 
-        limit = best.comparison.lines.whole + _CLEARLY_ONE_WAY_UP
-        plausible = [way for way in ways if way.comparison.lines.whole < limit]
+        plausible = [way for way in ways if _gap(way) < _gap(best) + _CLEARLY_ONE_WAY_UP]
         return self._packs[best.number].pack.reversible and all(map(points_down, plausible))

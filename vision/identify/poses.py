@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import cv2
 import numpy as np
@@ -23,6 +24,10 @@ def pose_of(corners: Floats) -> Pose:
 
 def corners_of(pose: Pose) -> Floats:
     return cv2.perspectiveTransform(SQUARE[None], pose)[0]
+
+
+def area_of(pose: Pose) -> float:
+    return cv2.contourArea(corners_of(pose))
 
 
 def patch_of(pose: Pose) -> RotatedRect:
@@ -49,6 +54,12 @@ def from_pixels(size: Size, reach: float = 1.0) -> Floats:
     return np.array([[across, 0, across / 2 - reach], [0, down, down / 2 - reach], [0, 0, 1]])
 
 
+@cache
+def grid(size: Size) -> Floats:
+    """Each pixel's own x and y."""
+    return np.dstack(np.meshgrid(*(np.arange(side, dtype=np.float32) for side in size)))
+
+
 def straightened(picture: Pyramid, pose: Pose, size: Size, reach: float = 1.0) -> Image:
     """The card as if seen from above. A `reach` over 1 takes in the table around it."""
     zoom = size[0] / reach / math.dist(*corners_of(pose)[:2])
@@ -67,7 +78,7 @@ def showing(picture: Pyramid, pose: Pose, covers: Sequence[Pose], size: Size) ->
     corners = corners_of(pose)
     if not covers and (corners >= 0).all() and (corners < (picture.width, picture.height)).all():
         return np.ones(size[::-1], np.float32)
-    cells = np.dstack(np.meshgrid(np.arange(size[0], dtype=np.float32), np.arange(size[1], dtype=np.float32)))
+    cells = grid(size)
     to_picture = pose @ from_pixels(size)
     x, y = cv2.split(cv2.perspectiveTransform(cells, to_picture))
     shown = (x > -1) & (y > -1) & (x < picture.width) & (y < picture.height)
@@ -82,3 +93,8 @@ def shared(pose: Pose, other: Pose) -> float:
     """The share of the first card's area that the other takes up."""
     corners = corners_of(pose)
     return cv2.intersectConvexConvex(corners, corners_of(other))[0] / max(cv2.contourArea(corners), 1)
+
+
+def overlap(pose: Pose, other: Pose) -> float:
+    """1 for two cards in the very same place."""
+    return min(shared(pose, other), shared(other, pose))

@@ -1,107 +1,36 @@
 """A picture in, the cards of any packs out.
 
-Each outline is named by its picture. Sure cards are peeled from the top, and those beneath are judged by what shows
-of them. Where that leaves a doubt, keypoints suggest further places.
+Each outline is named by its picture. Where that leaves a doubt, edges and keypoints suggest further places.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from statistics import median
 
 import cv2
 import numpy as np
 
-from vision.geometry import Image, Pyramid, RotatedRect, upright
+from vision.geometry import Image, RotatedRect, upright
 from vision.identify.aligning import Window
+from vision.identify.edges import bordered
 from vision.identify.keypoints import CARD_WIDTH, KeypointIndex
 from vision.identify.known import BACK, KnownPack
-from vision.identify.looks import CELLS, PIXELS, lines_of
+from vision.identify.looks import CELLS, PIXELS, inside, lines_of
 from vision.identify.naming import SURE, Namer, Verdict
-from vision.identify.poses import (
-    HALF_TURN,
-    QUARTER_TURN,
-    Pose,
-    corners_of,
-    could_be_a_card,
-    patch_of,
-    pose_of,
-    shared,
-    showing,
-    straightened,
-)
+from vision.identify.peeling import Peeling, Place
+from vision.identify.poses import HALF_TURN, QUARTER_TURN, area_of, corners_of, patch_of, pose_of, straightened
 from vision.networks.runtime import SHIPPED_MODELS
 from vision.reading import Odds, Outline, Reading, SeenCard
 from vision.recogniser import Recogniser
 
-_WORTH_A_LOOK, _WORTH_ASKING = 0.2, 0.5
-"""Scores of an outline. Raising the second saves taps, and passes over more cards that are not in the pack."""
-_WORTH_NAMING = 0.15
-_SLIVER = 0.2
-"""A card of which less shows is not judged."""
+_WORTH_A_LOOK = 0.2
+"""An outline's score. Lowering it finds more covered cards, and costs time."""
 _MOST_OUTLINES = 80
 _GUESSES = 4
 _KEYPOINT_SIDES = (800, 1400)
-"""The least and the most pixels, on a photo's long side, at which keypoints are looked for."""
-
-
-@dataclass
-class _Place:
-    """Where a card may lie, and what it is as far as it shows."""
-
-    start: Pose
-    verdict: Verdict
-    outline: Outline | None = None
-    hint: int | None = None
-    shown: float = 1.0
-
-    @property
-    def pose(self) -> Pose:
-        return self.verdict.pose if self.verdict.chance >= _WORTH_NAMING else self.start
-
-
-class _Table:
-    """The reading of one picture, as it goes."""
-
-    def __init__(self, picture: Image, namer: Namer) -> None:
-        self.picture, self._namer = Pyramid(picture), namer
-        self.named: list[_Place] = []
-        self.open: list[_Place] = []
-
-    def consider(self, pose: Pose, outline: Outline | None = None, hint: int | None = None) -> None:
-        """Judge a place, and peel it off at once if it is sure, which spares the work on its doubles."""
-        if could_be_a_card(pose) and (shown := self.shown(pose)) >= _SLIVER:
-            verdict = self._namer.name(self.picture, pose, self._covers(pose), hint)
-            self.open.append(_Place(pose, verdict, outline, hint, shown))
-            self.peel(SURE)
-
-    def shown(self, pose: Pose) -> float:
-        return float(showing(self.picture, pose, self._covers(pose), (12, 18)).mean())
-
-    def peel(self, least: float) -> None:
-        """Accept the likeliest card, judge again those that it covers, and so on down to a chance of `least`."""
-        while self.open and (top := max(self.open, key=lambda place: place.verdict.chance)).verdict.chance >= least:
-            self.open = [place for place in self.open if place is not top]
-            if self.shown(top.pose) >= _SLIVER:
-                self.named.append(top)
-                self.open = [place for place in self.open if self._judged_again(place, top.pose)]
-
-    def _covers(self, pose: Pose) -> list[Pose]:
-        return [place.pose for place in self.named if shared(pose, place.pose) > 0.01]
-
-    def _judged_again(self, place: _Place, cover: Pose) -> bool:
-        """False if it turns out to be the covering card itself, or hidden by it."""
-        if shared(place.pose, cover) < 0.03:
-            return True
-        place.shown = self.shown(place.pose)
-        if place.shown < _SLIVER:
-            return False
-        hint = place.hint if place.pose is place.start else None
-        verdict = self._namer.name(self.picture, place.pose, self._covers(place.pose), hint)
-        # The other card may as well lie beneath this one, and then the first verdict stands.
-        if verdict.chance > place.verdict.chance or shared(place.pose, cover) > 0.5:
-            place.verdict = verdict
-        return True
+"""The usual and the most pixels, on a photo's long side, at which keypoints are looked for."""
+_SAME_PICTURE = 0.55
+"""A correlation of lines."""
 
 
 class PackRecogniser(Recogniser):
@@ -123,79 +52,109 @@ class PackRecogniser(Recogniser):
 
     def read(self, picture: Image, *, card_width: float | None = None, skip: Sequence[RotatedRect] = ()) -> Reading:
         french = super().read(picture, card_width=card_width, skip=skip).cards if self._french else ()
-        table = _Table(picture, self._namer)
-        for outline in self.outlines(picture, card_width)[:_MOST_OUTLINES]:
-            if outline.score > _WORTH_A_LOOK:
-                table.consider(pose_of(outline.corners), outline)
-        read_as_french = [card.patch for card in french if card.sure and card.card]
-        doubts = [
+        outlines = [
+            outline for outline in self.outlines(picture, card_width)[:_MOST_OUTLINES] if outline.score > _WORTH_A_LOOK
+        ]
+        width, table = picture.shape[1], self._outlined(picture, outlines)
+        mirrored = False
+        if not table.named and self._doubts(table, french):
+            mirror = self._outlined(cv2.flip(picture, 1), [_flipped_outline(each, width) for each in outlines])
+            table, mirrored = (mirror, True) if mirror.named else (table, False)
+        # With a card's width, this is a small part of a live table, which is looked at again and again.
+        if not card_width or not all(place.aligned for place in self._doubts(table, french)):
+            self._try_edges(table, close_up=not card_width)
+            doubts = [place for place in self._doubts(table, french) if place.outline or place.aligned]
+            if doubts or not (table.named or any(place.clear for place in table.open)):
+                self._try_keypoints(table, card_width)
+        table.finish()
+        cards = [*map(_named, table.named), *(self._unnamed(table, place) for place in table.open)]
+        cards = [card.moved(lambda patch: _flipped(patch, width)) for card in cards] if mirrored else cards
+        cards = sorted(_with_french(cards, french), key=lambda card: card.patch.x)
+        return Reading(width, len(picture), tuple(cards), mirrored)
+
+    def _outlined(self, picture: Image, outlines: Sequence[Outline]) -> Peeling:
+        table = Peeling(picture, self._namer)
+        for outline in outlines:
+            if table.fits(pose := pose_of(outline.corners)) or outline.score > 0.5:
+                table.consider(pose, outline)
+        return table
+
+    def _doubts(self, table: Peeling, french: Sequence[SeenCard]) -> list[Place]:
+        read = [card.patch for card in french if card.sure and card.card]
+        return [
             place
             for place in table.open
-            if not any(patch.contains(patch_of(place.start).centre, 0.5) for patch in read_as_french)
+            if not any(patch.contains(patch_of(place.start).centre, 0.5) for patch in read)
             and not self._is_a_back(table, place)
         ]
-        if doubts or not (card_width or table.named or table.open):
-            self._look_closer(table, doubts, card_width)
-        table.peel(_WORTH_NAMING)
-        cards = _with_french([*map(_named, table.named), *self._unnamed(table)], french)
-        return Reading(picture.shape[1], len(picture), tuple(sorted(cards, key=lambda card: card.patch.x)))
 
-    def _look_closer(self, table: _Table, doubts: Sequence[_Place], card_width: float | None) -> None:
+    def _try_edges(self, table: Peeling, close_up: bool) -> None:
         picture = table.picture
-        for place in doubts:
+        missed = [pose for pose in bordered(picture, 640) if table.fits(pose)]
+        for pose in sorted(missed, key=area_of, reverse=True)[:_MOST_OUTLINES]:
+            table.consider(pose)
+        for place in list(table.open):
             # Seen from low down, a card's long sides can look the shorter.
-            if (patch := patch_of(place.start)).height < 1.3 * patch.width:
+            if not place.aligned and (patch := patch_of(place.start)).height < 1.35 * patch.width:
                 table.consider(place.start @ QUARTER_TURN)
-        if not card_width and not table.named:
-            close_up = pose_of(upright((0, 0, picture.width, picture.height)).corners())
-            table.consider(close_up @ QUARTER_TURN if picture.width > picture.height else close_up)
-        width = card_width or median([patch_of(place.pose).width for place in table.named] or [0])
-        least, most = (side / max(picture.width, picture.height) for side in _KEYPOINT_SIDES)
-        zoom = min(2, most, CARD_WIDTH / width if width else least)
+        if close_up and not table.named:
+            whole = pose_of(upright((0, 0, picture.width, picture.height)).corners())
+            table.consider(whole @ QUARTER_TURN if picture.width > picture.height else whole)
+
+    def _try_keypoints(self, table: Peeling, card_width: float | None) -> None:
+        picture = table.picture
+        width = card_width or np.median([patch_of(place.pose).width for place in table.named] or [0])
+        usual, most = (side / max(picture.width, picture.height) for side in _KEYPOINT_SIDES)
+        zoom = min(2, most, CARD_WIDTH / float(width) if width else usual)
         small = picture.at(picture.size_at(zoom))
         mask = np.full(small.shape[:2], 255, np.uint8)
         for place in table.named:
             cv2.fillConvexPoly(mask, (corners_of(place.pose) * zoom).astype(np.int32), 0)
-        for number, pose in self._index.poses(small, mask):
-            table.consider(np.diag([1 / zoom, 1 / zoom, 1]) @ pose, hint=number)
+        for number, found in self._index.poses(small, mask):
+            if table.fits(pose := np.diag([1 / zoom, 1 / zoom, 1]) @ found):
+                table.consider(pose, hint=number)
 
-    def _is_a_back(self, table: _Table, place: _Place) -> bool:
-        """A back that was never taught is like no face of the pack, and the same either way up."""
-        if self._backs_known or not place.outline or place.outline.back_share < 0.5 or place.verdict.correlation > 0.55:
+    def _is_a_back(self, table: Peeling, place: Place) -> bool:
+        """An untaught back is like no face, and is the same either way up, or the same as another unnamed card."""
+        outline = place.outline
+        if self._backs_known or not outline or outline.back_share < 0.5 or place.verdict.correlation > _SAME_PICTURE:
             return False
-        if place.outline.back_share > 0.97:
-            return True
-        lines = lines_of(straightened(table.picture, place.start, PIXELS))
-        shown = np.ones(CELLS[::-1], np.float32)
-        window = Window(table.picture, place.start)
-        return window.finely(lines, window.roughly(lines, HALF_TURN, shown)[0], shown)[1] > 0.55
+        window, middle = Window(table.picture, place.start), inside(CELLS, 0.16)
+        others = [other for other in table.open if other is not place and other.clear and outline.back_share > 0.8]
+        twins = [
+            other.start for other in others if not other.outline or not other.outline.patch.overlaps(outline.patch)
+        ]
+        for pose in [place.start @ HALF_TURN, *twins[:3], *(twin @ HALF_TURN for twin in twins[:3])]:
+            lines = lines_of(straightened(table.picture, pose, PIXELS))
+            if window.finely(lines, window.roughly(lines, np.eye(3), middle)[0], middle)[1] > _SAME_PICTURE:
+                return True
+        return False
 
-    def _unnamed(self, table: _Table) -> list[SeenCard]:
+    def _unnamed(self, table: Peeling, place: Place) -> SeenCard:
         """A clear outline that no face fits is a back or a question."""
-        cards: list[SeenCard] = []
-        taken: list[Pose] = []
-        for place in table.open:
-            if not (outline := place.outline) or outline.score < _WORTH_ASKING or place.shown < 2 * _SLIVER:
-                continue
-            if any(shared(place.start, other) > 0.8 for other in taken):
-                continue
-            taken.append(place.start)
-            if self._is_a_back(table, place):
-                odds = Odds(back=outline.score, nothing=1 - outline.score)
-                cards.append(SeenCard(outline.patch, None, outline.score, face_down=True, odds=odds))
-            else:
-                odds = _odds(place.verdict, outline.score)
-                guesses = tuple(odds.names)[:_GUESSES]
-                cards.append(SeenCard(outline.patch, None, place.verdict.chance, False, guesses=guesses, odds=odds))
-        return cards
+        assert place.outline
+        patch, score = place.outline.patch, place.outline.score
+        if self._is_a_back(table, place):
+            return SeenCard(patch, None, score, face_down=True, odds=Odds(back=score, nothing=1 - score))
+        odds = _odds(place.verdict, score)
+        return SeenCard(patch, None, place.verdict.chance, False, guesses=tuple(odds.names)[:_GUESSES], odds=odds)
+
+
+def _flipped(patch: RotatedRect, width: int) -> RotatedRect:
+    return replace(patch, x=width - 1 - patch.x, angle=np.pi - patch.angle)
+
+
+def _flipped_outline(outline: Outline, width: int) -> Outline:
+    corners = outline.corners[[1, 0, 3, 2]] * (-1, 1) + (width - 1, 0)
+    return replace(outline, patch=_flipped(outline.patch, width), corners=corners)
 
 
 def _odds(verdict: Verdict, is_a_card: float) -> Odds:
     names = {code: chance for code, chance in verdict.chances.items() if code != BACK and chance >= 1e-4}
-    return Odds(names, verdict.chances.get(BACK, 0), (1 - is_a_card) * max(0, 1 - sum(verdict.chances.values())))
+    return Odds(names, verdict.chances.get(BACK, 0), (1 - is_a_card) * verdict.untaught)
 
 
-def _named(place: _Place) -> SeenCard:
+def _named(place: Place) -> SeenCard:
     verdict, patch = place.verdict, patch_of(place.pose)
     odds, code = _odds(verdict, place.outline.score if place.outline else 0.5), next(iter(verdict.chances))
     if code == BACK and verdict.chance > 0.5:

@@ -42,8 +42,11 @@ def _toned(picture: Image, amount: float, rng: Random) -> Image:
 
 def worn(picture: Image, rng: Random) -> Image:
     """Another copy of the same printing, or of one much like it."""
-    amount = rng.choice([0.3, 0.6, 1, 1.3])
+    amount = rng.choice([0.3, 0.3, 0.6, 0.6, 1, 1, 1.4, 2])
     picture = _toned(_bent(picture, 0.005 * amount, 0.016 * amount, rng), amount, rng)
+    if rng.random() < 0.3 * amount:
+        bolder = rng.choice([cv2.erode, cv2.erode, cv2.dilate])(picture, np.ones((3, 3), np.uint8))
+        picture = cv2.addWeighted(picture, 1 - (share := rng.uniform(0.1, 0.6)), bolder, share, 0)
     if rng.random() < 0.25:
         scuffs = (_field(picture, 50, 1, rng) + _field(picture, 4, 1, rng) - 1).clip(0, 2) * rng.uniform(0.05, 0.25)
         picture = cv2.convertScaleAbs(picture + (235.0 - picture) * scuffs)
@@ -71,14 +74,16 @@ def recoloured(picture: Image, rng: Random) -> Image:
 def photographed(picture: Image, rng: Random) -> Image:
     """As it is taught from a photo."""
     width = rng.uniform(90, 200)
-    small = fit(worn(picture, rng), width, width * len(picture) / picture.shape[1])
+    rim = rng.choice([0, 0, rng.randint(0, picture.shape[1] // 16)])
+    cropped = picture[rim : len(picture) - rim, rim : picture.shape[1] - rim]
+    small = fit(worn(cropped, rng), width, width * len(picture) / picture.shape[1])
     return random_camera(rng, 0.15).shoot(uneven_light(small, rng, glare=0.1, shadows=0.05), rng)
 
 
 def on_a_table(
     face: Image, others: Sequence[Image], library: Library, rng: Random
-) -> tuple[Image, Floats, list[Floats]]:
-    """A close view of one card, its corners from the top left, and those of any card that lies on it."""
+) -> tuple[Image, Floats, list[Floats], list[Floats]]:
+    """A close view of one card, its corners from the top left, those of the cards on it, and those of all others."""
     width = math.exp(rng.uniform(math.log(48), math.log(150)))
     side, angle = round(2.7 * width), rng.uniform(0, math.tau)
 
@@ -97,5 +102,6 @@ def on_a_table(
     view = tilted_view(side, side, rng.choice([0.2, 0.5, 0.9]) * rng.random(), rng.uniform(0, math.tau), 2.5)
     picture = draw_table(random_surface(side, side, library, rng), [*under, card, *over, *clutter], view)[0]
     camera = CHEAP_WEBCAM if rng.random() < 0.15 else random_camera(rng, 0.25)
-    corners = [cv2.perspectiveTransform(each.patch.corners()[None], view)[0] for each in (card, *over)]
-    return camera.shoot(uneven_light(picture, rng, glare=0.25, shadows=0.2), rng), corners[0], corners[1:]
+    corners = [cv2.perspectiveTransform(each.patch.corners()[None], view)[0] for each in (card, *over, *under)]
+    picture = camera.shoot(uneven_light(picture, rng, glare=0.25, shadows=0.2), rng)
+    return picture, corners[0], corners[1 : 1 + len(over)], corners[1:]

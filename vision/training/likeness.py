@@ -12,18 +12,17 @@ import numpy as np
 from vision.geometry import Floats, Image, Pyramid
 from vision.identify.calibrating import spacing_of
 from vision.identify.gallery import Gallery
-from vision.identify.judging import JUDGE_FILE, Weights, evidence
+from vision.identify.judging import JUDGE_FILE, UNTAUGHT, Weights, evidence
 from vision.identify.looks import look_of
-from vision.identify.poses import HALF_TURN, Pose, could_be_a_card, pose_of, shared
+from vision.identify.poses import HALF_TURN, Pose, could_be_a_card, overlap, pose_of, shared
 from vision.photos import load_photo, photos_in
 from vision.scenes import look_alikes
 from vision.scenes.library import Library, load_library
 from vision.scenes.paint import fit
 from vision.scenes.printings import on_a_table, photographed, recoloured, worn
 
-_CARDS_OF_A_PACK = 70
-_UNTAUGHT = 0.33
-"""The share of cards that are not in the pack. Raising it makes the judge ask more often."""
+_CARDS_OF_A_PACK = 80
+_ASTRAY = 0.12
 _NETWORKS, _HIDDEN, _STEPS, _DECAY = 5, 20, 1500, 0.0015
 
 
@@ -38,10 +37,10 @@ class Sample:
 
 def _random_pack(art: dict[str, list[Image]], library: Library, rng: Random) -> tuple[str, list[Image], bool]:
     """Its kind, its faces, and whether its cards may come in other colours."""
-    if (choice := rng.random()) < 0.58:
-        draw = rng.choices(look_alikes.KINDS, [6, 4, 4, 1.5, 1.5])[0]
+    if (choice := rng.random()) < 0.62:
+        draw = rng.choices(look_alikes.KINDS, [8, 4.5, 3, 1.5, 1.5])[0]
         return draw.__name__, draw(library, rng), False
-    if choice < 0.64 and library.decks:
+    if choice < 0.67 and library.decks:
         return "french", [fit(each[..., :3], 180, 256) for each in rng.choice(library.decks).pictures.values()], False
     name = rng.choices(list(art), [5 if "waite" in name else 1 for name in art])[0]
     return name, art[name], "waite" in name and rng.random() < 0.85
@@ -57,6 +56,13 @@ def _outline(corners: Floats, rng: Random, error: float) -> Pose:
     return pose_of(corners) @ (np.eye(3) + noise)
 
 
+def _astray(rng: Random) -> Pose:
+    """To somewhere that is no card: the table, a part of the card, or the card with much else."""
+    zoom, turn, reach, way = np.exp(rng.gauss(0, 0.35)), rng.gauss(0, 0.6), rng.uniform(0.4, 2), rng.uniform(0, 7)
+    cos, sin = zoom * np.cos(turn), zoom * np.sin(turn)
+    return np.array([[cos, -1.5 * sin, reach * np.cos(way)], [sin / 1.5, cos, reach * np.sin(way) / 1.5], [0, 0, 1]])
+
+
 def samples(art: dict[str, list[Image]], library: Library, rng: Random) -> Iterator[Sample]:
     """Of one random pack."""
     kind, faces, reprinted = _random_pack(art, library, rng)
@@ -68,23 +74,26 @@ def samples(art: dict[str, list[Image]], library: Library, rng: Random) -> Itera
     gallery = Gallery([replace(look, pixels=None) if colourless else look for look in looks])
     spacing = spacing_of(gallery, [*map(str, range(taught))], looks)
     for _ in range(_CARDS_OF_A_PACK):
-        number = rng.randrange(taught, len(faces)) if rng.random() < _UNTAUGHT else rng.randrange(taught)
+        number = rng.randrange(taught, len(faces)) if rng.random() < UNTAUGHT else rng.randrange(taught)
         face = faces[number]
         if number >= taught and rng.random() < 0.1:
             face = rng.choice(rng.choice([pack for name, pack in art.items() if name != kind]))
         face = recoloured(face, rng) if reprinted and rng.random() < 0.75 else worn(face, rng)
         others = [other for other in faces if other is not faces[number]]
-        picture, corners, over = on_a_table(face, others, library, rng)
+        picture, corners, over, beside = on_a_table(face, others, library, rng)
         pose = _outline(corners, rng, rng.choice([0.02, 0.04, 0.07])) @ (HALF_TURN if rng.random() < 0.5 else np.eye(3))
         covers = [_outline(each, rng, 0.01) for each in over if rng.random() < 0.75]
+        if astray := rng.random() < _ASTRAY:
+            pose = pose @ _astray(rng)
         if not could_be_a_card(pose) or sum(shared(pose, cover) for cover in covers) > 0.8:
             continue
         found = gallery.candidates(Pyramid(picture), pose, covers)
         names = [each.number for each in found]
-        # A match with the card on top says nothing of the one beneath.
-        if not any(shared(each.pose, pose_of(other)) > 0.8 for each in found for other in over):
+        right = [each.number == number and overlap(each.pose, pose_of(corners)) > 0.6 for each in found]
+        # A match with another card in the scene says nothing of this one.
+        if not any(overlap(each.pose, pose_of(other)) > 0.75 for each in found for other in beside):
             rows = evidence(found, names, [spacing] * len(found)) if found else np.zeros((0, 0))
-            yield Sample(kind + " lines" * colourless, rows, names, [name == number for name in names], number < taught)
+            yield Sample(kind + " lines" * colourless, rows, names, right, number < taught and not astray)
 
 
 def fitted(drawn: Sequence[Sample]) -> list[Weights]:
@@ -129,7 +138,7 @@ def load_art(folder: Path) -> dict[str, list[Image]]:
 @click.command()
 @click.argument("art", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("pack_art", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--packs", default=200, help="How many random packs to draw.")
+@click.option("--packs", default=150, help="How many random packs to draw.")
 def main(art: Path, pack_art: Path, packs: int) -> None:
     """Write models/likeness.json. PACK_ART has a folder of pictures for each pack."""
     library, faces = load_library([art]), load_art(pack_art)

@@ -1,0 +1,128 @@
+"""Takes the cards of one picture from the top. Those beneath a named card are judged by what shows of them."""
+
+from dataclasses import dataclass
+
+from vision.geometry import Image, Pyramid
+from vision.identify.judging import UNTAUGHT
+from vision.identify.naming import SURE, Namer, Verdict
+from vision.identify.poses import HALF_TURN, Pose, area_of, corners_of, could_be_a_card, overlap, shared, showing
+from vision.reading import Outline
+
+WORTH_NAMING = 0.15
+"""The chance that an outlined card needs to be given a name, if only as a question."""
+_WORTH_REPORTING = 0.5
+"""The same where no outline says that a card lies there."""
+_WORTH_ASKING = 0.5
+"""The score of an outline that no face fits. Raising it saves taps, and passes over more cards that are not taught."""
+_SLIVER = 0.2
+"""A card of which less shows is not judged."""
+_ALIGNED = 0.7
+_ODD_AREA = 2.5
+"""A doubtful card is dropped if it is this many times larger or smaller than the sure ones."""
+_PRIOR_CARDS = 3
+"""The judge's own share of untaught cards weighs as much as this many cards on the table."""
+
+
+@dataclass(eq=False)
+class Place:
+    """Where a card may lie, and what it is as far as it shows."""
+
+    start: Pose
+    verdict: Verdict
+    outline: Outline | None = None
+    hint: int | None = None
+    shown: float = 1.0
+
+    @property
+    def aligned(self) -> bool:
+        """Its face, or a look-alike, was laid on it well, so another start would find no more."""
+        return self.verdict.correlation > _ALIGNED
+
+    @property
+    def pose(self) -> Pose:
+        return self.verdict.pose if self.aligned or self.verdict.chance >= WORTH_NAMING else self.start
+
+    def repeats(self, pose: Pose, hint: int | None) -> bool:
+        """Whether a try from there would come to the same."""
+        if self.aligned:
+            return overlap(pose, self.pose) > 0.8
+        corners = corners_of(self.start)
+        slips = (abs(corners_of(way) - corners).max() for way in (pose, pose @ HALF_TURN))
+        return hint is None and self.hint is None and min(slips) < 0.05 * area_of(pose) ** 0.5
+
+    @property
+    def clear(self) -> bool:
+        return self.outline is not None and self.outline.score >= _WORTH_ASKING
+
+
+class Peeling:
+    def __init__(self, picture: Image, namer: Namer) -> None:
+        self.picture, self._namer = Pyramid(picture), namer
+        self.named: list[Place] = []
+        self.open: list[Place] = []
+
+    def consider(self, pose: Pose, outline: Outline | None = None, hint: int | None = None) -> None:
+        """Judge a place, and peel it off at once if it is sure, which spares the work on its doubles."""
+        if not could_be_a_card(pose) or (shown := self._shown(pose)) < _SLIVER:
+            return
+        if outline or not any(place.repeats(pose, hint) for place in self.open):
+            verdict = self._namer.name(self.picture, pose, self._covers(pose), hint)
+            self.open.append(Place(pose, verdict, outline, hint, shown))
+            self._peel(SURE)
+
+    def fits(self, pose: Pose) -> bool:
+        """Whether it is of about the size of the sure cards."""
+        areas = [area_of(place.pose) for place in self.named if place.verdict.chance >= SURE]
+        return not areas or min(areas) / _ODD_AREA < area_of(pose) < max(areas) * _ODD_AREA
+
+    def finish(self) -> None:
+        """Name what is doubtful too. Only the clear outlines that no face fits stay open."""
+        self.open = [place for place in self.open if self.fits(place.pose) or place.clear and len(self.named) < 2]
+        self._peel(_WORTH_REPORTING)
+        self.open = [place for place in self.open if place.clear or place.outline and place.aligned]
+        self._peel(WORTH_NAMING)
+        unnamed: list[Place] = []
+        for place in self.open:
+            if place.shown >= 2 * _SLIVER and all(shared(place.pose, other.pose) < 0.8 for other in unnamed):
+                unnamed.append(place)
+        self.open = unnamed
+        self._weigh_together()
+        self._peel(WORTH_NAMING)
+
+    def _weigh_together(self) -> None:
+        """Among cards that are all in the pack, a fair match is likelier to be right than among strangers."""
+        places = [*self.named, *(place for place in self.open if place.aligned or place.verdict.correlation > 0.5)]
+        verdicts = [place.verdict for place in places]
+        for _ in range(4):
+            strangers = [place.verdict.untaught for place in places]
+            for place, verdict, own in zip(places, verdicts, strangers, strict=True):
+                share = (sum(strangers) - own + UNTAUGHT * _PRIOR_CARDS) / (len(places) - 1 + _PRIOR_CARDS)
+                place.verdict = verdict.given(share)
+
+    def _peel(self, least: float) -> None:
+        """Accept the likeliest card, judge again those that it covers, and so on down to a chance of `least`."""
+        while self.open and (top := max(self.open, key=lambda place: place.verdict.chance)).verdict.chance >= least:
+            self.open.remove(top)
+            if self._shown(top.pose) >= _SLIVER:
+                self.named.append(top)
+                self.open = [place for place in self.open if self._judged_again(place, top.pose)]
+
+    def _covers(self, pose: Pose) -> list[Pose]:
+        return [place.pose for place in self.named if shared(pose, place.pose) > 0.01]
+
+    def _shown(self, pose: Pose) -> float:
+        return float(showing(self.picture, pose, self._covers(pose), (12, 18)).mean())
+
+    def _judged_again(self, place: Place, cover: Pose) -> bool:
+        """False if it turns out to be the covering card itself, or hidden by it."""
+        pose = place.pose
+        if shared(pose, cover) < 0.03:
+            return True
+        place.shown = self._shown(pose)
+        if place.shown < _SLIVER or (shared(cover, pose) > 0.9 and place.verdict.chance < SURE):
+            return False
+        verdict = self._namer.name(self.picture, pose, self._covers(pose), place.hint if pose is place.start else None)
+        # The other card may as well lie beneath this one, and then the first verdict stands.
+        if verdict.chance > place.verdict.chance or shared(pose, cover) > 0.5:
+            place.verdict = verdict
+        return True
