@@ -23,7 +23,7 @@ from server.storage import journal
 from server.storage.library import Library
 from server.storage.rows import Row, encode_events
 
-_STEPS_AN_EVENING, _TRIALS_AN_EVENING = 150, 6
+_STEPS_AN_EVENING, _TRIALS_AN_EVENING = 150, 8
 _SHEETS = {"draconis": {"skills": "Climbing 2"}, "d20": {"modifiers": "Sword +6, Stealth +8, Con save +2"}}
 _OWN_GAMES = Path(__file__).parent / "games"
 """For what a file can say and no shipped game does."""

@@ -19,16 +19,18 @@ _OF_THE_HISTORY = ("revision", "undo", "redo", "undone")
 
 def difference(one: object, other: object, path: str = "") -> str:
     """Where two views first differ, or nothing."""
+    if one == other:
+        return ""
     if isinstance(one, dict) and isinstance(other, dict):
         keys = (key for key in one | other if key not in _OF_THE_HISTORY)
         return next(filter(None, (difference(one.get(key), other.get(key), f"{path}.{key}") for key in keys)), "")
     if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
         return next(filter(None, (difference(a, b, path) for a, b in zip(one, other, strict=True))), "")
-    return "" if one == other else f"{path}: {str(one)[-150:]} in place of {str(other)[-150:]}"
+    return f"{path}: {str(one)[-150:]} in place of {str(other)[-150:]}"
 
 
 def require_same(law: int, what: str, got: object, expected: object) -> None:
-    if got != expected and (found := difference(got, expected)):
+    if found := difference(got, expected):
         raise Breach(law, f"{what}: {found}")
 
 
@@ -97,7 +99,7 @@ def _by_a_person(table: Table, rng: Random) -> None:
     before, revision = views(table) if checked else {}, table.campaign.revision
     if (luck := rng.random()) < 0.15:
         _from_a_menu(table, rng)
-    elif luck < 0.4 and table.view()["doubts"]:
+    elif luck < 0.4 and table.has_a_question:
         _answer(table, rng)
     else:
         tap(table, rng, GM if luck < 0.75 else rng.choice(table.viewers[2:]))
@@ -259,8 +261,8 @@ _STEPS: dict[Callable[[Table, Random], None], float] = {
 
 
 def step(table: Table, rng: Random) -> None:
-    before, asked = set(_result_ids(table)), bool(table.view()["doubts"])
+    before, asked = set(_result_ids(table)), table.has_a_question
     rng.choices(list(_STEPS), list(_STEPS.values()))[0](table, rng)
     check_conservation(table)
     table.counts["results"] += len({*_result_ids(table)} - before)
-    table.counts["questions"] += bool(table.view()["doubts"]) and not asked
+    table.counts["questions"] += table.has_a_question and not asked

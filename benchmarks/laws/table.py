@@ -92,15 +92,19 @@ class Table:
     def viewers(self) -> list[str]:
         return [GM, TV, *(key for key in self.phones if key in self.campaign.state.characters)]
 
+    @property
+    def has_a_question(self) -> bool:
+        return not all(card.sure for card in self.campaign.spread.in_play)
+
     def view(self, who: str = GM) -> Json:
         if who not in self._views:
             if who == GM:
                 seats = frozenset({GM, *self.campaign.state.characters}.difference(self.phones))
-                self._views[who] = play_view.gm_keys(self.campaign, Viewer(True, seats))
+                self._views[who] = {**play_view.gm_keys(self.campaign, Viewer(True, seats))}
             elif who == TV:
-                self._views[who] = play_view.shared_keys(self.campaign, Viewer())
+                self._views[who] = {**play_view.shared_keys(self.campaign, Viewer())}
             else:
-                self._views[who] = play_view.player_keys(self.campaign, who, self.powers)
+                self._views[who] = {**play_view.player_keys(self.campaign, who, self.powers)}
         return self._views[who]
 
     def log(self, viewer: Viewer = Viewer(True), *, odds: bool = False) -> list[Json]:  # noqa: B008

@@ -90,6 +90,48 @@ def _laid(table: Table, cards: Sides) -> None:
         table.look()
 
 
+def _in_an_outage(table: Table, cards: Sides) -> None:
+    """The last cards are typed while the camera is out, and it comes back to find them still there."""
+    for side, name in ((side, name) for side, names in cards.items() for name in names):
+        table.place(side, name, face_up=side != GM or len(cards) == 1)
+    if len(cards) > 1:
+        table.look()
+    table.lose_the_camera()
+    _typed(table, {GM: cards[GM]} if len(cards) > 1 else cards)
+    table.find_the_camera()
+    for card in [card for card in table.lying if not card.face_up]:
+        table.turn(card)
+        table.look()
+
+
+def _one_missed(table: Table, cards: Sides) -> None:
+    """The camera misses a card of the player's, which is tapped in. Any question is answered truly."""
+    if len(cards) == 1 or len(cards[PLAYER]) == 1:
+        return _laid(table, cards)
+    *read, missed = cards[PLAYER]
+    for name in read:
+        table.place(PLAYER, name)
+    table.look()
+    _typed(table, {PLAYER: [missed]})
+    for card in (card for card in table.view()["cards"] if card["status"] == "doubt"):
+        table.send({"type": "fix", "id": card["id"], "card": card["card"]})
+    for name in cards[GM]:
+        table.place(GM, name)
+    return table.look()
+
+
+def _second_try(table: Table, cards: Sides) -> None:
+    """A side is mistyped, the verdict is undone, and the side is typed again."""
+    if len(cards) == 1:
+        return _typed(table, cards)
+    _typed(table, {PLAYER: cards[PLAYER][::-1]})
+    for name in cards[GM]:
+        table.place(GM, name)
+    table.look()
+    table.send({"type": "undo"})
+    return _typed(table, {PLAYER: cards[PLAYER]})
+
+
 def _held_up(table: Table, cards: Sides) -> None:
     hands = ShownHands(table.campaign, str(table.run))
     for side in sorted(cards, key=lambda side: side == GM):
@@ -110,12 +152,39 @@ def _play(table: Table, task: Task, way: Callable[[Table, Sides], None] = _typed
 
 
 def same_cards(table: Table, rng: Random) -> None:
+    if rng.random() < 0.4:
+        use(table, rng.choice(["Advantage", "Disadvantage"]))
     task, expected = _invent(table, rng), table.fork()
+    if len(task.cards) > 1 and not table.campaign.game.source and rng.random() < 0.5:
+        return _several_hands(table, rng, task.cards)
     _play(expected, task)
-    for way in (_typed_apart, Table.photograph, _laid, _held_up):
+    for way in (_typed_apart, Table.photograph, _laid, _held_up, _in_an_outage, _one_missed, _second_try):
         _play(other := table.fork(), task, way)
         keys = (*_OF_THE_TASK, "total", "headline")
-        require_same(2, f"{way.__name__.strip('_')} {task}", _results(other, *keys), _results(expected, *keys))
+        if expected.view()["results"] and not expected.view()["cards"]:
+            what = f"{way.__name__.strip('_')} {task}"
+            require_same(2, what, _results(other, *keys), _results(expected, *keys))
+            require_same(6, f"the log, {what}", *([e["type"] for e in each.log()] for each in (other, expected)))
+    return None
+
+
+def _several_hands(table: Table, rng: Random, cards: Sides) -> None:
+    """A group, or a player with nothing to show. Hands that are held up give what typing them in that order does."""
+    hands: list[tuple[str, list[str]]] = [(GM, cards[GM])]
+    if rng.random() < 0.5 and use(table, "Group"):
+        spare = [card for card in some_cards(table, rng, 8) if card not in cards[GM]]
+        hands = [*((PLAYER, [card]) for card in spare[: len(table.campaign.state.characters)]), *hands]
+    else:
+        table.send({"type": "play"})
+    typed, shown = table.fork(), ShownHands(table.campaign, str(table.run))
+    for side, names in hands:
+        _typed(typed, {side: names})
+        table.lying = []
+        for name in names:
+            table.place(PLAYER, name)
+        shown.see(list(map(table.spot, table.lying)))
+        shown.see([])
+    require_same(2, "several hands held up", _results(table, *_OF_THE_TASK), _results(typed, *_OF_THE_TASK))
 
 
 def numbers_afterwards(table: Table, rng: Random) -> None:
@@ -232,11 +301,66 @@ def carrying_over(table: Table, rng: Random) -> None:
     if _what_is_set(table) != _what_is_set(alone) and table.view()["results"]:
         return  # What stays is in plain sight.
     earlier, task, way = len(table.view()["results"]), _invent(alone, rng), rng.choice([_typed, _laid])
+    if before.cards == {GM: ["2S"]}:
+        task = Task([(GM, {"type": "roll", "text": "dc14 save"})], {PLAYER: ["9S"]})
     for each in (alone, table):
         _play(each, task, way)
         _damage(each)
-    if not table.view()["doubts"]:
+    if not table.has_a_question:
         require_same(5, f"{task} after {before}", _results(table, *keys)[earlier:], _results(alone, *keys))
+
+
+def same_again(table: Table, rng: Random) -> None:
+    """After a sweep that the camera saw, cards with the same names, or backs in the same places, are new ones."""
+    if len(cards := _invent(table, rng, taps=0).cards) == 1:
+        return
+    for name in cards[GM]:
+        table.place(GM, name, face_up=rng.random() < 0.5 or len(cards[GM]) > 1)
+    table.look()
+    lay, withdrawn = table.lying, not table.lying[0].face_up and use(table, "Withdraw")
+    if not withdrawn:
+        _typed(table, {PLAYER: cards[PLAYER]})
+    table.sweep()
+    table.lying = list(lay) if withdrawn else []
+    table.place(PLAYER, cards[PLAYER][0])
+    table.look()
+    if withdrawn and table.view()["difficulty"] != len(lay):
+        raise Breach(5, "backs that were laid anew do not count")
+    if table.view()["results"] and table.has_a_question:
+        raise Breach(5, "a card is taken for one that was swept away")
+
+
+def waiting_joker(table: Table, rng: Random) -> None:
+    """What is prepared for the next draw changes nothing of one that waits for its second card."""
+    use(table, "A question, or what you try", "The first?")
+    use(table, "d6")
+    if "JOKER" in table.campaign.game.cards:
+        _typed(table, {PLAYER: ["JOKER"]})
+    if (shown := table.campaign.state.open) and shown.pending and shown.inputs.get("aim"):
+        before = _results(table, *_OF_THE_TASK)
+        tap(table, rng, GM, lambda action: bool(action["command"].get("aim")))
+        require_same(5, "a joker that waits", _results(table, *_OF_THE_TASK), before)
+
+
+def coming_and_going(table: Table, rng: Random) -> None:
+    """Someone who joins a combat or leaves it changes neither whose card the next is, nor who acts next."""
+    if not use(table, "Monsters", "Ogre"):
+        return None
+    for _ in range(rng.randint(1, 4)):
+        table.send({"type": "next_turn"})
+    turn, other = next(place for place in table.view()["task"]["order"] if place["current"]), table.fork()
+    seat = table.view()["task"]["character"]
+    if seat != GM and rng.random() < 0.5:
+        other.send({"type": "remove_character", "id": seat})
+        for each in (table, other):
+            each.send({"type": "next_turn"})
+        return require_same(5, f"the turn after {turn['name']}", *(t.view()["task"]["title"] for t in (other, table)))
+    use(other, "Monsters", "Wolf")
+    other.send({"type": "save_character", "name": "Di"})
+    for each in (table, other):
+        _typed(each, {GM if seat == GM else PLAYER: ["9S"]})
+    shown = [(each.view(TV)["stage"], _results(each, "type", "name")) for each in (other, table)]
+    return require_same(5, "a roll after someone has joined", *shown)
 
 
 def _outside(table: Table, roller: str) -> Json:
@@ -280,6 +404,7 @@ def secret_task(table: Table, rng: Random) -> None:
         use(run, "Hide target") if not whole and hide_at == 2 else None
         if (switch := find(run.view(), "Secret roll")) and switch["pressed"]:
             use(run, "Secret roll")
+    table.trace = runs[0].trace
     require_same(4, "two secrets", *(_outside(run, roller if whole else GM) for run in runs))
     if whole and [result["character"] for result in runs[0].view(TV)["results"]] != [bo] * interrupted:
         raise Breach(4, "another roll than the secret one is hidden")
@@ -343,7 +468,11 @@ def rounds(table: Table, rng: Random) -> None:
         raise Breach(7, "more shuffles than jokers")
 
 
-_WITH_REAL_CARDS = (same_cards, same_cards, numbers_afterwards, own_zone, correction, renaming, carrying_over, odds)
+_WITH_REAL_CARDS = (
+    *(same_cards, same_cards, numbers_afterwards, own_zone),
+    *(correction, correction, renaming),
+    *(carrying_over, same_again, waiting_joker, coming_and_going, odds),
+)
 _WITH_ANY = (secret_task, secret_draw, rounds)
 
 
