@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from rules.errors import IllegalError, MalformedError
 from rules.state import GM, PLAYER
+from server.camera.close_ups import store_close_ups, stored_close_ups
 from server.camera.evidence import Evidence, evidence_in
 from server.camera.holding import STEADY_SECONDS, ShownHands
 from server.camera.zoning import Zoning
@@ -143,6 +144,11 @@ class CameraSession:
                 self.refresh()
         browser.receive(picture)
 
+    def close_up(self, card_id: str) -> bytes | None:
+        if evidence := self.evidence.get(card_id):
+            return as_jpeg(evidence.close_up)
+        return stored_close_ups(self._shelf.campaign.journal).get(card_id)
+
     def _keep(self, cards: list[Evidence]) -> list[Spot]:
         for card in cards:
             self.evidence[card.spot.id] = card
@@ -175,6 +181,7 @@ class CameraSession:
                 self._steady.cancel()
                 self._steady = threading.Timer(STEADY_SECONDS, self._on_steady_hand, [run])
                 self._steady.start()
+            store_close_ups(self._shelf.campaign.journal, self.evidence)
             if (demo := self._shelf.demo) and (result := demo.state.latest) and result.repeats and not result.answer:
                 # The demo plays the same cards round after round.
                 demo.command({"type": "answer_repeat", "result": result.id, "answer": "reshuffled"})

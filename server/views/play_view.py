@@ -1,26 +1,23 @@
 """The campaign's part of each page's view: results, the task, decks, the cards on the table and what can be done."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, TypedDict
 
 from rules.cards import JOKER_CODE
 from rules.decks import DISCARDS, full_deck
 from rules.game import POWERS, Game, Power
 from rules.games import game_of
 from rules.options import Option
-from rules.state import PLAYER, Character, Json, Note, Result, State, Unfinished
-from rules.table import TableCard, known
-from rules.tasks import Task
-from rules.text import joined
+from rules.state import PLAYER, Character, Json, Note, Result, State
+from rules.table import TableCard
 from rules.transaction import Phase
 from rules.views import Action, Field, Group, Guarded, Viewer, command, gm_only, reveal
 from server.play.campaign import Campaign
-from server.play.matching import BACK, NO_CARD, PhysicalCard
+from server.views import questions
 from server.views.log import show_note
 
 _LOW_DECK = 10
-_UNFINISHED_SHOWN = 2
 _USUAL_CARDS = frozenset(full_deck(0))
 
 
@@ -36,18 +33,44 @@ class DeckView:
     low: bool
 
 
-@dataclass(frozen=True)
-class CardView:
-    id: str
-    side: str
-    card: str | None
-    sure: bool
-    status: Literal["fresh", "doubt", "counted", "spent", "pile", "removed"]
-    guesses: Sequence[str]
-    question: str
-    """What the GM is asked about a card in doubt."""
-    left_over: bool
-    """The doubt is whether it is new, and not which card it is."""
+class PlayView(TypedDict):
+    """What every page is sent. Each `Json` in these is a record of rules/views.py, or of this file, once revealed."""
+
+    campaign: str
+    campaign_id: str
+    game: str
+    game_title: str
+    revision: int
+    stage: Literal["result", "task"]
+    announcement: str
+    difficulty: int | None
+    actions: list[Json]
+    task: Json
+    journal: bool
+    results: list[Json]
+    decks: list[Json]
+    doubts: int
+
+
+class PhoneView(PlayView):
+    me: Json
+    deck: Json | None
+    sheet: list[Json]
+
+
+class GmView(PlayView):
+    sides: Mapping[str, str]
+    options: list[Json]
+    settings: Json
+    sheet: list[Json]
+    deck_each: bool
+    discards: dict[str, tuple[str, ...]]
+    log: list[Json]
+    undo: str | None
+    redo: str | None
+    undone: list[Json | None]
+    repeat: questions.Repeat | None
+    cards: list[Json]
 
 
 def _decks(game: Game, state: State) -> Iterator[DeckView]:
@@ -62,7 +85,7 @@ def _last_note(state: State) -> Note | None:
     return state.notes[-1] if state.notes and state.order[-1:] == (state.notes[-1].id,) else None
 
 
-def shared_keys(campaign: Campaign, viewer: Viewer) -> Json:
+def shared_keys(campaign: Campaign, viewer: Viewer) -> PlayView:
     state, game, note = campaign.state, campaign.game, _last_note(campaign.state)
     task = reveal(campaign.task, viewer)
     every = filter(None, (*state.results, state.open))
@@ -114,7 +137,7 @@ def _real_cards(campaign: Campaign, side: str, label: str, key: str = "") -> Fie
     )
 
 
-def player_keys(campaign: Campaign, character_id: str, powers: Collection[Power] = POWERS) -> Json:
+def player_keys(campaign: Campaign, character_id: str, powers: Collection[Power] = POWERS) -> PhoneView:
     state, game = campaign.state, campaign.game
     me, viewer = state.characters[character_id], Viewer(seats=frozenset([character_id]))
     view = shared_keys(campaign, viewer)
@@ -128,81 +151,12 @@ def player_keys(campaign: Campaign, character_id: str, powers: Collection[Power]
         allowed = [each for each in group["actions"] if not campaign.is_switched_off(each["command"], powers)]
         groups += [group | {"actions": allowed}] if allowed or not group["actions"] else []
     sheet = option_forms(game.sheet_in(state))
-    return view | {"actions": groups, "me": character_keys(state, me), "deck": deck, "sheet": sheet}
-
-
-def _card(campaign: Campaign, card: PhysicalCard) -> CardView:
-    twin, guesses, question = campaign.spread.find(card.twin), card.guesses, "Which card is this?"
-    reading = card.card if card.read else None
-    left_over = bool(twin and twin.state == "spent" and twin.card == reading)
-    if left_over:
-        question = "Is this card new, or left from before?"
-    elif twin and campaign.spread.is_same_if_named(twin, twin.card, reading):
-        guesses = tuple(dict.fromkeys(filter(None, (twin.card, card.card, *guesses))))
-        question = (
-            f"Is this the {twin.card} {'from before' if twin.seen or twin.state == 'spent' else 'that was typed'}?"
-        )
-    status: Literal["fresh", "doubt", "counted", "spent", "pile", "removed"] = "fresh" if card.sure else "doubt"
-    if card.card == NO_CARD:
-        status = "removed"
-    elif card.state == "counted":
-        status = "counted"
-    elif card.state != "in play":
-        status = "pile" if card.card == BACK else "spent"
-    return CardView(card.id, card.side, card.card, card.sure, status, guesses, question, left_over)
-
-
-def _swept_doubts(state: State) -> Iterator[CardView]:
-    for card in (card for task in state.unfinished for card in task.cards if not card.card):
-        question = "Which card was this? It has been swept away."
-        yield CardView(card.id, card.side, None, False, "doubt", card.guesses, question, False)
-
-
-def _unfinished(campaign: Campaign, task: Unfinished, more: int) -> Group:
-    state, game = campaign.state, campaign.game
-    owner = next((card.owner for card in task.cards if card.owner), None)
-    then = Task.read(next(iter(task.tasks.values()), {}))
-    character = state.characters.get(owner or then.owner or "")
-    why = "while the camera was out" if task.unseen else "before they gave a result"
-    text = f"Unfinished{f' ({character.name})' if character else ''}: the cards were taken away {why}."
-    text = joined(" ", text, then.stakes and f"At stake: {then.stakes}.", f"({more} more)" * bool(more))
-    fields = [
-        Field(side, f"{label} cards", value=" ".join(known([c for c in task.cards if c.side == side])), about=task.id)
-        for side, label in game.sides.items()
-        if game.whole_sides or not task.cards or any(card.side == side for card in task.cards)
-    ]
-    if not character and len(state.characters) > 1:
-        names = [(key, each.name) for key, each in state.characters.items()]
-        fields.append(Field("character", "Whose", "choice", "", "Whose?", names, about=task.id))
-    actions = [Action("Finish", command("finish_task", id=task.id), fields)] * all(card.card for card in task.cards)
-    actions.append(Action("Discard", command("discard_task", id=task.id)))
-    return Group(f"unfinished {task.id}", actions, text, known(task.cards), place="question")
-
-
-def _repeat(campaign: Campaign) -> Json | None:
-    state = campaign.state
-    candidates = (campaign.journal.just_corrected, state.latest)
-    if not (result := next((each for each in candidates if each and each.repeats and not each.answer), None)):
-        return None
-    parts = [f"{' '.join(each.cards)} ({campaign.game.deck_name(state, each.deck)})" for each in result.repeats]
-    cards = [card for repeat in result.repeats for card in repeat.cards]
-    return {"result": result.id, "cards": cards, "text": f"By the books, already discarded: {', '.join(parts)}."}
+    return {**view, "actions": groups, "me": character_keys(state, me), "deck": deck, "sheet": sheet}
 
 
 def _core_actions(campaign: Campaign) -> Iterator[Group]:
     state, game, spread = campaign.state, campaign.game, campaign.spread
-    if campaign.was_left:
-        answers = {"As they were left": False, "They were shuffled": True}
-        actions = [Action(label, command("resume", shuffled=shuffled)) for label, shuffled in answers.items()]
-        yield Group(text="Welcome back. Are the real decks as you left them?", actions=actions, place="question")
-    if found := [card for card in spread.cards if card.state == "found" and card.in_view]:
-        answers = {"Not in play": False, "Count them": True}
-        actions = [Action(label, command("answer_found", count=count)) for label, count in answers.items()]
-        faces = [card.card for card in found if card.is_face and card.card]
-        text = f"The camera started with {len(found)} card{'s' * (len(found) > 1)} in view. Is that part of a task?"
-        yield Group(text=text, cards=faces, actions=actions, place="question")
-    for place, task in enumerate(reversed(state.unfinished[-_UNFINISHED_SHOWN:]), 1):
-        yield _unfinished(campaign, task, (len(state.unfinished) - place) * (place == _UNFINISHED_SHOWN))
+    yield from questions.questions(campaign)
     if not game.journal:
         named = reveal(campaign.task.stakes, Viewer(is_gm=True))
         stakes = Field("text", "What is at stake", value=named, placeholder="What is at stake? (optional)", key="k")
@@ -235,10 +189,11 @@ def undone(campaign: Campaign) -> list[Json | None]:
     return [show_note(each) if isinstance(each, Note) else campaign.shown(each, Viewer(is_gm=True)) for each in entries]
 
 
-def gm_keys(campaign: Campaign, viewer: Viewer) -> Json:
+def gm_keys(campaign: Campaign, viewer: Viewer) -> GmView:
     state, game, view = campaign.state, campaign.game, shared_keys(campaign, viewer)
     entries = {entry["id"]: entry for entry in (*view["results"], *map(show_note, state.notes))}
-    return view | {
+    return {
+        **view,
         "sides": game.sides,
         "options": option_forms(game.options),
         "settings": game.settings(state),
@@ -249,7 +204,7 @@ def gm_keys(campaign: Campaign, viewer: Viewer) -> Json:
         "undo": campaign.journal.undo_label,
         "redo": campaign.journal.redo_label,
         "undone": undone(campaign),
-        "repeat": _repeat(campaign),
+        "repeat": questions.repeat(campaign),
         "actions": view["actions"] + reveal(list(_core_actions(campaign)), viewer),
-        "cards": reveal([*(_card(campaign, card) for card in campaign.spread.present), *_swept_doubts(state)], viewer),
+        "cards": reveal(questions.cards(campaign), viewer),
     }

@@ -100,7 +100,8 @@ def _pictured(hub: Hub, card: Json) -> Json:
     evidence, record = hub.camera.evidence.get(card["id"]), hub.campaign.spread.find(card["id"])
     lowered = hub.camera.hands and all(seen is not evidence for seen in hub.camera.in_view)
     in_view = evidence and record and record.in_view and not lowered
-    return card | {"outline": evidence.outline if evidence and in_view else None, "close_up": bool(evidence)}
+    has_close_up = bool(evidence or (not record and hub.camera.close_up(card["id"])))
+    return card | {"outline": evidence.outline if evidence and in_view else None, "close_up": has_close_up}
 
 
 def gm_view(hub: Hub) -> Json:
@@ -118,7 +119,8 @@ def gm_view(hub: Hub) -> Json:
         }
         for game in hub.folder.library.games.values()
     ]
-    return view | {
+    return {
+        **view,
         "games": games,
         "rules_edited": bool(played.source and filed.source and filed.source != played.source),
         "guide": hub.shelf.guide,

@@ -51,9 +51,9 @@ def picture() -> Response:
 
 @blueprint.get("/camera/card/<spot_id>")
 def close_up(spot_id: str) -> Response:
-    if not (evidence := live().camera.evidence.get(spot_id)):
+    if not (picture := live().camera.close_up(spot_id)):
         raise NotFound("There is no picture of that card.")
-    return _jpeg(as_jpeg(evidence.close_up))
+    return _jpeg(picture)
 
 
 def _number_in_use() -> int | None:
