@@ -15,11 +15,15 @@ import psutil
 from benchmarks.running import Running
 from rules.cards import STANDARD_DECK, codes
 from rules.commands import Begin
+from rules.custom.game import load_game
+from rules.custom.odds import chances
 from rules.draconis.scoring import chance
 from rules.state import Json
 from server.play.campaign import Campaign
 from server.storage.folder import DataFolder
+from server.storage.library import SHIPPED
 from server.storage.transfer import export_campaign
+from server.views import log
 
 
 def _task(rng: Random) -> Json:
@@ -63,7 +67,26 @@ def _after_an_import(export: bytes) -> None:
         timed(f"importing {len(export) / 1e6:.0f} MB", "/api/campaigns/import", export)
         recent = upcard.view()["results"][-5]["id"]
         timed("correcting a recent result", "/api/command", {"type": "correct", "result": recent, "player": "2h"})
+        first = upcard.ok("/api/log?evening=0")["entries"][1]["id"]
+        timed("correcting the first result", "/api/command", {"type": "correct", "result": first, "player": "2h"})
         timed("the second evening's log", "/api/log?evening=1")
+
+
+def _poker_log() -> None:
+    """With no shuffle between them, no two draws have the same odds."""
+    with tempfile.TemporaryDirectory() as data:
+        folder, source = DataFolder(Path(data)), (SHIPPED / "poker.toml").read_text(encoding="utf-8")
+        game = load_game(source.replace('reshuffle = "after each draw"', ""))
+        campaign = Campaign(folder.create("Poker", game, Begin(("Mira",), virtual=True)), Random(0))
+        for _ in range(100):
+            campaign.command({"type": "set_up", "values": {"gm_draw": 5}})
+            campaign.command({"type": "draw"})
+        chances.cache_clear()
+        started = time.process_time()
+        count = sum(entry.get("chance") is not None for entry in log.entries(campaign.journal))
+        click.echo(f"the log of {count} poker draws, with their odds: {time.process_time() - started:.2f} s of CPU")
+        campaign.journal.close()
+        folder.close()
 
 
 @click.command()
@@ -72,6 +95,7 @@ def main(events: int) -> None:
     started = time.perf_counter()
     chance(codes(STANDARD_DECK), 8, codes(STANDARD_DECK), 10)
     click.echo(f"odds of 8 cards against 10: {(time.perf_counter() - started) * 1000:.1f} ms")
+    _poker_log()
     with tempfile.TemporaryDirectory() as old_data, tempfile.TemporaryDirectory() as new_data:
         _fill(Path(old_data), events)
         _fill(Path(new_data), 0)

@@ -261,8 +261,9 @@ class Correct(Changes, Command):
             tx.step(Step.CONFIRM)
         then, old = tx.before(self.result)
         game = tx.game.as_in(then)
-        # It may be given to a character who has joined since.
-        then = replace(then, characters=tx.state.characters, decks=tx.state.decks | then.decks)
+        # It may be given to a character who has joined since, or has taken real cards since.
+        decks = {key: deck for key, deck in then.decks.items() if not deck.virtual}
+        then = replace(then, characters=tx.state.characters, decks=then.decks | tx.state.decks | decks)
         stakes = old.stakes if self.stakes is None else _stakes(self.stakes)
         new = replace(game.revise(then, old, self), id=old.id, pending=False, stakes=stakes, takes=old.takes)
         new = settled(game, then, new)

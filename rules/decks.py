@@ -87,5 +87,6 @@ class Deck:
                 loose.remove(card)
                 stock.append(card)
         piles = {name: pile for name, pile in self.piles.items() if name not in gather}
-        deck = replace(self, piles=piles | {STOCK: (*stock, *loose)}, estimate=False, counted=False)
+        stock += loose if self.virtual else sorted(loose)  # A real deck's books know no order.
+        deck = replace(self, piles=piles | {STOCK: tuple(stock)}, estimate=False, counted=False)
         return replace(deck, adjustment=0, shuffle_due=False) if DISCARDS in gather else deck

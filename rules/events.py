@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from rules.decks import DISCARDS, KEPT_PILES, ROUND, SPENT_PILES, STOCK, Deck
+from rules.decks import DISCARDS, KEPT_PILES, ROUND, SECRET_DISCARDS, SPENT_PILES, STOCK, Deck
 from rules.state import Character, DeckDebit, Json, Note, Placing, Result, State, Turns, Unfinished
 
 RECENT = 20
@@ -272,7 +272,9 @@ class Closed(Event):
 
 
 def _charged(deck: Deck, charge: DeckDebit) -> Deck:
-    moved = deck.moved(charge.cards, charge.to, STOCK)
+    # A secret card that everyone saw discarded before stays there, or its going would tell.
+    cards = [card for card in charge.cards if charge.to != SECRET_DISCARDS or card not in deck.pile(DISCARDS)]
+    moved = deck.moved(cards, charge.to, STOCK)
     # A card that was used already still stands for one that left the deck.
     repeats = 0 if charge.to in KEPT_PILES else len(charge.cards) - (len(deck.unplayed) - len(moved.unplayed))
     return replace(moved, adjustment=deck.adjustment - repeats, estimate=deck.estimate or charge.kept_back)

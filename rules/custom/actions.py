@@ -222,6 +222,13 @@ def all_actions(rules: Rules, state: State, table: Table, draw: Draw) -> Iterato
     }
     yield from _hands(rules, state, draw, draws)
     for seat, own in draws.items():
+        is_under_way = not state.open and any(draw.cards.values()) and draw.character not in (None, seat)
         if not is_anothers_draw(rules, state, seat):
             mine = [*_choices(rules, state, own, seat)] if own.move.opponent != EVERYONE else []
-            yield from (Secret(group, phone=seat) for group in (*mine, *_drawing(rules, state, own, seat)))
+            yield from (
+                Secret(group, phone=seat)
+                for group in (
+                    *mine,
+                    *([] if is_under_way and own.move.opponent != EVERYONE else _drawing(rules, state, own, seat)),
+                )
+            )

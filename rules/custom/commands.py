@@ -255,11 +255,12 @@ class Stop(Command):
     character: str | None = None
 
     def run(self, tx: Transaction) -> None:
-        if self.character and Draw.of(_rules(tx), tx.state, tx.table).character not in (None, self.character):
+        draw = Draw.of(_rules(tx), tx.state, tx.table)
+        if self.character and draw.character not in (None, self.character) and any(draw.cards.values()):
             raise IllegalError("This draw is someone else's.")
         if tx.state.open:
             return tx.step(Step.CONFIRM)
-        _take_the_draw(tx, self.character or Draw.of(_rules(tx), tx.state, tx.table).character)
+        _take_the_draw(tx, self.character or draw.character)
         _say_enough(tx)
         return _deal_for_the_gm(_rules(tx), tx)
 

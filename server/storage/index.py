@@ -15,6 +15,8 @@ _TABLES = (
     """CREATE TABLE mentions (entry TEXT, row INTEGER, event TEXT, PRIMARY KEY (entry, row, event)) WITHOUT ROWID""",
     "CREATE INDEX corrections ON mentions (row) WHERE event = 'Corrected'",
 )
+REACHES = "CREATE TABLE reaches (correction INTEGER PRIMARY KEY, row INTEGER)"
+"""The row from which on a correction makes no difference, where that is known. A shuffle ends most."""
 _CORRECTIONS = """
 SELECT later.entry AS entry, later.row AS corrected, origin.row AS closed
 FROM mentions AS later INDEXED BY corrections
@@ -58,7 +60,7 @@ def add(database: sqlite3.Connection, row: Row, events: Iterable[Event], earlier
 
 
 def build(database: sqlite3.Connection) -> None:
-    for statement in _TABLES:
+    for statement in (*_TABLES, REACHES):
         database.execute(statement)
     earlier_time = 0.0
     for row_id, at, text in database.execute(
@@ -90,8 +92,11 @@ def corrected_after(database: sqlite3.Connection, row_id: int) -> dict[str, int]
 
 
 def oldest_corrected_after(database: sqlite3.Connection, row_id: int) -> int | None:
-    """The row that closed the oldest of the results that were corrected after this row."""
-    return database.execute(f"SELECT min(closed) FROM ({_CORRECTIONS})", (row_id,)).fetchone()[0]
+    """The row that closed the oldest of the results whose later correction changes the state after this row."""
+    query = (
+        f"SELECT min(closed) FROM ({_CORRECTIONS}) LEFT JOIN reaches ON correction = corrected WHERE ifnull(row > ?, 1)"
+    )
+    return database.execute(query, (row_id, row_id)).fetchone()[0]
 
 
 def last_corrections(database: sqlite3.Connection) -> dict[int, int]:

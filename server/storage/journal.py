@@ -34,6 +34,8 @@ _INSERT = "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _COLUMNS = """id, CAST(request AS TEXT), CAST(at AS REAL), CAST(kind AS TEXT), CAST(label AS TEXT), CAST(parent AS INT),
     CAST(undo_to AS INT), CAST(head AS INT), CAST(redo AS INT), ifnull(CAST(events AS TEXT), '')"""
 """SQLite lets any column hold any type, so a damaged one may."""
+_FOLLOWED_FOR = 2000
+"""So many rows after a corrected result are searched for the one from which on all is as it was."""
 _UNDONE_ROWS, _UNDONE_ENTRIES = 1000, 10
 """How far back, and how many, results and notes that were undone can be brought back."""
 Replayed = tuple[Row, list[tuple[State, Event]], State]
@@ -165,6 +167,8 @@ class Journal(History):
         self.database.execute("BEGIN IMMEDIATE")
         if version < 2:
             index.build(self.database)
+        else:
+            self.database.execute(index.REACHES)
         upgrade = Upgrade(self.facts["game"])
         for row in self.rows():
             if text := upgrade.events(row.id, row.parent, row.label, row.events):
@@ -369,8 +373,25 @@ class Journal(History):
         head, row_id = self.row(self.last.head), self.last.id + 1
         undo_to, label = (head.undo_to, label or head.label) if continues and head.undo_to else (head.id, label)
         row = Row(row_id, request, time.time(), "action", label, head.id, undo_to, row_id, 0, encode_events(events))
-        corrects = any(isinstance(event, Corrected) for event in events)
-        self._write([(row, events)], lambda _: facts, None if corrects else state, snapshot=corrects)
+        corrected = {event.result.id: event.result for event in events if isinstance(event, Corrected)}
+        reach = self._reach(corrected) if corrected else None
+        self._write([(row, events)], lambda _: facts, None if corrected else state, bool(corrected), reach)
+
+    def _reach(self, corrected: dict[str, Result]) -> int | None:
+        """Plays on from the results with their corrections and without, until the two states are the same."""
+        with _explained(self.path):
+            rows = [index.closing_row(self.database, key) or self.last.id + 1 for key in corrected]
+        if max(rows) + _SNAPSHOT_EVERY > self.last.id:
+            return None
+        other: State | None = None
+        for row, steps, state in self.replay(min(rows), max(rows) + _FOLLOWED_FOR):
+            for before, event in steps:
+                if isinstance(event, Closed) and event.result.id in corrected:
+                    other, event = other or before, Closed(corrected[event.result.id])
+                other = other and advance(game_of(other), other, event)[1]
+            if row.id >= max(rows) and other == state:
+                return row.id
+        return None
 
     def step(self, way: str = "undo") -> list[Row]:
         """The rows that an undo would take back, or a redo bring again, oldest first."""
@@ -438,11 +459,14 @@ class Journal(History):
         facts: Callable[[State], dict[str, str]],
         state: State | None = None,
         snapshot: bool = False,
+        reach: int | None = None,
     ) -> None:
         with _explained(self.path), self.database:
             for earlier, (row, events) in zip((self.last, *(row for row, _ in rows)), rows, strict=False):
                 self.database.execute(_INSERT, msgspec.structs.astuple(row))
                 index.add(self.database, row, events, earlier.at)
+            if reach:
+                self.database.execute("INSERT INTO reaches VALUES (?, ?)", (row.id, reach))
             state = state or self._state_at_head(row.head)
             changed = dict(facts(state).items() - self.facts.items())
             self.database.executemany("REPLACE INTO facts VALUES (?, ?)", changed.items())

@@ -225,17 +225,34 @@ def long_campaign(table, evenings):
 
 
 def test_after_an_import_a_correction_and_an_evenings_log_read_only_rows_near_them(begin, folder, monkeypatch):
-    with closing(import_campaign(folder, long_campaign(begin("draconis"), 12))) as journal:
+    with closing(import_campaign(folder, long_campaign(begin("draconis"), 20))) as journal:
         table, read = Playing(journal), []
         events = journal.events
         monkeypatch.setattr(journal, "events", lambda row: read.append(1) or events(row))
         table.do("correct", result=table.state.results[-3].id, player="4c")
         (_, _), (first, _), (following, _), *others = journal.evenings()
         second = list(log.entries(journal, first, following - 1))
-        assert (len(second), len(others), len(read) < 350) == (50, 10, True)
+        assert (len(second), len(others), len(read) < 450) == (50, 18, True)
         table.do("correct", result=second[0]["id"], gm="5c")
         assert next(log.entries(journal, first, following - 1))["line"] == "3 against 5"
         assert table.pile("gm", "discards") == ["5C", "2C"]
+
+
+def test_correcting_an_old_result_replays_only_until_a_shuffle_has_undone_the_difference(begin, monkeypatch):
+    table, read = begin("draconis", "Mira"), []
+    table.journal.database.execute("PRAGMA synchronous = OFF")
+    table.do("cards", gm="2c", player="3c")
+    first = table.state.latest.id
+    for number in range(600):
+        table.do("resume", shuffled=True) if number == 40 else table.do("note", text="Rain.")
+        if number < 30:
+            table.do("cards", gm="4c", player="5c")
+    events = table.journal.events
+    monkeypatch.setattr(table.journal, "events", lambda row: read.append(1) or events(row))
+    table.do("correct", result=first, gm="kc", player="as")
+    assert len(read) < 300
+    *_, (_, _, replayed) = table.journal.replay(0)
+    assert (table.state, next(log.entries(table.journal))["line"]) == (replayed, "1 against 10")
 
 
 @pytest.mark.parametrize("write, named", [(exports.as_csv, "a CSV"), (exports.as_markdown, "Markdown")])
