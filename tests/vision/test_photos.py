@@ -112,6 +112,7 @@ def test_a_spoiled_header_gives_a_picture_or_a_reason(kind, place, junk):
         assert "picture" in str(error)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory from /proc")
 def test_a_transparent_png_at_the_limit_takes_under_a_gigabyte(serve):
     exif, file = Image.Exif(), io.BytesIO()

@@ -200,12 +200,14 @@ def test_a_taught_picture_counts_only_with_familiar_indices(its_indices, read):
     assert str(STANDARD_DECK[best.whole.cards.argmax()]) == read
 
 
+@pytest.mark.slow
 def test_real_photos(shared):
     (scores,) = lines(upcard("eval", shared / "data" / "eval", "--json"))
     assert scores["table"]["whole_photo"] >= 0.97
     assert scores["table"]["silently_wrong"] <= 0.01
 
 
+@pytest.mark.slow
 def test_backs_of_held_out_designs_are_counted(shared, recogniser):
     library = held_out_library(shared / "data" / "art")
     trials = [TRIALS["backs, plainly laid"](library, Random(f"test {number}")) for number in range(30)]

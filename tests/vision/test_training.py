@@ -98,6 +98,7 @@ def test_lookalikes_and_miscut_backs_are_rejects_and_no_reject_is_a_card(tmp_pat
             assert crosswise or miscut.patch.distance(back.patch) > 0.3 * back.patch.width
 
 
+@pytest.mark.slow
 @needs_the_train_extra
 @pytest.mark.parametrize("height, width", [(32, 64), (96, 32)])
 def test_a_quantised_model_gives_from_bytes_what_it_gave_from_planes(tmp_path, height, width):
@@ -122,6 +123,7 @@ def test_playing_imports_no_training_library():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+@pytest.mark.slow
 @needs_the_train_extra
 def test_the_models_train_resume_export_and_run(tmp_path, art, photos):
     recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
@@ -142,6 +144,7 @@ def test_the_models_train_resume_export_and_run(tmp_path, art, photos):
     assert not any(card["sure"] and card["card"] == "9D" for card in line["cards"])
 
 
+@pytest.mark.slow
 @needs_the_train_extra
 def test_training_goes_on_from_the_shipped_models_and_fits_the_vote(tmp_path, art):
     cv2.imwrite(str(art / "decks" / "plain" / "JOKER1.png"), demo.face(JOKER).picture)

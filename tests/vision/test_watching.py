@@ -90,6 +90,7 @@ def test_a_real_clip_under_changing_light_gives_one_reading(shared, card):
     assert ([each["card"] for each in line["cards"]], line["face_down"]) == ([card], 0)
 
 
+@pytest.mark.slow
 def test_real_footage(shared):
     command = [sys.executable, shared / "tools" / "score_video.py", Path(sys.executable).with_name("upcard")]
     scored = subprocess.run([*command, shared / "data" / "footage" / "labels.jsonl"], capture_output=True, text=True)
@@ -140,7 +141,11 @@ def test_a_source_that_cannot_be_opened_is_named(tmp_path, source, cause):
 EACH_HABIT = [*HABITS, *FIDGETS, SWAY]
 
 
-@pytest.mark.parametrize("habits", [[each] for each in EACH_HABIT] + [EACH_HABIT], ids=[*EACH_HABIT, "all at once"])
+@pytest.mark.parametrize(
+    "habits",
+    [*(pytest.param([each], marks=pytest.mark.slow) for each in EACH_HABIT), EACH_HABIT],
+    ids=[*EACH_HABIT, "all at once"],
+)
 def test_untidy_tables_record_each_task_once_and_rightly(habits):
     players = Players(demo.felt(SIZE), demo.face, demo.back(), Library(), Random(str(habits)))
     outcomes = play_evening(players, [habits, habits])
