@@ -1,14 +1,11 @@
-"""Playing cards, and how people type them."""
+"""The French pack's ranks and suits, for the games and the models that know only that pack."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Literal
 
 from rules.errors import MalformedError
-
-MAX_TYPED_LENGTH = 1000
+from rules.packs import FRENCH
 
 
 class Rank(IntEnum):
@@ -70,38 +67,10 @@ if TYPE_CHECKING:
 else:
     Code = Literal[(*BY_CODE, RED_JOKER, BLACK_JOKER)]
 
-_RANKS = {rank.code: rank for rank in Rank} | {rank.name: rank for rank in Rank} | {"T": Rank.TEN}
-_SUITS = {
-    spelling: suit
-    for suit, symbols in zip(Suit, ("♠♤", "♥♡❤", "♦♢", "♣♧"), strict=True)
-    for spelling in (suit.value, suit.name, suit.name[:-1], *symbols)
-}
-_SEPARATORS = r"\s,;+"
-_RANK, _SUIT = ("|".join(sorted(names, key=len, reverse=True)) for names in (_RANKS, _SUITS))
-_CARD = re.compile(
-    rf"(?:JOKER|🃏|(?P<rank>{_RANK})\s*(?:OF\s+)?(?P<suit>{_SUIT}))(?:(?<=[♠-♧❤🃏])|(?=[{_SEPARATORS}]|$))",
-    re.IGNORECASE | re.ASCII,
-)
-_WORD = re.compile(rf"[^{_SEPARATORS}]+")
-# Emoji keyboards add variation selectors, and pasted text brings zero-width marks.
-_INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b-\u200f\ufeff]")
-
 
 def parse_cards(text: str) -> tuple[Card, ...]:
-    """Read cards as people type them: `ks 7h`, `10H, T♥`, `K♠️`, `queen of clubs`."""
-    if len(text) > MAX_TYPED_LENGTH:
-        raise MalformedError(f"Typed cards are limited to {MAX_TYPED_LENGTH} characters.")
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    cards = []
-    position = 0
-    while word := _WORD.search(text, position):
-        match = _CARD.match(text, word.start())
-        if not match:
-            raise MalformedError(f'"{word[0]}" is not a card. Type a rank and a suit, such as KS, 10h or 7♦.')
-        rank, suit = match["rank"], match["suit"]
-        cards.append(Card(_RANKS[rank.upper()], _SUITS[suit.upper()]) if rank else JOKER)
-        position = match.end()
-    return tuple(cards)
+    """A joker's colour is passed over."""
+    return tuple(BY_CODE.get(code, JOKER) for code in FRENCH.parse(text))
 
 
 def parse_card(text: str) -> Card:

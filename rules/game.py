@@ -10,6 +10,7 @@ from rules.decks import full_deck
 from rules.errors import IllegalError
 from rules.events import Event
 from rules.options import Option, defaults
+from rules.packs import FRENCH, Pack
 from rules.recorder import Recorder
 from rules.state import PLAYER, Character, Json, Result, State
 from rules.table import Table, TableCard, typed_cards
@@ -67,6 +68,8 @@ class Game(ABC):
     """It is played by writing. The log is then the middle of the page, and phones read and write its notes too."""
     shared_decks: Mapping[str, str]
     deck_each: bool = False
+    packs: Sequence[Pack] = (FRENCH,)
+    """Those whose cards it is played with."""
     jokers: int = 0
     source: str = ""
     """The text of the file that it was built from, of which a campaign keeps a copy."""
@@ -97,7 +100,7 @@ class Game(ABC):
         return list(cards)
 
     def typed(self, text: str) -> list[str]:
-        return typed_cards(text, jokers=True)
+        return typed_cards(text, self.packs, jokers=True)
 
     def settings(self, state: State) -> Json:
         return defaults(self.options) | state.settings

@@ -235,7 +235,7 @@ FRENCH = Pack(
         *(_french_face(rank, suit) for suit in ("spades", "hearts", "diamonds", "clubs") for rank in range(1, 14)),
         Face("JOKER", ("🃏",), {"kind": "joker"}, copies=2),
         # Only a game that tells its jokers apart deals these. The camera reads either as JOKER.
-        Face("RED JOKER", (), {"kind": "joker", "colour": "red"}, copies=0),
-        Face("BLACK JOKER", (), {"kind": "joker", "colour": "black"}, copies=0),
+        Face("RED JOKER", ("RJ", "RedJoker"), {"kind": "joker", "colour": "red"}, copies=0),
+        Face("BLACK JOKER", ("BJ", "BlackJoker"), {"kind": "joker", "colour": "black"}, copies=0),
     ),
 )

@@ -65,6 +65,7 @@ class Spellings:
             self._exact.setdefault(said, {})[thing] = None
             if key := gist([word for word in said if word not in ",;"]):
                 self._loose.setdefault(key, {})[thing] = None
+        self._words = {word for said in self._exact for word in said}
         self.longest = max(map(len, self._exact), default=0) + 3
         """The most words that one name can take, with room for the small ones."""
 

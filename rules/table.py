@@ -1,14 +1,13 @@
 """The real cards in play, as a game is told of them."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER, codes, parse_cards
+from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
 from rules.errors import IllegalError
+from rules.packs import FRENCH, Pack, parse
 
 MAX_CARDS_A_SIDE = 52
-_COLOURED = re.compile(r"\b((?:red|black)[\s_-]*joker|rj|bj)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -50,11 +49,11 @@ def known(faces: Sequence[TableCard]) -> list[str]:
     return [face.card for face in faces if face.card]
 
 
-def typed_cards(text: str, *, jokers: bool = False, colours: bool = False) -> list[str]:
-    """With `colours`, a joker may be typed as "red joker" or "black joker", or as RJ or BJ."""
-    cards: list[str] = []
-    for place, part in enumerate(_COLOURED.split(text) if colours else [text]):
-        cards += [RED_JOKER if part[0] in "rR" else BLACK_JOKER] if place % 2 else codes(parse_cards(part))
+def typed_cards(
+    text: str, packs: Sequence[Pack] = (FRENCH,), *, jokers: bool = False, colours: bool = False
+) -> list[str]:
+    """Without `colours`, the red joker and the black are each just a joker."""
+    cards = [JOKER_CODE if card in (RED_JOKER, BLACK_JOKER) and not colours else card for card in parse(text, packs)]
     if len(cards) > MAX_CARDS_A_SIDE:
         raise IllegalError(f"A side is limited to {MAX_CARDS_A_SIDE} cards.")
     if JOKER_CODE in cards and not jokers:

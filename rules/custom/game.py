@@ -98,7 +98,7 @@ class FileGame(Game):
         return sorted(cards, key=lambda card: next((n for n, part in enumerate(stack) if card in part), len(stack)))
 
     def typed(self, text: str) -> list[str]:
-        cards = typed_cards(text, jokers=True, colours=RED_JOKER in self.cards)
+        cards = typed_cards(text, self.packs, jokers=True, colours=RED_JOKER in self.cards)
         if strangers := [card for card in cards if card not in self.cards and not is_unnamed_joker(self.rules, card)]:
             raise IllegalError(f"{strangers[0]} is not in this game's deck.")
         return cards

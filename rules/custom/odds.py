@@ -12,6 +12,7 @@ from random import Random
 from rules.custom.outcomes import Verdict
 from rules.custom.scoring import Scored, Scorer
 from rules.custom.spec import BY_VALUE
+from rules.custom.words import RANK_OF, SUIT_OF
 
 _MOST_COUNTED = 2500
 _FLUSH = 5
@@ -44,7 +45,7 @@ def _groups(scorer: Scorer, pool: Sequence[str], count: int) -> list[list[str]]:
     alike = defaultdict(list)
     for card in pool:
         worth = (scorer.worth(card), scorer.worth(card, lower=True)) if by_value else scorer.tally(card)
-        kind = worth, by_rank and card[:-1], by_suit and card[-1], by_strength and scorer.strength(card)
+        kind = worth, by_rank and RANK_OF[card], by_suit and SUIT_OF[card], by_strength and scorer.strength(card)
         alike[kind, *(card in cards for cards in named)].append(card)
     return list(alike.values())
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from rules.cards import BY_CODE
 from rules.custom.poker import HANDS, best_hand
 from rules.custom.spec import Cards
-from rules.custom.words import JOKERS
+from rules.custom.words import JOKERS, RANK_OF, SUIT_OF
 
 PATTERNS = ("matches", "same suit", "different suits", "run")
 ROYAL_FLUSH = HANDS.index("straight flush") + 0.5
@@ -34,7 +34,7 @@ def pattern(name: str, cards: tuple[str, ...], wild: Cards) -> float:
     wilds = sum(card in wild for card in cards)
     if name == "run":
         return max(_longest_run(natural, wilds), bool(cards))
-    alike = Counter(card[:-1] if name == "matches" else card[-1] for card in natural)
+    alike = Counter((RANK_OF if name == "matches" else SUIT_OF)[card] for card in natural)
     if name == "different suits":
         return min(len(alike) + wilds, 4)
     return max(max(alike.values(), default=0) + wilds, bool(cards))

@@ -9,7 +9,7 @@ from rules.custom.amounts import Numbers, added_up
 from rules.custom.patterns import PATTERNS, pattern
 from rules.custom.poker import best_hand
 from rules.custom.spec import MAX_DRAW, Move, Row, Rules
-from rules.custom.words import JOKERS, SUITS
+from rules.custom.words import JOKERS, SUIT_OF
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Scorer:
         return not card or self.numbers.redraw is None or self.move.values[card][1] > self.numbers.redraw
 
     def is_on_suit(self, card: str) -> bool:
-        return not self.numbers.suit or card in JOKERS or card.endswith(SUITS[self.numbers.suit])
+        return not self.numbers.suit or SUIT_OF[card] in (None, self.numbers.suit)
 
     def worth(self, card: str, *, lower: bool = False) -> int:
         move, value = self.move, self.move.values[card][not lower]
@@ -65,7 +65,7 @@ class Scorer:
         """Sorts cards, the best last: by value, and then by suit."""
         if not card:
             return -(10**6), 0
-        place = -1 if card in JOKERS else next(n for n, suit in enumerate(self.rules.suits) if SUITS[suit] == card[-1])
+        place = -1 if card in JOKERS else self.rules.suits.index(str(SUIT_OF[card]))
         return self.worth(card) * (-1 if self.move.under else 1), -place
 
     def size(self, name: str, cards: Sequence[str]) -> float:

@@ -8,10 +8,15 @@ from math import inf
 from rules.cards import BLACK_JOKER, BY_CODE, JOKER_CODE, RED_JOKER, STANDARD_DECK, Rank, Suit, codes, parse_cards
 from rules.custom.spec import Cards, Range
 from rules.errors import MalformedError
+from rules.packs import FRENCH
 from rules.text import plain_signs
 
 JOKERS = frozenset([JOKER_CODE, RED_JOKER, BLACK_JOKER])
 SUITS = {suit.name.lower(): suit for suit in Suit}
+RANK_OF, SUIT_OF = (
+    {card: FRENCH.face(card).traits.get(trait) for card in (*BY_CODE, *JOKERS)} for trait in ("rank", "suit")
+)
+"""None for a joker."""
 
 
 def _those(ranks: Iterable[Rank] = Rank, suits: Iterable[Suit] = Suit) -> Cards:

@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
+from rules.packs import FRENCH
 
 BACK, NO_CARD = "back", "none"
 SAME_PLACE = 0.03
@@ -136,5 +137,5 @@ def match(
 
 def could_be_misread(card: PhysicalCard, spot: Spot) -> bool:
     """A sure reading that is wrong nearly always has the rank or the suit right."""
-    told, read = card.card or "", spot.card or ""
-    return not spot.sure or told[:-1] == read[:-1] or told[-1:] == read[-1:]
+    told, read = (FRENCH.face(name).traits if name and name in FRENCH else {} for name in (card.card, spot.card))
+    return not spot.sure or any(trait in told and told[trait] == read.get(trait) for trait in ("rank", "suit", "kind"))

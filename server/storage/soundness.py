@@ -23,7 +23,7 @@ from rules.events import (
 )
 from rules.games import GAMES, game_of
 from rules.options import Option, checked
-from rules.packs import FRENCH
+from rules.packs import Pack
 from rules.state import Json, State
 from rules.table import Table, known
 from server.play.spread import Spread
@@ -42,11 +42,11 @@ def check_event(game_name: str, event: Event) -> None:
         msgspec.convert(event.fields, types.play_type if isinstance(event, PlaySet) else types.task_type)
     elif isinstance(event, UnfinishedSet) and event.task:
         msgspec.convert(event.task.tasks, dict[str, types.task_type])  # type: ignore[name-defined]
-        _check_cards(known(event.task.cards))
+        _check_cards(known(event.task.cards), types.packs)
     elif isinstance(event, CardsTouched):
         msgspec.convert([event.before, event.after], list[Spread])
     elif isinstance(event, DeckMade):
-        _check_cards(event.order)
+        _check_cards(event.order, types.packs)
     elif isinstance(event, Configured):
         checked(types.options, event.settings)
     elif isinstance(event, CharacterSaved) and built_in:
@@ -60,8 +60,8 @@ def check_event(game_name: str, event: Event) -> None:
             check_whole(built_in.options, result.settings)
 
 
-def _check_cards(cards: Sequence[str]) -> None:
-    if strangers := [card for card in cards if card not in FRENCH]:
+def _check_cards(cards: Sequence[str], packs: Sequence[Pack]) -> None:
+    if strangers := [card for card in cards if all(card not in pack for pack in packs)]:
         raise ValueError(f'"{strangers[0][:20]}" is not a card')
 
 

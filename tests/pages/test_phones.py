@@ -57,7 +57,7 @@ def test_a_taken_seat_is_asked_for_or_freed_and_the_gm_switches_powers_off(serve
     tap(found, "Log")
     for power in ("Create and edit", "Start their own", "Tap in", "Read the public log"):
         gm.get_by_label(power).uncheck()
-    expect(found.get_by_role("button")).to_have_text(["Take a full rest", "Table", "Character"])
+    expect(found.get_by_role("button")).to_have_text(["Take a full rest", "My deck has run out", "Table", "Character"])
     expect(lost.get_by_role("button", name="Create")).to_be_hidden()
 
 
