@@ -70,4 +70,6 @@ class Spellings:
         """The most words that one name can take, with room for the small ones."""
 
     def meanings(self, said: Words) -> list[str]:
+        if len(said) == 1 and _stem(said[0]) == said[0][:-1] and said[0] not in self._words:
+            return []  # "Jokers" does not say how many.
         return list(self._exact.get(said) or self._loose.get(gist(said)) or ())

@@ -388,7 +388,7 @@ def secret_task(table: Table, rng: Random) -> None:
         use(table, "First turn")
     (ada, bo), names = table.phones, table.campaign.state.characters
     roller, whole = rng.choice([ada, GM]), rng.random() < 0.6
-    numbers, interrupted, hide_at = rng.choice(["dc7{} save", "ac7{}"]), rng.random() < 0.4, rng.randrange(3)
+    numbers, interrupted, hide_at = rng.choice(["dc7{} save", "dc7{}", "ac7{}"]), rng.random() < 0.4, rng.randrange(3)
     runs = [table.fork(), table.fork()]
     for which, run in enumerate(runs):
         if roller != GM or not whole:

@@ -46,10 +46,11 @@ def cause(state: State, seat: str | None) -> Result | None:
 
 
 def damage_roller(state: State) -> str | None:
-    """Whose damage the GM rolls: whoever is chosen, has just attacked, or has the turn."""
+    """Whose damage the GM rolls: whoever is chosen, has just attacked or rolled in secret, or has the turn."""
     last = next(iter(recent_rolls(state)), None)
     seat = roll_of(last)["seat"] if last else None
-    if SetUp.of(state).owner or not (last and last is latest_attack(state, seat)):
+    is_secret = last and last is state.latest and roll_of(last)["secret"] and roll_of(last)["kind"] != "save"
+    if SetUp.of(state).owner or not (is_secret or (last and last is latest_attack(state, seat))):
         # Whoever has just saved is the one who takes the damage.
         saved = last and roll_of(last)["kind"] == "save" and seat != GM
         chosen = None if last and last is state.open and SetUp.of(state).owner == seat and saved else roller(state)

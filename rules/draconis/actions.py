@@ -240,12 +240,13 @@ def _phone(
             yield Group(text="The GM sets the difficulty.")
     elif active and not theirs and not is_over:
         yield Group(text="No task is waiting for you.")
-    if not (theirs and not is_over and (several or acting)):
+    is_free = not (theirs and not is_over and (several or acting))
+    if is_free:
         rest = Action(
             "Take a full rest", command("rest", character=me.id), confirm="Rest, and shuffle your discards in?"
         )
         yield Group(actions=[rest], place="aside")
-    if not (deck := state.decks[me.id]).virtual and not deck.exhausted:
+    if not (deck := state.decks[me.id]).virtual and not deck.exhausted and (is_free or not deck.count):
         out = Action("My deck has run out", command("exhaust", character=me.id), confirm="Are you exhausted?")
         yield Group(actions=[out], place="aside")
 

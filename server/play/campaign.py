@@ -241,7 +241,11 @@ class Campaign:
             if continues and before.open and self.journal.last_step_showed(before.open.id):
                 label = naming.new_results(game, before, events, or_open=True)
             elif not continues and not label:
-                offered = self._offered(None) if kind not in ("camera", "cards", "note", "reshuffle") else []
+                offered = (
+                    self._offered(None if referee.tx.sender == GM else referee.tx.sender)
+                    if kind not in ("camera", "cards", "note", "reshuffle")
+                    else []
+                )
                 label = naming.step_name(payload, events, offered)
             self.journal.add(request, label, events, referee.tx.state, facts, continues)
             self._unanswered = unanswered

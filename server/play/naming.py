@@ -54,8 +54,13 @@ def step_name(payload: Json, events: Sequence[Event], offered: Sequence[Action])
             text for key, text in payload.items() if key not in ("type", "mode", "character") and isinstance(text, str)
         )
         return f"the cards {' '.join(' '.join(typed).split())}"[:_LONGEST]
-    pressed = (each for each in offered if each.label and not each.fields and each.command.items() <= payload.items())
+    if kind in _WORDS:
+        return _WORDS[kind]
+    if text := payload.get("text"):
+        return f"“{text[:_LONGEST]}”"
+    pressed = (
+        each for each in offered if each.label and "{" not in each.label and each.command.items() <= payload.items()
+    )
     if action := max(pressed, key=lambda each: len(each.command), default=None):
         return f"“{action.title or action.label}”"
-    text = payload.get("text") if kind in ("roll", "own_roll") else None
-    return _WORDS.get(kind) or (f"“{text[:_LONGEST]}”" if text else kind.replace("_", " "))
+    return kind.replace("_", " ")

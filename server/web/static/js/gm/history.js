@@ -38,7 +38,12 @@ export function historyButton(view, type, label, key) {
     ...shortcut(key, label),
     title: `${label} ${view[type] ?? ""} (${key})`,
   };
-  return button([label, view[type] && h("small", {}, " ", view[type])], () => press(type, view), props);
+  // Were Redo to grow as well, Undo would move from under the pointer between two presses.
+  return button(
+    [label, type === "undo" && view.undo && h("small", {}, " ", view.undo)],
+    () => press(type, view),
+    props,
+  );
 }
 
 /** Results and notes that were undone, newest first. @param {(Result | Note)[]} entries */
