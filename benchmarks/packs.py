@@ -1,6 +1,8 @@
 """Picture packs on drawn tables and drawn film, and what reading them costs."""
 
 import math
+import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -212,16 +214,28 @@ def scale(scans: Path) -> None:
     large = faces | {
         f"made up {at}": cv2.resize(face, size) for at, face in zip(range(1000 - len(faces)), more, strict=False)
     }
-    packs = [taught_from_scans(faces), taught_from_scans(large)]
-    del large
-    for taught in packs:
-        started = time.process_time()
-        recogniser = PackRecogniser([taught.known()])
-        opening, seconds = time.process_time() - started, np.mean(list(_photos_of_five(recogniser, faces, 14))[2:])
-        click.echo(
-            f"{len(taught.pack.faces)} faces: {opening:.1f} s to open, {1000 * seconds:.0f} ms a photo, "
-            f"{psutil.Process().memory_info().rss / 1e6:.0f} MB"
-        )
+    with tempfile.TemporaryDirectory() as folder:
+        for number, pack in enumerate((faces, large)):
+            taught_from_scans(pack).save(file := Path(folder) / f"{number}.pack")
+            # In a process of its own, so that drawing the faces does not count as memory.
+            subprocess.run([sys.executable, "-m", "benchmarks.packs", "cost", file, scans], check=True)
+
+
+@main.command()
+@click.argument("pack", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("scans", type=_FOLDER)
+def cost(pack: Path, scans: Path) -> None:
+    """The time and memory that a pack's file takes, on photos of five of the faces in SCANS."""
+    started, taught = time.process_time(), TaughtPack.load(pack)
+    recogniser = PackRecogniser([taught.known()])
+    opening = time.process_time() - started
+    recogniser.read(load_photo(photos_in(scans)[0]))
+    memory = psutil.Process().memory_info().rss
+    seconds = np.mean(list(_photos_of_five(recogniser, faces_in(scans), 14))[2:])
+    click.echo(
+        f"{len(taught.pack.faces)} faces: {opening:.1f} s to open, {1000 * seconds:.0f} ms a photo, "
+        f"{memory / 1e6:.0f} MB in use"
+    )
 
 
 if __name__ == "__main__":

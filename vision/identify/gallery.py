@@ -22,7 +22,8 @@ _NUDGES = [
     if zoom == 1 or not (x and y)
 ]
 """The ways in which an outline may be off."""
-_TRIED, _RIVALS = 4, 6
+_LONG_LIST, _TRIED, _RIVALS = 120, 4, 6
+"""How many looks are compared in colour, aligned from the outline, and aligned from the best of those."""
 _HOPELESS = 0.3
 _OUT_OF_THE_RACE = 0.22
 """A face whose lines correlate this much worse than the best one's is not compared in full."""
@@ -126,18 +127,18 @@ class Gallery:
         mask = cv2.resize(shown, _SKETCH, interpolation=cv2.INTER_AREA) * inside(_SKETCH, 0.08)
         lines = _softened(window.lines)
         scores = self._lines.correlations(np.array([sampled(lines, move, _SKETCH) for move in nudges]), mask)
-        if self._coloured.any():
+        scores[list(without)] = -9
+        numbers = np.argsort(-scores.max(axis=1))[:_LONG_LIST]
+        scores = scores[numbers]
+        if (coloured := self._coloured[numbers]).any():
             colours = _softened(halved(colours_of(window.pixels)))
             seen = _balanced(np.array([sampled(colours, move, _SKETCH) for move in nudges]), mask)
-            scores = np.where(
-                self._coloured[:, None], 0.6 * scores + 0.4 * self._colours.correlations(seen, mask), scores
-            )
-        scores[list(without)] = -9
+            scores[coloured] = 0.6 * scores[coloured] + 0.4 * self._colours.correlations(seen, mask, numbers[coloured])
         best, moves = scores.max(axis=1), [*nudges, *(move @ HALF_TURN for move in nudges)]
         return [
-            _Start(number, moves[scores[number].argmax()], best[number])
-            for number in np.argsort(-best)[:count].tolist()
-            if best[number] > max(-9, best.max() - 0.3)
+            _Start(int(numbers[row]), moves[scores[row].argmax()], best[row])
+            for row in np.argsort(-best)[:count].tolist()
+            if best[row] > max(-1, best.max() - 0.3)
         ]
 
 
@@ -145,17 +146,18 @@ class _Sketches:
     """Tiny maps of every look, to be correlated all at once over the part of a card that shows."""
 
     def __init__(self, sketches: Sequence[Floats]) -> None:
-        stack = np.array(sketches)
+        stack = np.array(sketches)[:, 1:-1, 1:-1]
         self._values = stack.reshape(len(stack), -1)
         self._energies = np.einsum("nyxc,nyxc->nyx", stack, stack).reshape(len(stack), -1)
 
-    def correlations(self, seen: Floats, mask: Floats) -> Floats:
+    def correlations(self, seen: Floats, mask: Floats, rows: Floats | slice = slice(None)) -> Floats:
         """A row for each look, with a column for each of `seen`, and then for each of them turned round."""
-        masked = seen * mask[..., None]
+        mask = mask[1:-1, 1:-1]
+        masked = seen[:, 1:-1, 1:-1] * mask[..., None]
         both = np.concatenate([masked, masked[:, ::-1, ::-1]]).reshape(2 * len(seen), -1)
         both /= np.linalg.norm(both, axis=1, keepdims=True) + 1e-6
-        norms = np.sqrt(self._energies @ np.array([mask.ravel(), mask.ravel()[::-1]]).T + 1e-4)
-        return self._values @ both.T / np.repeat(norms, len(seen), axis=1)
+        norms = np.sqrt(self._energies[rows] @ np.array([mask.ravel(), mask.ravel()[::-1]]).T + 1e-4)
+        return self._values[rows] @ both.T / np.repeat(norms, len(seen), axis=1)
 
 
 def _softened(field: Floats) -> Floats:

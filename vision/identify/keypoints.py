@@ -15,7 +15,7 @@ CARD_WIDTH = 128
 _FOR_A_FACE, _FOR_A_TABLE = 220, 4000
 _NEIGHBOURS = 6
 _FEWEST_AGREEING = 3
-_MOST_POSES = 30
+_MOST_POSES = 50
 _KD_TREES = {"algorithm": 1, "trees": 2}
 
 
@@ -51,9 +51,9 @@ class KeypointIndex:
         self._sizes = [face.size for face in faces]
         self._owners = np.repeat(np.arange(len(faces)), [len(face.places) for face in faces])
         self._places = np.concatenate([face.places for face in faces])
-        self._descriptors = np.concatenate([face.descriptors for face in faces], dtype=np.float32)
+        descriptors = np.concatenate([face.descriptors for face in faces], dtype=np.float32)
         cv2.setRNGSeed(0)  # The trees are random, and a photo should read the same each time.
-        self._trees = cv2.flann.Index(self._descriptors, _KD_TREES) if len(self._owners) > _NEIGHBOURS else None
+        self._trees = cv2.flann.Index(descriptors, _KD_TREES) if len(self._owners) > _NEIGHBOURS else None
 
     def poses(self, picture: Image, mask: Image) -> list[tuple[int, Pose]]:
         """The number of a look and where it may lie, the best supported first."""

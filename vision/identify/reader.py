@@ -28,7 +28,7 @@ _WORTH_A_LOOK = 0.2
 _MOST_OUTLINES = 80
 _GUESSES = 4
 _KEYPOINT_SIDES = (800, 1400)
-"""The usual and the most pixels, on a photo's long side, at which keypoints are looked for."""
+"""Pixels on a photo's long side."""
 _SAME_PICTURE = 0.55
 """A correlation of lines."""
 
@@ -64,7 +64,8 @@ class PackRecogniser(Recogniser):
         if not card_width or not all(place.aligned for place in self._doubts(table, french)):
             self._try_edges(table, close_up=not card_width)
             doubts = [place for place in self._doubts(table, french) if place.outline or place.aligned]
-            if doubts or not (table.named or any(place.clear for place in table.open)):
+            heaped = any(place.shown < 0.9 for place in table.named)
+            if doubts or heaped or not (table.named or any(place.clear for place in table.open)):
                 self._try_keypoints(table, card_width)
         table.finish()
         cards = [*map(_named, table.named), *(self._unnamed(table, place) for place in table.open)]
@@ -102,10 +103,17 @@ class PackRecogniser(Recogniser):
             table.consider(whole @ QUARTER_TURN if picture.width > picture.height else whole)
 
     def _try_keypoints(self, table: Peeling, card_width: float | None) -> None:
+        """At the size of the cards, if that is known, and else at each usual size until a card is found."""
+        long_side = max(table.picture.width, table.picture.height)
+        width = card_width or float(np.median([patch_of(place.pose).width for place in table.named] or [0]))
+        sides = [min(long_side * CARD_WIDTH / width, max(_KEYPOINT_SIDES))] if width else _KEYPOINT_SIDES
+        for side in sides:
+            self._try_keypoints_at(table, min(2, side / long_side))
+            if table.named or any(place.aligned for place in table.open) or side > long_side:
+                return
+
+    def _try_keypoints_at(self, table: Peeling, zoom: float) -> None:
         picture = table.picture
-        width = card_width or np.median([patch_of(place.pose).width for place in table.named] or [0])
-        usual, most = (side / max(picture.width, picture.height) for side in _KEYPOINT_SIDES)
-        zoom = min(2, most, CARD_WIDTH / float(width) if width else usual)
         small = picture.at(picture.size_at(zoom))
         mask = np.full(small.shape[:2], 255, np.uint8)
         for place in table.named:
