@@ -13,6 +13,8 @@ from vision.identify.poses import Pose, Size, could_be_a_card, from_pixels, over
 CARD_WIDTH = 128
 """In pixels. A face's keypoints are found at this size, and a table's at about it."""
 _FOR_A_FACE, _FOR_A_TABLE = 220, 4000
+_INDEXED = 110_000
+"""Keypoints in all. Each takes a kilobyte while the index is built, so a large pack keeps only its strongest."""
 _NEIGHBOURS = 6
 _FEWEST_AGREEING = 3
 _MOST_POSES = 50
@@ -22,7 +24,7 @@ _KD_TREES = {"algorithm": 1, "trees": 2}
 @dataclass(frozen=True)
 class Keypoints:
     places: Floats
-    """A row for each: x, y, size, and angle in radians."""
+    """A row for each, the strongest first: x, y, size, and angle in radians."""
     descriptors: Image
     size: Size
     """Of the picture in which they were found."""
@@ -35,6 +37,8 @@ def _found(picture: Image, most: int, mask: Image | None = None) -> Keypoints:
     points, descriptors = cv2.SIFT.create(most, contrastThreshold=0.03).detectAndCompute(grey, mask)
     if not points:
         return Keypoints(np.zeros((0, 4), np.float32), np.zeros((0, 128), np.uint8), grey.shape[::-1])
+    strongest = np.argsort([-point.response for point in points])
+    points, descriptors = [points[at] for at in strongest], descriptors[strongest]
     places = np.array([(*point.pt, point.size, math.radians(point.angle)) for point in points], np.float32)
     # The square root makes distances between descriptors far more telling (RootSIFT).
     roots = np.sqrt(descriptors / (descriptors.sum(axis=1, keepdims=True) + 1))
@@ -49,6 +53,8 @@ def keypoints_of(picture: Image) -> Keypoints:
 class KeypointIndex:
     def __init__(self, faces: Sequence[Keypoints]) -> None:
         self._sizes = [face.size for face in faces]
+        most = _INDEXED // len(faces)
+        faces = [Keypoints(face.places[:most], face.descriptors[:most], face.size) for face in faces]
         self._owners = np.repeat(np.arange(len(faces)), [len(face.places) for face in faces])
         self._places = np.concatenate([face.places for face in faces])
         descriptors = np.concatenate([face.descriptors for face in faces], dtype=np.float32)
