@@ -49,6 +49,7 @@ def test_the_guide_sets_everything_up_and_it_is_remembered(serve, visit, camera)
         assert [each["name"] for each in again.ok("/api/campaigns")["campaigns"]] == ["Draconis"]
 
 
+@pytest.mark.slow
 def test_the_guide_can_be_skipped(serve, visit):
     running = serve()
     gm = visit(running, "/gm")
@@ -78,6 +79,7 @@ def test_a_card_is_corrected_in_two_taps_and_zones_are_dragged(serve, visit, cam
     assert [(result["line"], result["open"]) for result in view["results"]] == [("2 against 9", True)]
 
 
+@pytest.mark.slow
 def test_a_doubt_is_shown_as_a_close_up_and_the_verdict_waits_for_a_tap(serve, visit, camera):
     running = campaign(serve, "d20", camera=camera.url)
     gm = visit(running, "/gm")

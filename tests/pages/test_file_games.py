@@ -70,6 +70,7 @@ def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
     headline(gm).to_have_text("15")
 
 
+@pytest.mark.slow
 def test_a_target_that_is_typed_just_before_a_draw_counts_for_it(serve, visit):
     running = campaign(serve, "flip-and-cheat", "Mira", virtual=True)
     gm = visit(running, "/gm")
@@ -78,6 +79,7 @@ def test_a_target_that_is_typed_just_before_a_draw_counts_for_it(serve, visit):
     expect(gm.locator(".now .line")).to_contain_text("against 99")
 
 
+@pytest.mark.slow
 def test_prompts_are_tapped_into_a_journal(serve, visit):
     gm = visit(campaign(serve, "journey"), "/gm")
     enter(gm, "Write the story", "We set out at dusk.")
@@ -87,6 +89,7 @@ def test_prompts_are_tapped_into_a_journal(serve, visit):
     expect(gm.get_by_role("spinbutton", name="Water")).to_have_value("8")
 
 
+@pytest.mark.slow
 def test_a_round_of_thirteen_is_legible_on_the_tv(serve, visit):
     running = campaign(serve, "turn-order", "Mira", "Old Wilhelmina", virtual=True)
     running.command("combatants", add=", ".join(["Wolf"] * 11))

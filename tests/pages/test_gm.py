@@ -1,5 +1,6 @@
 """The GM's page: how few taps things take, and what gets its room."""
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.streaming import streaming_camera
@@ -15,6 +16,7 @@ COVERED = """() => [...document.querySelectorAll('main :is(p, .prompt, .headline
 }).map((each) => each.textContent)"""
 
 
+@pytest.mark.slow
 def test_three_cards_against_three_take_seven_taps_and_resting_the_party_two(serve, visit):
     running = campaign(serve, "draconis", *PARTY)
     running.command("task", character=running.view()["party"][0]["id"])
@@ -50,6 +52,7 @@ def test_the_top_bar_has_few_buttons_and_its_menu_works_by_keyboard(serve, visit
     expect(gm.get_by_role("button", name="Menu")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_the_guide_asks_for_stats_and_ends_with_the_tv_and_phones(serve, visit):
     running = serve()
     gm = visit(running, "/gm", "notebook")
@@ -65,6 +68,7 @@ def test_the_guide_asks_for_stats_and_ends_with_the_tv_and_phones(serve, visit):
     assert [each["sheet"]["Guts"] for each in view["characters"]] == [2, 4]
 
 
+@pytest.mark.slow
 def test_nothing_covers_an_instruction_with_a_camera_a_question_and_an_error(serve, visit):
     with streaming_camera(table_picture("back 9d", "ks")) as camera:
         running = campaign(serve, "draconis", *PARTY, camera=camera.url)
@@ -80,6 +84,7 @@ def test_nothing_covers_an_instruction_with_a_camera_a_question_and_an_error(ser
         assert gm.evaluate(COVERED) == []
 
 
+@pytest.mark.slow
 def test_the_gm_types_on_while_the_buttons_above_come_and_go(serve, visit):
     running = campaign(serve, "draconis", *PARTY)
     party = [each["id"] for each in running.view()["party"]]

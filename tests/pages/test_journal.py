@@ -33,6 +33,7 @@ def test_draws_stand_in_the_text_where_they_fell_and_a_draft_survives_a_reload(s
     assert abs(leaf["x"] + leaf["width"] / 2 - middle) < 50
 
 
+@pytest.mark.slow
 def test_a_journal_that_could_not_be_fetched_is_asked_for_again(serve, visit):
     running = campaign(serve, "solo", "Ash")
     running.command("note", text="Dusk.")

@@ -52,6 +52,7 @@ def test_a_hand_that_drops_out_of_sight_for_a_moment_or_loses_a_card_to_a_finger
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_deck_with_four_indices_shows_no_more_cards_at_the_foot_of_a_fan(sit, seed):
     (playing, laptop), rng = sit("draconis"), Random(seed)

@@ -173,6 +173,7 @@ def test_a_taught_deck_is_read_kept_and_forgotten(tmp_path):
     assert not taught.read(queen).faces[0].sure
 
 
+@pytest.mark.slow
 def test_a_lesson_on_the_dutch_queen_leaves_the_french_jack_a_jack(shared):
     library, recogniser = held_out_library(shared / "data" / "art"), Recogniser()
     decks = {deck.language: deck for deck in library.decks}

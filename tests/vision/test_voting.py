@@ -40,6 +40,7 @@ def test_what_is_in_doubt_is_asked_about(recogniser, laid, chances, face_down, c
     assert (seen.face_down, seen.card and str(seen.card), seen.sure) == (face_down, card, sure)
 
 
+@pytest.mark.slow
 def test_a_fitted_vote_is_saved_and_follows_the_features_that_matter(tmp_path):
     rng = Random(0)
     rows = [Features(outlined=rng.choice([-2, 2]), covered=rng.choice([-2, 2]), crowd=rng.random()) for _ in range(400)]
