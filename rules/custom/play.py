@@ -175,8 +175,12 @@ class Draw:
 
     @classmethod
     def of(cls, rules: Rules, state: State, table: Table, seat: str | None = None, move: Move | None = None) -> "Draw":
-        if any(deck.pile(DRAWN[PLAYER]) for deck in state.decks.values()):  # A dealt draw takes no real card.
-            table = replace(table, faces=tuple(face for face in table.faces if face.side == GM))
+        is_dealt = any(deck.pile(DRAWN[PLAYER]) for deck in state.decks.values())
+        dealt_to = {key for key in state.characters if state.decks[deck_for(rules, state, PLAYER, key)].virtual}
+        # A real card has no say in whose draw it is, where Upcard deals.
+        table = replace(
+            table, faces=tuple(f for f in table.faces if f.side == GM or not (is_dealt or f.owner in dealt_to))
+        )
         giver = giver_for(rules, state, seat or next((face.owner for face in table.faces if face.side != GM), None))
         task, move = Task.of(state, giver), move or move_of(rules, state, giver)
         faces = [face for face in table.faces if is_drawn_by(rules, move, face.card)]

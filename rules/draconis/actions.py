@@ -149,7 +149,10 @@ def _set_up(state: State, contest: Contest, difficulty: int | None, odds: Odds) 
     skills = sheet.get("skills", {})
     if state.open and (task.skill or task.committed) and len(state.characters) > 1:
         skills = {}  # Another skill would begin the next task, which has no character yet.
-    yield from map(shown, _draws_on(state, task, sheet, skills, command("task"), labels))
+    attributes, *rest = _draws_on(state, task, sheet, skills, command("task"), labels)
+    if character and not task.owner:  # A skill is one character's, even if only their cards have named them so far.
+        _, *rest = _draws_on(state, task, sheet, skills, command("task", character=character.id), labels)
+    yield from map(shown, (attributes, *rest))
     if task.opponent and (rival := contest.rival) and (other := rival.character):
         labels = (f"{other.name}'s attribute", f"{other.name}'s skill")
         yield from map(

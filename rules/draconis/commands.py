@@ -110,7 +110,7 @@ class StartTask(Command):
         task = _task_of(tx, self.character)[0]
         if task.several:
             raise IllegalError("The GM names what a task of several characters calls for.")
-        if self.cancel and (task.difficulty or tx.table.backs.get(GM)):
+        if self.cancel and (task.difficulty or Contest.gather(tx.state, tx.table).difficulty):
             raise IllegalError("The GM has laid the cards. Withdraw instead.")
         if self.cancel:
             tx.drop(face for face in tx.table.side(PLAYER) if face.owner == self.character and not face.seen)

@@ -12,14 +12,15 @@ from server.play.matching import PhysicalCard
 from server.play.spread import Spread
 
 
-def _matters(card: PhysicalCard | None) -> bool:
-    return bool(card and (card.in_view or card.state in ("in play", "counted")))
+def _matters(card: PhysicalCard | None, twins: set[str | None]) -> bool:
+    return bool(card and (card.in_view or card.id in twins or card.state in ("in play", "counted")))
 
 
 def touched(before: Spread, after: Spread) -> CardsTouched | None:
     """Each half is a spread with only the records that have changed."""
     old, new = ({card.key: card for card in spread.cards} for spread in (before, after))
-    keys = [k for k in old | new if old.get(k) != new.get(k) and (_matters(old.get(k)) or _matters(new.get(k)))]
+    changed, twins = [key for key in old | new if old.get(key) != new.get(key)], {card.twin for card in before.cards}
+    keys = [key for key in changed if _matters(old.get(key), twins) or _matters(new.get(key), twins)]
     halves = [
         Spread([cards[key] for key in keys if key in cards], each.result, each.laid, each.most_laid, lifted=each.lifted)
         for each, cards in ((before, old), (after, new))
@@ -48,7 +49,7 @@ def _put_back(spread: Spread, stored_from: Json, stored_to: Json) -> bool:
             card = _with_what_is_seen(card, now)
             is_lost = bool(card and card.state == "in play" and card.gone and not wanted[key].gone)
         else:
-            is_lost = bool(card and card.seen and not now and (old or card.id in others))
+            is_lost = bool(card and card.seen and not now and (old or card.id in others or card in target.taken))
         lost |= is_lost
         if card and not is_lost:
             cards[key] = card

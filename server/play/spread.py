@@ -118,7 +118,7 @@ class Spread(msgspec.Struct, omit_defaults=True):
         """Take the camera's whole list of cards."""
         after_gap, ids = self.blind or run != self.run, {spot.id for spot in spots}
         # A card that may be left over is matched afresh, since the rest of its result may now be in view.
-        doubted = (card for card in self.cards if card.twin and (card.id in ids or after_gap))
+        doubted = (card for card in self.cards if card.twin and (card.id in ids or match([card], spots, placed=True)))
         self.forget([card for card in doubted if (twin := self.find(card.twin)) and self._may_lie_unseen(twin)])
         for card in self.cards:
             if card.is_face and card.seen and card.seen.card == BACK and card.id not in ids and not after_gap:

@@ -512,3 +512,29 @@ def test_what_lies_there_when_a_live_camera_starts_is_asked_about_once(begin, an
     table.sees(player="AS", run="later", live=True)
     table.sees(gm="2D", player="AS 3S", run="later", live=True)
     assert (lines(table), questions(table)) == ([line], [])
+
+
+def test_a_sweep_that_is_undone_is_not_found_again(draconis):
+    draconis.sees(player="4C")
+    draconis.sees()
+    assert draconis.page()["undo"] == "the sweep"
+    draconis.do("undo")
+    draconis.sees()
+    assert questions(draconis) == []
+
+
+def test_a_card_that_may_be_a_typed_one_is_still_asked_about_after_an_outage(begin):
+    table = begin("solo", "Ash")
+    table.enter(player="2s")
+    table.sees(player="6H?")
+    table.spread.go_blind()
+    table.sees()
+    assert [doubt["guesses"] for doubt in doubts(table)] == [["6H"]]
+
+
+def test_the_gms_damage_after_a_secret_check_is_the_dms_and_secret(d20):
+    turn_of(table := d20(), "Mira")
+    table.tap("Secret roll")
+    table.enter(gm="9d")
+    table.enter(dice="d6")
+    assert (summary(table, "name"), table.page("tv")["results"]) == ([("DM",), ("DM",)], [])
