@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import count
 
 from vision.advice import troubles
+from vision.motion.glimpse import glimpse_of, is_black
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
-from vision.tracking.glimpse import glimpse_of, is_black
 from vision.watcher import Activity, Frame, Sighted, Sighting
 
 _IDLE_READ_EVERY, _READ_EVERY = 0.25, 0.09

@@ -10,20 +10,20 @@ from benchmarks.habits import CARD_WIDTH, through_webcam
 from benchmarks.piles import play_pile
 from tests.helpers import sprites
 from tests.vision.filming import SIZE, WIDTH, Table, marbled
+from vision.motion.snapshot import Snapshot
 from vision.scenes import demo
 from vision.scenes.clutter import random_die, random_hand
 from vision.scenes.faces import Sprite
 from vision.scenes.film import ARM, Film
 from vision.scenes.library import Library
 from vision.scenes.table import Placed, draw_table
-from vision.tracking.snapshot import Snapshot
-from vision.tracking.track import gap
+from vision.tracking.place import gap
 
 HEAP = {"9d": (470, 395, -0.2), "4c": (492, 402, 0.15), "ks": (480, 408, -0.05)}
 
 
-def heaped(recogniser, heap=HEAP):
-    table = Table(recogniser, marbled())
+def heaped(new_table, heap=HEAP):
+    table = new_table(marbled())
     for count in range(len(heap) + 1):
         table.lay(dict(list(heap.items())[:count]))
     return table
@@ -37,8 +37,7 @@ def ever_reported(table):
 def landing(before, after, rng, exposure=1):
     first, second = through_webcam([draw_table(marbled(), things)[0] for things in (before, after)], rng)
     snapshot, size = Snapshot.take(first, before[-1].patch), before[-1].patch
-    news = snapshot.news(cv2.convertScaleAbs(second, alpha=exposure))
-    return None if news is None else snapshot.card_behind(news, size.width, size.height)
+    return snapshot.landing(cv2.convertScaleAbs(second, alpha=exposure), size)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -65,6 +64,7 @@ def test_each_card_turned_onto_an_untidy_pile_is_one_draw(seed):
     assert verdicts == ["right with no tap"] * 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "sway"), [(0, 0), (1, 8), (5, 0)])
 def test_so_is_each_that_a_hand_lays(seed, sway):
     rng, surface = Random(seed), marbled()
@@ -74,43 +74,43 @@ def test_so_is_each_that_a_hand_lays(seed, sway):
 
 
 @pytest.mark.parametrize("card", ["7c", "jc", "jh", "joker"])
-def test_the_index_of_an_old_card_is_not_taken_for_the_top_card(recogniser, card):
+def test_the_index_of_an_old_card_is_not_taken_for_the_top_card(new_table, card):
     heap = {"qh": (474, 388, 0), "9c": (466, 398, 0), card: (482, 404, 0)}
-    assert ever_reported(heaped(recogniser, heap)) == ["QH", "9C", card.upper()]
+    assert ever_reported(heaped(new_table, heap)) == ["QH", "9C", card.upper()]
 
 
-def test_one_ace_on_another_is_noticed(recogniser):
-    table = heaped(recogniser, HEAP | {"as": (482, 400, 0), "ad": (483, 400, 0)})
+def test_one_ace_on_another_is_noticed(new_table):
+    table = heaped(new_table, HEAP | {"as": (482, 400, 0), "ad": (483, 400, 0)})
     assert ever_reported(table)[-2:] == ["AS", "AD"]
 
 
-def test_a_joker_on_the_other_joker_is_asked_about(recogniser):
-    table = heaped(recogniser, HEAP | {"joker.1": (476, 400, 0), "joker.2": (486, 406, 0.05)})
+def test_a_joker_on_the_other_joker_is_asked_about(new_table):
+    table = heaped(new_table, HEAP | {"joker.1": (476, 400, 0), "joker.2": (486, 406, 0.05)})
     table.show(then=2)
     assert ever_reported(table)[-2:] == ["JOKER", "JOKER?"]
 
 
 @pytest.mark.parametrize("between", [(484, 402, 0.1), (450, 362, -0.5)])
-def test_a_joker_on_a_covered_joker_is_a_new_card(recogniser, between):
-    table = heaped(recogniser, {"joker.1": (476, 400, 0), "4c": between, "joker.2": (488, 386, 0)})
+def test_a_joker_on_a_covered_joker_is_a_new_card(new_table, between):
+    table = heaped(new_table, {"joker.1": (476, 400, 0), "4c": between, "joker.2": (488, 386, 0)})
     assert ever_reported(table) == ["JOKER", "4C", "JOKER"]
 
 
-def test_two_cards_that_are_fanned_onto_a_pile_together_are_both_noticed(recogniser):
-    table = heaped(recogniser)
+def test_two_cards_that_are_fanned_onto_a_pile_together_are_both_noticed(new_table):
+    table = heaped(new_table)
     table.lay(HEAP | {"7h": (466, 398, -0.2), "2s": (500, 402, 0.15)})
     assert sorted(ever_reported(table)[3:]) == ["2S", "7H?"]
 
 
-def test_a_card_that_is_slid_under_the_top_one_is_asked_about(recogniser):
-    table = heaped(recogniser)
+def test_a_card_that_is_slid_under_the_top_one_is_asked_about(new_table):
+    table = heaped(new_table)
     table.lay({key: HEAP[key] for key in ("9d", "4c")} | {"7h": (452, 404, -0.2), "ks": HEAP["ks"]}, then=2)
     assert ever_reported(table) == ["9D", "4C", "KS", "7H?"]
 
 
 @pytest.mark.parametrize("down", [-0.06, -0.1, 0.14])
-def test_a_card_that_is_nudged_beside_a_later_one_has_not_landed_on_itself(recogniser, down):
-    table = heaped(recogniser, {"9c": (430, 400), "5d": (535, 400)})
+def test_a_card_that_is_nudged_beside_a_later_one_has_not_landed_on_itself(new_table, down):
+    table = heaped(new_table, {"9c": (430, 400), "5d": (535, 400)})
     table.show(table.film.nudge("9c", 0, down, 0), then=2)
     assert ever_reported(table) == ["9C", "5D"]
 
@@ -124,33 +124,33 @@ MISHAPS = {
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)
-def test_a_mishap_adds_no_card_to_a_pile_and_the_next_is_still_read(recogniser, mishap):
-    table = heaped(recogniser)
+def test_a_mishap_adds_no_card_to_a_pile_and_the_next_is_still_read(new_table, mishap):
+    table = heaped(new_table)
     table.show(MISHAPS[mishap](table.film), then=2)
     table.show(table.film.carry("7h", Placed(sprites("7h")[0], 486, 400, WIDTH, 0.1)))
     assert ever_reported(table) == ["9D", "4C", "KS", "7H"]
 
 
-def test_lifting_the_top_card_brings_back_the_one_beneath(recogniser):
-    table = heaped(recogniser)
+def test_lifting_the_top_card_brings_back_the_one_beneath(new_table):
+    table = heaped(new_table)
     shown = table.show(table.film.sweep(["ks"]), then=2)
     assert ("4C" in shown.values(), "KS" in shown.values(), ever_reported(table)) == (True, False, ["9D", "4C", "KS"])
 
 
-def test_a_top_card_that_is_lifted_and_put_back_is_no_new_draw(recogniser):
-    table = heaped(recogniser)
+def test_a_top_card_that_is_lifted_and_put_back_is_no_new_draw(new_table):
+    table = heaped(new_table)
     king = table.film.cards["ks"]
     table.show(table.film.sweep(["ks"]), table.film.wait(0.5), table.film.carry("ks", replace(king, x=king.x - 9)))
     assert ("KS" in table.show().values(), ever_reported(table)) == (True, ["9D", "4C", "KS"])
 
 
-def test_a_second_card_of_one_name_in_a_pile_is_asked_about(recogniser):
-    table = heaped(recogniser, HEAP | {"4c.2": (466, 410, -0.2)})
+def test_a_second_card_of_one_name_in_a_pile_is_asked_about(new_table):
+    table = heaped(new_table, HEAP | {"4c.2": (466, 410, -0.2)})
     assert ever_reported(table) == ["9D", "4C", "KS", "4C?"]
 
 
-def test_a_pile_that_is_taken_away_leaves_nothing_and_its_cards_can_be_drawn_again(recogniser):
-    table = heaped(recogniser)
+def test_a_pile_that_is_taken_away_leaves_nothing_and_its_cards_can_be_drawn_again(new_table):
+    table = heaped(new_table)
     assert table.show(table.film.sweep(), then=7) == {}
     table.lay({"4c": HEAP["4c"]})
     assert ever_reported(table) == ["9D", "4C", "KS", "4C"]

@@ -95,7 +95,7 @@ def test_real_footage(shared):
     command = [sys.executable, shared / "tools" / "score_video.py", Path(sys.executable).with_name("upcard")]
     scored = subprocess.run([*command, shared / "data" / "footage" / "labels.jsonl"], capture_output=True, text=True)
     totals = json.loads(scored.stdout.splitlines()[-1])
-    assert (totals["caught"] >= 22, totals["invented"], totals["flickers"]) == (True, 0, 0), scored.stdout
+    assert (totals["caught"] >= 24, totals["invented"], totals["flickers"]) == (True, 0, 0), scored.stdout
 
 
 def test_each_photo_of_a_folder_is_a_table_and_zones_can_be_given(tmp_path):

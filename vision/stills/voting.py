@@ -26,7 +26,7 @@ _WORTH_ASKING_IF_READ = 0.05
 """The same where an index was clearly read. Only what is all but surely a repeat or a keyboard's key is passed over."""
 _WORTH_ASKING_IF_A_BACK, _SURE_BACK = 0.45, 0.65
 """Between these, what may be a back or nothing gets a question."""
-_COST_OF_A_MISSED_FACE = 12
+COST_OF_A_MISSED_FACE = 12
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
 _WORTH_NAMING = 0.5
 _GUESSES = 4
@@ -116,7 +116,7 @@ def seen_card(group: Group, kinds: Sequence[float]) -> SeenCard | None:
     chances = np.append(labels * (face + unreadable), joker).tolist()
     ranked = sorted(zip(BY_CODE, chances, strict=True), key=lambda pair: -pair[1])
     odds = Odds({card: chance for card, chance in ranked if chance >= _NEGLIGIBLE}, back, nothing)
-    if back > max(_SURE_BACK, _COST_OF_A_MISSED_FACE * face_up) and not _is_bleached(group):
+    if back > max(_SURE_BACK, COST_OF_A_MISSED_FACE * face_up) and not _is_bleached(group):
         return SeenCard(group.patch, None, back, face_down=True, crops=crops, odds=odds)
     guesses, confidence = tuple(card for card, _ in ranked[:_GUESSES]), ranked[0][1]
     card = guesses[0] if confidence > _WORTH_NAMING or face > 0.65 else None

@@ -1,1 +1,1 @@
-"""Cards through time: the camera's own motion, what has changed, and which card is which."""
+"""Gathers evidence for each place on the table. It knows cards and observations, and no pixels."""

@@ -1,121 +1,238 @@
-"""Settles each card by itself: it arrives, lies, and is buried or goes. Times are in seconds."""
+"""Weighs each observation, and changes the table in whole steps, so that a report is always of one moment."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import count
+from statistics import median_low
 
-from vision.geometry import Floats, Image
 from vision.reading import SeenCard
-from vision.tracking.arriving import has_arrived, is_a_back_at_rest, is_a_false_alarm
-from vision.tracking.landing import is_answered
-from vision.tracking.leaving import judge_absence, pushed_from
-from vision.tracking.piles import keep_snapshots
-from vision.tracking.track import State, Track, gap, same_name
-from vision.tracking.tracks import Look, Tracks
+from vision.tracking.association import (
+    above,
+    associate,
+    faces_under,
+    is_covered,
+    is_seen_elsewhere,
+    is_suspect,
+    may_start,
+    predecessors,
+)
+from vision.tracking.observation import Find, Glance, Observation, View
+from vision.tracking.place import Place, gap, is_partial, name_of
+from vision.tracking.thresholds import Thresholds
 
-_WAITS_FOR_OTHERS = 0.7
-"""For so long, a card that is still arriving keeps the table from being reported without it."""
-_REMEMBERED_FOR = 5.0
 _MOST_BURIED = 54
 
 
 class Tracker:
-    def __init__(self) -> None:
-        self.tracks = Tracks()
-        self._from_the_last_view: list[Track] = []
-
-    def move(self, motion: Floats) -> None:
-        """The camera has moved."""
-        for track in self.tracks:
-            track.move(motion)
-
-    def start_over(self, time: float) -> None:
-        """The camera shows another view altogether. Cards that turn up in it soon get their old ids by name."""
-        for track in self.tracks.lying:
-            track.seen_at = time
-        self._from_the_last_view, self.tracks.all = self.tracks.lying + self._from_the_last_view, []
-
-    def cut_to(self, cards: Sequence[SeenCard], picture: Image, time: float) -> None:
-        """For a photo, which is read on its own merits. Only a card that lies as it did keeps its id."""
-        earlier, self.tracks.all = self.tracks.lying, []
-        for card in cards:
-            track = self.tracks.add(card, picture, time)
-            track.state = State.LYING
-            alike = (old for old in earlier if same_name(old.seen, card) and gap(old.patch, card.patch) < 0.8)
-            if same := min(alike, key=lambda old: gap(old.patch, card.patch), default=None):
-                earlier.remove(same)
-                track.id = same.id
-
-    def is_waiting(self, look: Look) -> bool:
-        """Whether a card is about to arrive, so that the table should not be reported without it."""
-        return any(
-            look.time - track.first_seen_at < _WAITS_FOR_OTHERS
-            and (track.seen.indices or not self.tracks.is_touched(track, look))
-            # The corners of a pile give one doubtful reading after another.
-            and (track.seen.sure or not self.tracks.is_on_a_pile(track))
-            for track in self.tracks.of(State.ARRIVING)
-        )
+    def __init__(self, limits: Thresholds = Thresholds()) -> None:  # noqa: B008 (it is frozen)
+        self.limits = limits
+        self.places: list[Place] = []
+        """Lowest first. Those with no id are candidates."""
+        self.card_width: float | None = None
+        """That of the latest sure faces."""
+        self.turned: list[SeenCard] = []
+        """The backs that the last observation showed to have been turned over."""
+        self._gone: list[Place] = []
+        self._is_first_sight = False
+        """Nothing has been reported of this view yet."""
+        self._keys, self.ids = count(1), count(1)
+        self._time, self._waiting_since = -math.inf, math.inf
 
     @property
-    def is_losing_a_card(self) -> bool:
-        return any(track.vacated for track in self.tracks.lying)
+    def is_busy(self) -> bool:
+        """A card is arriving or leaving."""
+        return any(not place.id or (place.is_in_doubt and not place.unreported) for place in self.places)
 
-    def is_missing_a_card(self, look: Look) -> bool:
-        """Whether one was not found in its place, though nothing moves there."""
-        return any(track.missed and look.surface.still_for(track.patch) > 0 for track in self.tracks.lying)
+    def wants_reading(self, place: Place, time: float) -> bool:
+        """Noise and focus change from frame to frame, so what is in doubt gets a few more chances."""
+        if not place.id:
+            return place.presence < self.limits.enough or place.glance.view is not View.SAME
+        young = time - place.first_seen_at < self.limits.carried_for
+        return young and not (place.card.sure or place.unreported) and time - place.read_at > self.limits.bare_for
 
-    def settle(self, look: Look) -> None:
-        """Decide what the readings so far allow."""
-        tracks, surface = self.tracks, look.surface
-        forgotten = [track for track in tracks if self._is_forgotten(track, look)]
-        tracks.all = [track for track in tracks if track not in forgotten]
-        for track in forgotten:
-            if track.first_seen_at == surface.began_at and track.state == State.ARRIVING and track.seen.face_down:
-                surface.take_guess_back(track.patch, tracks.patches)
-        self._from_the_last_view = [
-            old for old in self._from_the_last_view if look.time - old.seen_at < _REMEMBERED_FOR
-        ]
-        for track in tracks.of(State.ARRIVING):
-            if track.missed and is_a_back_at_rest(tracks, track, look):
-                track.confirm(look.time)
-                track.vote(track.seen)
-            if track.seen_at == look.time and has_arrived(tracks, track, look):
-                self._admit(track, look)
-        spared = tracks.patches
-        for track in tracks.lying:
-            if track.seen_at == look.time and self._is_in_full_view(track, look):
-                surface.remember(track.patch)
-                track.note_middle(look.picture, in_full_view=True)
-            elif track.missed or track.disturbed_at is not None:
-                judge_absence(tracks, track, look)
-            if track.state == State.LYING and (track.disturbed_at is not None or surface.novelty(track.patch) > 0.1):
-                spared.append(track.patch.scaled(1.8))  # A hand that rests on a card is no part of the table.
-        surface.absorb(spared)
-        keep_snapshots(tracks, look)
+    def update(self, observation: Observation) -> dict[int, SeenCard] | None:
+        """The cards on the table by their ids, or None while it is changing."""
+        time, self.turned = observation.time, []
+        elapsed, self._time = min(time - self._time, self.limits.bare_for / 1.5), time
+        if observation.new_view:
+            for place in self.places:
+                place.seen_at = time
+            self._gone, self.places = [*self._gone, *(place for place in self.places if place.id)], []
+            self.card_width, self._is_first_sight = None, True
+        for place in self.places:
+            if place.id and place.glance.view is View.SAME:
+                place.seen_at = time - elapsed  # A still table is seldom looked at.
+            place.glance = observation.glances.get(place.key, Glance(View.SAME))
+        finds = [find for find in observation.finds if self._has_a_cards_size(find.card)]
+        for find, known in associate(finds, self.places, self.limits):
+            if known:
+                self._take(known, find)
+            elif may_start(find, self.places, self.limits):
+                self._take(self._start(find.card), find)
+        for place in self.places:
+            if place.read_at < time:
+                self._weigh_glance(place, elapsed)
+                place.vacated |= is_seen_elsewhere(place, self.places, time)
+        self.places = [place for place in self.places if place.id or not self._is_a_false_alarm(place)]
+        faces = [place.best for place in self.places if place.sure]
+        if widths := [card.patch.width for card in faces if card.outlined or not card.indices]:
+            self.card_width = median_low(widths[:3])
+        if not self._settle():
+            return None
+        return {place.id: place.card for place in self.places if place.id and not place.unreported}
 
-    def _is_in_full_view(self, track: Track, look: Look) -> bool:
-        covered = self.tracks.above(track, State.ARRIVING) or track.has_another_middle(look.picture)
-        return not covered and look.surface.still_for(track.patch) > 0 and not self.tracks.is_touched(track, look)
+    def cut_to(self, cards: Sequence[SeenCard], time: float) -> dict[int, SeenCard]:
+        """For a photo, which is read on its own merits. Only a card that lies as it did keeps its id."""
+        earlier, self.places, self._time, table = [place for place in self.places if place.id], [], time, {}
+        for card in cards:
+            alike = (old for old in earlier if old.name == name_of(card))
+            same = min(alike, key=lambda old: gap(old.patch, card.patch), default=None)
+            place = self._start(card)
+            if same and gap(same.patch, card.patch) < 2 * self.limits.nudge:
+                earlier.remove(same)
+                place.id = same.id
+            place.id, place.sure = place.id or next(self.ids), card.sure
+            table[place.id] = card
+        return table
 
-    def _is_forgotten(self, track: Track, look: Look) -> bool:
-        if is_a_false_alarm(self.tracks, track, look) or is_answered(self.tracks, track, look):
-            return True
-        if track.state == State.BURIED:
-            beneath = any(
-                other.patch.contains(track.patch.centre, 1.8) for other in self.tracks.of(State.LYING, State.GONE)
+    def _start(self, card: SeenCard) -> Place:
+        self.places.append(place := Place(next(self._keys), card, self._time, self._time, self._time))
+        return place
+
+    def _has_a_cards_size(self, card: SeenCard) -> bool:
+        """A book, or lettering on a mat, can pass for a back until a face has been seen."""
+        named = card.indices or (card.sure and not card.face_down)
+        return bool(named) or 0.55 < card.patch.width / (self.card_width or card.patch.width) < 1.8
+
+    def _take(self, place: Place, find: Find) -> None:
+        limits, card = self.limits, find.card
+        others = [other for other in self.places if other is not place]
+        whole = bool(card.indices) and card.sure and not is_partial(card)
+        on_a_pile = not find.landed and any(old.patch.contains(card.patch.centre) for old in faces_under(card, others))
+        hindrances = (not find.steady) + on_a_pile + (find.touched and not whole) * (2 if card.confidence > 0.9 else 3)
+        weight, has_moved = limits.hindered**hindrances, place.offset(card) > limits.in_place / 2
+        if place.id:
+            # What still shows of a covered card says little about where the rest of it lies.
+            in_full_view = not is_covered(place, self.places) and (
+                whole or not (find.touched or is_partial(card) or (place.sure and not card.sure))
             )
-            return not beneath or track in self.tracks.of(State.BURIED)[:-_MOST_BURIED]
-        return track.state == State.GONE and look.time - track.seen_at > _REMEMBERED_FOR
+            reshape = find.steady and (in_full_view or find.landed or is_partial(place.best))
+            place.presence = limits.enough
+        else:
+            evidence = math.log(card.confidence / max(1 - card.confidence, 1e-3)) if card.sure else 0
+            evidence = min(evidence, 1.6 * limits.weak) if card.face_down else evidence
+            before = 0 if has_moved and not find.steady else place.presence
+            place.presence, reshape = min(before + weight * max(evidence, limits.weak), limits.enough), True
+        place.read(card, weight, reshape=reshape)
+        if not (place.id and place.sure):
+            place.sure = place.is_agreed(limits.sure) and not is_suspect(find, place, others)
+        place.confirm(self._time)
+        place.read_at, place.glance = self._time, Glance(View.SAME)
+        place.was_clear = find.steady and not find.touched
+        place.read_as |= {name_of(card)} if place.was_clear else set()
 
-    def _admit(self, track: Track, look: Look) -> None:
-        track.seen, track.state = replace(track.seen, sure=track.is_trusted), State.LYING
-        if earlier := pushed_from(self.tracks, track, look):
-            track.id, track.is_old = earlier.id, True
-            self.tracks.all.remove(earlier)
-            look.surface.forget(earlier.patch, self.tracks.patches, is_clear=False)
-        elif earlier := next((old for old in self._from_the_last_view if same_name(old.seen, track.seen)), None):
-            track.id = earlier.id
-            self._from_the_last_view.remove(earlier)
-        look.surface.remember(track.patch)
-        for other in self.tracks.lying:
-            if other.lies_under(track):
-                other.missed = max(other.missed, 1)
+    def _weigh_glance(self, place: Place, elapsed: float) -> None:
+        """For a place that got no reading. Bare counts against it, and covered counts for nothing."""
+        limits, view = self.limits, place.glance.view
+        place.missed += place.glance.was_read
+        if not place.id:
+            place.presence -= 1.5 * limits.weak * place.glance.was_read
+        elif view is View.SAME:
+            place.confirm(self._time)
+            place.presence = limits.enough
+        elif view is View.BARE or (view is View.CHANGED and place.missed):
+            place.vacated |= view is View.BARE
+            place.presence -= limits.enough * elapsed / limits.bare_for * (1 if view is View.BARE else limits.hindered)
+        elif view is View.COVERED and self._time - place.seen_at > limits.covered_for:
+            place.presence = 0
+
+    def _is_a_false_alarm(self, candidate: Place) -> bool:
+        limits, unseen_for = self.limits, self._time - candidate.seen_at
+        if candidate.presence >= limits.enough:
+            return False
+        too_old = self._time - candidate.first_seen_at > limits.carried_for and not candidate.sure
+        return candidate.presence < -limits.weak or unseen_for > limits.absent_for or too_old
+
+    def _settle(self) -> bool:
+        """Let cards come and go, all in one step, once the whole table agrees. Returns whether it does."""
+        limits, time = self.limits, self._time
+        self._gone = [old for old in self._gone if time - old.seen_at < limits.carried_for + limits.longest_wait]
+        candidates = [place for place in self.places if not place.id]
+        # A card that was just reported gone is not reported back at once, so that the pages do not flicker.
+        just_gone = {old.name for old in self._gone if old.sure and time - old.gone_at < limits.absent_for}
+        arrivals = [new for new in candidates if new.presence >= limits.enough and new.name not in just_gone]
+        origins = predecessors(arrivals, self.places, self._gone, limits)
+        lying = [place for place in self.places if place.id and place not in origins.values()]
+        replaced = [old for old in lying if any(self._replaces(new, old) for new in arrivals)]
+        leaving = [old for old in lying if self._has_left(old) or not self._has_a_cards_size(old.best)]
+        unproven = self._unproven([old for old in lying if old not in replaced + leaving], leaving, arrivals)
+        coming = [new for new in candidates if new not in arrivals and (new.presence >= limits.weak / 4 or new.sure)]
+        # What takes a card's place, or is that card on its way elsewhere, is reported in the same step.
+        awaited = any(
+            ((arrivals or self._is_first_sight) and time - new.first_seen_at < limits.absent_for)
+            or any(new.name == old.name or new.patch.overlaps(old.patch) for old in leaving)
+            for new in coming
+        )
+        is_being_swept = bool(leaving) and any(
+            old.vacated and old not in leaving + replaced and not old.unreported for old in lying
+        )
+        if unproven or awaited or is_being_swept:
+            self._waiting_since = min(self._waiting_since, time)
+            if time - self._waiting_since < limits.longest_wait:
+                return False
+        self._waiting_since, self._is_first_sight = math.inf, False
+        for new in arrivals:
+            new.id = origins[new].id if new in origins else next(self.ids)
+            new.sure |= new in origins and origins[new].sure
+        self.places = [place for place in self.places if place not in origins.values()]
+        self._gone = [old for old in self._gone if old not in origins.values()]
+        for old in lying:
+            self._review(old, is_missing=old in replaced + leaving, is_unproven=old in unproven)
+        self.turned = [
+            old.best
+            for old in replaced
+            if old.best.face_down and any(new.sure and self._replaces(new, old) for new in arrivals)
+        ]
+        surplus = [place for place in self.places if place.unreported][:-_MOST_BURIED]
+        self.places = [place for place in self.places if place not in surplus]
+        return True
+
+    def _has_left(self, place: Place) -> bool:
+        """While a hand is near, a face may be on its way back down, and a back is probably being turned over."""
+        grace = (place.glance.stirring + place.best.face_down) * self.limits.absent_for
+        return place.presence <= 0 and self._time - place.seen_at > grace
+
+    def _replaces(self, new: Place, old: Place) -> bool:
+        if old.read_at == self._time or new.key < old.key:
+            return False
+        return gap(old.patch, new.patch) < (self.limits.nudge if old.vacated else self.limits.in_place / 2)
+
+    def _unproven(self, lying: Sequence[Place], leaving: Sequence[Place], arrivals: Sequence[Place]) -> list[Place]:
+        """The cards that may not be there together with what has arrived. A hand may hide that one was swept too."""
+        swept_at = max((old.seen_at for old in (*leaving, *self._gone) if old.sure), default=-math.inf)
+        # A card that was not known when the places were looked at can pass for a hand.
+        unknown = [new.patch.scaled(1.6) for new in arrivals if new.first_seen_at == self._time]
+
+        def is_unproven(old: Place) -> bool:
+            may_have_gone = old.seen_at <= swept_at or any(map(old.patch.overlaps, unknown))
+            return old.is_in_doubt or (old.glance.view is View.COVERED and may_have_gone)
+
+        return [old for old in lying if arrivals and not old.unreported and is_unproven(old)]
+
+    def _review(self, old: Place, *, is_missing: bool, is_unproven: bool) -> None:
+        """Decide whether a card still shows, is buried, or has gone."""
+        if not (is_missing or is_unproven or (old.glance.view is View.BURIED and not old.unreported)):
+            return
+        later = above(old, self.places)
+        is_under_a_card = any(other.id for other in later)
+        if old.glance.view is View.BURIED and all(other.id for other in later):
+            # Outlines in a fan jump about, so only a card that has come since can have buried it.
+            is_missing |= any(other.first_seen_at >= old.read_at for other in later)
+        if not is_missing:
+            old.unreported |= is_unproven
+        elif is_under_a_card and not (old.vacated or old.best.face_down):
+            old.unreported, old.presence = True, self.limits.enough
+        else:
+            self.places.remove(old)
+            self._gone.append(old)
+            old.gone_at = self._time

@@ -54,6 +54,11 @@ def differences(first: Image, second: Image, levels: int, *, loosely: bool = Fal
     return cv2.bitwise_not(cv2.inRange(gap, (0, 0, 0), (levels,) * 3))
 
 
+def edges(glimpse: Image, levels: int) -> Image:
+    """A mask of where neighbouring pixels differ by more than `levels`."""
+    return differences(cv2.dilate(glimpse, _NEIGHBOURS), cv2.erode(glimpse, _NEIGHBOURS), levels)
+
+
 def is_unmoved(first: Image, second: Image, box: Box, picture: Image) -> bool:
     """Whether two glimpses are so alike, within a box of the full picture, that nothing has shifted by one pixel."""
     left, top, right, bottom = (round(side * len(first) / len(picture)) for side in box)

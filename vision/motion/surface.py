@@ -1,19 +1,14 @@
 """What the table looks like, pixel by pixel: bare, with the known cards on it, and now."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.geometry import Box, Floats, Image, RotatedRect, upright
-from vision.tracking.glimpse import differences, ghosts, grown, mask_of, relighting, shadows, share
-from vision.tracking.steadying import CameraMotion, largest_shift
+from vision.motion.glimpse import differences, edges, ghosts, grown, mask_of, relighting, shadows, share
+from vision.motion.steadying import CameraMotion, largest_shift
 
-LEAST_NOVELTY = 0.12
-"""The share of its place that must have changed, for something with no sure index to be a new card."""
-UNDISTURBED = 0.15
-"""If less than this share of a card's place has changed, it looks as it did."""
 _CHANGE = 11
 """In a glimpse's levels. Raising it ignores more noise and shadow, and misses backs of the table's own colour."""
 _REDRAW_AFTER = 0.02
@@ -24,22 +19,13 @@ _PART_OF_THE_TABLE_AFTER = 1.0
 """Seconds for which dice, a mug or a shadow must lie still, away from the cards."""
 _STILL_AFTER, _STILL_UPDATE_EVERY = 2.5, 1.5
 """In seconds. A still table is taken in only so often, which lets the stored pictures follow the daylight."""
+_GUESSWORK = 0.65
+"""The share of a change that does not count where the bare table was only guessed."""
+_MOST_MASKS = 150
 _ON_A_CARD = 5
 """A card laid on another changes little but pips, so there a change counts so many times over."""
 _TOUCHING = 0.1
 """How much must have come onto the table around a card, as a share of the card's area, to be taken for a hand."""
-
-
-@dataclass(frozen=True)
-class Place:
-    """What shows where a card lay. Each is a share of the part that no later card covers."""
-
-    uncovered: float
-    """That part itself, as a share of the card."""
-    changed: float
-    table: float = 0
-    """Where the table shows, perhaps in a shadow."""
-    is_bare: bool = False
 
 
 class Surface:
@@ -48,59 +34,73 @@ class Surface:
     def __init__(self, glimpse: Image, scale: float, time: float) -> None:
         """`scale` is the glimpse's size over the frame's."""
         self._now, self._shape, self._time = glimpse, glimpse.shape[:2], time
-        self._first, self._bare, self._settled, self._read = (glimpse.copy() for _ in range(4))
+        self._bare, self._settled, self._read = (glimpse.copy() for _ in range(3))
         self._camera, self._last_glimpse = CameraMotion(glimpse, time), glimpse
         self._shrink = np.diag([scale, scale, 1])
         self._view, self._zone_view = np.eye(3), np.eye(3)
         """From the table's coordinates, and from those of the zones, to the newest glimpse."""
         self._to_table = self._shrink
+        self.from_first = np.eye(3)
+        """The camera's motion since the first frame, in the frame's pixels."""
         self._moved_at, self._absorbed_at = np.full(self._shape, float(time)), time
-        self._moving = self._unsettled = self._foreign = self._unread = np.zeros(self._shape, np.uint8)
-        self._shade: Image | None = None
-        self.camera_moved_at = self.stirred_at = -np.inf
-        self.began_at = time
-        self.familiar_at = time
-        """When most of the picture last looked as the table did."""
+        self._guessed = np.zeros(self._shape, np.uint8)
+        """Where the bare table has never been seen."""
+        self._nothing = self._moving = self._unsettled = self._foreign = self._unread = np.zeros(self._shape, np.uint8)
+        self._masks: dict[tuple[RotatedRect, float], Image] = {}
+        self._ghostly: Image | None = None
+        self._solid: Image | None = None
+        self._camera_moved_at = self.stirred_at = -np.inf
+        self._began_at = time
 
-    def update(self, glimpse: Image, time: float, *, has_cards: bool) -> Floats | None:
-        """Take in a new frame. Returns the camera's motion since the last, in the frame's pixels, if there was any."""
+    def update(self, glimpse: Image, time: float, *, has_cards: bool) -> None:
         self._time, step = time, None
         if self._is_new(glimpse):
             self._last_glimpse, step = glimpse, self._camera.step(glimpse, time)
         if step is not None:
-            self._view, self._zone_view, self.camera_moved_at = step @ self._view, step @ self._zone_view, time
+            self._view, self._camera_moved_at = step @ self._view, time
+            self._zone_view = self._zone_view if self._camera.lost else step @ self._zone_view
             if largest_shift(self._view, self._shape) > _REDRAW_AFTER * max(self._shape):
                 self._redraw(glimpse)
             self._to_table = np.linalg.inv(self._view) @ self._shrink
-        reaimed = largest_shift(self._zone_view, self._shape) > _REAIMED * max(self._shape)
+            self.from_first = np.linalg.inv(self._shrink) @ step @ self._shrink @ self.from_first
+        if step is not None or len(self._masks) > _MOST_MASKS:
+            self._masks.clear()
+        reaimed = step is not None and largest_shift(self._zone_view, self._shape) > _REAIMED * max(self._shape)
         if reaimed or (self._camera.lost and not has_cards):
             self._zone_view = np.eye(3)
         previous, self._now = self._now, self._warped(glimpse, np.linalg.inv(self._view), self._settled)
         previous = self._follow_exposure(previous)
         self._moving = differences(self._now, previous, _CHANGE, loosely=True)
-        self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=self.is_shaken)
-        self._unread = differences(self._now, self._read, _CHANGE, loosely=self.is_shaken) & self._unsettled
-        self._foreign, self._shade = differences(self._now, self._bare, _CHANGE), None
-        if cv2.countNonZero(self._unsettled) < self._unsettled.size / 2:
-            self.familiar_at = time
+        self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=self._is_shaken)
+        self._unread = differences(self._now, self._read, _CHANGE, loosely=self._is_shaken) & self._unsettled
+        self._foreign, self._ghostly, self._solid = differences(self._now, self._bare, _CHANGE), None, None
         if cv2.countNonZero(self._moving) > 5:
             self._moved_at[self._moving > 0], self.stirred_at = time, time
-        return None if step is None else np.linalg.inv(self._shrink) @ step @ self._shrink
 
     def _is_new(self, glimpse: Image) -> bool:
         return cv2.countNonZero(differences(glimpse, self._last_glimpse, _CHANGE - 3)) > 12
 
     @property
     def has_long_been_still(self) -> bool:
-        return self._time - max(self.began_at, self.stirred_at, self.camera_moved_at) > _STILL_AFTER
+        return self._time - max(self._began_at, self.stirred_at, self._camera_moved_at) > _STILL_AFTER
+
+    @property
+    def is_adrift(self) -> bool:
+        """The table has too few marks to show how the camera moves."""
+        return self._camera.lost
+
+    @property
+    def is_strange(self) -> bool:
+        """Most of the picture has changed."""
+        return cv2.countNonZero(self._unsettled) > self._unsettled.size / 2
 
     def can_skip(self, glimpse: Image, time: float) -> bool:
         return self.has_long_been_still and time - self._time < _STILL_UPDATE_EVERY and not self._is_new(glimpse)
 
     @property
-    def is_shaken(self) -> bool:
+    def _is_shaken(self) -> bool:
         """The camera has moved lately, so the stored pictures may be off by a pixel."""
-        return self._time - self.camera_moved_at < 2
+        return self._time - self._camera_moved_at < 2
 
     def _warped(self, picture: Image, motion: Floats, beyond: Image) -> Image:
         """Where the picture does not reach, `beyond` shows."""
@@ -109,12 +109,12 @@ class Surface:
         return cv2.warpAffine(picture, motion[:2], self._shape[::-1], beyond.copy(), borderMode=cv2.BORDER_TRANSPARENT)
 
     def _redraw(self, glimpse: Image) -> None:
-        pictures = self._now, self._first, self._bare, self._settled, self._read
-        self._now, self._first, self._bare, self._settled, self._read = (
+        pictures = self._now, self._bare, self._settled, self._read
+        self._now, self._bare, self._settled, self._read = (
             self._warped(each, self._view, glimpse) for each in pictures
         )
         self._moved_at = self._warped(self._moved_at, self._view, np.full_like(self._moved_at, self._time))
-        self._view = np.eye(3)
+        self._guessed, self._view = self._warped(self._guessed, self._view, self._nothing), np.eye(3)
 
     def _follow_exposure(self, previous: Image) -> Image:
         if (table := relighting(self._settled[4::9, 4::9], self._now[4::9, 4::9], _CHANGE)) is not None:
@@ -124,7 +124,12 @@ class Surface:
         return previous
 
     def _mask(self, patches: Iterable[RotatedRect], size: float = 1) -> Image:
-        return mask_of((patch.transformed(self._to_table).scaled(size) for patch in patches), self._shape)
+        union = self._nothing
+        for patch in patches:
+            if (mask := self._masks.get((patch, size))) is None:
+                mask = self._masks[patch, size] = mask_of([patch.transformed(self._to_table).scaled(size)], self._shape)
+            union = mask if union is self._nothing else union | mask
+        return union
 
     def in_zone_view(self, patch: RotatedRect) -> RotatedRect:
         """Where it would be if the camera had not swayed or been bumped."""
@@ -137,10 +142,15 @@ class Surface:
         if _ON_A_CARD * cv2.countNonZero(self._unread) < least:
             return []
         ready = self._unread if moving_too else self._unread & ~grown(self._moving, 0.25 * width)
+        # The inside of a plain sleeve seems to rest while it moves. A card has edges and pips.
+        detail = ready & edges(self._now, _CHANGE)
+        if _ON_A_CARD * cv2.countNonZero(detail) < least:
+            return []
         count, numbers, boxes, _ = cv2.connectedComponentsWithStats(grown(ready, 0.15 * width))
-        weights = np.where(self._mask(cards)[ready > 0], _ON_A_CARD, 1)
+        points = np.flatnonzero(detail)
+        weights = np.where(self._mask(cards).ravel()[points], _ON_A_CARD, 1)
         regions, to_frame = [], np.linalg.inv(self._to_table)
-        for number in np.flatnonzero(np.bincount(numbers[ready > 0], weights, count) >= least):
+        for number in np.flatnonzero(np.bincount(numbers.ravel()[points], weights, count) >= least):
             x, y, across, down = boxes[number, :4].tolist()
             part = np.s_[y : y + down, x : x + across]
             np.copyto(self._read[part], self._now[part], where=numbers[part][..., None] == number)
@@ -150,47 +160,48 @@ class Surface:
             regions.append(upright((x, y, x + across, y + down)).shifted(left, top).transformed(to_frame))
         return regions
 
+    def _ghosts(self) -> Image:
+        if self._ghostly is None:
+            self._ghostly = ghosts(self._now, self._bare, ~self._foreign)
+        return self._ghostly
+
     def _things(self) -> Image:
         """Where something lies on the table, which a shadow or an error in the bare picture does not."""
-        if self._shade is None:
-            self._shade = shadows(self._now, self._bare, self._settled) | ghosts(self._now, self._bare, ~self._foreign)
-        return self._foreign & ~self._shade
+        if self._solid is None:
+            self._solid = self._foreign & ~(shadows(self._now, self._bare, self._settled) | self._ghosts())
+        return self._solid
 
-    def place(self, patch: RotatedRect, later: Sequence[RotatedRect], cards: Iterable[RotatedRect]) -> Place:
-        """`later` are those of the `cards` that were laid after this one."""
-        if not later and not self._unsettled.any():
-            return Place(1, 0)
+    def compare(self, patch: RotatedRect, later: Sequence[RotatedRect]) -> tuple[float, float]:
+        """The share of a place that the `later` ones leave uncovered, and the share of that which has changed."""
         whole = self._mask([patch], 0.92)
-        own = whole & ~self._mask(later, 1.08) if later else whole
-        uncovered, changed = share(own, whole), share(self._unsettled, own)
-        # Where the card has the table's own colour, its place looks bare whether it lies there or not.
-        telling = own & differences(self._settled, self._bare, _CHANGE) if changed > 0.1 else None
-        if telling is None or share(telling, whole) < 0.05:
-            return Place(uncovered, changed)
-        exactly = share(~self._foreign & differences(self._now, self._settled, _CHANGE), telling)
-        table = share(~self._things() & self._unsettled, telling)
-        # An arm of the table's colour can pass for a shadow, but not at its edges.
-        return Place(uncovered, changed, table, exactly > 0.6 or (table > 0.8 and not self.is_touched(patch, cards)))
+        own = whole & ~self._mask(later, 1.08)
+        return share(own, whole), share(self._unsettled, own)
+
+    def is_bare(self, patch: RotatedRect, later: Sequence[RotatedRect], *, shaded_too: bool) -> bool:
+        """Whether the table shows there. An arm of the table's colour can pass for a shadow."""
+        whole = self._mask([patch], 0.92)
+        # Where a card has the table's own colour, its place looks bare whether it lies there or not.
+        telling = whole & differences(self._settled, self._bare, _CHANGE)
+        if share(own := telling & ~self._mask(later, 1.08), whole) > 0.05:
+            telling = own
+        if share(~self._foreign & differences(self._now, self._settled, _CHANGE), telling) > 0.6:
+            return True
+        return shaded_too and share(~self._things() & self._unsettled, telling) > 0.8
 
     def novelty(self, patch: RotatedRect) -> float:
         """The share of a place that looks neither as the bare table nor as the known cards did."""
-        return share(self._unsettled, self._mask([patch], 0.92)) if self._unsettled.any() else 0
+        return share(self._unsettled, self._mask([patch], 0.92)) if cv2.hasNonZero(self._unsettled) else 0
 
-    def has_changed_beside(self, patch: RotatedRect, box: Box) -> bool:
-        beside = self._unsettled & self._mask([upright(box)]) & ~self._mask([patch], 1.2)
-        return cv2.countNonZero(beside) > UNDISTURBED * cv2.countNonZero(self._mask([patch]))
+    def news(self, patches: Iterable[RotatedRect], explained: Iterable[RotatedRect], *, strictly: bool) -> float:
+        """The most of that in any patch, outside the `explained` ones. `strictly` allows for a wrong bare picture."""
+        news = self._unsettled & self._foreign & ~self._mask(explained, 1.1)
+        news = news & ~self._ghosts() if strictly else news
+        masks = (self._mask([patch], 0.92) for patch in patches)
+        return max(share(news, mask) - strictly * _GUESSWORK * share(news & self._guessed, mask) for mask in masks)
 
-    def foreign_share(self, patch: RotatedRect, others: Iterable[RotatedRect], *, plainly: bool) -> float | None:
-        """How much of what shows of a place, beside the `others`, differs from the bare table. A tile does not.
-
-        None if too little shows to tell. With `plainly`, what may be only a shadow does not count.
-        """
-        whole = self._mask([patch], 0.92)
-        own = whole & ~self._mask(others, 1.15)
-        if share(own, whole) < 0.05:
-            return None
-        foreign = differences(self._now, self._bare, _CHANGE, loosely=self.is_shaken)
-        return share(foreign & (self._things() if plainly else ~ghosts(self._now, self._bare, ~self._foreign)), own)
+    def has_changed_beside(self, cards: Sequence[RotatedRect], box: Box) -> bool:
+        beside = self._unsettled & self._mask([upright(box)]) & ~self._mask(cards, 1.15)
+        return cv2.countNonZero(beside) > 0.15 * cv2.countNonZero(self._mask(cards[:1]))
 
     def card_shapes(self, box: Box) -> Iterator[RotatedRect]:
         """The changes within the box that are rectangles of a card's proportions."""
@@ -200,7 +211,7 @@ class Surface:
         for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             (x, y), (across, down), degrees = cv2.minAreaRect(outline)
             width, height = sorted((across, down))
-            if width < 12 or not 1.25 < height / width < 1.62 or cv2.contourArea(outline) < 0.72 * width * height:
+            if width < 12 or not 1.25 < height / width < 1.85 or cv2.contourArea(outline) < 0.72 * width * height:
                 continue
             shape = RotatedRect(x, y, width, height, np.radians(degrees) + (across < down) * np.pi / 2)
             inside = mask_of([shape.scaled(0.8)], self._shape)
@@ -228,54 +239,60 @@ class Surface:
 
     def unexplained(self, cards: Iterable[RotatedRect]) -> float:
         """The area of what has come onto the table and lies still, other than the `cards`."""
-        resting = self._unsettled & ~self._mask(cards, 1.2) & ~grown(self._restless(0.2), 3)
-        return cv2.countNonZero(resting & self._things()) / self._shrink[0, 0] ** 2 if resting.any() else 0
+        if not cv2.hasNonZero(things := self._unsettled & ~self._mask(cards, 1.2)):
+            return 0
+        _, numbers = cv2.connectedComponents(things)
+        things[np.isin(numbers, np.unique(numbers[self._restless(0.2) > 0]))] = 0
+        return cv2.countNonZero(things & self._things()) / self._shrink[0, 0] ** 2 if cv2.hasNonZero(things) else 0
 
     def _restless(self, seconds: float) -> Image:
-        return (self._moved_at > self._time - seconds).astype(np.uint8) * 255
+        return cv2.inRange(self._moved_at, self._time - seconds, self._time + 1)
 
     def is_touched(self, patch: RotatedRect, cards: Iterable[RotatedRect]) -> bool:
         """Whether something other than the `cards` has come up to its edge. A hand is larger than any card."""
-        ring = self._mask([patch], 1.6) & ~self._mask([patch, *cards], 1.15)
+        ring = self._unsettled & self._mask([patch], 1.6) & ~self._mask([patch, *cards], 1.15)
+        least = _TOUCHING * patch.width * patch.height * self._shrink[0, 0] ** 2
+        if cv2.countNonZero(ring) <= least:
+            return False
         solid = cv2.morphologyEx(self._things() & self._unsettled, cv2.MORPH_OPEN, None)
-        return bool(cv2.countNonZero(ring & solid) > _TOUCHING * patch.width * patch.height * self._shrink[0, 0] ** 2)
+        return bool(cv2.countNonZero(ring & solid) > least)
 
-    def still_for(self, patch: RotatedRect) -> float:
-        """Seconds since more than a few of its pixels moved."""
-        times = np.sort(self._moved_at[self._mask([patch]) > 0])
-        return self._time - float(times[len(times) * 24 // 25]) if len(times) else np.inf
+    def is_moving(self, patch: RotatedRect) -> bool:
+        """Whether more than a few of its pixels have moved since the last frame."""
+        return share(self._moving, self._mask([patch])) > 0.04
 
-    def remember(self, patch: RotatedRect) -> None:
-        """A card lies there, and this is how it looks."""
-        mask = self._mask([patch], 1.12)
+    def has_moved_since(self, patch: RotatedRect, time: float) -> bool:
+        return share(self._restless(self._time - time), self._mask([patch], 1.6)) > 0.04
+
+    def is_stirring(self, patch: RotatedRect) -> bool:
+        """The same for the last few frames, and for its neighbourhood."""
+        return share(self._restless(0.15), self._mask([patch], 3.2)) > 0.01
+
+    def remember(self, patch: RotatedRect, later: Iterable[RotatedRect]) -> None:
+        """A card lies there, and this is how it looks, apart from what the `later` ones cover."""
+        mask = self._mask([patch], 1.12) & ~self._mask(later)
         cv2.copyTo(self._now, mask, self._settled)
         self._unsettled = self._unsettled & ~mask
 
-    def forget(self, patch: RotatedRect, cards: Iterable[RotatedRect], *, is_clear: bool) -> None:
-        """A card has gone from there, and the other `cards` stay. With `is_clear`, the bare table shows now."""
-        mask = self._mask([patch], 1.2) & ~self._mask(cards, 1.12)
-        if is_clear:
-            cv2.copyTo(self._now, mask, self._bare)
-        cv2.copyTo(self._bare, mask, self._settled)
+    def forget(self, patch: RotatedRect, cards: Iterable[RotatedRect]) -> None:
+        """A card has gone from there, and the other `cards` stay. Whatever shows in its place is read afresh."""
+        mask = self._mask([patch], 1.2)
+        cv2.copyTo(self._bare, mask & ~self._mask(cards, 1.12), self._settled)
+        cv2.copyTo(self._settled, mask, self._read)
 
     def guess_beneath(self, patches: Sequence[RotatedRect]) -> None:
         """The table has never been seen under cards that lay there from the start. It is taken to match the rest."""
         mask = self._mask(patches, 1.22)
         if patches and not mask.all():
-            self._bare = cv2.inpaint(self._bare, mask, 2, cv2.INPAINT_NS)
+            self._bare, self._guessed = cv2.inpaint(self._bare, mask, 2, cv2.INPAINT_NS), mask
             cv2.copyTo(self._bare, mask, self._settled)
             self._unsettled, self._foreign = [differences(self._now, self._bare, _CHANGE)] * 2
 
-    def take_guess_back(self, patch: RotatedRect, cards: Iterable[RotatedRect]) -> None:
-        """What passed for a card in the first frame was a pattern on the table."""
-        mask = self._mask([patch], 1.3) & ~self._mask(cards, 1.12)
-        for picture in (self._bare, self._settled):
-            cv2.copyTo(self._first, mask, picture)
-
     def absorb(self, spared: Iterable[RotatedRect]) -> None:
         """Whatever has lain still for a while outside the `spared` places becomes part of the bare table."""
-        if self._time - self._absorbed_at > 0.3 and self.familiar_at == self._time:
+        if self._time - self._absorbed_at > 0.3:
             self._absorbed_at = self._time
             mask = ~(grown(self._restless(_PART_OF_THE_TABLE_AFTER), 5) | self._mask(spared, 1.2))
+            self._guessed = self._guessed & ~mask
             for picture in (self._bare, self._settled, self._read):
                 cv2.copyTo(self._now, mask, picture)

@@ -1,17 +1,18 @@
-"""A sharp picture of a card and its surroundings, which shows just where the next card lands on it."""
+"""Sharp pictures to compare with later: of a corner, to see it still there, and of a pile, to see what lands."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from vision.geometry import Floats, Image, Pyramid, RotatedRect, bounds, cut
-from vision.tracking.glimpse import mask_of
+from vision.motion.glimpse import mask_of
 
 _CARD = 56
 """A card's width in a snapshot, in pixels."""
 _SIDE = 4 * _CARD
+_SWAY = _CARD // 3
 _CARD_AREA = 1.45 * _CARD**2
 _NOISE, _INK = 0.05, 0.2
 """As shares of the paper's brightness: a difference that counts for nothing, and one that counts in full."""
@@ -19,6 +20,29 @@ _LEAST_CHANGE, _MOST_BESIDE = 0.008, 0.02
 """As shares of a card's area: how much a new card changes at least, and how much may have changed beside it."""
 _LEAST_SPAN = 0.8
 """In card heights. A card changes the picture from corner to corner, as a die or a coin does not."""
+_SAME_CORNER = 0.9
+"""How well a corner must correlate with its earlier picture."""
+_MARGIN = 1.03
+"""A card is cut out this much too large, since a clipped 8 reads as a 3."""
+
+
+def thumbnail(picture: Image, corner: RotatedRect, rim: int = 0) -> Image:
+    window = replace(corner, width=corner.width * (1 + rim / 6), height=corner.height * (1 + rim / 12))
+    return cv2.cvtColor(cut(picture, window, (12 + 2 * rim, 24 + 2 * rim)), cv2.COLOR_BGR2GRAY)
+
+
+def still_shows(earlier: Image, picture: Image, corner: RotatedRect, least: float = _SAME_CORNER) -> bool:
+    """Whether a thumbnail is found again, in any light and within a pixel or so."""
+    return bool(cv2.matchTemplate(thumbnail(picture, corner, 2), earlier, cv2.TM_CCOEFF_NORMED).max() > least)
+
+
+def cut_out(picture: Image, card: RotatedRect) -> Image:
+    """The card on a plain, dark ground."""
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    cv2.fillConvexPoly(mask, (card.scaled(_MARGIN).corners() * 16).astype(np.int32), 255, cv2.LINE_AA, shift=4)
+    ground = np.full_like(picture, np.divide(cv2.mean(picture, mask)[:3], 3))
+    share = cv2.GaussianBlur(mask.astype(np.float32) / 255, (0, 0), card.width / 110)
+    return cv2.blendLinear(picture, ground, share, 1 - share)
 
 
 def surroundings(card: RotatedRect) -> RotatedRect:
@@ -52,7 +76,20 @@ class Snapshot:
         window = surroundings(card)
         return cls(window, _levels(picture, window))
 
-    def news(self, picture: Image) -> Floats | None:
+    def moved(self, motion: Floats) -> "Snapshot":
+        return replace(self, window=self.window.transformed(motion))
+
+    def aligned(self, picture: Image) -> "Snapshot":
+        """Shifted so that its edges lie on the picture's, for a table too plain to show how the camera has moved."""
+        before, now = (
+            cv2.morphologyEx(each, cv2.MORPH_GRADIENT, None) for each in (self.levels, _levels(picture, self.window))
+        )
+        fits = cv2.matchTemplate(now, before[_SWAY:-_SWAY, _SWAY:-_SWAY], cv2.TM_CCORR)
+        x, y = cv2.minMaxLoc(cv2.resize(fits, None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC))[3]
+        x, y = _place(self.window, _SIDE, *((at - 1) / 3 - _SWAY + (_SIDE - 1) / 2 for at in (x, y)))
+        return replace(self, window=replace(self.window, x=x, y=y))
+
+    def _news(self, picture: Image) -> Floats | None:
         """For each pixel: 1 if it has changed, -1 if old ink or the table still shows, and 0 for paper on paper.
 
         None if next to nothing has changed.
@@ -66,14 +103,19 @@ class Snapshot:
         dark = ((1 - np.maximum(now, self.levels) / paper - 2 * _NOISE) / _INK).clip(0, 1)
         return changed - dark * (1 - changed)
 
-    def card_behind(self, news: Floats, width: float, height: float) -> RotatedRect | None:
-        """The one card of this size that accounts for the news, if there is one."""
+    def landing(self, picture: Image, size: RotatedRect) -> RotatedRect | None:
+        """The one card of this size that accounts for what has changed, if there is one."""
+        if (news := self._news(picture)) is None:
+            return None
+        width, height = size.width, size.height
         changed, zoom = (news == 1).astype(np.uint8), _SIDE / self.window.width
         if cv2.countNonZero(changed) > 2 * _CARD_AREA:
             return None
         card = _fit(news, width * zoom, height * zoom)
         on_it, near_it = (changed & mask_of([card.scaled(size)], changed.shape) for size in (1.1, 1.6))
-        if not on_it.any() or cv2.countNonZero(near_it - on_it) > _MOST_BESIDE * _CARD_AREA:
+        # Thin lines are edges that the camera's motion has shifted.
+        beside = cv2.morphologyEx(near_it - on_it, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        if not on_it.any() or cv2.countNonZero(beside) > _MOST_BESIDE * _CARD_AREA:
             return None
         if 2 * cv2.minEnclosingCircle(cv2.findNonZero(on_it))[1] < _LEAST_SPAN * card.height:
             return None

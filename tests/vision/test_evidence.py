@@ -1,0 +1,84 @@
+"""The tracker alone, on observations that are written out."""
+
+from itertools import count
+from random import Random
+
+import numpy as np
+import pytest
+
+from vision.geometry import RotatedRect
+from vision.reading import Crop, Odds, SeenCard
+from vision.tracking.observation import Find, Glance, Observation, View
+from vision.tracking.tracker import Tracker
+
+
+def face(name, chance=0.999, x=100, rival="other"):
+    patch = RotatedRect(x, 270, 90, 126, 1.57)
+    indices = RotatedRect(x - 35, 225, 12, 24, 1.57), RotatedRect(x + 35, 315, 12, 24, -1.57)
+    crops, odds = (Crop(True, np.zeros(0)),), Odds({name: chance, rival: 1 - chance})
+    return SeenCard(patch, name, chance, chance >= 0.9, indices=indices, crops=crops, odds=odds)
+
+
+class Feeding:
+    def __init__(self):
+        self.tracker, self.time, self.reports = Tracker(), 0.0, []
+
+    def show(self, *cards, views=lambda place: View.SAME, times=1, **how):
+        for _ in range(times):
+            self.time += 0.1
+            glances = {place.key: Glance(views(place), views(place) is View.CHANGED) for place in self.tracker.places}
+            table = self.tracker.update(Observation(self.time, tuple(Find(card, **how) for card in cards), glances))
+            if table is not None:
+                self.reports.append({key: f"{card.card}{'' if card.sure else '?'}" for key, card in table.items()})
+        return sorted(self.reports[-1].values())
+
+
+def test_one_clear_reading_of_a_card_at_rest_is_enough_and_one_in_a_hand_is_not():
+    assert (Feeding().show(face("KC")), Feeding().show(face("KC"), steady=False)) == (["KC"], [])
+
+
+@pytest.mark.parametrize(("others", "shown"), [((0.93, 0.88, 0.9, 0.9), "KC"), ((0.5, 0.7, 0.5, 0.6), "KC?")])
+def test_one_sure_reading_among_poor_ones_is_not_trusted(others, shown):
+    table = Feeding()
+    assert [table.show(face("KC", chance)) for chance in (0.92, *others)][-1] == [shown]
+
+
+def test_a_second_name_for_one_place_must_outweigh_the_first():
+    table = Feeding()
+    table.show(face("5D", 0.88), times=3)
+    assert "AD" not in table.show(face("AD", 0.995), news=0)
+    assert table.show(face("AD", 0.995), news=0, times=8) == ["AD"]
+
+
+def test_a_weak_reading_keeps_a_card_and_starts_none_where_nothing_has_changed():
+    table = Feeding()
+    table.show(face("KC"))
+    assert table.show(face("KC", 0.6), face("2D", 0.6, x=400), views=lambda _: View.CHANGED, news=0, times=20) == ["KC"]
+
+
+@pytest.mark.parametrize(("view", "seconds"), [(View.BARE, 0.2), (View.CHANGED, 0.4), (View.COVERED, 60)])
+def test_how_long_a_card_stays_depends_on_what_shows_in_its_place(view, seconds):
+    table = Feeding()
+    table.show(face("KC"))
+    assert table.show(views=lambda _: view, times=round(seconds * 5)) == ["KC"]
+    assert table.show(views=lambda _: view, times=round(seconds * 5) + 2) == []
+
+
+def test_a_picture_card_that_is_turned_round_keeps_its_id():
+    table, patch = Feeding(), RotatedRect(100, 270, 90, 160, 1.57)
+    table.show(SeenCard(patch, "tarot:The Tower", 0.999))
+    table.show(SeenCard(patch.turned(3.14), "~tarot:The Tower", 0.999))
+    assert table.reports == [{1: "tarot:The Tower"}, {1: "~tarot:The Tower"}]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_report_holds_cards_of_two_tables(seed):
+    """At each cut, at least one old place shows bare. The others may be under a hand or some other thing."""
+    rng, table, columns = Random(seed), Feeding(), count(100, 150)
+    for number in range(6):
+        cards = [face(f"{number} {n}", rng.choice([0.999, 0.95]), next(columns)) for n in range(rng.randint(1, 4))]
+        old = [place.key for place in table.tracker.places if place.id and not place.unreported]
+        views = {key: rng.choice([View.BARE, View.CHANGED, View.COVERED]) for key in old[1:]}
+        shown = table.show(*cards, views=lambda place, views=views: views.get(place.key, View.BARE), times=20)
+        assert shown == [card.card for card in cards]
+    assert all(len({name[0] for name in report.values()}) <= 1 for report in table.reports)

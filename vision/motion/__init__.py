@@ -1,0 +1,1 @@
+"""What has moved or changed in the picture. It knows pixels and rectangles, and no cards."""

@@ -1,0 +1,163 @@
+"""Says which place a reading is of, whether it may start a new one, and which earlier card a new one is."""
+
+from collections.abc import Sequence
+
+from rules.cards import JOKER
+from vision.reading import SeenCard
+from vision.tracking.observation import Find, View
+from vision.tracking.place import Place, gap, is_partial, name_of
+from vision.tracking.thresholds import Thresholds
+
+_ALIKE = 0.4
+_NEIGHBOURS = 3.2
+"""In card widths."""
+
+
+def above(place: Place, places: Sequence[Place]) -> list[Place]:
+    """Later cards lie on top of earlier ones."""
+    return [other for other in places if other.key > place.key and other.patch.overlaps(place.patch)]
+
+
+def is_covered(place: Place, places: Sequence[Place]) -> bool:
+    return any(other.id for other in above(place, places))
+
+
+def faces_under(card: SeenCard, places: Sequence[Place]) -> list[Place]:
+    faces = (place for place in places if place.id and not (place.best.face_down or place.vacated))
+    return [place for place in faces if place.patch.overlaps(card.patch)]
+
+
+def _cost(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> float | None:
+    """How badly a reading fits a place, by distance and by name. None if it is of another card."""
+    card, view = find.card, place.glance.view
+    if place.patch.distance(card.patch) > place.patch.height or (place.vacated and view is not View.SAME):
+        return None
+    offset, likeness, reach = place.offset(card), place.likeness(card), limits.in_place
+    if not place.id:
+        reach = limits.nudge if likeness > _ALIKE and not card.face_down else reach
+    elif (
+        place.sure
+        and card.outlined
+        and not (card.sure or find.touched or is_partial(place.best))
+        and find.news > 2 * limits.least_news
+    ):
+        return None  # A new card on a pile is often misread as one whose corner shows from under it.
+    elif name_of(card) != place.name:
+        # Another name is a misreading only where nothing has changed, or the old card still shows.
+        if find.landed or not (
+            find.news < limits.least_news / 4 or (find.touched and view is View.SAME and not card.sure)
+        ):
+            return None
+    elif (is_partial(card) and not find.landed) or (is_partial(place.best) and card.indices):
+        on_it = any(place.patch.contains(index.centre, 1.1) for index in card.indices)
+        offset, reach = min(offset, reach) if on_it or is_covered(place, places) else offset, limits.nudge
+    elif any(other.id and other.patch.contains(place.patch.centre) for other in above(place, places)):
+        # A buried card comes to show whole only just where it lay. A deck has two jokers.
+        if place.name == JOKER or find.landed:
+            offset, reach = gap(place.patch, card.patch), reach / 2 if place.name == JOKER else reach
+        elif any(map(place.has_corner_at, card.indices)):
+            offset = min(offset, reach / 2)
+    elif place.name == JOKER and find.landed:
+        offset, reach = gap(place.patch, card.patch), reach / 2
+    elif not card.face_down:
+        reach = limits.nudge
+    return offset + (1 - likeness) + (0 if place.id else limits.in_place) if offset < reach else None
+
+
+def _is_a_corner_of(part: SeenCard, card: SeenCard) -> bool:
+    is_on_it = all(card.patch.contains(index.centre, 1.1) for index in part.indices)
+    return is_partial(part) and not is_partial(card) and is_on_it and name_of(part) == name_of(card)
+
+
+def associate(finds: Sequence[Find], places: Sequence[Place], limits: Thresholds) -> list[tuple[Find, Place | None]]:
+    """The best fits go first. A place gets one reading, and others that fit only it are dropped as echoes."""
+    finds = [find for find in finds if not any(_is_a_corner_of(find.card, other.card) for other in finds)]
+    fits = sorted(
+        (cost, number, order)
+        for number, find in enumerate(finds)
+        for order, place in enumerate(places)
+        if (cost := _cost(place, find, places, limits)) is not None
+    )
+    chosen: dict[int, int] = {}
+    for _, number, order in fits:
+        if number not in chosen and order not in chosen.values():
+            chosen[number] = order
+    echoes = {number for _, number, order in fits if name_of(finds[number].card) == places[order].name}
+    return [
+        (find, places[chosen[number]] if number in chosen else None)
+        for number, find in enumerate(finds)
+        if number in chosen or number not in echoes
+    ]
+
+
+def may_start(find: Find, places: Sequence[Place], limits: Thresholds) -> bool:
+    """A weak reading can keep a card, but starts one only where the picture has changed."""
+    card = find.card
+    if find.landed:
+        is_known = any(
+            old.name == name_of(card) != JOKER and old.glance.view is View.SAME and not is_covered(old, places)
+            for old in faces_under(card, places)
+        )
+        return not is_known and (card.sure or find.news > limits.least_news / 2)
+    # A half-covered index can be misread as any card.
+    if is_partial(card) and any(old.has_corner_at(card.indices[0]) for old in faces_under(card, places)):
+        return not find.touched and find.news > limits.least_news
+    return bool(card.sure and card.indices) or find.news > limits.least_news
+
+
+def is_suspect(find: Find, place: Place, places: Sequence[Place]) -> bool:
+    """On a pile, a card is asked about if its name may come from an older card. A deck has each card once."""
+    card, name = find.card, name_of(find.card)
+    pile = faces_under(card, [other for other in places if other.key < place.key])
+    if name == JOKER and not is_partial(card):
+        if pile and pile[-1].name == JOKER:
+            return True
+    elif any(old.name == name for old in pile):
+        return True
+    was_misread = any(old.name in place.read_as - {name} for old in pile)
+    return not find.landed and (was_misread or (is_partial(card) and any(old.unreported for old in pile)))
+
+
+def is_seen_elsewhere(place: Place, places: Sequence[Place], time: float) -> bool:
+    """A hand can hide that a place is bare, but not that its card is on its way from there."""
+    if not (place.id and place.sure) or place.unreported or place.glance.view not in (View.COVERED, View.CHANGED):
+        return False
+    namesakes = (new for new in places if not new.id and new.read_at == time and new.sure and new.name == place.name)
+    return any(0.8 < new.patch.distance(place.patch) / place.patch.width < _NEIGHBOURS for new in namesakes)
+
+
+def predecessors(
+    arrivals: Sequence[Place], places: Sequence[Place], gone: Sequence[Place], limits: Thresholds
+) -> dict[Place, Place]:
+    """For each arrival that was only pushed or carried, the place that it came from."""
+
+    def may_have_moved(old: Place, new: Place) -> bool:
+        left, near = (
+            old.vacated or old.presence <= 0 or old in gone,
+            old.patch.distance(new.patch) < _NEIGHBOURS * old.patch.width,
+        )
+        if old.best.face_down:
+            return near and (left or old.glance.view is View.BURIED) and old not in gone
+        # A card that is only covered may have a twin elsewhere, and a guess at a name makes no two cards one.
+        is_named = new.sure or not old.sure or (new.best.sure and new.name != JOKER and not is_covered(old, places))
+        unseen = old.seen_at < new.read_at and not old.unreported and near and is_named
+        return old.name is not None and (left or unseen)
+
+    known = [*(place for place in places if place.id), *gone]
+    pairs = [(new, old) for new in arrivals for old in known if new.name == old.name and may_have_moved(old, new)]
+    found: dict[Place, Place] = {}
+    for new, old in sorted(pairs, key=lambda pair: gap(pair[0].patch, pair[1].patch)):
+        if new not in found and old not in found.values():
+            found[new] = old
+
+    def is_a_twin(new: Place, old: Place) -> bool:
+        """The same card from another deck shows two of three signs."""
+        dealt_with_others = any(other not in found for other in arrivals)
+        taken = (other for other in known if other.sure and (other.vacated or other in gone) and not other.unreported)
+        swept_with_others = any(
+            other not in found.values() and abs(other.seen_at - old.seen_at) < limits.absent_for for other in taken
+        )
+        was_away = old in gone or (old.vacated and new.first_seen_at - old.seen_at > limits.absent_for)
+        return dealt_with_others + swept_with_others + was_away > 1
+
+    return {new: old for new, old in found.items() if not is_a_twin(new, old)}
