@@ -64,6 +64,24 @@ def test_how_long_a_card_stays_depends_on_what_shows_in_its_place(view, seconds)
     assert table.show(views=lambda _: view, times=round(seconds * 5) + 2) == []
 
 
+def test_after_a_stall_a_card_under_a_hand_is_left_out_until_it_shows_again():
+    table = Feeding()
+    table.show(face("KC"))
+    table.time += 5
+    assert table.show(face("2D", x=500), views=lambda place: View.COVERED, times=20) == ["2D"]
+    table.show()
+    assert table.reports[-1] == {1: "KC", 2: "2D"}
+
+
+def test_a_card_that_is_carried_off_after_long_under_a_hand_keeps_its_id():
+    table = Feeding()
+    table.show(face("KC"))
+    table.show(views=lambda _: View.COVERED, times=100)
+    assert table.show(views=lambda _: View.BARE, times=5) == []
+    table.show(face("KC", x=500), times=10)
+    assert table.reports[-1] == {1: "KC"}
+
+
 def test_a_picture_card_that_is_turned_round_keeps_its_id():
     table, patch = Feeding(), RotatedRect(100, 270, 90, 160, 1.57)
     table.show(SeenCard(patch, "tarot:The Tower", 0.999))

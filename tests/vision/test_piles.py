@@ -58,6 +58,7 @@ def test_a_snapshot_takes_nothing_else_for_a_card():
     assert [landing(pile, after, rng) for after in (pile, [*pile, die], [*pile, hand], pushed)] == [None] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 1, 5])
 def test_each_card_turned_onto_an_untidy_pile_is_one_draw(seed):
     verdicts = play_pile(demo.felt(SIZE), sprites("9d ks 4c joker 7h qc 2s"), Random(seed))

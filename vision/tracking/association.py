@@ -29,39 +29,47 @@ def faces_under(card: SeenCard, places: Sequence[Place]) -> list[Place]:
 
 def _cost(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> float | None:
     """How badly a reading fits a place, by distance and by name. None if it is of another card."""
-    card, view = find.card, place.glance.view
-    if place.patch.distance(card.patch) > place.patch.height or (place.vacated and view is not View.SAME):
+    card = find.card
+    if place.patch.distance(card.patch) > place.patch.height or (place.id and _is_another_card(place, find, limits)):
         return None
     offset, likeness, reach = place.offset(card), place.likeness(card), limits.in_place
     if not place.id:
         reach = limits.nudge if likeness > _ALIKE and not card.face_down else reach
-    elif (
-        place.sure
-        and card.outlined
-        and not (card.sure or find.touched or is_partial(place.best))
-        and find.news > 2 * limits.least_news
-    ):
-        return None  # A new card on a pile is often misread as one whose corner shows from under it.
-    elif name_of(card) != place.name:
-        # Another name is a misreading only where nothing has changed, or the old card still shows.
-        if find.landed or not (
-            find.news < limits.least_news / 4 or (find.touched and view is View.SAME and not card.sure)
-        ):
-            return None
-    elif (is_partial(card) and not find.landed) or (is_partial(place.best) and card.indices):
-        on_it = any(place.patch.contains(index.centre, 1.1) for index in card.indices)
-        offset, reach = min(offset, reach) if on_it or is_covered(place, places) else offset, limits.nudge
-    elif any(other.id and other.patch.contains(place.patch.centre) for other in above(place, places)):
-        # A buried card comes to show whole only just where it lay. A deck has two jokers.
-        if place.name == JOKER or find.landed:
-            offset, reach = gap(place.patch, card.patch), reach / 2 if place.name == JOKER else reach
-        elif any(map(place.has_corner_at, card.indices)):
-            offset = min(offset, reach / 2)
-    elif place.name == JOKER and find.landed:
-        offset, reach = gap(place.patch, card.patch), reach / 2
-    elif not card.face_down:
-        reach = limits.nudge
+    elif name_of(card) == place.name and not card.face_down:
+        offset, reach = _namesakes_offset(place, find, places, limits)
     return offset + (1 - likeness) + (0 if place.id else limits.in_place) if offset < reach else None
+
+
+def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
+    """Whether the way in which the picture has changed rules out that a reading is of the card that lay there."""
+    card, still_shows = find.card, place.glance.view is View.SAME
+    if place.vacated and not still_shows:
+        return True
+    # A new card on a pile is often misread as one whose corner shows from under it.
+    is_weak = card.outlined and not (card.sure or find.touched or is_partial(place.best))
+    if place.sure and is_weak and find.news > 2 * limits.least_news:
+        return True
+    # Another name is a misreading only where nothing has changed, or a hand covers part of the old card.
+    is_misread = find.news < limits.least_news / 4 or (find.touched and still_shows and not card.sure)
+    return name_of(card) != place.name and (find.landed or not is_misread)
+
+
+def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> tuple[float, float]:
+    """How far a reading is from a face of its name, and how far it may be."""
+    card, offset = find.card, place.offset(find.card)
+    if (is_partial(card) and not find.landed) or (is_partial(place.best) and card.indices):
+        # One of the two outlines is only a guess.
+        on_it = is_covered(place, places) or any(place.patch.contains(index.centre, 1.1) for index in card.indices)
+        return min(offset, limits.in_place) if on_it else offset, limits.nudge
+    is_buried = any(other.id and other.patch.contains(place.patch.centre) for other in above(place, places))
+    if place.name == JOKER and (is_buried or find.landed):
+        return gap(place.patch, card.patch), limits.in_place / 2  # A deck has two.
+    if not is_buried:
+        return offset, limits.nudge
+    # A buried card comes to show only just where it lay.
+    if find.landed:
+        return gap(place.patch, card.patch), limits.in_place
+    return min(offset, limits.in_place / 2) if any(map(place.has_corner_at, card.indices)) else offset, limits.in_place
 
 
 def _is_a_corner_of(part: SeenCard, card: SeenCard) -> bool:
@@ -132,10 +140,8 @@ def predecessors(
     """For each arrival that was only pushed or carried, the place that it came from."""
 
     def may_have_moved(old: Place, new: Place) -> bool:
-        left, near = (
-            old.vacated or old.presence <= 0 or old in gone,
-            old.patch.distance(new.patch) < _NEIGHBOURS * old.patch.width,
-        )
+        left = old.vacated or old.presence <= 0 or old in gone
+        near = old.patch.distance(new.patch) < _NEIGHBOURS * old.patch.width
         if old.best.face_down:
             return near and (left or old.glance.view is View.BURIED) and old not in gone
         # A card that is only covered may have a twin elsewhere, and a guess at a name makes no two cards one.

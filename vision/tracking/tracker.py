@@ -29,14 +29,15 @@ class Tracker:
         self.places: list[Place] = []
         """Lowest first. Those with no id are candidates."""
         self.card_width: float | None = None
-        """That of the latest sure faces."""
+        """That of the lowest sure faces, whose outlines are the most exact."""
         self.turned: list[SeenCard] = []
         """The backs that the last observation showed to have been turned over."""
         self._gone: list[Place] = []
         self._is_first_sight = False
         """Nothing has been reported of this view yet."""
         self._keys, self.ids = count(1), count(1)
-        self._time, self._waiting_since = -math.inf, math.inf
+        self._time = self._stalled_at = -math.inf
+        self._waiting_since = math.inf
 
     @property
     def is_busy(self) -> bool:
@@ -53,7 +54,10 @@ class Tracker:
     def update(self, observation: Observation) -> dict[int, SeenCard] | None:
         """The cards on the table by their ids, or None while it is changing."""
         time, self.turned = observation.time, []
-        elapsed, self._time = min(time - self._time, self.limits.bare_for / 1.5), time
+        if time - self._time > self.limits.carried_for:
+            self._stalled_at = time
+        # One look counts for only so long, however long ago the last one was.
+        elapsed, self._time = min(max(time - self._time, 0), self.limits.bare_for / 1.5), time
         if observation.new_view:
             for place in self.places:
                 place.seen_at = time
@@ -119,7 +123,7 @@ class Tracker:
             reshape = find.steady and (in_full_view or find.landed or is_partial(place.best))
             place.presence = limits.enough
         else:
-            evidence = math.log(card.confidence / max(1 - card.confidence, 1e-3)) if card.sure else 0
+            evidence = math.log(max(card.confidence, 1e-3) / max(1 - card.confidence, 1e-3)) if card.sure else 0
             evidence = min(evidence, 1.6 * limits.weak) if card.face_down else evidence
             before = 0 if has_moved and not find.steady else place.presence
             place.presence, reshape = min(before + weight * max(evidence, limits.weak), limits.enough), True
@@ -156,7 +160,7 @@ class Tracker:
     def _settle(self) -> bool:
         """Let cards come and go, all in one step, once the whole table agrees. Returns whether it does."""
         limits, time = self.limits, self._time
-        self._gone = [old for old in self._gone if time - old.seen_at < limits.carried_for + limits.longest_wait]
+        self._gone = [old for old in self._gone if time - max(old.seen_at, old.gone_at) < limits.carried_for]
         candidates = [place for place in self.places if not place.id]
         # A card that was just reported gone is not reported back at once, so that the pages do not flicker.
         just_gone = {old.name for old in self._gone if old.sure and time - old.gone_at < limits.absent_for}
@@ -209,7 +213,7 @@ class Tracker:
 
     def _unproven(self, lying: Sequence[Place], leaving: Sequence[Place], arrivals: Sequence[Place]) -> list[Place]:
         """The cards that may not be there together with what has arrived. A hand may hide that one was swept too."""
-        swept_at = max((old.seen_at for old in (*leaving, *self._gone) if old.sure), default=-math.inf)
+        swept_at = max([self._stalled_at, *(old.seen_at for old in (*leaving, *self._gone) if old.sure)])
         # A card that was not known when the places were looked at can pass for a hand.
         unknown = [new.patch.scaled(1.6) for new in arrivals if new.first_seen_at == self._time]
 
