@@ -29,8 +29,8 @@ _MOST_OUTLINES = 80
 _GUESSES = 4
 _KEYPOINT_SIDES = (800, 1400)
 """Pixels on a photo's long side."""
-_SAME_PICTURE = 0.55
-"""A correlation of lines."""
+_LIKE_A_FACE, _SAME_PICTURE = 0.55, 0.7
+"""Correlations of lines. Two faces that share only their frame come to about 0.55."""
 
 
 class PackRecogniser(Recogniser):
@@ -125,7 +125,7 @@ class PackRecogniser(Recogniser):
     def _is_a_back(self, table: Peeling, place: Place) -> bool:
         """An untaught back is like no face, and is the same either way up, or the same as another unnamed card."""
         outline = place.outline
-        if self._backs_known or not outline or outline.back_share < 0.5 or place.verdict.correlation > _SAME_PICTURE:
+        if self._backs_known or not outline or outline.back_share < 0.5 or place.verdict.correlation > _LIKE_A_FACE:
             return False
         window, middle = Window(table.picture, place.start), inside(CELLS, 0.16)
         others = [other for other in table.open if other is not place and other.clear and outline.back_share > 0.8]
