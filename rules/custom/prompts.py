@@ -1,24 +1,24 @@
 """A table of prompts, as a spreadsheet saves it."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
-from itertools import product
 from typing import Any
 
-from rules.custom.words import SUITS, cards_named, plain
+from rules.custom.cells import Rows
+from rules.custom.layout import HEADINGS, cards_in, kind_of, read_table
+from rules.custom.spec import Cards
+from rules.custom.syntax import MAX_LENGTH, TOO_LONG
+from rules.custom.words import plain
 from rules.errors import MalformedError
 
-_HEADINGS = {
-    **{name: name for name in ("card", "rank", "suit", "label", "text", "tone", "ends", "position")},
-    **{"cards": "card", "value": "rank", "title": "label", "name": "label", "prompt": "text", "prompts": "text"},
-    **{"description": "text", "question": "text"},
-}
-_SUIT_HEADINGS = {word: name for name in SUITS for word in (name, name[:-1])} | dict(zip("♠♥♦♣", SUITS, strict=True))
+MAX_TEXT = 2000
 _FILE = re.compile(r"""(?im)^([ \t]*prompts[ \t]*=[ \t]*)["']([^"'\n]+\.(?:csv|tsv|txt))["']""")
-_Rows = list[tuple[int, list[str]]]
+_PRIVATE = re.compile(r"(?i)\b(?:notes?|comments?|secrets?|gm)\b")
+"""Such a column is not for the TV, however long it is."""
+_COUNTER = "+"
+"""Sets a counter's name apart from the keys of a row."""
+Written = dict[str, Any]
 
 
 def as_toml(table: str, *, one_line: bool = False) -> str:
@@ -30,84 +30,141 @@ def as_toml(table: str, *, one_line: bool = False) -> str:
 
 def with_tables_inside(source: str, read: Callable[[str], str], *, one_line: bool = False) -> str:
     """One text that holds the whole game, with each table that it names in the place of its name."""
-    return _FILE.sub(lambda found: found[1] + as_toml(read(found[2]), one_line=one_line), source)
+    length = 0
+
+    def table(found: re.Match[str]) -> str:
+        nonlocal length
+        text = as_toml(read(found[2]), one_line=one_line)
+        if (length := length + len(text)) > MAX_LENGTH:
+            raise MalformedError(TOO_LONG)
+        return found[1] + text
+
+    return _FILE.sub(table, source)
 
 
-def _is_cards(cell: str) -> bool:
-    try:
-        return bool(cards_named(cell))
-    except MalformedError:
-        return False
+def _long_column(columns: dict[int, list[str]], labels: list[str]) -> int | None:
+    """The one that holds more words than the labels, and far more than any other."""
+    letters = {place: sum(map(str.isalpha, "".join(cells))) for place, cells in columns.items()}
+    if (place := max(letters, key=letters.__getitem__, default=None)) is None:
+        return None
+    most = letters.pop(place)
+    is_prose = not labels or any(
+        len(cell.split()) > 2 or len(cell) > 20 or cell[-1] in ".?!。" for cell in columns[place]
+    )
+    is_longest = most > max(sum(map(str.isalpha, "".join(labels))), 2 * max(letters.values(), default=0))
+    return place if is_prose and is_longest else None
 
 
-def _is_grid(headings: list[str]) -> bool:
-    return sum(plain(cell) in _SUIT_HEADINGS for cell in headings) > 1
-
-
-def _laid_out(table: str) -> tuple[list[str], _Rows]:
-    """The headings, and the numbered rows under them. With no headings, rows are a card and then its prompt."""
-    try:
-        ways = [list(csv.reader(io.StringIO(table), delimiter=each, skipinitialspace=True)) for each in "\t;,|"]
-    except csv.Error as error:
-        raise MalformedError(f"the table cannot be read: {error}.") from error
-    for headed, rows in product((True, False), ways):
-        filled = [(n, [cell.strip() for cell in row]) for n, row in enumerate(rows, 1) if "".join(row).strip()]
-        for place, (_, row) in enumerate(filled[:10]):
-            kinds = {_HEADINGS.get(plain(cell)) for cell in row}
-            if headed and ((kinds & {"card", "rank", "suit"} and sum(map(bool, row)) > 1) or _is_grid(row)):
-                return row, [(n, cells) for n, cells in filled[place + 1 :] if cells != row]
-            if not headed and len(row) > 1 and row[1] and _is_cards(row[0]):
-                return ["card", "text"], filled[place:]
-    raise MalformedError('the table needs a row of headings such as "Card,Prompt", and then a row for each card.')
-
-
-def _from_grid(headings: list[str], rows: _Rows) -> tuple[list[str], _Rows]:
-    """A grid has a row for each rank and a column of prompts for each suit."""
-    suits = {place: _SUIT_HEADINGS[plain(cell)] for place, cell in enumerate(headings) if plain(cell) in _SUIT_HEADINGS}
-    others = [place for place in range(len(headings)) if place not in suits]
-    names = [headings[place] for place in others]
-    if not {"card", "rank"} & {_HEADINGS.get(plain(name)) for name in names}:
-        names[:1] = ["rank"]
-    padded = [(number, cells + [""] * (len(headings) - len(cells))) for number, cells in rows]
-    return ["suit", "text", *("rank" if _HEADINGS.get(plain(name)) == "card" else name for name in names)], [
-        (number, [suit, cells[place], *(cells[other] for other in others), *cells[len(headings) :]])
-        for number, cells in padded
-        for place, suit in suits.items()
-        if cells[place]
-    ]
-
-
-def _check_headings(headings: list[str], counters: Collection[str]) -> None:
-    known = [*counters, *(name.title() for name in _HEADINGS)]
-    for heading in (heading for heading in headings if plain(heading) not in map(plain, known)):
-        if close := get_close_matches(heading.title(), known, 1, 0.8):
+def _keys(headings: list[str], rows: Rows, counters: Collection[str], note: Callable[[str], None]) -> list[str | None]:
+    """What each column gives a row: one of its keys, or the change of a counter. None leaves the column out."""
+    names, known = {plain(name): name for name in counters}, [*counters, *map(str.title, HEADINGS)]
+    keys = [f"{_COUNTER}{names[plain(each)]}" if plain(each) in names else kind_of(each) for each in headings]
+    for heading in (heading for heading, key in zip(headings, keys, strict=True) if not key):
+        if close := get_close_matches(heading[:100].title(), known, 1, 0.8):
             raise MalformedError(f'the column "{heading[:40]}" would be ignored. Did you mean "{close[0]}"?')
-    if not {"text", "label"} & {_HEADINGS.get(plain(heading)) for heading in headings}:
+    columns = [[cells[place] for _, cells in rows if cells[place]] for place in range(len(headings))]
+    if "text" not in keys:
+        free = {
+            place: cells
+            for place, cells in enumerate(columns)
+            if cells and not keys[place] and not _PRIVATE.search(headings[place]) and max(map(len, cells)) <= MAX_TEXT
+        }
+        if (long := _long_column(free, columns[keys.index("label")] if "label" in keys else [])) is not None:
+            keys[long] = "text"
+    if "text" not in keys and not {"text", "label"} & set(map(kind_of, headings)):
         raise MalformedError(f'the table has no column "Prompt" or "Label". It has: {", ".join(headings)[:100]}.')
+    for place, (heading, key) in enumerate(zip(headings, keys, strict=True)):
+        if columns[place] and (not key or (key != "text" and key[0] != _COUNTER and keys.index(key) < place)):
+            counter = next((name for word, name in names.items() if word in plain(heading)), None)
+            advice = f' To change that counter, call it "{counter}".' if counter else ""
+            note(
+                f'the column "{heading[:40]}" is left out.{advice}'
+                if heading
+                else "a column with no heading is left out."
+            )
+    return keys
 
 
-def prompt_rows(table: str, counters: Collection[str]) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each row's number, and the row as an outcome. A column named after a counter holds +1, -1 or "set 10"."""
-    headings, rows = _laid_out(table)
-    headings, rows = _from_grid(headings, rows) if _is_grid(headings) else (headings, rows)
-    _check_headings(headings, counters)
-    names = {plain(name): name for name in counters}
-    for number, cells in rows:
-        if any(cells[len(headings) :]):
-            raise MalformedError(f"row {number} of the table has more cells than headings. Put quotes round its text.")
-        row: dict[str, Any] = {}
-        for heading, cell in zip(map(plain, headings), cells, strict=False):
-            if heading in names and plain(cell).strip("-"):
-                if not (found := re.fullmatch(r"(=|set(?: to)?)? ?([+-]?) ?(\d{1,4})(?:[.,]0{1,2})?", plain(cell))):
-                    raise MalformedError(f'in row {number} of the table, "{cell[:40]}" must be like +1, -1 or set 10.')
-                row.setdefault("set" if found[1] else "change", {})[names[heading]] = int(found[2] + found[3])
-            elif cell and heading not in names and (key := _HEADINGS.get(heading)):
-                row[key] = f"{row[key]}\n{cell}" if key == "text" and key in row else row.get(key, cell)
-        # "Card" may hold only the rank, with "Suit" beside it. A row's card and suit must both fit.
-        if (rank := row.pop("rank", None)) or "suit" in row:
-            row["card"] = row.get("card", rank or "any")
-        if "suit" in row and _is_cards(both := f"{row['card']} {row['suit']}"):
-            row["card"], _ = both.removeprefix("any "), row.pop("suit")
+def _row(number: int, cells: list[str], keys: list[str | None]) -> Written:
+    row: Written = {}
+    for key, cell in zip(keys, cells, strict=True):
+        if not (key and cell):
+            continue
+        if key[0] != _COUNTER:
+            row[key] = f"{row[key]}\n{cell}" if key == "text" and key in row else row.get(key, cell)
+        elif found := re.fullmatch(r"(=|set(?: to)?)? ?([+-]?) ?(\d{1,4})(?:[.,]0{1,2})?", plain(cell)):
+            row.setdefault("set" if found[1] else "change", {})[key[1:]] = int(found[2] + found[3])
+        elif plain(cell).strip("-"):
+            raise MalformedError(f'in row {number} of the table, "{cell[:40]}" must be like +1, -1 or set 10.')
+    return row
+
+
+def _with_card(row: Written) -> Written:
+    """ "Card" may hold only the rank, with "Suit" beside it. A row's card and suit must both fit."""
+    row = dict(row)
+    if (rank := row.pop("rank", None)) or "suit" in row:
+        row["card"] = row.get("card", rank or "any")
+    if "suit" in row and cards_in(both := f"{row['card']} {row['suit']}"):
+        row["card"], _ = both.removeprefix("any "), row.pop("suit")
+    return row
+
+
+def _cards_of(row: Written) -> Cards:
+    row = _with_card(row)
+    return cards_in(row.get("card", "")) & cards_in(row.get("suit", "any"))
+
+
+def _repeats(rows: list[Written]) -> bool:
+    given = [(_cards_of(row), row.get("position")) for row in rows if row.keys() - {"card", "rank", "suit"}]
+    return len(set(given)) < len(given)
+
+
+def _filled_down(rows: list[Written], key: str) -> list[Written]:
+    """A lone row for "any" card keeps its empty cell, and so does one that is narrow enough without it."""
+    filled, above = [], None
+    is_lone = sum(_cards_of(row) == cards_in("any") for row in rows) == 1
+    for row in rows:
+        above = row.get(key, above)
+        whole = {**row, key: above} if above else row
+        is_for_the_rest = is_lone and _cards_of(row) == cards_in("any")
+        narrows = _cards_of(whole) and _cards_of(whole) != _cards_of(row)
+        filled.append(whole if narrows and not is_for_the_rest else row)
+    return filled
+
+
+def _unmerged(rows: list[Written], keys: list[str | None]) -> list[Written]:
+    """A merged cell is saved in its first row, and empty in the rest. But an empty suit or rank also means any.
+
+    It is merged if the rows would otherwise repeat each other. So is a suit that is written once, at the head of its
+    ranks, if no card then loses its prompt.
+    """
+    for key in (key for key in ("suit", "rank", "card") if key in keys and any(key not in row for row in rows)):
+        filled = _filled_down(rows, key)
+        if _repeats(filled):
+            continue
+        suits = [cards_in(row["suit"]) for row in rows if "suit" in row]
+        leads = key == "suit" and next(each for each in keys if each in ("suit", "rank", "card")) == "suit"
+        stands_between = any(
+            old is not new and "suit" in below for old, new, below in zip(rows, filled, rows[1:], strict=False)
+        )
+        heads = key == "suit" and (leads or stands_between) and len(set(suits)) == len(suits)
+        covered, still = (frozenset().union(*map(_cards_of, each)) for each in (rows, filled))
+        if _repeats(rows) or (heads and covered == still):
+            return filled
+    return rows
+
+
+def prompt_rows(
+    table: str, counters: Collection[str], note: Callable[[str], None], doubt: Callable[[str], None]
+) -> Iterator[tuple[int, Written]]:
+    """Each row's number, and the row as an outcome. A column named after a counter holds +1, -1 or "set 10".
+
+    `note` is told what is left out, and `doubt` of a mistake with which the table can still be played.
+    """
+    headings, rows = read_table(table, doubt)
+    keys = _keys(headings, rows, counters, note)
+    written = _unmerged([_row(number, cells, keys) for number, cells in rows], keys)
+    for (number, _), row in zip(rows, map(_with_card, written), strict=True):
         if "card" not in row:
             raise MalformedError(f'row {number} of the table names no card. Write "any" for a row that takes the rest.')
         if row.keys() > {"card"}:

@@ -18,7 +18,7 @@ from rules.custom.reading_rows import (
     read_until,
 )
 from rules.custom.section import Section
-from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, EVERYONE, MAX_DRAW, Amount, Move, Rules
+from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, EVERYONE, MAX_DRAW, Amount, Cards, Move, Rules
 from rules.custom.words import JOKERS, SUITS, cards_named, plain, suggest
 from rules.errors import MalformedError
 from rules.text import MAX_NAME
@@ -61,7 +61,8 @@ def _keep(move: Section, key: str, default: tuple[str, int]) -> tuple[str, int]:
     if not move.has(key):
         return default
     if not (keep := re.fullmatch(r"(all|best|worst|first|last)(?: ([1-9]\d?))?", plain(move.get(key, str, "")))):
-        move.fail(key, 'this must be "all", "best", "worst", "first" or "last", perhaps with a number: "best 2".')
+        move.refuse(key, 'this must be "all", "best", "worst", "first" or "last", perhaps with a number: "best 2".')
+        return default
     return keep[1], int(keep[2] or 1)
 
 
@@ -70,25 +71,23 @@ def _amounts(move: Section, names: Names, opponent: str) -> dict[str, Amount]:
     amounts: dict[str, Amount] = {"draw": () if open_ended else (1,)}
     amounts |= {"gm_draw": (ASK,)} if opponent == "gm" and not move.has("gm_until") else {}
     for key in (key for key in _AMOUNTS if move.has(key) and not (key == "against" and opponent)):
-        amounts[key] = terms = read_amount(move, key, names.all, may_ask=True)
+        amounts[key] = terms = read_amount(move, key, names, may_ask=True)
         numbers = [term for term in terms if isinstance(term, int)]
         if key.endswith("draw") and key != "redraw" and any(abs(number) > MAX_DRAW for number in numbers):
-            move.fail(key, f"at most {MAX_DRAW} cards can be drawn.")
+            move.refuse(key, f"at most {MAX_DRAW} cards can be drawn.")
         if key in ("draw", "gm_draw") and len(numbers) == len(terms) and sum(numbers) < (key == "gm_draw"):
-            move.fail(key, "this must be at least 1.")
+            move.refuse(key, "this must be at least 1.")
     return amounts
 
 
-def read_move(move: Section, rules: Rules, values: Values) -> Move:
-    """`rules` has all but the moves."""
-    names, deck = Names([stat.key for stat in rules.stats], rules.counters), frozenset(rules.deck.cards)
+def read_move(move: Section, names: Names, deck: Cards, values: Values) -> Move:
     against = plain(move.raw("against")).removeprefix("the ") if isinstance(move.raw("against"), str) else ""
     opponent = against if against in ("gm", EVERYONE) else ""
-    keep, own_suits = _keep(move, "keep", ("all", 1)), [option.key for option in rules.sheet if option.choices]
+    keep = _keep(move, "keep", ("all", 1))
     counts = any(map(move.has, ("count", "at_least", "at_most")))
     cheat = move.choice("may_cheat", "replace", "add") if isinstance(move.raw("may_cheat"), str) else ""
-    if len(suits := move.each("suit", lambda text: suit_named(text, ASK, *own_suits))) > 1:
-        move.fail("suit", "this takes one suit.")
+    if len(suits := move.each("suit", lambda text: suit_named(text, ASK, *names.suits))) > 1:
+        move.refuse("suit", "this takes one suit.")
     doubles = isinstance(move.raw("on_suit"), str) and bool(move.choice("on_suit", "double"))
     outcomes = [read_row(row, names) for row in move.tables("outcomes", "outcome", MAX_ROWS)]
     return Move(
@@ -123,7 +122,7 @@ def read_move(move: Section, rules: Rules, values: Values) -> Move:
         ties=move.choice("ties", "win", "lose", "highest card"),
         highest=move.text("highest", MAX_LABEL),
         outcomes=tuple(outcomes),
-        prompts=tuple(read_prompts(move, names)),
+        prompts=tuple(move.attempt(lambda: read_prompts(move, names), [])),
         also=tuple(read_row(row, names) for row in move.tables("also", "also", MAX_ROWS)),
     )
 
@@ -138,7 +137,7 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
     def refuse(keys: str, when: object, problem: str) -> None:
         for key in keys.split() if when else ():
             if section.raw(key) not in (None, False):
-                section.fail(key, problem)
+                section.refuse(key, problem)
 
     refuse("from", move.from_hand and not rules.has_hands, no_hands)
     refuse("may_cheat", not rules.has_hands, no_hands)
@@ -179,8 +178,8 @@ def check_outcomes(section: Section, move: Move, rules: Rules) -> None:
     rows = section.tables("outcomes", "outcome", MAX_ROWS)
     for written, row in zip(rows, move.outcomes, strict=True):
         if row.card and row.card <= JOKERS and move.pile.isdisjoint(JOKERS):
-            written.fail("card", "no joker can be drawn. Add for example jokers = 2 under [deck].")
+            written.refuse("card", "no joker can be drawn. Add for example jokers = 2 under [deck].")
     if hidden := find_hidden(move.outcomes):
-        rows[hidden[1]].fail("", f"this is never reached, as outcome {hidden[0] + 1} fits first. Move it above.")
+        rows[hidden[1]].refuse("", f"this is never reached, as outcome {hidden[0] + 1} fits first. Move it above.")
     if gap := find_gap(rules, replace(move, outcomes=move.prompts or move.outcomes)):
-        section.fail("prompts" if move.prompts else "outcomes", gap)
+        section.refuse("prompts" if move.prompts else "outcomes", gap)

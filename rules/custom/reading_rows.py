@@ -1,21 +1,23 @@
 """Reading a game file's amounts, and its rows of conditions and effects."""
 
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 
 from rules.custom.patterns import PATTERNS, ROYAL_FLUSH
 from rules.custom.poker import HANDS
-from rules.custom.prompts import prompt_rows
+from rules.custom.prompts import MAX_TEXT, prompt_rows
 from rules.custom.section import Section
-from rules.custom.spec import ANY_STAT, ASK, Amount, Cards, Counter, Range, Row
+from rules.custom.spec import ANY_STAT, ASK, Amount, Cards, Range, Row
 from rules.custom.words import plain, range_named, suggest
 from rules.errors import MalformedError
 
-MAX_ROWS, MAX_TEXT, MAX_LABEL = 200, 2000, 80
+MAX_ROWS, MAX_LABEL = 200, 80
 _TONES = ("", "best", "good", "close-good", "close-bad", "bad", "worst", "wild", "neutral")
 _RANGES = ("total", "target", "margin", "ratio", "beats", "position")
+_OF_THE_DRAW = ("total", "margin", "card")
 _PATTERN_KEYS = {"hand": "hand", "on_suit": "on_suit"} | {name.replace(" ", "_"): name for name in PATTERNS}
 ON_CARDS = ("card", "suit", "any_card", "has", *_PATTERN_KEYS, "when")
 """The conditions that can be judged before there is a total."""
@@ -30,7 +32,8 @@ class Names:
     """What a game's amounts and rows may name."""
 
     stats: Collection[str]
-    counters: Mapping[str, Counter]
+    counters: Collection[str]
+    suits: Collection[str]
 
     @property
     def all(self) -> list[str]:
@@ -43,7 +46,36 @@ def known(text: str, names: Collection[str], what: str) -> str:
     raise MalformedError(f'there is no {what} "{text[:40]}". {suggest(text, names)}')
 
 
-def read_amount(section: Section, key: str, names: Collection[str], *, may_ask: bool = False) -> Amount:
+def _why_no_term(word: str, names: Names, may_ask: bool) -> str:
+    """The cause, where it is something else than a name that is spelled wrongly."""
+    bare, is_die = word.lstrip("+- "), bool(re.fullmatch(r"[+-]? ?\d* ?d ?(?:\d+|%)", word))
+    parts = [part.strip() for part in bare.split("-")]
+    causes = {
+        "this takes only numbers and stats, and no counter.": bare in map(plain, names.counters),
+        f'"{bare[:40]}" is a suit on the sheet, and has no number.': bare in map(plain, names.suits),
+        'dice, "ask" and "a stat" work only in a move\'s own keys, such as add. A row can then use "total".': (
+            not may_ask and (is_die or bare in (ASK, ANY_STAT))
+        ),
+        'dice, "ask" and "a stat" can be added, but not subtracted.': (
+            word[:1] == "-" and (is_die or bare in (ASK, ANY_STAT))
+        ),
+        'dice are like "d6" or "2d6": up to six, of 2 to 20 sides. For others, write "ask" and type the roll.': is_die,
+        f'"{bare}" works only in a row\'s change or set.': bare in _OF_THE_DRAW,
+        "this must be a whole number from -9999 to 9999.": re.fullmatch(r"[\d.,]+(?:e[+-]?\d+)?", bare),
+        'an amount only adds and subtracts. Twice a stat is "Grit + Grit".': re.search(r"[*/×]|\d ?x\b|\bx ?\d", word),
+        'put a space on each side of the minus, as in "Grit - Wounds".': (
+            len(parts) > 1 and parts[-1] in map(plain, names.all)
+        ),
+    }
+    return next((cause for cause, holds in causes.items() if holds), "")
+
+
+def read_amount(
+    section: Section, key: str, named: Names, names: Collection[str] | None = None, *, may_ask: bool = False
+) -> Amount:
+    """`names` are the words that it may use, if not just the stats and counters."""
+    names = named.all if names is None else names
+
     def term(text: str) -> int | str:
         word = {"any": ASK}.get(plain(text), plain(text))
         if re.fullmatch(r"[+-]? ?\d{1,4}", word):
@@ -53,10 +85,10 @@ def read_amount(section: Section, key: str, names: Collection[str], *, may_ask: 
         try:
             return "-" * word.startswith("-") + known(text.strip().lstrip("+-−– "), names, "stat or counter")
         except MalformedError as error:
-            if re.search(r"[*/×]|\d ?x\b|\bx ?\d", word):
-                raise MalformedError('an amount only adds and subtracts. Twice a stat is "Grit + Grit".') from None
             others = ', "ask", "a stat" or a die such as "d6"' * may_ask
-            raise MalformedError(f"{error} It can also be a number{others}.") from None
+            raise MalformedError(
+                _why_no_term(word, named, may_ask) or f"{error} It can also be a number{others}."
+            ) from None
 
     def added(text: str) -> list[int | str]:
         if plain(text).removeprefix("-") in map(plain, names):
@@ -66,7 +98,7 @@ def read_amount(section: Section, key: str, names: Collection[str], *, may_ask: 
 
     terms = tuple(each for parts in section.each(key, added) for each in parts)
     if section.has(key) and not 1 <= len(terms) <= 6:
-        section.fail(key, "this takes from 1 to 6 things to add up.")
+        section.refuse(key, "this takes from 1 to 6 things to add up.")
     return terms
 
 
@@ -93,8 +125,8 @@ def _range(section: Section, key: str) -> Range:
         return Range(1) if wanted else Range(0, 0)
     ranges = section.each(key, _hands if key == "hand" else range_named)
     if len(ranges) != 1:
-        section.fail(key, 'this takes one value or range, such as "0 to 4".')
-    return ranges[0]
+        section.refuse(key, 'this takes one value or range, such as "0 to 4".')
+    return ranges[0] if ranges else Range()
 
 
 def read_row(row: Section, names: Names, keys: Collection[str] = ROW_KEYS) -> Row:
@@ -104,28 +136,33 @@ def read_row(row: Section, names: Names, keys: Collection[str] = ROW_KEYS) -> Ro
         table, found = row.table(key), []
         for written in table.values:
             if what == "counter" and plain(written) in map(plain, names.stats):
-                table.fail(written, "an outcome changes only counters. Make this a counter, with each = true.")
-            with table.blaming(written):
+                table.refuse(written, "an outcome changes only counters. Make this a counter, with each = true.")
+            try:
                 found.append((known(written, among, what), table, written))
+            except MalformedError as error:
+                table.refuse(written, str(error))
         return found
 
     def effects(key: str) -> tuple[tuple[str, Amount], ...]:
-        words = [*names.all, "total", "margin", "card"]
-        return tuple((name, read_amount(t, at, words)) for name, t, at in by_name(key, names.counters, "counter"))
+        words = [*names.all, *_OF_THE_DRAW]
+        return tuple(
+            (name, read_amount(t, at, names, words)) for name, t, at in by_name(key, names.counters, "counter")
+        )
 
     ranges = {key: _range(row, key) for key in _RANGES if row.has(key)}
     ranges |= {name: _range(table, key) for name, table, key in by_name("when", names.all, "stat or counter")}
     has = row.table("has")
     counts = [(has.cards_of_key(key), _range(has, key)) for key in has.values]
     counts += [(row.cards(key), Range(1)) for key in ("any_card", "for_each") if row.has(key)]
-    named = [row.cards(key) for key in ("card", "suit") if row.has(key)]
-    if named and not frozenset.intersection(*named):
-        row.fail("card", "no card fits this.")
+    named = {key: row.cards(key) for key in ("card", "suit") if row.has(key)}
+    card = frozenset.intersection(*named.values()) if named else None
+    if named and not card:
+        row.refuse(next((key for key in named if not named[key]), "card"), "no card fits this.")
     return Row(
         ranges=ranges,
         patterns={name: _range(row, key) for key, name in _PATTERN_KEYS.items() if row.has(key)},
         after={name: _range(table, key) for name, table, key in by_name("after", names.counters, "counter")},
-        card=frozenset.intersection(*named) if named else None,
+        card=card,
         gm_card=row.cards("gm_card") or None,
         has=tuple(counts),
         for_each=row.cards("for_each") or None,
@@ -134,7 +171,7 @@ def read_row(row: Section, names: Names, keys: Collection[str] = ROW_KEYS) -> Ro
         text=row.text("text", MAX_TEXT),
         tone=row.choice("tone", *_TONES),
         counts_as={"success": True, "failure": False}.get(row.choice("counts_as", "", "success", "failure")),
-        add=read_amount(row, "add", names.all),
+        add=read_amount(row, "add", names),
         change=effects("change"),
         set=effects("set"),
         ends="The game ends." if row.raw("ends") is True else row.text("ends", MAX_TEXT),
@@ -161,17 +198,18 @@ def read_prompts(move: Section, names: Names) -> list[Row]:
     elif (text := move.get("prompts", str, "")) and "\n" not in text and not any(sign in text for sign in ",;\t"):
         move.fail("prompts", f'the table "{text[:60]}" is not here. Put that CSV file beside this one, or paste it in.')
     else:
+        note, doubt = partial(move.note, "prompts"), partial(move.doubt, "prompts")
         with move.blaming("prompts"):
-            numbered = list(prompt_rows(text, names.counters)) if text else []
+            numbered = list(prompt_rows(text, names.counters, note, doubt)) if text else []
         if text and not numbered:
             move.fail("prompts", "the table has no prompt under its headings.")
         path = f"{move.path}, row {{}} of its prompts"
-        sections = [Section(row, path.format(n), "", jokers_alike=move.jokers_alike) for n, row in numbered]
+        sections = [replace(move, values=row, path=path.format(n), source="", start=int) for n, row in numbered]
     if len(sections) > MAX_ROWS:
         move.fail("prompts", f"there can be at most {MAX_ROWS}.")
     rows: dict[tuple[Cards | None, Range | None], Row] = {}
     for section in sections:
         row = read_row(section, names)
-        if rows.setdefault((row.card, row.ranges.get("position")), row) is not row:
-            section.fail("card", f'an earlier row is for "{section.raw("card")}" too. Keep one of them.')
+        if row.card and rows.setdefault((row.card, row.ranges.get("position")), row) is not row:
+            section.refuse("card", f'an earlier row is for "{section.raw("card")}" too. Keep one of them.')
     return sorted(rows.values(), key=lambda row: (len(row.card or ()), not row.ranges))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NoReturn, TypeVar
 
@@ -15,6 +15,7 @@ from rules.text import clean_text
 
 T = TypeVar("T")
 LARGEST = 9999
+MOST_MISTAKES = 50
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
@@ -29,6 +30,17 @@ def _as_key(text: str) -> str:
 
 
 @dataclass(frozen=True)
+class Findings:
+    mistakes: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The first for each path and key, since others may only follow from it."""
+    notes: list[str] = field(default_factory=list)
+
+
+class GivenUpError(MalformedError):
+    """Reading cannot go on from a mistake, which is among the findings if there are any."""
+
+
+@dataclass(frozen=True)
 class Section:
     values: dict[str, Any]
     path: str
@@ -37,6 +49,8 @@ class Section:
     """Finds where in `source` its keys begin. Only a mistake needs that."""
     jokers_alike: bool = False
     """The deck's jokers have no colours, so naming one by its colour is a mistake."""
+    findings: Findings | None = None
+    """With these, reading goes on past a mistake. Without, it stops there."""
 
     def _find(self, key: str) -> int:
         """tomllib keeps no positions, so look for the line on which the key is written."""
@@ -44,16 +58,51 @@ class Section:
         start = self.start()
         return found.start() if (found := re.compile(pattern).search(self.source, start)) else start
 
-    def fail(self, key: str, problem: str) -> NoReturn:
+    def _placed(self, key: str, problem: str) -> str:
         written = self._written.get(_as_key(key))
         line = self.source.count("\n", 0, self._find(written) if written else self.start()) + 1
         where = ", ".join(filter(None, [f"Line {line}" if self.source else "", self.path, key and f'"{key[:40]}"']))
-        raise MalformedError(f"{where}: {problem}")
+        return f"{where}: {problem}"
+
+    @property
+    def mistakes(self) -> int:
+        """How many the whole file has shown so far."""
+        return len(self.findings.mistakes) if self.findings else 0
+
+    def note(self, key: str, remark: str) -> None:
+        if self.findings and len(self.findings.notes) < MOST_MISTAKES:
+            self.findings.notes.append(self._placed(key, remark))
+
+    def doubt(self, key: str, problem: str) -> None:
+        """A mistake only in a file that is being checked. A campaign that has it plays on."""
+        if self.findings and self.mistakes < MOST_MISTAKES:
+            self.findings.mistakes.setdefault((self.path, _as_key(key)), self._placed(key, problem))
+
+    def refuse(self, key: str, problem: str) -> None:
+        """A mistake after which the caller can go on, to find others."""
+        if not self.findings or self.mistakes >= MOST_MISTAKES:
+            self.fail(key, problem)
+        self.doubt(key, problem)
+
+    def fail(self, key: str, problem: str) -> NoReturn:
+        self.doubt(key, problem)
+        raise GivenUpError(self._placed(key, problem))
+
+    def attempt(self, read: Callable[[], T], otherwise: T) -> T:
+        """Where reading a part fails, it goes on with the next."""
+        try:
+            return read()
+        except GivenUpError:
+            if not self.findings or self.mistakes >= MOST_MISTAKES:
+                raise
+            return otherwise
 
     @contextmanager
     def blaming(self, key: str) -> Iterator[None]:
         try:
             yield
+        except GivenUpError:
+            raise
         except MalformedError as error:
             self.fail(key, str(error))
 
@@ -67,7 +116,7 @@ class Section:
         for key in self.values:
             if _as_key(key) not in map(_as_key, keys):
                 place = next((at for at, its in (elsewhere or {}).items() if _as_key(key) in map(_as_key, its)), None)
-                self.fail(
+                self.refuse(
                     key, f"this belongs {place}." if place else f"there is no such key here. {suggest(key, keys)}"
                 )
         self.each_once()
@@ -75,7 +124,7 @@ class Section:
     def each_once(self) -> None:
         for key in self.values:
             if self._written[_as_key(key)] != key:
-                self.fail(key, "this is given twice.")
+                self.refuse(key, "this is given twice.")
 
     def raw(self, key: str) -> Any:
         return self.values[written] if (written := self._written.get(_as_key(key))) is not None else None
@@ -86,37 +135,44 @@ class Section:
     def get(self, key: str, kind: type[T], default: T) -> T:
         value = self.raw(key)
         if value is not None and type(value) is not kind:
-            self.fail(key, f"this must be {_KINDS[kind]}.")
+            self.refuse(key, f"this must be {_KINDS[kind]}.")
+            return default
         return default if value is None else value
 
     def text(self, key: str, limit: int, default: str = "") -> str:
-        text = self.get(key, str, default)
-        with self.blaming(key):
-            return clean_text(text, "this", limit)
+        if len(text := self.get(key, str, default)) > limit:
+            self.refuse(key, f"this is limited to {limit:,} characters.")
+        return clean_text(text[:limit], "this", limit)
 
     def number(self, key: str, default: T, low: int = -LARGEST, high: int = LARGEST) -> int | T:
         if not self.has(key):
             return default
         quoted = re.fullmatch(r"\s*[+-]?[0-9]{1,9}\s*", str(self.raw(key)))
-        if not low <= (number := int(quoted[0]) if quoted else self.get(key, int, 0)) <= high:
-            self.fail(key, f"this must be from {low} to {high}.")
+        number = int(quoted[0]) if quoted else self.raw(key)
+        if type(number) is not int or not low <= number <= high:
+            self.refuse(key, f"this must be {f'from {low} to {high}' if type(number) is int else _KINDS[int]}.")
+            return default
         return number
 
     def choice(self, key: str, *choices: str) -> str:
         """The first is the default."""
         word = self.get(key, str, choices[0])
         if (chosen := next((each for each in choices if _as_key(each) == _as_key(word)), None)) is None:
-            self.fail(key, f'it cannot be "{word[:40]}". {suggest(word, filter(None, choices))}')
+            self.refuse(key, f'it cannot be "{word[:40]}". {suggest(word, filter(None, choices))}')
+            return choices[0]
         return chosen
 
     def each(self, key: str, read: Callable[[str], T]) -> list[T]:
         """A list, or a single value in its place."""
         value = self.raw(key)
         items = [] if value is None else value if isinstance(value, list) else [value]
-        if len(items) > 60 or not all(type(item) in (str, int, float) for item in items):
-            self.fail(key, "this must be text or a number, or a list of up to 60 of them.")
-        with self.blaming(key):
+        try:
+            if len(items) > 60 or not all(type(item) in (str, int, float) for item in items):
+                raise MalformedError("this must be text or a number, or a list of up to 60 of them.")
             return [read(str(item)) for item in items]
+        except MalformedError as error:
+            self.refuse(key, str(error))
+            return []
 
     def named(self, text: str) -> Cards:
         cards = cards_named(text)
@@ -128,8 +184,11 @@ class Section:
         return frozenset().union(*self.each(key, self.named))
 
     def cards_of_key(self, key: str) -> Cards:
-        with self.blaming(key):
+        try:
             return self.named(key)
+        except MalformedError as error:
+            self.refuse(key, str(error))
+            return frozenset()
 
     def _inner(self, values: dict[str, Any], name: str, start: Callable[[], int]) -> "Section":
         return replace(self, values=values, path=", ".join(filter(None, [self.path, name])), start=start)

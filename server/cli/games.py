@@ -8,7 +8,7 @@ import click
 from rules.game import Game
 from server.cli.options import json_option
 from server.defaults import default_data_folder
-from server.storage.library import Library, read_game
+from server.storage.library import Library, read_game, review_game
 
 data_option = click.option(
     "--data", type=click.Path(path_type=Path), help="Where your own games are kept.  [default: your data folder]"
@@ -49,6 +49,10 @@ def list_games(data: Path | None, as_json: bool) -> None:
 @games.command("check")
 @click.argument("file", type=click.Path(path_type=Path))
 def check(file: Path) -> None:
-    """Exits with 1, and says what is wrong, if FILE has a mistake."""
-    game = read_game(file)
-    click.echo(f"{game.title} ({game.name}) is sound. Its moves: {', '.join(game.rules.moves)}.")
+    """Exits with 1, and names each mistake, if FILE has any."""
+    found = review_game(file)
+    if not (rules := found.rules):
+        raise click.ClickException("\n".join([*found.mistakes, *found.notes]))
+    click.echo(f"{rules.title} ({rules.name}) is sound. Its moves: {', '.join(rules.moves)}.")
+    for note in found.notes:
+        click.echo(note)

@@ -1,16 +1,19 @@
 """Every game that can be started: the built-in ones, the files that come with Upcard, and the user's own files."""
 
 import json
+import os
 import re
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+import chardet
 from bs4 import UnicodeDammit
 
 from rules.custom.game import FileGame, load_game
 from rules.custom.prompts import with_tables_inside
-from rules.custom.reading import MAX_LENGTH, slug
+from rules.custom.reading import Review, review, slug, tidied, with_name
+from rules.custom.syntax import MAX_LENGTH, TOO_LONG
 from rules.errors import IllegalError, MalformedError, RulesError
 from rules.game import Game
 from rules.games import GAMES
@@ -22,16 +25,26 @@ SHIPPED = Path(__file__).parents[1] / "games"
 NEW_GAME = SHIPPED / "new-game.txt"
 MAX_BYTES = 4 * MAX_LENGTH
 MAX_OWN_GAMES = 200
+_CODE_PAGES = ("mac-roman", *(f"cp{number}" for number in range(1250, 1258)), "cp932", "cp949", "gb18030", "big5hkscs")
+"""What Windows and the Mac save in, when not in Unicode. With rarer ones to choose from, short texts are misread."""
+_NOT_PLAIN = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a spreadsheet's or word processor's own file",
+    (b"{\\rtf",): "rich text (RTF)",
+    (b"%PDF-",): "a PDF",
+    (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml"): "a web page or XML",
+}
 
 
 def as_text(content: bytes) -> str:
-    """Windows also saves in UTF-16 and in its own code page. Detectors that go by statistics misread short texts."""
     if len(content) > MAX_BYTES:
-        raise MalformedError(f"A game is limited to {MAX_LENGTH:,} characters, with its prompts.")
-    if content.startswith(b"PK\x03\x04"):
-        raise MalformedError("That is a spreadsheet's or word processor's own file. Save it as CSV, or as plain text.")
-    encodings = [json.detect_encoding(content), "cp1252"]
-    return (content and UnicodeDammit(content, user_encodings=encodings).unicode_markup) or ""
+        raise MalformedError(TOO_LONG)
+    if kind := next((kind for starts, kind in _NOT_PLAIN.items() if content.startswith(starts)), None):
+        raise MalformedError(f"That is {kind}. Save a game as plain text, and a table as CSV.")
+    if not content:
+        return ""
+    code_page = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=_CODE_PAGES)["encoding"]
+    encodings = [json.detect_encoding(content), code_page or "cp1252"]
+    return UnicodeDammit(content, user_encodings=encodings).unicode_markup or ""
 
 
 def _read(path: Path) -> str:
@@ -40,23 +53,32 @@ def _read(path: Path) -> str:
             return as_text(file.read(MAX_BYTES + 1))
     except OSError as error:
         raise MalformedError(f"{path.name} cannot be read: {error.strerror}.") from error
+    except MalformedError as error:
+        raise MalformedError(f"{path.name}: {error}") from error
 
 
-def read_game(path: Path, *, find_gaps: bool = True) -> FileGame:
+def _source(path: Path, *, one_line: bool = False) -> str:
     """Its tables of prompts come from its own folder, and from nowhere else."""
 
     def table(name: str) -> str:
-        if (path.parent / name).resolve().parent != path.parent.resolve():
+        if "\0" in name or Path(os.path.realpath(path.parent / name)).parent != path.parent.resolve():
             raise MalformedError(f'"prompts": {name[:60]} must lie in the same folder as the game.')
         return _read(path.parent / name)
 
-    source = "\n".join(_read(path).splitlines()) + "\n"
+    return with_tables_inside("\n".join(_read(path).splitlines()) + "\n", table, one_line=one_line)
+
+
+def review_game(path: Path) -> Review:
+    """Each table takes one line, as its name did, so that a mistake is named with its line in the file."""
+    return review(tidied(_source(path, one_line=True)))
+
+
+def read_game(path: Path, *, find_gaps: bool = True) -> FileGame:
+    source = _source(path)
     try:
-        return load_game(with_tables_inside(source, table), find_gaps=find_gaps)
-    except MalformedError:
-        # Each table now takes one line, as its name did, so that the mistake is named with its line in the file.
-        load_game(with_tables_inside(source, table, one_line=True), find_gaps=find_gaps)
-        raise
+        return load_game(source, find_gaps=find_gaps)
+    except MalformedError as error:
+        raise MalformedError(next(iter(review_game(path).mistakes), str(error))) from None
 
 
 @dataclass(frozen=True)
@@ -67,6 +89,7 @@ class Listed:
     file: str | None = None
     own: bool = False
     problem: str = ""
+    notes: tuple[str, ...] = ()
 
 
 class Library:
@@ -88,7 +111,8 @@ class Library:
                 if game.name in games:
                     raise IllegalError(f'Another game is already called "{game.name}". Change this one\'s name.')
                 games[game.name] = game
-                listed.append(Listed(game.name, game.title, game.summary, str(path), own))
+                notes = review(game.source).notes if own else ()
+                listed.append(Listed(game.name, game.title, game.summary, str(path), own, notes=notes))
             except RulesError as error:
                 listed.append(Listed(path.name, path.name, "", str(path), own, str(error)))
         self.games, self.listed = games, listed
@@ -120,8 +144,10 @@ class Library:
         return (head + bracket + rest).removesuffix("\n[")
 
     def save(self, text: str, replacing: str = "") -> FileGame:
-        """Nothing is overwritten but the game that was being edited."""
+        """Nothing is overwritten but the game being edited. That keeps its name, by which campaigns find it."""
         game = load_game(text)
+        if replacing in self.games and game.name != replacing:
+            game = load_game(with_name(game.source, replacing))
         path = self._own_file(replacing) if replacing else self._folder / f"game-{slug(game.name)}.toml"
         if (game.name in self.games and game.name != replacing) or (not replacing and path.exists()):
             raise IllegalError(f'There is already a game called "{game.name}". Change this one\'s name or title.')

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request, send_file
 
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
-from rules.custom.reading import tidied
+from rules.custom.reading import review, tidied
 from rules.custom.trial import sample_cards, trial_fields, try_cards
 from rules.errors import IllegalError, RulesError
 from rules.state import Json
@@ -88,10 +88,11 @@ def prompts() -> Json:
 def trial() -> Json:
     """What is wrong with a text or with the cards is an answer here, and no refusal."""
     asked = msgspec.json.decode(upload(MAX_BYTES), type=_Trial)
-    reply: Json = {"mistake": "", "moves": [], "move": "", "fields": [], "refusal": "", "result": None}
+    reply: Json = {"mistake": "", "notes": [], "moves": [], "move": "", "fields": [], "refusal": "", "result": None}
     reply |= {"cards": asked.cards, "gm": asked.gm}
     try:
         game = load_game(asked.text)
+        reply["notes"] = review(game.source).notes
         move = game.rules.moves.get(asked.move) or game.rules.first_move
         fields = trial_fields(game.rules, move)
         numbers = {field.name: asked.numbers.get(field.name, field.value) for field in fields}
