@@ -71,6 +71,35 @@ def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
 
 
 @pytest.mark.slow
+def test_each_draft_is_kept_until_it_is_saved_or_discarded(serve, visit):
+    running = campaign(serve, "solo")
+    game = 'format = 1\ntitle = "{}"\n[[moves]]\nprompts = "Card,Prompt,Page\\nany,Dry,4"\n'
+    running.ok("/api/games", game.format("Old").encode())
+    gm = visit(running, "/gm")
+    source, drafts = gm.get_by_role("textbox", name="The game's file"), gm.locator(".shelf", has_text="Not saved yet")
+    open_games(gm)
+    for begin, title in [("Write a new game", "First"), ("Edit Old", "Second"), ("Edit Old", "Third")]:
+        tap(gm, begin)
+        source.fill(game.format(title))
+        expect(gm.locator("dialog").get_by_role("status")).to_contain_text('"Page" is left out')
+        tap(gm, "Back to the list")
+    gm.reload()
+    open_games(gm)
+    expect(drafts.locator("h4")).to_have_text(["First", "Second", "Third"])
+    assert_accessible(gm)
+    tap(gm, "Discard the unsaved game First")
+    tap(gm, "Go on with the unsaved game Second")
+    tap(gm, "Save", exact=True)
+    expect(drafts.locator("h4")).to_have_text(["Third"])
+    tap(gm, "Delete Second")
+    expect(drafts).to_contain_text("A new game")
+    tap(gm, "Go on with the unsaved game Third")
+    tap(gm, "Save", exact=True)
+    expect(gm.get_by_role("button", name="Play Third")).to_be_visible()
+    expect(drafts).to_have_count(0)
+
+
+@pytest.mark.slow
 def test_a_target_that_is_typed_just_before_a_draw_counts_for_it(serve, visit):
     running = campaign(serve, "flip-and-cheat", "Mira", virtual=True)
     gm = visit(running, "/gm")

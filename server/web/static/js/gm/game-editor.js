@@ -3,20 +3,26 @@
 
 import { actions, button, field, filePicker, primary, select } from "../controls.js";
 import { h, redraw } from "../dom.js";
-import { call } from "../live.js";
+import { call, newRequestId, toast } from "../live.js";
 import { resultStage } from "../stage.js";
 
 /** @import { Result } from "../types.js" */
 /** @typedef {{ name: string, label: string, value: string | number | null, choices: [string, string][] }} Asked */
-/** @typedef {{ mistake: string, moves: string[], move: string, opposed?: boolean, fields: Asked[], refusal: string, result: Result | null }} Trial */
+/** @typedef {{ mistake: string, notes: string[], moves: string[], move: string, opposed?: boolean, fields: Asked[], refusal: string, result: Result | null }} Trial */
+/** @typedef {{ text: string, replacing: string, key?: string }} Draft `replacing` is the own game that it is saved over, if any. */
 /** @typedef {{ target: HTMLInputElement }} Typed */
 
 const PAUSE_MS = 250;
 const DRAFT = "upcard unsaved game";
 const PROMPTS = /^[ \t]*prompts[ \t]*=[ \t]*(?:"""[\s\S]*?"""|'''[\s\S]*?'''|"[^"\n]*"|\{.*\})/gim;
 
-/** The last text that was changed and not saved. It outlasts a reload. @returns {{ text: string, replacing: string } | null} */
-export const unsavedGame = () => JSON.parse(localStorage.getItem(DRAFT) ?? "null");
+/** The texts that were changed, and neither saved nor discarded. They outlast a reload. @returns {Required<Draft>[]} */
+export function unsavedGames() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(DRAFT));
+  return keys.sort().map((key) => ({ ...JSON.parse(localStorage.getItem(key) ?? "{}"), key }));
+}
+
+export const discard = (/** @type {string} */ key) => localStorage.removeItem(key);
 
 /** Puts the line into the move that the cursor is in, or the first. @param {string} text @param {number} cursor @param {string} line */
 function withPrompts(text, cursor, line) {
@@ -51,11 +57,11 @@ function goToLine(text, line) {
   document.querySelector(".source .wrong")?.scrollIntoView({ block: "center" });
 }
 
-/** @param {string} text @param {string} replacing The own game that it is saved over, if any. @param {() => void} back */
-export function editorDialog(text, replacing, back) {
+/** @param {Draft} draft @param {() => void} back */
+export function editorDialog({ text, replacing, key = `${DRAFT} ${Date.now()} ${newRequestId()}` }, back) {
   const tried = { move: "", cards: "", gm: "", numbers: /** @type {Record<string, string | number>} */ ({}) };
   /** @type {Trial} */
-  let trial = { mistake: "", moves: [], move: "", fields: [], refusal: "", result: null };
+  let trial = { mistake: "", notes: [], moves: [], move: "", fields: [], refusal: "", result: null };
   let [table, timer, asked, ownCards] = ["", 0, 0, false];
 
   /** Cards that Upcard dealt are dealt anew when they no longer fit the move. Typed ones stay. */
@@ -77,8 +83,12 @@ export function editorDialog(text, replacing, back) {
   };
   const write = (/** @type {string} */ changed) => {
     text = changed;
-    localStorage.setItem(DRAFT, JSON.stringify({ text, replacing }));
     checkSoon();
+    try {
+      localStorage.setItem(key, JSON.stringify({ text, replacing }));
+    } catch {
+      toast("This browser has no room to keep the draft. Save it, or discard others.");
+    }
   };
   const addPrompts = async (/** @type {Blob} */ csv) => {
     const reply = await call("/api/games/prompts", csv);
@@ -87,17 +97,21 @@ export function editorDialog(text, replacing, back) {
     write(withPrompts(text, sourceBox().selectionStart, reply.line));
   };
   const save = async () => {
-    if (!(await call(`/api/games?replacing=${encodeURIComponent(replacing)}`, new Blob([text])))) return;
-    if (unsavedGame()?.text === text) localStorage.removeItem(DRAFT);
+    const sent = text;
+    const saved = await call(`/api/games?replacing=${encodeURIComponent(replacing)}`, new Blob([sent]));
+    if (!saved) return;
+    replacing = saved.name;
+    if (text === sent) discard(key);
+    else write(text);
     back();
   };
 
-  const cardsBox = (/** @type {"cards" | "gm"} */ key, /** @type {string} */ label) => {
+  const cardsBox = (/** @type {"cards" | "gm"} */ side, /** @type {string} */ label) => {
     const oninput = (/** @type {Typed} */ { target }) => {
-      [tried[key], ownCards] = [target.value, true];
+      [tried[side], ownCards] = [target.value, true];
       checkSoon();
     };
-    return field(label, h("input", { value: tried[key], placeholder: "ks 7h", spellcheck: "false", oninput }));
+    return field(label, h("input", { value: tried[side], placeholder: "ks 7h", spellcheck: "false", oninput }));
   };
   const numberBox = (/** @type {Asked} */ { name, label, value, choices }) => {
     const oninput = (/** @type {Typed} */ { target }) => {
@@ -140,8 +154,8 @@ export function editorDialog(text, replacing, back) {
         h("div.source", h("div", numberedLines(text, line), h("textarea", source))),
         h(
           "div.status",
-          { class: trial.mistake ? "notice" : "sound" },
-          h("p", { role: "status" }, trial.mistake || (trial.move && "No mistakes.")),
+          { class: trial.mistake || trial.notes.length ? "notice" : "sound" },
+          h("p", { role: "status" }, trial.mistake || (trial.move && ["No mistakes.", ...trial.notes].join(" "))),
           line > 0 && button("Show me", () => goToLine(text, line)),
         ),
       ),

@@ -5,11 +5,12 @@ import { actions, button, filePicker, primary } from "../controls.js";
 import { h, redraw } from "../dom.js";
 import { call, toast } from "../live.js";
 import { close, open } from "./dialog.js";
-import { editorDialog, unsavedGame } from "./game-editor.js";
+import { discard, editorDialog, unsavedGames } from "./game-editor.js";
 import { guideDialog } from "./guide.js";
 
 /** @import { GmView } from "../types.js" */
-/** @typedef {{ name: string, title: string, summary: string, file: string | null, own: boolean, problem: string }} Listed */
+/** @import { Draft } from "./game-editor.js" */
+/** @typedef {{ name: string, title: string, summary: string, file: string | null, own: boolean, problem: string, notes: string[] }} Listed */
 
 /** @type {[string, (game: Listed) => unknown][]} */
 const SHELVES = [
@@ -19,9 +20,9 @@ const SHELVES = [
 ];
 const pathOf = (/** @type {string} */ name) => `/api/games/${encodeURIComponent(name)}`;
 
-/** @param {{ text: string } | null} file @param {string} replacing */
+/** @param {{ text: string, key?: string } | null} file @param {string} replacing */
 function edit(file, replacing = "") {
-  if (file) open(editorDialog(file.text, replacing, () => open(gamesDialog())));
+  if (file) open(editorDialog({ ...file, replacing }, () => open(gamesDialog())));
 }
 
 export function gamesDialog() {
@@ -37,7 +38,7 @@ export function gamesDialog() {
     edit(await call("/api/games/text", file));
   };
   /** @param {GmView} view @param {Listed} game */
-  const entry = (view, { name, title, summary, file, own, problem }) => {
+  const entry = (view, { name, title, summary, file, own, problem, notes }) => {
     const named = (/** @type {string} */ verb) => ({ "aria-label": `${verb} ${title}` });
     const play = () => open(guideDialog({ campaignOnly: true, game: view.games.find((each) => each.name === name) }));
     const remove = () =>
@@ -47,7 +48,7 @@ export function gamesDialog() {
       "li.game",
       { key: name },
       h("h4", title, "game" in view && name === view.game && h("small", " · in play")),
-      h("p", { class: problem ? "notice" : "hint" }, problem || summary),
+      h("p", { class: problem || notes.length ? "notice" : "hint" }, problem || notes.join(" ") || summary),
       actions(
         !problem && button("Play", play, { class: "play", ...named("Play") }),
         own && button("Edit", async () => edit(await call(pathOf(name)), name), named("Edit")),
@@ -60,21 +61,42 @@ export function gamesDialog() {
       ),
     );
   };
+  const draftEntry = (/** @type {Required<Draft>} */ draft) => {
+    const title = draft.text.match(/^\s*title\s*=\s*(["'])(.{1,80}?)\1/im)?.[2] ?? "No title";
+    const named = (/** @type {string} */ verb) => ({ "aria-label": `${verb} the unsaved game ${title}` });
+    // The draft of a game that has since been deleted is saved as a new one.
+    const saved = games.find(({ name, own }) => own && name === draft.replacing);
+    const drop = () => {
+      if (confirm(`Discard the draft of “${title}”?`)) discard(draft.key);
+      redraw();
+    };
+    return h(
+      "li.game",
+      { key: draft.key },
+      h("h4", title),
+      h("p.hint", saved ? `Changes to “${saved.title}”` : "A new game"),
+      actions(
+        button("Go on", () => edit(draft, saved?.name), { class: "play", ...named("Go on with") }),
+        button("Discard", drop, named("Discard")),
+      ),
+    );
+  };
   const bringUp = async () => (await call("/api/campaigns/rules", {})) && close();
   const body = (/** @type {GmView} */ view) => {
-    const unsaved = unsavedGame();
-    const shelves = SHELVES.map(([title, holds]) => ({ title, held: games.filter(holds) }));
+    const shelves = [
+      { title: "Not saved yet", entries: games.length ? unsavedGames().map(draftEntry) : [] },
+      ...SHELVES.map(([title, holds]) => ({ title, entries: games.filter(holds).map((game) => entry(view, game)) })),
+    ];
     return [
       actions(
         view.rules_edited && primary("Bring this campaign up to the edited game", bringUp),
-        unsaved && primary("Go on with the unsaved game", () => edit(unsaved, unsaved.replacing)),
         button("Write a new game", async () => edit(await call("/api/games/text", new Blob()))),
         filePicker("Import a game", ".toml,.txt", bringIn),
       ),
-      shelves.map(({ title, held }) => {
-        const entries = held.map((game) => entry(view, game));
-        return held.length > 0 && h("section.shelf", { key: title }, h("h3", title), h("ul", entries));
-      }),
+      shelves.map(
+        ({ title, entries }) =>
+          entries.length > 0 && h("section.shelf", { key: title }, h("h3", title), h("ul", entries)),
+      ),
     ];
   };
   list();
