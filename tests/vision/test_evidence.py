@@ -20,12 +20,12 @@ def face(name, chance=0.999, x=100, rival="other"):
 
 
 class Feeding:
-    def __init__(self):
-        self.tracker, self.time, self.reports = Tracker(), 0.0, []
+    def __init__(self, pause=0.1):
+        self.tracker, self.time, self.pause, self.reports = Tracker(), 0.0, pause, []
 
     def show(self, *cards, views=lambda place: View.SAME, times=1, **how):
         for _ in range(times):
-            self.time += 0.1
+            self.time += self.pause
             glances = {place.key: Glance(views(place), views(place) is View.CHANGED) for place in self.tracker.places}
             table = self.tracker.update(Observation(self.time, tuple(Find(card, **how) for card in cards), glances))
             if table is not None:
@@ -62,6 +62,12 @@ def test_how_long_a_card_stays_depends_on_what_shows_in_its_place(view, seconds)
     table.show(face("KC"))
     assert table.show(views=lambda _: view, times=round(seconds * 5)) == ["KC"]
     assert table.show(views=lambda _: view, times=round(seconds * 5) + 2) == []
+
+
+def test_at_one_picture_a_second_a_doubtful_card_is_asked_about_and_goes_after_two_each():
+    table = Feeding(pause=1)
+    assert table.show(face("KC", 0.6), times=2) == ["KC?"]
+    assert table.show(views=lambda _: View.CHANGED, times=2) == []
 
 
 def test_after_a_stall_a_card_under_a_hand_is_left_out_until_it_shows_again():

@@ -56,8 +56,9 @@ class Tracker:
         time, self.turned = observation.time, []
         if time - self._time > self.limits.carried_for:
             self._stalled_at = time
-        # One look counts for only so long, however long ago the last one was.
-        elapsed, self._time = min(max(time - self._time, 0), self.limits.bare_for / 1.5), time
+        elapsed, self._time = max(time - self._time, 0), time
+        # Nobody knows when, between two looks, a place came to look otherwise.
+        briefly, earlier = min(elapsed, self.limits.bare_for / 1.5), {place: place.glance.view for place in self.places}
         if observation.new_view:
             for place in self.places:
                 place.seen_at = time
@@ -65,7 +66,7 @@ class Tracker:
             self.card_width, self._is_first_sight = None, True
         for place in self.places:
             if place.id and place.glance.view is View.SAME:
-                place.seen_at = time - elapsed  # A still table is seldom looked at.
+                place.seen_at = time - briefly  # A still table is seldom looked at.
             place.glance = observation.glances.get(place.key, Glance(View.SAME))
         finds = [find for find in observation.finds if self._has_a_cards_size(find.card)]
         for find, known in associate(finds, self.places, self.limits):
@@ -75,7 +76,7 @@ class Tracker:
                 self._take(self._start(find.card), find)
         for place in self.places:
             if place.read_at < time:
-                self._weigh_glance(place, elapsed)
+                self._weigh_glance(place, elapsed if place.glance.view is earlier.get(place) else briefly)
                 place.vacated |= is_seen_elsewhere(place, self.places, time)
         self.places = [place for place in self.places if place.id or not self._is_a_false_alarm(place)]
         faces = [place.best for place in self.places if place.sure]
@@ -126,7 +127,9 @@ class Tracker:
             evidence = math.log(max(card.confidence, 1e-3) / max(1 - card.confidence, 1e-3)) if card.sure else 0
             evidence = min(evidence, 1.6 * limits.weak) if card.face_down else evidence
             before = 0 if has_moved and not find.steady else place.presence
-            place.presence, reshape = min(before + weight * max(evidence, limits.weak), limits.enough), True
+            # A phone sends few pictures of a still table. What has lain through such a gap counts for those not sent.
+            looks = 1 if has_moved else min(max(1, (self._time - place.read_at) / limits.bare_for), limits.enough)
+            place.presence, reshape = min(before + looks * weight * max(evidence, limits.weak), limits.enough), True
         place.read(card, weight, reshape=reshape)
         if not (place.id and place.sure):
             place.sure = place.is_agreed(limits.sure) and not is_suspect(find, place, others)
