@@ -22,6 +22,8 @@ class TableCard:
     seen: bool = False
     """The camera has seen it, and so will see it swept away."""
     guesses: tuple[str, ...] = ()
+    counted: bool = False
+    """It is part of the open result."""
 
 
 @dataclass(frozen=True)

@@ -133,6 +133,7 @@ class Transaction(Recorder):
         closed = replace(result, pending=False, odds=(fingerprint(before, result), self.game.chance(before, result)))
         self._closed[result.id] = before, closed
         self.emit(Closed(closed))
+        self.table = replace(self.table, faces=tuple(face for face in self.table.faces if not face.counted))
         waiting = Task.of(before).waiting
         for giver in result.takes:
             if giver != GM or not waiting:

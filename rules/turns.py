@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from rules.errors import IllegalError
 from rules.recorder import Recorder
 from rules.state import GM, Combatant, State
-from rules.text import clean_text, within
+from rules.text import MAX_NAME, clean_text, within
 from rules.views import Place
 
 MAX_COMBATANTS = 40
@@ -45,9 +45,9 @@ def absent(state: State) -> list[str]:
 
 
 def typed_names(text: str) -> list[str]:
-    names = [name.strip() for name in clean_text(text, "The list of names", 2000).split(",") if name.strip()]
+    names = [name.strip() for name in text.split(",") if name.strip()]
     within(len(names), 0, MAX_COMBATANTS, "The number of combatants")
-    return names
+    return [clean_text(name, "A combatant's name", 2 * MAX_NAME) for name in names]
 
 
 def told_apart(state: State, names: Sequence[str]) -> list[str]:

@@ -214,7 +214,7 @@ class DrawCards(Command):
             return self._round(rules, tx)
         tx.step(Step.MOVE_ON)
         _take_the_draw(tx, self.character)
-        draw = Draw.of(rules, tx.state, tx.table)
+        draw = Draw.of(rules, tx.state, tx.table, self.character)
         if reason := why_no_draw(rules, tx.state, draw):
             raise IllegalError(reason)
         move, virtual = draw.move, draw.inputs["virtual"]

@@ -9,7 +9,7 @@ from rules.draconis.odds import USUAL_DIFFICULTIES, Odds
 from rules.draconis.results import show
 from rules.draconis.task import ATTRIBUTES, HAND, MAX_DIFFICULTY, Task, skills_of
 from rules.group import begin_action, members_row, still_to_play
-from rules.state import GM, Character, Json, State
+from rules.state import GM, PLAYER, Character, Json, State
 from rules.table import Table
 from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
 
@@ -227,7 +227,10 @@ def _phone(
     is_over = bool(state.open) and not still_to_play(state)
     if final := state.decks[me.id].pile(FINAL):
         yield Group("Final card", cards=final)
-    if is_over or (not several and acting in (None, me.id) and not own.task.committed):
+    next_up = {face.owner for face in table.side(PLAYER) if not face.counted} - {None, me.id}
+    if (is_over and not next_up) or (
+        not is_over and not several and acting in (None, me.id) and not own.task.committed
+    ):
         task, start = Task() if is_over else own.task, command("start_task", character=me.id)
         labels = ("Your attribute" if theirs and not is_over else "Start a task", "Your skill")
         yield from _draws_on(state, task, me.sheet, me.sheet["skills"], start, labels)

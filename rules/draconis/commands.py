@@ -23,7 +23,7 @@ from rules.events import DeckMarked
 from rules.game import Power
 from rules.group import mark_done, still_to_play
 from rules.state import GM, PLAYER, Character
-from rules.table import Table, chosen_cards, known
+from rules.table import chosen_cards, known
 from rules.tasks import WITHDRAWN
 from rules.text import one_of, within
 from rules.transaction import Command, Step, Transaction
@@ -74,7 +74,7 @@ class SetTask(Command):
             task = replace(task, attribute=attribute or None)
         if self.skill is not None:
             tx.put(task)
-            character = Contest.gather(tx.state, tx.table if tx.state.open is shown else Table()).character
+            character = Contest.gather(tx.state, tx.table).character
             skills = skills_of(tx.state, task.waiting or ([character.id] if character else []))
             task = replace(task, skill=one_of(self.skill, skills, "one of the character's skills") if skill else None)
         tx.put(task)
@@ -104,9 +104,7 @@ class StartTask(Command):
     cancel: bool = False
 
     def run(self, tx: Transaction) -> None:
-        if tx.state.open:
-            tx.step(Step.MOVE_ON)
-            tx.table = Table()  # Those cards were the last task's.
+        tx.step(Step.MOVE_ON)
         task = _task_of(tx, self.character)[0]
         if task.several:
             raise IllegalError("The GM names what a task of several characters calls for.")

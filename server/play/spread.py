@@ -21,7 +21,15 @@ _REMEMBERED = 80
 
 def face_of(card: PhysicalCard) -> TableCard:
     guesses = () if card.sure else tuple(dict.fromkeys(filter(None, (card.card, *card.guesses))))
-    return TableCard(card.id, card.side, card.card if card.sure else None, card.owner, card.seen is not None, guesses)
+    return TableCard(
+        card.id,
+        card.side,
+        card.card if card.sure else None,
+        card.owner,
+        card.seen is not None,
+        guesses,
+        card.state == "counted",
+    )
 
 
 def table_of(cards: Sequence[PhysicalCard], laid: Mapping[str, int], swept: Sequence[PhysicalCard] = ()) -> Table:
