@@ -1,5 +1,6 @@
 """The commands that every game has."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
@@ -61,6 +62,9 @@ class Configure(Command):
         tx.emit(Configured(settings))
 
 
+_NAMES_OF_THE_GM = ("gm", "dm", "gamemaster", "dungeonmaster")
+
+
 @dataclass(frozen=True)
 class SaveCharacter(Command):
     name: str
@@ -73,6 +77,9 @@ class SaveCharacter(Command):
         name, others = clean_name(self.name), [other for other in tx.state.characters.values() if other.id != self.id]
         if name.casefold() in (other.name.casefold() for other in others):
             raise IllegalError(f'There is already a character called "{name}".')
+        is_new = not self.id or tx.state.character(self.id).name != name
+        if is_new and re.sub(r"^the |\W", "", name.casefold()) in _NAMES_OF_THE_GM:
+            raise IllegalError(f'"{name}" would be taken for whoever runs the game. Choose another name.')
         if len(others) >= MAX_CHARACTERS:
             raise IllegalError(f"A campaign is limited to {MAX_CHARACTERS} characters.")
         sheet = defaults(tx.game.sheet) | (tx.state.character(self.id).sheet if self.id else {})

@@ -21,9 +21,8 @@ from rules.d20.play import (
     takes,
     veil,
 )
-from rules.d20.scoring import KINDS, MODES, OPTIONS, Outcome, cards_allowed, cards_needed, chance
+from rules.d20.scoring import KINDS, MODES, OPTIONS, Outcome, cards_allowed, cards_needed
 from rules.d20.typed import parse_roll
-from rules.decks import full_deck
 from rules.degrees import check_bands
 from rules.errors import IllegalError, MalformedError
 from rules.events import Event
@@ -99,12 +98,6 @@ class D20(Game):
     def side_labels(self, state: State, table: Table) -> dict[str, str]:
         character = state.actor(roller(state))
         return {GM: seat_name(state, GM), PLAYER: character.name if character else self.sides[PLAYER]}
-
-    def chance(self, state: State, result: Result) -> float | None:
-        """That of one card drawn from a whole deck. A hidden target's would give it away."""
-        if result.kind != "roll" or result.inputs["target"] is None or result.inputs["hidden"]:
-            return None
-        return float(chance(full_deck(0), result.inputs, result.settings))
 
     def interpret(self, state: State, table: Table) -> Interpretation:
         settings, meaning = self.settings_in_force(state), Interpretation()

@@ -14,7 +14,7 @@ from rules.state import PLAYER
 from rules.tasks import Task
 from rules.views import Viewer, reveal
 from server.play.campaign import Campaign
-from server.play.matching import BACK, NO_CARD, Spot
+from server.play.matching import BACK, NO_CARD, Spot, joined
 
 STEADY_SECONDS = 1.0
 """A hand counts once it is lowered, or has read the same for this long. Less would give verdicts on half a fan."""
@@ -22,24 +22,6 @@ STEADY_SECONDS = 1.0
 
 def _names(hand: Sequence[Spot]) -> Counter[str | None]:
     return Counter(spot.card for spot in hand if spot.sure)
-
-
-def _merged(hand: list[Spot], seen: Sequence[Spot]) -> list[Spot]:
-    """The hand with what is seen of it now. A card keeps its first id, and stays when fingers or motion hide it."""
-    merged, unseen, new = {spot.id: spot for spot in hand}, {spot.id: spot for spot in hand}, []
-    for spot in sorted(seen, key=lambda spot: spot.id not in merged):
-        alike = (each for each in unseen.values() if each.card == spot.card and spot.card)
-        if known := unseen.get(spot.id) or next(alike, None):
-            del unseen[known.id]
-            merged[known.id] = replace(spot, id=known.id) if spot.sure or not known.sure else known
-        else:
-            new.append(spot)
-    for spot in sorted(new, key=lambda spot: not spot.sure):
-        if doubt := next((each for each in unseen.values() if not each.sure), None):
-            merged[unseen.pop(doubt.id).id] = replace(spot, id=doubt.id)
-        elif spot.sure or not unseen:  # Beside a missing card, an unread one is just that card, blurred.
-            merged[spot.id] = spot
-    return list(merged.values())
 
 
 class ShownHands:
@@ -95,7 +77,7 @@ class ShownHands:
         if not faces or self._is_another(faces):
             self.keep()
             self.raised, self.side = [], None
-        self.raised = _merged(self.raised, faces)
+        self.raised = joined(self.raised, faces)
         self._tell()
         return bool(self.raised) and not self.side and _readings(self.raised) != _readings(before)
 
@@ -120,7 +102,7 @@ class ShownHands:
             if self.contestants and self._campaign.state.open:
                 shown_with_more &= len(self.raised) <= len(earlier) + 1
             if shown_with_more and any(spot.id in in_play for spot in earlier):
-                self.raised, self.side, self.repeated = _merged(earlier, self.raised), side, []
+                self.raised, self.side, self.repeated = joined(earlier, self.raised), side, []
                 self._tell()
                 return
         self.side, self.raised = self._lay(self.raised)

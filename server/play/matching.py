@@ -135,6 +135,23 @@ def match(
     return {spot_id: cards[number] for spot_id, number in found.items()}
 
 
+def joined(hand: Sequence[Spot], seen: Sequence[Spot]) -> list[Spot]:
+    """A held hand with what is seen of it now. A card keeps its first id, and stays when fingers or motion hide it."""
+    held, ids = {spot.id: spot for spot in hand}, {spot.id for spot in seen}
+    hidden = [PhysicalCard(s.id, s.side, s.card, read=s.sure, guesses=s.guesses) for s in hand if s.id not in ids]
+    same = match(hidden, [spot for spot in seen if spot.id not in held], placed=False, any_side=True)
+    hidden = [card for card in hidden if card not in same.values()]
+    for spot in sorted(seen, key=lambda spot: not spot.sure):
+        if known := held.get(same[spot.id].id if spot.id in same else spot.id):
+            held[known.id] = msgspec.structs.replace(spot, id=known.id) if spot.sure or not known.sure else known
+        elif doubt := next((card for card in hidden if not card.read), None):
+            hidden.remove(doubt)
+            held[doubt.id] = msgspec.structs.replace(spot, id=doubt.id)
+        elif spot.sure or not hidden:  # Beside a missing card, an unread one is just that card, blurred.
+            held[spot.id] = spot
+    return list(held.values())
+
+
 def could_be_misread(card: PhysicalCard, spot: Spot) -> bool:
     """A sure reading that is wrong nearly always has the rank or the suit right."""
     told, read = (FRENCH.face(name).traits if name and name in FRENCH else {} for name in (card.card, spot.card))

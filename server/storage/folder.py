@@ -274,12 +274,14 @@ class DataFolder:
         first = Row(1, None, time.time(), "action", "begin", 0, 0, 1, 0, encode_events(tx.events))
         return self.add(name, rules.name, [first])
 
-    def add(self, name: str, game: str, rows: Iterable[Row], check: Callable[[Path], None] = lambda _: None) -> Journal:
+    def add(
+        self, name: str, game: str, rows: Iterable[Row], check: Callable[[Path], None] = lambda _: None, **facts: str
+    ) -> Journal:
         """A new campaign file. It gets its name only once it is whole and has passed `check`."""
         self._check_room()
         path = self._campaigns / f"{time.strftime('%Y-%m-%d')}-{game}-{secrets.token_hex(4)}.sqlite"
         with _writing(path) as unfinished:
-            journal.create(unfinished, {"name": clean_name(name, "A campaign's name"), "game": game}, rows)
+            journal.create(unfinished, {"name": clean_name(name, "A campaign's name"), "game": game, **facts}, rows)
             check(unfinished)
         return Journal(path)
 
@@ -316,7 +318,13 @@ def _listing(folder: Path) -> list[Json]:
 def _summary(path: Path) -> Json:
     try:
         played, facts = path.stat().st_mtime, journal.read_facts(path)
-        return {"id": path.stem, "name": facts["name"], "game": facts["game"], "played": played}
+        return {
+            "id": path.stem,
+            "name": facts["name"],
+            "game": facts["game"],
+            "played": played,
+            "imported": "imported" in facts,
+        }
     except OSError as error:
         problem = f"{path} cannot be opened: {error.strerror}. If it is a link, bring back what it leads to."
     except StorageError as error:

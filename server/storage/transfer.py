@@ -75,7 +75,7 @@ def import_campaign(folder: DataFolder, content: bytes) -> Journal:
         raise
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise MalformedError(f"That file is not a whole Upcard campaign: {error}.") from error
-    return folder.add(export.name, export.game, _stored(export.rows), _check_replay)
+    return folder.add(export.name, export.game, _stored(export.rows), _check_replay, imported="yes")
 
 
 def _upgrade(export: _Export) -> None:

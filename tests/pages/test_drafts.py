@@ -47,3 +47,18 @@ def test_undo_names_the_draw_keeps_the_paragraph_and_the_draw_can_be_brought_bac
     gm.get_by_text("Undone (1)").click()
     tap(gm, "Bring back")
     expect(gm.locator(".paragraph p, li.draw .headline")).to_contain_text(["She tries the door.", "No", "Yes"])
+
+
+def test_a_refused_name_is_forgotten_once_another_works_and_a_double_tap_creates_once(serve, visit):
+    running = campaign(serve, "d20", "Mira")
+    page, sent = visit(running, f"/play?code={running.ok('/api/phones')['code']}", "phone"), []
+    page.on("request", lambda request: request.url.endswith("/create") and sent.append(request.post_data_json["name"]))
+    name, create = page.get_by_label("A new character's name"), page.get_by_role("button", name="Create")
+    name.fill("the D.M.")
+    create.click()
+    expect(page.locator("#toast")).to_contain_text("whoever runs the game")
+    name.fill("Tomas")
+    create.evaluate("button => (button.click(), button.click())")
+    expect(create).to_have_count(0)
+    assert page.locator("#toast").text_content() == ""
+    assert sent == ["the D.M.", "Tomas"]

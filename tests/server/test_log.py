@@ -119,3 +119,11 @@ def test_editing_a_removed_characters_entry_keeps_their_name(begin, game):
     fields = {field["name"]: field["value"] for field in action["fields"] if "." not in field["name"]}
     table.command(action["command"] | fields | {"player": "6s"})
     assert (table.latest()["name"], table.latest()["sides"][0]["cards"]) == ("Mira", ["6S"])
+
+
+def test_a_card_that_is_chosen_from_a_hand_is_no_measure_of_luck(begin):
+    table = begin("d20", "Mira")
+    table.do("roll", seat=table.who("Mira"), text="dc 10")
+    table.do("cards", player="as")
+    [mira] = recap.characters(table.game, list(log.entries(table.journal)))
+    assert (mira["successes"], mira["luck"]) == (1, None)

@@ -130,6 +130,7 @@ def test_a_campaign_survives_export_and_import_with_its_undo_history(begin, fold
     table.do("undo")
     with closing(import_campaign(folder, export_campaign(table.journal).decode().encode(encoding))) as copy:
         assert (list(copy.rows()), copy.state, copy.redo_label) == (list(table.journal.rows()), table.state, "the note")
+    assert sorted(each["imported"] for each in folder.campaigns()) == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,14 @@
 // The controls that the GM's page and the phones share.
 
 import { h } from "./dom.js";
-import { sendPhoto } from "./live.js";
+import { DOUBLE_TAP_MS, sendPhoto, toast } from "./live.js";
+
+/** Each new try clears what was said about the last. */
+const tryAnew = (action, ...given) => (toast(""), action(...given));
 
 /** The second click of a double click is dropped, because another button may by then be under the pointer. */
 export function button(label, action, props = {}) {
-  const onclick = (event) => (event.detail !== 2 || props.repeats) && action(event);
+  const onclick = (event) => (event.detail !== 2 || props.repeats) && tryAnew(action, event);
   return h("button", { type: "button", onclick, ...props }, label);
 }
 
@@ -22,6 +25,9 @@ export function row(label, ...children) {
 export const actions = (...children) => h("div.chips", children);
 export const shortcut = (key, does) => ({ "data-key": key, "data-does": does, "aria-keyshortcuts": key, title: `${does} (${key})` });
 
+/** What each form is sending, so that a double tap sends it once. */
+const sending = new WeakMap();
+
 /**
  * `submit` gets the fields and the button that was used. The form is emptied only if it succeeds.
  * @param {string} name @param {Function} submit @param {unknown} children
@@ -31,7 +37,15 @@ export function form(name, submit, children, { keep = false, ...props } = {}) {
   const onsubmit = async (event) => {
     event.preventDefault();
     const element = event.currentTarget;
-    if ((await submit(Object.fromEntries(new FormData(element)), event.submitter?.value)) && !keep) element.reset();
+    const given = [Object.fromEntries(new FormData(element)), event.submitter?.value];
+    const text = JSON.stringify(given);
+    if (sending.get(element) === text) return;
+    sending.set(element, text);
+    try {
+      if ((await tryAnew(submit, ...given)) && !keep) element.reset();
+    } finally {
+      setTimeout(() => sending.get(element) === text && sending.delete(element), keep ? DOUBLE_TAP_MS : 0);
+    }
   };
   return h("form", { key: name, "aria-label": name, class: "inline", onsubmit, ...props }, children);
 }
@@ -54,7 +68,7 @@ export function select(choices, value, props = {}) {
 
 export function filePicker(label, accept, take) {
   const onchange = async ({ target }) => {
-    if (target.files[0]) await take(target.files[0]);
+    if (target.files[0]) await tryAnew(take, target.files[0]);
     target.value = "";
   };
   return h("label.button", label, h("input.unseen", { type: "file", accept, onchange }));

@@ -3,7 +3,7 @@
 import { mount, redraw } from "./dom.js";
 import { openStream } from "./stream.js";
 
-const DOUBLE_TAP_MS = 350;
+export const DOUBLE_TAP_MS = 350;
 const RETRIES = 3;
 const RETRY_MS = 600;
 const WORKER_ANSWERS_MS = 2000;

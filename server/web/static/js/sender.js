@@ -161,7 +161,8 @@ export class Sender {
       else this.report(reply.error);
       return response.ok;
     } catch {
-      this.report("Upcard cannot be reached. Trying again… If this lasts, check the Wi-Fi and reload this page.");
+      // Choosing another camera also closes the port that this page sends to, so the two cannot be told apart.
+      this.report("Upcard cannot be reached. Has the GM chosen another camera? If not, check the Wi-Fi and reload.");
       return false;
     } finally {
       clearTimeout(timer);

@@ -12,7 +12,7 @@ import { guideDialog } from "./guide.js";
 /** @import { GmView } from "../types.js" */
 
 /** @typedef {{ id: string, played: number, revision: number }} Backup */
-/** @typedef {{ id: string, name: string, game: string | null, played?: number, problem?: string, backups: Backup[] }} Listed */
+/** @typedef {{ id: string, name: string, game: string | null, played?: number, imported?: boolean, problem?: string, backups: Backup[] }} Listed */
 
 /** @param {number} seconds */
 const moment = (seconds) => new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -44,9 +44,9 @@ export function campaignsDialog() {
 
   /** @param {GmView} view @param {Listed} campaign */
   const listed = (view, campaign) => {
-    const { id, name, game, played = 0, problem } = campaign;
+    const { id, name, game, played = 0, imported, problem } = campaign;
     const title = view.games.find((each) => each.name === game)?.title ?? game;
-    const detail = problem ?? `${title} · ${moment(played)}`;
+    const detail = problem ?? `${title} · ${moment(played)}${imported ? " · imported" : ""}`;
     const play = () => call("/api/campaigns/open", { id }).then(andClose);
     const remove = () =>
       confirm(`Remove “${name}”? You can bring it back from this list.`) &&

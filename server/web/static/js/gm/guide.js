@@ -3,7 +3,7 @@
 
 import { actions, button, field, form, input, primary, submit, toggle } from "../controls.js";
 import { h, redraw } from "../dom.js";
-import { call, toast } from "../live.js";
+import { call, newRequestId, toast } from "../live.js";
 import { COLOURS } from "../party.js";
 import { optionControl, optionValues, sheetFields } from "../sheet.js";
 import { cameraChoice, cameraTest, findCameras, zoneSetUp } from "./camera.js";
@@ -33,6 +33,19 @@ const namesIn = (/** @type {string} */ text) =>
     .map((name) => name.trim())
     .filter(Boolean);
 
+/** @typedef {{ id: string, name: string }} StatsRow */
+
+/**
+ * Stats follow their name. A name that is being retyped takes the row that has just lost its own.
+ * @param {string[]} names @param {StatsRow[]} earlier @returns {StatsRow[]}
+ */
+function rowsFor(names, earlier) {
+  const left = [...earlier];
+  const take = (/** @type {number} */ place) => (place < 0 ? undefined : left.splice(place, 1)[0]);
+  const kept = names.map((name) => take(left.findIndex((row) => row.name === name)));
+  return names.map((name, place) => ({ id: (kept[place] ?? take(0))?.id ?? newRequestId(), name }));
+}
+
 /**
  * With `campaignOnly`, it ends once the campaign is made. With `game`, that is chosen already.
  * @param {{ campaignOnly?: boolean, game?: Game }} options
@@ -42,6 +55,8 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
   let step = game ? "party" : "game";
   let virtual = false;
   let typedNames = "";
+  /** @type {StatsRow[]} */
+  let rows = [];
   const invitation = inviting();
 
   /** @param {Step} next */
@@ -69,9 +84,8 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
 
   /** @param {GmView} view @param {Game} chosen */
   function party(view, { name, sheet, asks }) {
-    const names = namesIn(typedNames).slice(0, COLOURS.length);
     const create = async (/** @type {Record<string, string>} */ fields) => {
-      const sheets = Object.fromEntries(names.map((each, place) => [each, optionValues(sheet, fields, `${place} `)]));
+      const sheets = Object.fromEntries(rows.map(({ id, name }) => [name, optionValues(sheet, fields, `${id} `)]));
       const settings = virtual ? optionValues(asks, fields, "ask ") : {};
       const campaign = {
         game: name,
@@ -86,14 +100,15 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
     };
     const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
       typedNames = target.value;
+      rows = rowsFor(namesIn(typedNames).slice(0, COLOURS.length), rows);
       redraw();
     };
-    const stats = (/** @type {string} */ each, /** @type {number} */ place) =>
+    const stats = (/** @type {StatsRow} */ { id, name }, /** @type {number} */ place) =>
       h(
         "div.stats",
-        { key: place, role: "group", "aria-label": each },
-        h("strong.who", { "data-colour": COLOURS[place] }, each),
-        sheetFields(sheet, {}, `${place} `),
+        { key: id, role: "group", "aria-label": name },
+        h("strong.who", { "data-colour": COLOURS[place] }, name),
+        sheetFields(sheet, {}, `${id} `),
       );
     const dealVirtual = (/** @type {boolean} */ on) => {
       virtual = on;
@@ -105,7 +120,7 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
       create,
       [
         field("Characters, with commas between", input("characters", "Mira, Tomas", props)),
-        h("div.stack", { key: "stats" }, sheet.length > 0 && names.map(stats)),
+        h("div.stack", { key: "stats" }, sheet.length > 0 && rows.map(stats)),
         h(
           "p.hint",
           {},
