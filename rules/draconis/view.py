@@ -121,7 +121,7 @@ def view(state: State, table: Table) -> TaskView:
     difficulty = contest.difficulty or task.difficulty
     odds = Odds.of(state, contest, *() if task.several else sorted({*USUAL_DIFFICULTIES, difficulty or 1}))
     active = bool(difficulty or contest.real_player or task.owner or task.attribute or task.waiting or task.stakes)
-    sides = _sides(contest, difficulty)
+    sides, others = _sides(contest, difficulty), [Contest.gather(state, table, each) for each in task.waiting]
     return TaskView(
         active=active,
         character=key if key and not task.waiting else None,
@@ -130,7 +130,7 @@ def view(state: State, table: Table) -> TaskView:
         prompt=_prompt_for_all(state, table, contest),
         sides=sides,
         difficulty=contest.difficulty,
-        warnings=_warnings(contest, table),
+        warnings=list(dict.fromkeys(text for each in (contest, *others) for text in _warnings(each, table))),
         board=_board(state, table, contest, sides[1]),
         house_rule=bool(task.several),
         actions=list(actions(state, table, contest, difficulty, odds, active)),

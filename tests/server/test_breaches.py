@@ -538,3 +538,11 @@ def test_the_gms_damage_after_a_secret_check_is_the_dms_and_secret(d20):
     table.enter(gm="9d")
     table.enter(dice="d6")
     assert (summary(table, "name"), table.page("tv")["results"]) == ([("DM",), ("DM",)], [])
+
+
+def test_cards_that_will_not_count_are_named_for_every_member_of_a_group(begin):
+    table = begin("draconis", "Mira", "Tomas")
+    table.do("exhaust", character=table.who("Tomas"))
+    table.do("group", characters=[table.who("Mira"), table.who("Tomas")])
+    table.sees(player="8H 6S", owner=table.who("Tomas"))
+    assert any("only the final card serves" in text for text in table.page()["task"]["warnings"])
