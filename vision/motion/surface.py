@@ -182,6 +182,8 @@ class Surface:
         whole = self._mask([patch], 0.92)
         # Where a card has the table's own colour, its place looks bare whether it lies there or not.
         telling = whole & differences(self._settled, self._bare, _CHANGE)
+        if share(telling, whole) < 0.5:
+            return False  # On a pale table, another card's paper would pass for it.
         if share(own := telling & ~self._mask(later, 1.08), whole) > 0.05:
             telling = own
         if share(~self._foreign & differences(self._now, self._settled, _CHANGE), telling) > 0.6:

@@ -17,8 +17,9 @@ def stirred_tops(places: KnownPlaces, surface: Surface) -> list[RotatedRect]:
     """Those to compare with their snapshots: a new card may have been misread under a hand, or be an ace on an ace."""
 
     def is_due(top: Known) -> bool:
-        if surface.novelty(top.patch) > UNDISTURBED:
-            return top.view is View.SAME and not (surface.is_moving(top.patch) or surface.is_touched(top.patch, ()))
+        if (novelty := surface.novelty(top.patch)) > CALM:
+            is_restless = surface.is_moving(top.patch) if novelty > UNDISTURBED else surface.is_stirring(top.patch)
+            return top.view is View.SAME and not (is_restless or surface.is_touched(top.patch, ()))
         return any(top in other.later for other in places.all) and places.is_calm(top)
 
     return [top.patch for top in places.faces if top.stirred and not top.later and is_due(top)]

@@ -113,7 +113,7 @@ def may_start(find: Find, places: Sequence[Place], limits: Thresholds) -> bool:
     return bool(card.sure and card.indices) or find.news > limits.least_news
 
 
-def is_suspect(find: Find, place: Place, places: Sequence[Place]) -> bool:
+def is_suspect(find: Find, place: Place, places: Sequence[Place], limits: Thresholds) -> bool:
     """On a pile, a card is asked about if its name may come from an older card. A deck has each card once."""
     card, name = find.card, name_of(find.card)
     pile = faces_under(card, [other for other in places if other.key < place.key])
@@ -123,7 +123,11 @@ def is_suspect(find: Find, place: Place, places: Sequence[Place]) -> bool:
     elif any(old.name == name for old in pile):
         return True
     was_misread = any(old.name in place.read_as - {name} for old in pile)
-    return not find.landed and (was_misread or (is_partial(card) and any(old.unreported for old in pile)))
+    # A corner that shows where nothing has changed was not just laid.
+    is_stale = find.news < limits.least_news and any(
+        place.first_seen_at - old.first_seen_at > limits.absent_for for old in pile
+    )
+    return not find.landed and (was_misread or (is_partial(card) and (is_stale or any(old.unreported for old in pile))))
 
 
 def is_seen_elsewhere(place: Place, places: Sequence[Place], time: float) -> bool:
@@ -158,6 +162,8 @@ def predecessors(
 
     def is_a_twin(new: Place, old: Place) -> bool:
         """The same card from another deck shows two of three signs."""
+        if is_partial(new.best) and new.patch.overlaps(old.patch):
+            return False  # Its corner shows from under another card, so it never left.
         dealt_with_others = any(other not in found for other in arrivals)
         taken = (other for other in known if other.sure and (other.vacated or other in gone) and not other.unreported)
         swept_with_others = any(

@@ -132,7 +132,7 @@ class Tracker:
             place.presence, reshape = min(before + looks * weight * max(evidence, limits.weak), limits.enough), True
         place.read(card, weight, reshape=reshape)
         if not (place.id and place.sure):
-            place.sure = place.is_agreed(limits.sure) and not is_suspect(find, place, others)
+            place.sure = place.is_agreed(limits.sure) and not is_suspect(find, place, others, limits)
         place.confirm(self._time)
         place.read_at, place.glance = self._time, Glance(View.SAME)
         place.was_clear = find.steady and not find.touched
