@@ -91,7 +91,7 @@ def _who(state: State, character: Character | None, task: Task) -> Group:
     ):
         label = "Against another character (house rule)"
         against = Field("opponent", label, "choice", task.opponent, "Against the GM", others)
-        chips.append(Action("", command("oppose"), [against]))
+        chips.append(Action("", command("oppose", character=chosen), [against]))
     return Group("Who", chips)
 
 
@@ -155,9 +155,8 @@ def _set_up(state: State, contest: Contest, difficulty: int | None, odds: Odds) 
     yield from map(shown, (attributes, *rest))
     if task.opponent and (rival := contest.rival) and (other := rival.character):
         labels = (f"{other.name}'s attribute", f"{other.name}'s skill")
-        yield from map(
-            shown, _draws_on(state, rival.task, other.sheet, other.sheet["skills"], command("oppose"), labels)
-        )
+        oppose = command("oppose", character=task.owner, opponent=other.id)
+        yield from map(shown, _draws_on(state, rival.task, other.sheet, other.sheet["skills"], oppose, labels))
         yield Group(text=f"House rule: the higher total wins, and a tie goes to {character and character.name}.")
     else:
         yield shown(_difficulties(difficulty, odds)) if task.difficulty else _difficulties(difficulty, odds)

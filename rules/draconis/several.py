@@ -38,9 +38,11 @@ class SetGroup(Command):
 
 @dataclass(frozen=True)
 class Oppose(Command):
-    """Name the chosen character's opponent, and what the opponent draws on. An empty text clears a choice."""
+    """Name a character's opponent, and what the opponent draws on. An empty text clears a choice."""
 
     sets_up: ClassVar[bool] = True
+    character: str | None = None
+    """Counts only if the task is nobody's yet."""
     opponent: str | None = None
     attribute: str | None = None
     skill: str | None = None
@@ -54,6 +56,8 @@ class Oppose(Command):
             tx.put(task.unopposed())
             return
         opponent = tx.state.character(self.opponent or task.opponent or "")
+        if self.character and not task.owner:
+            task = replace(task, owner=tx.state.character(self.character).id)
         if task.owner in (None, opponent.id):
             raise IllegalError(f"Choose who {opponent.name} opposes first.")
         if opponent.id != task.opponent:

@@ -546,3 +546,13 @@ def test_cards_that_will_not_count_are_named_for_every_member_of_a_group(begin):
     table.do("group", characters=[table.who("Mira"), table.who("Tomas")])
     table.sees(player="8H 6S", owner=table.who("Tomas"))
     assert any("only the final card serves" in text for text in table.page()["task"]["warnings"])
+
+
+def test_an_opponent_can_be_named_although_that_sets_the_last_cards_aside(begin):
+    table = begin("draconis", "Mira", "Tomas")
+    table.tap("Mira")
+    table.sees(gm="back")
+    table.enter(player="7h")
+    table.sees()
+    table.enter(opponent=table.who("Tomas"))
+    assert table.page()["task"]["headline"] == "Mira against Tomas"
