@@ -103,6 +103,8 @@ class Referee:
         arrived = [card for card in spread.fresh if card.key > known]
         for card in arrived if suspect else ():
             card.state = "found"
+            if card.card == BACK:
+                spread.recount(card.side)  # Or it would count as laid, and taken away again.
         self.before, arrived = spread.copy(), [] if suspect else arrived
         waiting = table_of(spread.counted + [card for card in doubts if not card.sure], {})
         is_swept = tx.phase is Phase.OPEN and spread.lost_a_card

@@ -514,6 +514,14 @@ def test_what_lies_there_when_a_live_camera_starts_is_asked_about_once(begin, an
     assert (lines(table), questions(table)) == ([line], [])
 
 
+@pytest.mark.parametrize("answer, difficulty", [("Not in play", None), ("Count them", 2)])
+def test_backs_that_lie_there_when_a_live_camera_starts_are_no_withdrawal(begin, answer, difficulty):
+    table = begin("draconis")
+    table.sees(gm="back back.2", live=True)
+    table.tap(answer)
+    assert (table.page()["log"], table.page()["difficulty"]) == ([], difficulty)
+
+
 def test_a_sweep_that_is_undone_is_not_found_again(draconis):
     draconis.sees(player="4C")
     draconis.sees()

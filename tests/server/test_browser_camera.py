@@ -42,7 +42,9 @@ def show(running, picture, until, sender=""):
 def test_posted_frames_give_a_result_which_stays_one_when_the_phone_is_turned_or_swapped(serve):
     running, picture = serve("--game", "draconis", "--camera", " Browser"), table_picture("9d", "ks")
     assert "Waiting for a phone" in running.wait_for(lambda view: view["camera"]["message"])["camera"]["message"]
-    (result,) = show(running, picture, lambda view: view["results"], "first")["results"]
+    show(running, picture, lambda view: "answer_found" in str(view["actions"]), "first")
+    running.command("answer_found", count=True)
+    (result,) = running.view()["results"]
     for sender, turned in (("first", picture[:, 320:960]), ("second", picture)):
         before = {card["id"] for card in running.view("gm")["cards"]}
         running.ok(f"/api/camera/frame?sender={sender}", as_jpeg(turned))

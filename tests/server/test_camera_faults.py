@@ -36,10 +36,16 @@ def wait_for(table, condition):
         return gm_view(table)
 
 
+def count_the_backs(table):
+    wait_for(table, lambda view: "answer_found" in str(view["actions"]))
+    table.command({"type": "answer_found", "count": True})
+    wait_for(table, lambda view: view["difficulty"] == 2)
+
+
 @pytest.mark.parametrize("fault, named", FAULTS.items())
 def test_a_fault_is_named_records_nothing_and_mends_by_itself(folder, device, fault, named):
     table = Hub(folder, "draconis", "0")
-    wait_for(table, lambda view: view["difficulty"] == 2)
+    count_the_backs(table)
     device.fault = fault
     view = wait_for(table, lambda view: named in view["camera"]["message"])
     assert (view["reader"]["state"], view["log"]) == ("no camera", [])
@@ -55,7 +61,7 @@ def test_a_fault_is_named_records_nothing_and_mends_by_itself(folder, device, fa
 
 def test_a_frame_that_freezes_in_mid_play_records_nothing(folder, device):
     table = Hub(folder, "draconis", "0")
-    wait_for(table, lambda view: view["difficulty"] == 2)
+    count_the_backs(table)
     device.fault, device.frames = "frozen", [table_picture("9d 8c", "ks")] * 3
     assert wait_for(table, lambda view: "frozen" in view["camera"]["message"])["log"] == []
     table.close()
