@@ -190,6 +190,7 @@ def _restart(table: Table, rng: Random) -> None:
             state = table.campaign.state
             table.restart()
             require_same(3, "the replayed state", msgspec.to_builtins(table.campaign.state), msgspec.to_builtins(state))
+            table.look()
             with suppress(*Refusal):
                 if table.send(command | request):
                     raise Breach(6, f"a repeated request is applied twice ({command['type']})")

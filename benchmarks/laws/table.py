@@ -81,7 +81,6 @@ class Table:
         self._open(copied, self.campaign.rng)
         self.run += 1
         self._did("restart")
-        self.look()
 
     def _did(self, what: str) -> None:
         self.trace.append(what)
