@@ -1,5 +1,6 @@
 # YOLO pose model that finds whole cards, face up or down, when they are about 46 pixels wide.
 # It starts from the finder's backbone and gives the same outputs, but never an index.
+# pack_outliner.onnx is this network too, trained on with other packs' cards.
 nc: 3
 kpt_shape: [4, 3]
 reg_max: 1

@@ -195,6 +195,14 @@ class Pyramid:
                 self._halves.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
         return 1 << level, self._halves[level]
 
+    def part(self, box: Box) -> tuple["Pyramid", Box]:
+        """It shares the halvings that were made already, so the box is widened to their whole pixels."""
+        step = 1 << len(self._halves) - 1
+        left, top, right, bottom = box = box[0] - box[0] % step, box[1] - box[1] % step, box[2], box[3]
+        part = Pyramid(self.picture[top:bottom, left:right])
+        part._halves = [half[top >> n : bottom >> n, left >> n : right >> n] for n, half in enumerate(self._halves)]
+        return part, box
+
     def at(self, size: tuple[int, int]) -> Image:
         picture = self.level(max(size[0] / self.width, size[1] / self.height))[1]
         return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)

@@ -55,7 +55,7 @@ class SeenCard:
     @property
     def outlined(self) -> bool:
         """Otherwise its patch is only guessed from its indices."""
-        return any(crop.whole_card for crop in self.crops)
+        return any(crop.whole_card for crop in self.crops) or bool(self.card and not self.indices)
 
     def moved(self, move: Callable[[RotatedRect], RotatedRect]) -> "SeenCard":
         return replace(self, patch=move(self.patch), indices=tuple(map(move, self.indices)))

@@ -3,18 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from vision.geometry import Image, Pyramid, RotatedRect
-from vision.networks.detector import Detector
+from vision.networks.detector import Detection, Detector
 from vision.networks.labels import MIRRORED_MARK, NOTHING_MARK, Kind
 from vision.networks.reader import ClassifiedCrop, Reader
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
 from vision.reading import Outline, Reading, SeenCard
 from vision.stills.backs import KnownBacks
+from vision.stills.columns import missed_in_columns
+from vision.stills.edges import continued_under, fitted_corners
 from vision.stills.glare import hidden_by_glare
 from vision.stills.grouping import group
 from vision.stills.letters import dutch_by_letters, with_v_settled
@@ -33,7 +36,13 @@ class Recogniser:
         self.reader = Reader(models / "reader.onnx")
         self.vote = Vote.load(models / VOTE_FILE)
         self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
-        self.backs = KnownBacks()
+        self.backs, self._models = KnownBacks(), models
+
+    @cached_property
+    def _pack_detectors(self) -> Detectors:
+        """A folder of models for the French pack alone goes with the shipped one for other packs."""
+        own = self._models / "pack_outliner.onnx"
+        return replace(self.detectors, outliner=Detector(own if own.exists() else SHIPPED_MODELS / own.name))
 
     def learn_back(self, back: SeenCard) -> None:
         """This was seen to be turned over, so it was truly a back. What looks like it is one too."""
@@ -70,24 +79,36 @@ class Recogniser:
 
     def outlines(self, picture: Image, card_width: float | None = None) -> list[Outline]:
         """Each whole card of any pack, best first. It is quicker given the `card_width` in pixels."""
-        found = self.detectors.outlines(Pyramid(picture), card_width)
-        return [Outline(each.patch, each.patch.corners(), each.score, each.back_share) for each in found]
+        pyramid = Pyramid(picture)
+        found = self._pack_detectors.outlines(pyramid, card_width)
+        outlines: list[Outline] = []
+        for each in found:
+            covered = any(other.patch.overlaps(each.patch.scaled(1.1)) for other in outlines)
+            patch = continued_under(each.patch, found[0].patch) if covered else each.patch
+            outlines.append(Outline(patch, fitted_corners(pyramid, patch), each.score, each.back_share))
+        return outlines
 
     def classified(
         self, picture: Image, card_width: float | None = None, skip: Sequence[RotatedRect] = ()
     ) -> list[ClassifiedCrop]:
+        def is_wanted(found: Detection) -> bool:
+            return found.kind != Kind.INDEX or not any(index.is_about(found.patch) for index in skip)
+
         pyramid = Pyramid(picture)
-        detections = [
-            each
-            for each in self.detectors.look(pyramid, card_width)
-            if each.kind != Kind.INDEX or not any(index.is_about(each.patch) for index in skip)
-        ]
-        crops = self.reader.read(pyramid, detections)
+        crops = self.reader.read(pyramid, list(filter(is_wanted, self.detectors.look(pyramid, card_width))))
+        if missed := [each for each in missed_in_columns(self.reader, pyramid, crops) if is_wanted(each.detection)]:
+            # Whatever else was found at their places was illegible, and would only be a second, doubtful card.
+            crops = [crop for crop in crops if not any(_is_index_on(crop, each) for each in missed)] + missed
         if not card_width and not any(map(_is_convincing, crops)):
             guesses = self.reader.read(pyramid, self.detectors.lone_index(pyramid))
             crops += sorted((each for each in guesses if each.is_legible), key=lambda each: each.cards.max())[-1:]
         dutch = self.dutch or dutch_by_letters(crops)
         return with_v_settled(self.taught.apply(crops), self.taught.dutch_by_lessons(crops) if dutch is None else dutch)
+
+
+def _is_index_on(crop: ClassifiedCrop, other: ClassifiedCrop) -> bool:
+    found = crop.detection
+    return found.kind == Kind.INDEX and not crop.is_legible and found.patch.contains(other.detection.patch.centre, 1.2)
 
 
 def _is_convincing(crop: ClassifiedCrop) -> bool:

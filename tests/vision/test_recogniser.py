@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.held_out import held_out_library
+from benchmarks.outlines import corner_miss
 from benchmarks.teaching import teach
 from rules.cards import STANDARD_DECK, parse_cards
 from server.camera.lessons import STEPS, propose
@@ -18,6 +19,7 @@ from vision.scenes import demo
 from vision.scenes.backs import lattice_back
 from vision.scenes.camera import Camera
 from vision.scenes.faces import Design, art_face, designed_face
+from vision.scenes.foreign import random_pack
 from vision.scenes.jokers import random_joker
 from vision.scenes.library import Library
 from vision.scenes.paint import fit
@@ -244,3 +246,21 @@ def test_a_back_that_was_turned_over_makes_its_like_surer_and_its_unlike_less_su
     after = recogniser.read(laid([own, other], pitch=300, seed=1)).cards
     assert [new.odds.back > old.odds.back for old, new in zip(before, after, strict=True)] == [True, False]
     assert all(card.face_down for card in after)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_another_packs_corners_are_found_in_perspective(recogniser, seed):
+    deal = random_pack(Library(), Random(seed))
+    things = [Placed(deal(), 420 + 440 * n, 360, 150, 0.6 + 1.7 * n) for n in range(2)]
+    picture, truth = draw_table(demo.felt(), things, tilted_view(*demo.SIZE, np.radians(40), 0))
+    found = recogniser.outlines(picture)[:2]
+    for card in truth:
+        miss = min(corner_miss(each.corners, card.corners) for each in found)
+        assert miss < min(0.08, corner_miss(card.patch.corners(), card.corners))
+
+
+@pytest.mark.parametrize("pitch", [0.42, 0.5, 0.7])
+def test_cards_in_a_straight_column_are_separate_cards(recogniser, pitch):
+    column = [Placed(card, 640, 240 + 130 * pitch * n, 130) for n, card in enumerate(sprites("9s 8h 7s 6d"))]
+    reading = recogniser.read(Camera().shoot(draw_table(demo.felt(), column)[0], Random(0)))
+    assert names(reading) == ["6D", "7S", "8H", "9S"]

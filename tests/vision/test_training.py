@@ -149,7 +149,7 @@ def test_the_models_train_resume_export_and_run(tmp_path, art, photos):
 def test_training_goes_on_from_the_shipped_models_and_fits_the_vote(tmp_path, art):
     cv2.imwrite(str(art / "decks" / "plain" / "JOKER1.png"), demo.face(JOKER).picture)
     recipe, work, picture = tmp_path / "recipe.toml", tmp_path / "work", table_picture("9d back", "ks 4h")
-    rounds = f"{TINY}back_scenes = 12\noutliner_steps = 3\nlearning_rate = 1e-6\n"
+    rounds = f"{TINY}back_scenes = 12\noutliner_steps = 3\npack_outliner_steps = 3\nlearning_rate = 1e-6\n"
     recipe.write_text(f'from_shipped = true\nvote_tables = 40\nheld_out = ["plain/*"]\n{rounds}')
     assert "must hold out a deck" in upcard("train", work, "--recipe", recipe).stderr
     finished = upcard("train", work, "--recipe", recipe, "--art", art)

@@ -24,11 +24,11 @@ from vision.training.vote import Judged, fit_vote, save_vote
     "laid, chances, face_down, card, sure",
     [
         ("back", {"back": 0.999, "unreadable": 0.001}, True, None, True),
-        ("back", {"back": 0.85, "unreadable": 0.15}, False, None, False),
+        ("back", {"back": 0.75, "unreadable": 0.25}, False, None, False),
         ("ks", {"face": 1}, False, "KS", True),
         ("ks", {"unreadable": 1}, False, "KS", False),
         ("ks", {"face": 0.7, "nothing": 0.3}, False, "KS", False),
-        ("back", {"back": 0.55, "nothing": 0.45}, False, None, False),
+        ("back", {"back": 0.5, "nothing": 0.5}, False, None, False),
         ("ks", {"face": 0.1, "nothing": 0.9}, False, None, False),
         ("joker", {"joker": 0.95, "face": 0.05}, False, "JOKER", True),
         ("back", {"joker": 0.95, "back": 0.05}, False, "JOKER", False),

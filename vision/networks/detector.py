@@ -18,9 +18,6 @@ _STRIDE = 32
 _PADDING = (77, 77, 77)
 _LOWEST_SCORE = 0.15
 _MOST_ANCHORS = 1500
-_PERSPECTIVE_GAIN = 3
-"""Perspective moves a corner by a pixel or two. It is taught larger, so that the loss attends to it."""
-_TAPER_SIGNS, _SHEAR_SIGNS = np.array([[1], [-1], [1], [-1]]), np.array([[-1], [1], [1], [-1]])
 
 
 @dataclass(frozen=True)
@@ -38,23 +35,6 @@ class Detection:
     def shifted(self, x: float, y: float) -> "Detection":
         centre = self.card_centre[0] + x, self.card_centre[1] + y
         return replace(self, patch=self.patch.shifted(x, y), card_centre=centre)
-
-
-def perspective_keypoints(corners: Floats, angles: Floats) -> tuple[Floats, Floats]:
-    """How cards' corners depart from rectangles: by a taper and a shear, each as a step from the card's centre.
-
-    Unlike the corners themselves, these stay the same when a card is turned by half, so nothing has to know its top.
-    """
-    taper, across = (corners * _TAPER_SIGNS).mean(axis=1), (corners * _SHEAR_SIGNS).mean(axis=1)
-    shear = across[:, 0] * np.cos(angles) + across[:, 1] * np.sin(angles)
-    beside_the_axis = np.column_stack([-np.sin(2 * angles), np.cos(2 * angles)])
-    return _PERSPECTIVE_GAIN * taper, _PERSPECTIVE_GAIN * shear[:, None] * beside_the_axis
-
-
-def corners_in_perspective(patch: RotatedRect, taper: Floats, shear: Floats) -> Floats:
-    """The reverse of `perspective_keypoints`, for one card."""
-    slant = shear @ (-math.sin(2 * patch.angle), math.cos(2 * patch.angle)) * patch.down
-    return patch.corners() + (_TAPER_SIGNS * taper + _SHEAR_SIGNS * slant) / _PERSPECTIVE_GAIN
 
 
 def same_thing(first: Detection, second: Detection) -> bool:

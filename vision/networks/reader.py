@@ -99,13 +99,13 @@ class Reader:
         scores, features = (np.concatenate(part) for part in zip(*batches, strict=True))
         return scores, features
 
-    def read(self, picture: Pyramid, detections: Sequence[Detection]) -> list[ClassifiedCrop]:
+    def read(self, picture: Pyramid, detections: Sequence[Detection], look_again: bool = True) -> list[ClassifiedCrop]:
         if not detections:
             return []
         windows = [(index_window if each.kind == Kind.INDEX else card_window)(each.patch) for each in detections]
         crops = [picture.cut(window) for window in windows]
         scores, features = self.run(crops)
-        if doubtful := np.flatnonzero(certainty(scores) < _NO_SECOND_LOOK).tolist():
+        if look_again and (doubtful := np.flatnonzero(certainty(scores) < _NO_SECOND_LOOK).tolist()):
             views = [picture.cut(view) for n in doubtful for view in _other_views(windows[n], detections[n].kind)]
             scores[doubtful] = (scores[doubtful] + self.run(views)[0].reshape(len(doubtful), 2, -1).sum(axis=1)) / 3
         marks, suits = softmax(scores[:, : len(MARKS)]), softmax(scores[:, len(MARKS) :])

@@ -36,8 +36,7 @@ Painter = Callable[[Image, Library, Random, Random], None]
 def random_pack(library: Library, rng: Random) -> Callable[[], Sprite]:
     """A function that deals the next face of one random pack."""
     if library.packs and rng.random() < 0.4:
-        pack, seed = rng.choice(library.packs), rng.random()
-        return lambda: _reprinted(rng.choice(pack), Random(seed))
+        return pack_from_art(library, rng)
     paint: Painter = rng.choices([_oracle, _trading, _numbered, _shapes, _prompt, _pips], [26, 28, 16, 10, 8, 12])[0]
     aspect = rng.uniform(1.4, 1.85) if paint is _oracle else rng.choice([1.4, 1.55, rng.uniform(1.22, 1.95)])
     seed, paper, radius = rng.random(), paper_colour(rng), rng.uniform(0.03, 0.09)
@@ -48,6 +47,11 @@ def random_pack(library: Library, rng: Random) -> Callable[[], Sprite]:
         return Sprite(with_corners(sheet, radius), "foreign")
 
     return deal
+
+
+def pack_from_art(library: Library, rng: Random) -> Callable[[], Sprite]:
+    pack, seed = rng.choice(library.packs), rng.random()
+    return lambda: _reprinted(rng.choice(pack), Random(seed))
 
 
 def _reprinted(picture: Image, style: Random) -> Sprite:

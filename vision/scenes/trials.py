@@ -116,7 +116,7 @@ def _zoomed(truth: Sequence[TrueCard], zoom: float) -> list[TrueCard]:
     ]
 
 
-def _alone(sprites: Sequence[Sprite]) -> list[Cluster]:
+def alone(sprites: Sequence[Sprite]) -> list[Cluster]:
     return [[(sprite, 0, 0, 0)] for sprite in sprites]
 
 
@@ -126,14 +126,14 @@ def _faces(deck: ArtDeck, count: int, rng: Random) -> list[Sprite]:
 
 def plain_table(deck: ArtDeck, library: Library, rng: Random, setting: Setting) -> Trial:
     return photograph(
-        _alone(_faces(deck, rng.randint(3, 7), rng)), library, rng, setting, deck.language == Language.DUTCH
+        alone(_faces(deck, rng.randint(3, 7), rng)), library, rng, setting, deck.language == Language.DUTCH
     )
 
 
 def _backs(library: Library, rng: Random, plain: bool = False) -> Trial:
     """With `plain`, they lie apart, under an ordinary camera, with no clutter."""
     back, deck = whole_picture(rng.choice(library.backs), "back"), rng.choice(library.decks)
-    clusters = _alone(_faces(deck, rng.randint(0, 2), rng))
+    clusters = alone(_faces(deck, rng.randint(0, 2), rng))
     for _ in range(rng.randint(1, 2)):
         count, pitch = rng.randint(1, 3), rng.choice([rng.uniform(0.72, 0.95), rng.uniform(1.05, 1.2)])
         pitch = 1.15 if plain else pitch
@@ -171,7 +171,7 @@ def _printed_boxes(library: Library, rng: Random) -> Trial:
 def _large_print(library: Library, rng: Random) -> Trial:
     design = replace(large_print(random_design(rng), rng), language=Language.ENGLISH)
     faces = [designed_face(design, card, 180, library, rng) for card in rng.sample(STANDARD_DECK, rng.randint(2, 5))]
-    return photograph(_alone(faces), library, rng, Setting())
+    return photograph(alone(faces), library, rng, Setting())
 
 
 def _tight_fan(library: Library, rng: Random) -> Trial:
@@ -203,7 +203,7 @@ def _close_up(library: Library, rng: Random) -> Trial:
 
 
 def _joker(library: Library, rng: Random) -> Trial:
-    return photograph(_alone([whole_picture(rng.choice(library.jokers), "joker", JOKER)]), library, rng, Setting())
+    return photograph(alone([whole_picture(rng.choice(library.jokers), "joker", JOKER)]), library, rng, Setting())
 
 
 def _no_index(library: Library, rng: Random) -> Trial:
@@ -217,7 +217,7 @@ def _no_index(library: Library, rng: Random) -> Trial:
         corner = picture[max(0, round(top - 3)) : round(bottom + 3), max(0, round(x - reach)) : round(x + reach), :3]
         corner[:] = np.percentile(corner, 80, axis=(0, 1))
     sprites = [replace(worn, picture=picture, indices=[]), *others]
-    return photograph(_alone(sprites), library, rng, Setting(), deck.language == Language.DUTCH)
+    return photograph(alone(sprites), library, rng, Setting(), deck.language == Language.DUTCH)
 
 
 def _twice(library: Library, rng: Random) -> Trial:
@@ -225,10 +225,10 @@ def _twice(library: Library, rng: Random) -> Trial:
     deck = rng.choice([deck for deck in library.decks if deck.four_corners == four_corners] or library.decks)
     twin, *others = _faces(deck, rng.randint(1, 3), rng)
     pitch = rng.choice([None, rng.uniform(1.02, 1.2), rng.uniform(0.35, 0.85)])
-    pair: list[Cluster] = _alone([twin, twin])
+    pair: list[Cluster] = alone([twin, twin])
     if pitch:
         pair = [[(twin, side * pitch / 2, rng.gauss(0, 0.08), rng.gauss(0, 0.08)) for side in (-1, 1)]]
-    return photograph(pair + _alone(others), library, rng, Setting(), deck.language == Language.DUTCH)
+    return photograph(pair + alone(others), library, rng, Setting(), deck.language == Language.DUTCH)
 
 
 def _overlapping(library: Library, rng: Random) -> Trial:
@@ -264,12 +264,12 @@ def _oddments(library: Library, rng: Random) -> Trial:
     deck, size = rng.choice(library.decks), rng.choice([1, 1, 1.6])
     sprites = [random_oddment(library, rng) for _ in range(rng.randint(1, 4))]
     sprites += _faces(deck, rng.choice([0, 0, 2, 3]), rng)
-    return photograph(_alone(sprites), library, rng, Setting(card_size=size), deck.language == Language.DUTCH)
+    return photograph(alone(sprites), library, rng, Setting(card_size=size), deck.language == Language.DUTCH)
 
 
 def _other_pack(library: Library, rng: Random) -> Trial:
     deal = random_pack(library, rng)
-    return photograph(_alone([deal() for _ in range(rng.randint(1, 6))]), library, rng, Setting(tilt=0.7, least_tilt=0))
+    return photograph(alone([deal() for _ in range(rng.randint(1, 6))]), library, rng, Setting(tilt=0.7, least_tilt=0))
 
 
 def _tiny(library: Library, rng: Random) -> Trial:

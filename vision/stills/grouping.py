@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from vision.geometry import Floats, RotatedRect
-from vision.networks.detector import lies_below
+from vision.networks.detector import Detection, lies_below
 from vision.networks.labels import NOTHING_MARK, Kind
 from vision.networks.reader import ClassifiedCrop
 
@@ -153,10 +153,15 @@ def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
             if fits_in:
                 mates.append(loose.pop(number))
     groups = _join_parts(groups + [Group(None, [index]) for index in loose.values()])
-    lined_up = {id(indices[number]) for pair in column for number in pair}
+    lined_up = {number for pair in column for number in pair}
     for each in groups:
-        each.in_a_column = any(id(index) in lined_up for index in each.indices)
-    return groups
+        each.in_a_column = any(index is indices[number] for index in each.indices for number in lined_up)
+
+    def is_a_column(outline: Detection) -> bool:
+        held = [number for number in lined_up if outline.patch.contains(indices[number].detection.patch.centre)]
+        return outline.kind == Kind.FACE and len(held) > 1
+
+    return [each for each in groups if each.indices or not is_a_column(each.crops[0].detection)]
 
 
 def _may_be_misread(index: ClassifiedCrop, mate: ClassifiedCrop, card: RotatedRect) -> bool:

@@ -8,7 +8,7 @@ from statistics import median
 
 import cv2
 
-from vision.geometry import Image, Pyramid, bounds, upright
+from vision.geometry import Pyramid, bounds, upright
 from vision.networks.detector import (
     OUTLINER_CARD_WIDTH,
     Detection,
@@ -40,21 +40,20 @@ class Detectors:
     finder: Detector
     outliner: Detector
 
-    def look(self, pyramid: Pyramid, card_width: float | None = None) -> list[Detection]:
+    def look(self, picture: Pyramid, card_width: float | None = None) -> list[Detection]:
         """With no `card_width`, an overview finds the cards' size first."""
-        picture = pyramid.picture
         if card_width:
-            outlines = self._with_second_opinion(picture, self._outline(pyramid, card_width))
+            outlines = self._with_second_opinion(picture, self._outline(picture, card_width))
             outlines = [each for each in outlines if each.score > 0.2]
             found = self._around(picture, outlines, min(2, _WIDTH_FOR_INDICES / card_width), card_width)
             return _merged(self._with_fans_enlarged(picture, found), outlines)
-        zoom, found = self._overview(pyramid)
+        zoom, found = self._overview(picture)
         clear = [each for each in found if each.score > _CLEAR]
-        outlines = self._with_second_opinion(picture, self._outlines(pyramid, found))
+        outlines = self._with_second_opinion(picture, self._outlines(picture, found))
         clear += [each for each in outlines if each.score > _CLEAR]
         if clear:
             widths = sorted(_width_for_indices(each) for each in clear)
-            limit = min(_LARGEST_SIDE / max(picture.shape[:2]), max(2, 1.5 * zoom))
+            limit = min(_LARGEST_SIDE / max(picture.width, picture.height), max(2, 1.5 * zoom))
             closer = min(limit, _WIDTH_FOR_INDICES / widths[round(0.3 * (len(widths) - 1))])
             if not 0.6 < closer / zoom < 1.15:
                 # An index that was tiny in the overview is placed too roughly to be read.
@@ -69,12 +68,16 @@ class Detectors:
         if card_width:
             return self._outline(picture, card_width)
         side = max(picture.width, picture.height)
-        looks = [(side / count, self._outline(picture, side / count)) for count in _WIDTHS_TO_A_SIDE]
-        width, best = max(looks, key=lambda look: sum(each.score**8 for each in look[1][:3]))
-        if not best:
+        looks = [
+            [each for each in self._outline(picture, side / count) if 0.6 < each.patch.width * count / side < 1.6]
+            for count in _WIDTHS_TO_A_SIDE
+        ]
+        if not (best := max(looks, key=lambda look: sum(each.score**4 for each in look[:3]))):
             return []
-        seen = median(each.patch.width for each in best if each.score > 0.8 * best[0].score)
-        return self._outline(picture, seen) if abs(math.log(seen / width)) > 0.15 else best
+        width = median(each.patch.width for each in best if each.score > 0.8 * best[0].score)
+        # Packs of two sizes may share a table, so what is clear at another size stays.
+        clear = [each for look in looks for each in look if each.score > _CLEAR]
+        return distinct([*self._outline(picture, width), *best, *clear])
 
     def _find(self, picture: Pyramid, zoom: float) -> list[Detection]:
         return self.finder.detect(picture.at(picture.size_at(zoom)), (picture.width, picture.height))
@@ -119,13 +122,14 @@ class Detectors:
             return self._outline(picture, best[0].patch.width)
         return best
 
-    def _with_second_opinion(self, picture: Image, outlines: list[Detection]) -> list[Detection]:
+    def _with_second_opinion(self, picture: Pyramid, outlines: list[Detection]) -> list[Detection]:
         """A back has only its outline to go by, so it is looked at again: larger, and upside down."""
         backs = [each for each in outlines if each.back_share > 0.2 and each.score > 0.25]
         if not backs:
             return outlines
         width = median(map(_card_width, backs[:3]))
-        left, top, right, bottom = box = bounds([each.patch for each in backs], 0.7 * width, picture)
+        part, box = picture.part(bounds([each.patch for each in backs], 0.7 * width, picture.picture))
+        left, top, right, bottom = box
         if min(right - left, bottom - top) < 8:
             return outlines
         second = [
@@ -134,7 +138,7 @@ class Detectors:
                 patch=(patch := replace(each.patch, x=right - 1 - each.patch.x, y=bottom - 1 - each.patch.y)),
                 card_centre=(patch.x, patch.y),
             )
-            for each in self._outline(Pyramid(picture[top:bottom, left:right]), 0.84 * width, turned=True)
+            for each in self._outline(part, 0.84 * width, turned=True)
         ]
         seen_twice = upright(box)
 
@@ -147,7 +151,7 @@ class Detectors:
         both = [agreed(each, second) for each in outlines] + [agreed(each, outlines) for each in second]
         return distinct(each for each in both if each.score > 0.13)
 
-    def _with_fans_enlarged(self, picture: Image, found: list[Detection]) -> list[Detection]:
+    def _with_fans_enlarged(self, picture: Pyramid, found: list[Detection]) -> list[Detection]:
         """In a tight fan the finder takes two indices for one, unless it sees them larger."""
         indices = [each for each in found if each.kind == Kind.INDEX and each.score > 0.3]
         fan = list(compress(indices, fanned(indices, indices)))
@@ -162,13 +166,12 @@ class Detectors:
         enlarged = [each for each in enlarged if is_near(each, fan, 1.2)]
         return enlarged + [each for each in found if not is_near(each, enlarged, 0.35)]
 
-    def _around(self, picture: Image, seen: Sequence[Detection], zoom: float, width: float) -> list[Detection]:
+    def _around(self, picture: Pyramid, seen: Sequence[Detection], zoom: float, width: float) -> list[Detection]:
         """The finder's look at just the part of the picture that has cards."""
         if not seen:
             return []
-        left, top, right, bottom = bounds([each.patch for each in seen], 0.35 * width, picture)
-        part = picture[top:bottom, left:right]
-        return [each.shifted(left, top) for each in self._find(Pyramid(part), zoom)] if part.size else []
+        part, (left, top, _, _) = picture.part(bounds([each.patch for each in seen], 0.35 * width, picture.picture))
+        return [each.shifted(left, top) for each in self._find(part, zoom)] if part.picture.size else []
 
 
 def _card_width(detection: Detection) -> float:

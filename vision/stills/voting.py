@@ -20,13 +20,13 @@ from vision.stills.grouping import Group
 KINDS = ("nothing", "face", "unreadable", "joker", "back")
 """What a group can be. An unreadable face has no legible index. It may be guessed by its pips, but is never sure."""
 SURE = 0.9
-_WORTH_ASKING = 0.25
+_WORTH_ASKING = 0.33
 """How likely a face or a joker must be to get a question. Raising it saves taps, and passes over more cards."""
 _WORTH_ASKING_IF_READ = 0.05
 """The same where an index was clearly read. Only what is all but surely a repeat or a keyboard's key is passed over."""
-_WORTH_ASKING_IF_A_BACK, _SURE_BACK = 0.45, 0.65
+_WORTH_ASKING_IF_A_BACK, _SURE_BACK = 0.45, 0.55
 """Between these, what may be a back or nothing gets a question."""
-COST_OF_A_MISSED_FACE = 12
+COST_OF_A_MISSED_FACE = 4
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
 _WORTH_NAMING = 0.5
 _GUESSES = 4

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from vision.geometry import CARD_FILL, CROP_SIZE, INDEX_FILL, Floats, Image, RotatedRect, cut, normalise_crops, resize
-from vision.networks.detector import OUTLINER_CARD_WIDTH, perspective_keypoints, stretch_contrast
+from vision.networks.detector import OUTLINER_CARD_WIDTH, stretch_contrast
 from vision.networks.labels import MARKS, MIRRORED_MARK, Kind
 from vision.networks.reader import Reader, certainty
 from vision.networks.runtime import SHIPPED_MODELS
@@ -67,8 +67,23 @@ def _finder_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Float
     return _recolour(picture, rng), labels
 
 
-def _outliner_view(jpeg: Image, labels: Floats, rng: Random) -> tuple[Image, Floats]:
+def _slanted(scene: Image, cards: Floats, rng: Random) -> tuple[Image, Floats]:
+    """Stretched one way, as a lower camera would see it. Few scenes shear their cards enough to teach that."""
+    along = np.array([math.cos(turn := rng.uniform(0, math.pi)), math.sin(turn)])
+    stretch, middle = np.eye(2) + rng.uniform(0.1, 0.5) * np.outer(along, along), np.full(2, len(scene) / 2)
+    matrix = np.column_stack([stretch, middle - stretch @ middle])
+    corners, cards = _corners(cards) @ stretch + matrix[:, 2], cards.copy()
+    top, right, bottom, left = ((corners + np.roll(corners, -1, axis=1)) / 2 @ (1, 1j)).T
+    cards[:, 1:3] = cards[:, 6:8] = corners.mean(axis=1)
+    cards[:, 4], cards[:, 5], cards[:, 8:] = abs(bottom - top), np.angle(bottom - top), corners.reshape(-1, 8)
+    cards[:, 3] = abs(((right - left) * np.exp(-1j * cards[:, 5])).imag)
+    return cv2.warpAffine(scene, matrix, scene.shape[1::-1]), cards
+
+
+def _outliner_view(jpeg: Image, labels: Floats, rng: Random, slanted: float) -> tuple[Image, Floats]:
     scene, cards = _decoded(jpeg), labels[labels[:, 0] != Kind.INDEX]
+    if rng.random() < slanted:
+        scene, cards = _slanted(scene, cards, rng)
     width = float(np.median(cards[:, 3])) if len(cards) else rng.uniform(25, 100)
     side = min(len(scene), round(OUTLINER_SIDE * width / OUTLINER_CARD_WIDTH * rng.triangular(0.65, 1.42, 0.96)))
     picture, cards = _view(scene, cards, OUTLINER_SIDE, side, rng.random() < 0.5, rng)
@@ -126,14 +141,14 @@ def finder_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
     return _pose_batch([_finder_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)])
 
 
-def outliner_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
-    views = [_outliner_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)]
+def outliner_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random, slanted: float) -> Batch:
+    views = [_outliner_view(*rng.choice(scenes), rng, slanted) for _ in range(FINDER_BATCH)]
     outlines = torch.from_numpy(np.stack([_outline_map(cards) for _, cards in views])).permute(0, 3, 1, 2)
     owners = torch.from_numpy(np.stack([_owners(cards) for _, cards in views]))
-    return _pose_batch(views, with_corners=True) | {"outlines": outlines, "owners": owners}
+    return _pose_batch(views) | {"outlines": outlines, "owners": owners}
 
 
-def _pose_batch(views: Sequence[tuple[Image, Floats]], with_corners: bool = False) -> Batch:
+def _pose_batch(views: Sequence[tuple[Image, Floats]]) -> Batch:
     side = len(views[0][0])
     views = [(picture, rows[_is_in_view(rows, side)]) for picture, rows in views]
     labels = np.concatenate([labels for _, labels in views])
@@ -142,9 +157,8 @@ def _pose_batch(views: Sequence[tuple[Image, Floats]], with_corners: bool = Fals
     down = np.column_stack([np.cos(angle), np.sin(angle)]) * half
     # A card looks the same turned by half, so its axis is taught at twice its angle.
     axis = np.column_stack([np.cos(2 * angle), np.sin(2 * angle)]) * half
-    first, second = perspective_keypoints(_corners(labels), angle) if with_corners else (-down, down)
-    points = np.stack([centre + first, centre + second, labels[:, 6:8], centre + axis], axis=1) / side
-    shown = np.stack([is_index | with_corners] * 3 + [~is_index], axis=1)[..., None]
+    points = np.stack([centre - down, centre + down, labels[:, 6:8], centre + axis], axis=1) / side
+    shown = np.stack([is_index, is_index, is_index, ~is_index], axis=1)[..., None]
     # Boxes hold a thing's own width and height, unturned. An index's is square.
     boxes = np.column_stack([centre, np.where(is_index, labels[:, 4], labels[:, 3]), labels[:, 4]]) / side
     return {
@@ -208,8 +222,9 @@ def batch_maker(name: str, shards: Sequence[Path]) -> Callable[[Random], Batch]:
     if name == "reader":
         return partial(reader_batch, _by_worth(read_crops(shards)))
     scenes = read_scenes(shards)
-    if name == "outliner":
+    if name.endswith("outliner"):
         scenes = [scene for scene in scenes if suits_outliner(scene[1])] or scenes
         # Hidden backs are what it misses most, so their scenes are shown twice as often.
-        return partial(outliner_batch, scenes + [scene for scene in scenes if _has_a_hidden_back(scene[1])])
+        scenes += [scene for scene in scenes if _has_a_hidden_back(scene[1])]
+        return partial(outliner_batch, scenes, slanted=0.5 * (name == "pack_outliner"))
     return partial(finder_batch, scenes)

@@ -56,7 +56,7 @@ def fit(
         # The outliner's first start is the finder, of which only the backbone fits.
         earlier = torch.load(start, map_location=device)["model"]
         model.load_state_dict(intersect_dicts(earlier, model.state_dict()), strict=False)
-    if start and start.stem == name:
+    if start and name.endswith(start.stem):
         # The first two layers find edges and colours. They are settled by now, and the dearest to train.
         for layer in model.model[: 1 if name == "reader" else 2]:
             layer.requires_grad_(False).eval()

@@ -14,8 +14,8 @@ from vision.networks.runtime import SHIPPED_MODELS
 from vision.training.batches import OUTLINER_STRIDE, Batch
 from vision.training.samples import NO_SUIT
 
-# For an index's top or a card's taper, its bottom or the card's shear, the card's centre and the card's axis.
-_KEYPOINT_WEIGHTS = torch.tensor([1, 1, 0.5, 1])
+# For top, bottom, the card's centre and the card's axis.
+_KEYPOINT_WEIGHTS = torch.tensor([1, 1, 0.25, 1])
 
 
 def _keypoint_loss(found: torch.Tensor, true: torch.Tensor, shown: torch.Tensor, area: torch.Tensor) -> torch.Tensor:
@@ -35,6 +35,7 @@ class _ByWhatShows(TaskAlignedAssigner):  # type: ignore[misc]
 
 
 def build(name: str, device: torch.device) -> torch.nn.Module:
+    name = name.removeprefix("pack_")  # The two outliners differ only in what they have learned.
     definition = str(SHIPPED_MODELS / f"{name}.yaml")
     model = (ClassificationModel if name == "reader" else PoseModel)(definition, verbose=False)
     if name == "outliner":

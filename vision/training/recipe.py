@@ -23,6 +23,7 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     finder_steps: Count = 5500
     reader_steps: Count = 12000
     outliner_steps: Count = 0
+    pack_outliner_steps: Count = 0
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.004
 
     def __post_init__(self) -> None:
@@ -42,7 +43,7 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def steps(self) -> dict[str, int]:
-        return {name: getattr(self, f"{name}_steps") for name in ("reader", "finder", "outliner")}
+        return {name: getattr(self, f"{name}_steps") for name in ("reader", "finder", "outliner", "pack_outliner")}
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

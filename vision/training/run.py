@@ -55,7 +55,8 @@ def _draw_shard(
 def _fit(name: str, folder: Path, earlier: Sequence[Path], plan: Round, from_shipped: bool) -> None:
     from vision.training.fit import fit  # Only these workers need torch.
 
-    sources = (name, "finder") if name == "outliner" and not from_shipped else (name,)
+    parent = {"outliner": "finder", "pack_outliner": "outliner"}.get(name)
+    sources = (name, parent) if parent and not from_shipped else (name,)
     starts = (path for source in sources for each in earlier[::-1] if (path := each / f"{source}.pt").exists())
     shards = sorted(
         path for each in (*(earlier if plan.earlier_scenes_too else ()), folder) for path in each.glob("*.npz")
@@ -65,6 +66,9 @@ def _fit(name: str, folder: Path, earlier: Sequence[Path], plan: Round, from_shi
         shards = [
             path for number, path in enumerate(shards) if number % 3 == 0 or path.name.startswith(("scenes", "hard"))
         ]
+    elif name == "outliner":
+        # It has no room for other packs as well: with them it finds fewer of the backs that lie under other cards.
+        shards = [path for path in shards if not path.name.startswith("packs")] or shards
     threads = max(1, (os.cpu_count() or 1) // 2)
     start = next(starts, SHIPPED_MODELS / f"{name}.onnx" if from_shipped else None)
     fit(name, folder, start, shards, plan.steps[name], plan.learning_rate, threads)

@@ -31,7 +31,7 @@ _SHARES = {
     "backs, plainly laid": 4,
     "columns": 7,
     "oddments": 9,
-    "other packs": 7,
+    "other packs": 1,
     "fanned backs": 10,
     "jokers": 8,
     "no index": 7,

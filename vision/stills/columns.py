@@ -1,0 +1,63 @@
+"""Reads down a column of cards. Its indices touch end to end, so the finder misses some, or takes two for one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.geometry import Pyramid
+from vision.networks.detector import Detection, lies_below
+from vision.networks.labels import Kind
+from vision.networks.reader import ClassifiedCrop, Reader
+
+_STEPS = np.arange(1, 2.3, 0.2)
+"""Where the next index is sought, in index heights."""
+_LONG = 1.68
+"""An outline that is this many widths long may be two cards."""
+_SCORE = 0.45
+"""Stands in for the finder's score. The vote was fitted with it."""
+_LONGEST = 6
+
+
+def _starts(crops: Sequence[ClassifiedCrop]) -> list[Detection]:
+    """The indices that may stand in a column."""
+    indices = [crop.detection for crop in crops if crop.detection.kind == Kind.INDEX and crop.is_legible]
+    faces = [crop.detection.patch for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.3]
+    long = [face for face in faces if face.height > _LONG * face.width]
+    places = np.array([complex(each.patch.x, each.patch.y) for each in indices])
+    return [
+        index
+        for index, place in zip(indices, places, strict=True)
+        if any(face.contains(index.patch.centre) for face in long)
+        or any(
+            lies_below(index.patch, other) or lies_below(other, index.patch)
+            for other in (indices[n].patch for n in np.flatnonzero(abs(places - place) < 3 * index.patch.height))
+        )
+    ]
+
+
+def missed_in_columns(reader: Reader, picture: Pyramid, crops: Sequence[ClassifiedCrop]) -> list[ClassifiedCrop]:
+    """The reader is shown the places above and below each index of a column, until it reads no more there."""
+    known = [crop.detection for crop in crops if crop.detection.kind == Kind.INDEX and crop.is_legible]
+    starts, missed = _starts(crops), []
+    for _ in range(_LONGEST):
+        tries = [
+            replace(start.shifted(*(way * step * start.patch.height * start.patch.down)), score=_SCORE)
+            for start in starts
+            for way in (-1, 1)
+            for step in _STEPS
+        ]
+        tries = [each for each in tries if not any(_overlap(each, other) for other in known)]
+        starts = []
+        for crop in sorted(
+            reader.read(picture, tries, look_again=False), key=lambda crop: -crop.marks.max() * crop.suits.max()
+        ):
+            if crop.is_legible and not any(_overlap(crop.detection, other) for other in known):
+                known.append(crop.detection)
+                starts.append(crop.detection)
+                missed.append(crop)
+    return missed
+
+
+def _overlap(index: Detection, other: Detection) -> bool:
+    return index.patch.distance(other.patch) < 0.85 * index.patch.height
