@@ -2,17 +2,15 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from rules.errors import MalformedError
 from rules.packs import MAX_FACE_NAME, Face, Pack, Trait
 from rules.text import clean_name, clean_text, plain_signs
+from server.storage.library import decoded
 
 MAX_BYTES = 10 * 10**6
 _HEADINGS = {
@@ -109,5 +107,4 @@ def _text(path: Path) -> str:
         raise MalformedError(f"{path} is past the limit of {MAX_BYTES // 10**6} MB for a table.")
     if content.startswith((b"PK\3\4", b"\xd0\xcf")):
         raise MalformedError(f'{path} is not a table in plain text. In the spreadsheet, save it as "CSV UTF-8".')
-    text = content and UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1252"]).unicode_markup
-    return re.sub(r"\r\n?", "\n", re.sub(r"(?m)^```\w*", "", text or ""))
+    return re.sub(r"\r\n?", "\n", re.sub(r"(?m)^```\w*", "", decoded(content)))

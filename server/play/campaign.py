@@ -228,7 +228,7 @@ class Campaign:
         tx.sender = player or GM
         return Referee(tx, self.spread.copy())
 
-    def _commit(self, referee: Referee, payload: Json, request: str | None) -> None:
+    def _commit(self, referee: Referee, payload: Json, request: str | None, *, continues: bool = False) -> None:
         """What the camera sees is a step only if something comes of it. What a person does to the cards always is."""
         referee.follow()
         before, events, kind, facts = self.state, referee.tx.events, payload["type"], spread_facts(referee.spread)
@@ -236,8 +236,8 @@ class Campaign:
             events = [*events, cards]
         if events:
             unanswered, game = self.was_left and kind != "resume", referee.tx.game
-            label = naming.new_results(game, before, events)
-            continues = kind == "camera" and not label and self._only_follows_the_open_result(events)
+            label = "" if continues else naming.new_results(game, before, events)
+            continues |= kind == "camera" and not label and self._only_follows_the_open_result(events)
             if continues and before.open and self.journal.last_step_showed(before.open.id):
                 label = naming.new_results(game, before, events, or_open=True)
             elif not continues and not label:
@@ -253,6 +253,9 @@ class Campaign:
             self.journal.set_facts(facts)
         self.spread = referee.spread
         self._report(events, before)
+        if any(isinstance(event, Corrected) for event in events):
+            # Only now has all that followed the result been worked out again, so the cards may mean something new.
+            self._commit(self._referee(None), {"type": "camera"}, None, continues=True)
 
     def _only_follows_the_open_result(self, events: Sequence[Event]) -> bool:
         """Then it is undone with the step before: a sweep always, and another card if that step showed the result."""

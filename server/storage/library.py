@@ -40,6 +40,11 @@ def as_text(content: bytes) -> str:
         raise MalformedError(TOO_LONG)
     if kind := next((kind for starts, kind in _NOT_PLAIN.items() if content.startswith(starts)), None):
         raise MalformedError(f"That is {kind}. Save a game as plain text, and a table as CSV.")
+    return decoded(content)
+
+
+def decoded(content: bytes) -> str:
+    """Text in whichever encoding it was saved."""
     if not content:
         return ""
     code_page = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=_CODE_PAGES)["encoding"]

@@ -564,3 +564,13 @@ def test_an_opponent_can_be_named_although_that_sets_the_last_cards_aside(begin)
     table.sees()
     table.enter(opponent=table.who("Tomas"))
     assert table.page()["task"]["headline"] == "Mira against Tomas"
+
+
+def test_a_correction_that_completes_the_cards_on_the_table_shows_their_result_in_the_same_step(begin):
+    table = begin("draconis", "Mira", "Tomas")
+    table.do("exhaust", character=table.who("Tomas"))
+    table.enter(gm="4s", player="qd")
+    table.do("group", characters=[table.who("Mira"), table.who("Tomas")])
+    table.sees(gm="AC")
+    table.do("correct", result=table.state.results[0].id, character=table.who("Tomas"))
+    assert (table.latest()["name"], table.latest()["gm"], table.page()["undo"]) == ("Tomas", ["AC"], "the correction")
