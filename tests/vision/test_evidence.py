@@ -1,5 +1,6 @@
 """The tracker alone, on observations that are written out."""
 
+from dataclasses import replace
 from itertools import count
 from random import Random
 
@@ -106,3 +107,17 @@ def test_no_report_holds_cards_of_two_tables(seed):
         shown = table.show(*cards, views=lambda place, views=views: views.get(place.key, View.BARE), times=20)
         assert shown == [card.card for card in cards]
     assert all(len({name[0] for name in report.values()}) <= 1 for report in table.reports)
+
+
+def test_a_card_laid_squarely_on_one_much_like_it_is_no_misreading():
+    table = Feeding()
+    table.show(face("2H"))
+    assert "2D" in table.show(face("2D"), news=0, times=3)
+
+
+def test_one_clear_corner_with_a_new_name_is_looked_at_again():
+    table = Feeding()
+    table.show(face("4H"))
+    corner = replace(card := face("2H", x=125), sure=False, indices=card.indices[:1])
+    table.show(corner, news=0, steady=False)
+    assert table.tracker.is_busy

@@ -8,7 +8,7 @@ from vision.tracking.observation import Find, View
 from vision.tracking.place import Place, gap, is_partial, name_of
 from vision.tracking.thresholds import Thresholds
 
-_ALIKE = 0.4
+_ALIKE, _CLEAR = 0.4, 0.99
 _NEIGHBOURS = 3.2
 """In card widths."""
 
@@ -51,7 +51,9 @@ def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
         return True
     # Another name is a misreading only where nothing has changed, or a hand covers part of the old card.
     is_misread = find.news < limits.least_news / 4 or (find.touched and still_shows and not card.sure)
-    return name_of(card) != place.name and (find.landed or not is_misread)
+    # But two cards can look much alike, and two corners are seldom misread in the same way.
+    is_plain = card.sure and len(card.indices) > 1 and (place.unreported or (place.sure and card.confidence > _CLEAR))
+    return name_of(card) != place.name and (find.landed or is_plain or not is_misread)
 
 
 def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> tuple[float, float]:
@@ -107,6 +109,10 @@ def may_start(find: Find, places: Sequence[Place], limits: Thresholds) -> bool:
             for old in faces_under(card, places)
         )
         return not is_known and (card.sure or find.news > limits.least_news / 2)
+    # One card on another much like it changes little of the picture, so a clear new name is worth another look.
+    is_clear = bool(card.indices) and card.confidence > _CLEAR and not find.touched
+    if is_clear and all(old.name != name_of(card) for old in places):
+        return True
     # A half-covered index can be misread as any card.
     if is_partial(card) and any(old.has_corner_at(card.indices[0]) for old in faces_under(card, places)):
         return not find.touched and find.news > limits.least_news
