@@ -67,7 +67,8 @@ def _after_an_import(export: bytes) -> None:
         timed(f"importing {len(export) / 1e6:.0f} MB", "/api/campaigns/import", export)
         recent = upcard.view()["results"][-5]["id"]
         timed("correcting a recent result", "/api/command", {"type": "correct", "result": recent, "player": "2h"})
-        first = upcard.ok("/api/log?evening=0")["entries"][1]["id"]
+        early = (entry for number in (0, 1) for entry in upcard.ok(f"/api/log?evening={number}")["entries"])
+        first = next(entry["id"] for entry in early if "headline" in entry)
         timed("correcting the first result", "/api/command", {"type": "correct", "result": first, "player": "2h"})
         timed("the second evening's log", "/api/log?evening=1")
 
