@@ -47,8 +47,10 @@ def decoded(content: bytes) -> str:
     """Text in whichever encoding it was saved."""
     if not content:
         return ""
-    code_page = chardet.detect(content, max_bytes=MAX_BYTES, include_encodings=_CODE_PAGES)["encoding"]
-    encodings = [json.detect_encoding(content), code_page or "cp1252"]
+    guesses = chardet.detect_all(content, ignore_threshold=True, max_bytes=MAX_BYTES, include_encodings=_CODE_PAGES)
+    # A few accents fit several encodings about as well, and the Western one is by far the most common.
+    best = max(guesses, key=lambda guess: guess["confidence"] * (1.5 if guess["encoding"] == "Windows-1252" else 1))
+    encodings = [json.detect_encoding(content), best["encoding"] or "cp1252"]
     return UnicodeDammit(content, user_encodings=encodings).unicode_markup or ""
 
 

@@ -69,8 +69,11 @@ def test_a_card_is_corrected_in_two_taps_and_zones_are_dragged(serve, visit, cam
     expect(gm.locator(".now .line")).to_have_text("2 against 9")
     running.wait_for(lambda view: view["taught"] == 1)
     expect(gm.locator("dialog")).to_be_hidden()
-    box = gm.locator(".picture").bounding_box()
-    gm.mouse.move(box["x"] + box["width"] * 0.2, box["y"] + box["height"] * 0.5)
+    picture = gm.locator(".picture")
+    expect(picture.locator("img")).not_to_have_js_property("naturalWidth", 0)
+    box = picture.bounding_box()
+    picture.hover(position={"x": box["width"] * 0.2, "y": box["height"] * 0.5})  # It waits for the page to be still.
+    box = picture.bounding_box()
     gm.mouse.down()
     gm.mouse.move(box["x"] + box["width"] * 0.2, box["y"] + box["height"] * 0.6, steps=3)
     gm.mouse.up()

@@ -34,7 +34,7 @@ def sit(begin, folder):
         ("draconis", ["ks 7h 2d", "9d 8c"], "margin", [2]),
         ("solo", ["5h", "9c"], "cards", [["5H"], ["9C"]]),
         ("d20", ["qd", "4s"], "cards", [["QD"], ["4S"]]),
-        ("plain-count", ["ks 7h 2d"], "cards", [["KS", "7H", "2D"]]),
+        ("plain-count", ["ks 7h 2d"], "total", [19]),
     ],
 )
 def test_each_kind_of_game_is_played_with_no_tap(sit, game, shown, key, expected):
