@@ -12,15 +12,17 @@ from server.play.matching import PhysicalCard
 from server.play.spread import Spread
 
 
-def _matters(card: PhysicalCard | None, twins: set[str | None]) -> bool:
-    return bool(card and (card.in_view or card.id in twins or card.state in ("in play", "counted")))
+def _matters(card: PhysicalCard | None) -> bool:
+    return bool(card and (card.in_view or card.state in ("in play", "counted")))
 
 
 def touched(before: Spread, after: Spread) -> CardsTouched | None:
     """Each half is a spread with only the records that have changed."""
     old, new = ({card.key: card for card in spread.cards} for spread in (before, after))
-    changed, twins = [key for key in old | new if old.get(key) != new.get(key)], {card.twin for card in before.cards}
-    keys = [key for key in changed if _matters(old.get(key), twins) or _matters(new.get(key), twins)]
+    # While the GM is asked whether two records are one card, the spent ones bear on the answer too.
+    is_asking = any(card.twin for card in before.cards)
+    changed = [key for key in old | new if old.get(key) != new.get(key)]
+    keys = [key for key in changed if is_asking or _matters(old.get(key)) or _matters(new.get(key))]
     halves = [
         Spread([cards[key] for key in keys if key in cards], each.result, each.laid, each.most_laid, lifted=each.lifted)
         for each, cards in ((before, old), (after, new))

@@ -574,3 +574,14 @@ def test_a_correction_that_completes_the_cards_on_the_table_shows_their_result_i
     table.sees(gm="AC")
     table.do("correct", result=table.state.results[0].id, character=table.who("Tomas"))
     assert (table.latest()["name"], table.latest()["gm"], table.page()["undo"]) == ("Tomas", ["AC"], "the correction")
+
+
+def test_undoing_typed_cards_brings_back_the_question_that_they_answered(begin):
+    table = begin("d20", "Mira", "Tomas")
+    table.sees(player="QD")
+    table.do("cards", mode="replace", gm="10H", player="4C")
+    table.sees(player="QD 3H")
+    table.sees(player="QD 3H", gm="10C")
+    table.do("cards", mode="auto", gm="KH", player="6D")
+    table.do("undo")
+    assert [doubt["guesses"] for doubt in doubts(table)] == [["10H", "10C"]]
