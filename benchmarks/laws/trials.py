@@ -10,6 +10,7 @@ from random import Random
 from benchmarks.laws.people import Refusal, filled, find, offered, press, some_cards, tap, use
 from benchmarks.laws.steps import edited, require_same
 from benchmarks.laws.table import TV, Breach, Table
+from rules.hands import hand_pile
 from rules.state import GM, PLAYER, Json
 from rules.text import percent
 from rules.views import Viewer
@@ -248,6 +249,8 @@ def correction(table: Table, rng: Random) -> None:
     ]
     if shapes[0] != shapes[1] or table.view()["cards"] or right.view()["cards"]:
         return  # The wrong card changed how the others were dealt out.
+    if any(len(s["cards"]) + len(s["passed"]) > len(cards[side]) for s in made[0]["sides"] if s["side"] == side):
+        return  # Its draw began with a card that the task before left over.
     if table.campaign.game.source and rng.random() < 0.3:
         before = _books(table)["results"]
         for each in (table, right):
@@ -461,7 +464,8 @@ def rounds(table: Table, rng: Random) -> None:
         use(table, "Next round")
         (deck,) = table.campaign.state.decks.values()
         lying = Counter(card for place in table.view()["task"]["order"] for card in place["cards"] or ())
-        if Counter(deck.pile("stock") + deck.spent) + lying != whole:
+        held = Counter(card for seat in (GM, *table.campaign.state.characters) for card in deck.pile(hand_pile(seat)))
+        if Counter(deck.pile("stock") + deck.spent) + held + lying != whole:
             raise Breach(7, "the deck, the discards and the cards that lie there are not one whole deck")
         shuffles |= {note.id for note in table.campaign.state.notes if "joker" in note.text}
     if len(shuffles) > jokers:
