@@ -42,7 +42,7 @@ def test_the_wheel_reads_a_photo_and_serves_its_pages(tmp_path, monkeypatch):
     (tmp_path / "a.jpg").write_bytes(as_jpeg(table_picture("9d")))
     assert lines(upcard("read", tmp_path / "a.jpg", "--json", env=os.environ))[0]["cards"][0]["card"] == "9D"
     with Running(tmp_path / "data") as running:
-        assert {running.request(path).status for path in ("/", "/gm", "/static/js/gm/camera.js")} == {200}
+        assert {running.request(path).status for path in ("/", "/gm", "/static/js/pages/gm/camera.js")} == {200}
 
 
 def test_a_models_py_in_the_current_folder_is_left_alone(tmp_path):

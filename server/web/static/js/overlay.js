@@ -1,7 +1,0 @@
-import { h } from "./dom.js";
-import { follow } from "./live.js";
-import { announce, latest, resultStage, stage } from "./stage.js";
-
-const page = (view) => h("main", h("h1.unseen", "Current result"), view.task.board ? stage(view) : view.stage === "result" && resultStage(latest(view)));
-
-follow("tv", page, announce);

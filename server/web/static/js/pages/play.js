@@ -1,0 +1,144 @@
+// @ts-check
+// A player's phone. What they are most likely to do next is docked at the bottom, where it needs no scrolling.
+
+import { call, follow, send } from "../net/live.js";
+import { actionPanel, groupsAt, mainAndRest, sendLateText } from "../widgets/actions.js";
+import { actions, button, form, photoPicker, submit } from "../widgets/controls.js";
+import { editButton } from "../widgets/corrections.js";
+import { dialog, showDialog } from "../widgets/dialog.js";
+import { h, redraw } from "../widgets/dom.js";
+import { drawer, journal } from "../widgets/journal.js";
+import { characterFields, characterValues } from "../widgets/sheet.js";
+import { announce, stage } from "../widgets/stage.js";
+import { logEntry, storyOf } from "../widgets/story.js";
+import { deckLevel, tableState, turnOrder, warnings } from "../widgets/table-state.js";
+import { joinPage } from "./join.js";
+
+/** @import { JoinView, PlayerView } from "../net/types.js" */
+
+let tab = "Play";
+
+/** @param {string} name */
+function show(name) {
+  tab = name;
+  redraw();
+}
+
+/** @param {PlayerView} view */
+const photo = (view) => groupsAt(view, "typing").length > 0 && photoPicker("Send a photo of my cards");
+
+/** @param {PlayerView} view */
+function playTab(view) {
+  const { main, rest } = mainAndRest(groupsAt(view, "question", "result", "panel", "typing"), { pickers: true });
+  return [
+    h(
+      "div.scrolls",
+      { key: "play" },
+      h("div.now", {}, stage(view, { meanings: false })),
+      warnings(view),
+      h("section.stack", { key: "choices", "aria-label": "Your choices" }, rest),
+      turnOrder(view.task),
+      tableState(view.task, view.me.id),
+      h("section.stack", { key: "more", "aria-label": "More" }, actionPanel(view, "aside"), photo(view)),
+    ),
+    main.length > 0 && h("section.box.stack.dock", { key: "dock", "aria-label": "Your cards" }, main),
+  ];
+}
+
+/** @param {PlayerView} view */
+function journalTab(view) {
+  const { main, rest } = mainAndRest(groupsAt(view, "panel"));
+  const typing = mainAndRest(groupsAt(view, "typing"), { pickers: true }).main;
+  return [
+    journal(view, (entry) => entry.type === "note" && editButton(entry)),
+    warnings(view),
+    actionPanel(view, "question"),
+    drawer([rest, typing, tableState(view.task, view.me.id), photo(view)], main),
+  ];
+}
+
+/** @param {PlayerView} view */
+function logTab(view) {
+  const { entries, earlier } = storyOf(view);
+  const list = entries.length
+    ? h("ol", {}, entries.map((entry) => logEntry(entry)).reverse())
+    : h("p.hint", {}, "Nothing has happened yet.");
+  return h("div.scrolls", { key: "log", tabindex: 0, role: "region", "aria-label": "Log" }, list, earlier);
+}
+
+/** @param {PlayerView} view */
+function sheet(view) {
+  const entries = view.sheet.flatMap(({ key, label, choices }) => {
+    const value = view.me.sheet[key];
+    return typeof value === "object" ? Object.entries(value) : [[label, new Map(choices).get(value) ?? value]];
+  });
+  return h(
+    "dl.sheet",
+    {},
+    entries.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
+}
+
+/** @param {PlayerView} view */
+function characterTab(view) {
+  const save = async (/** @type {Record<string, string>} */ fields) =>
+    (await send("edit_character", characterValues(view.sheet, fields))) && show("Play");
+  const fields = [characterFields(view, view.me), submit("Save", { class: "primary" })];
+  return h(
+    "div.scrolls",
+    { key: "character" },
+    view.powers.includes("characters") ? form("Character", save, fields, { class: "stack", keep: true }) : sheet(view),
+    actions(button("Leave this character", () => call("/api/play/leave", {}), { class: "quiet" })),
+  );
+}
+
+/** @param {PlayerView} view */
+function isAwaited({ task, stage: onStage, me }) {
+  if (task.board) return !task.board.over && task.board.members.some(({ id, result }) => id === me.id && !result);
+  return task.active && onStage === "task" && task.character === me.id;
+}
+
+/** @param {PlayerView | JoinView} view */
+function page(view) {
+  if (!view.me) return joinPage(view, (isNew) => show(isNew ? "Character" : "Play"));
+  const reads = view.powers.includes("log");
+  /** @type {Record<string, (view: PlayerView) => unknown>} */
+  const tabs = {
+    Play: reads && view.journal ? journalTab : playTab,
+    ...(reads && !view.journal && { Log: logTab }),
+    Character: characterTab,
+  };
+  const shown = tab in tabs ? tab : "Play";
+  const playLabel =
+    shown !== "Play" && isAwaited(view)
+      ? h("strong.due", {}, "Your turn")
+      : view.journal && reads
+        ? "Journal"
+        : "Table";
+  return [
+    h(
+      "header",
+      { "data-colour": view.me.colour },
+      h("h1", {}, view.me.name),
+      view.deck && deckLevel({ ...view.deck, name: "Deck" }),
+    ),
+    h("main", { key: "seated" }, tabs[shown](view)),
+    h(
+      "nav.tabs",
+      { "aria-label": "Pages", "data-colour": view.me.colour },
+      Object.keys(tabs).map((name) =>
+        button(name === "Play" ? playLabel : name, () => show(name), {
+          "aria-current": name === shown && "page",
+        }),
+      ),
+    ),
+    dialog(view),
+  ];
+}
+
+follow("play", page, (/** @type {PlayerView | JoinView} */ view) => {
+  if (!view.me) return;
+  announce(view);
+  sendLateText(view);
+  showDialog();
+});
