@@ -146,6 +146,10 @@ class Side:
     backs: int = 0
     passed: Sequence[str] = ()
     """Cards that were drawn and do not count."""
+    text: str = ""
+    """What its cards mean, as at a position of a spread."""
+    dice: Sequence[tuple[int, int]] = ()
+    """Dice that were rolled with its cards: how many faces each has, and what it shows."""
 
 
 @dataclass(frozen=True)
@@ -205,13 +209,21 @@ class Place:
     value: int | str | None
     current: bool = False
     cards: Sequence[str | None] | None = None
-    """Where the places have cards, the whole round takes the stage."""
+    """Where the places have cards, the whole round takes the stage, unless the task has a headline or cards."""
+    note: Guarded[str] = ""
+    """How they are, in a word or two."""
+    out: bool = False
+    """They are out of the fight."""
 
 
 @dataclass(frozen=True)
 class Tally:
     name: str
     value: int
+    most: int | None = None
+    """With this, it is drawn as a clock."""
+    owner: str = ""
+    """The name of the character whose counter it is."""
 
 
 @dataclass(frozen=True)
