@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from rules.errors import MalformedError
 from vision.geometry import Image, Pyramid, RotatedRect
 from vision.networks.detector import Detection, Detector
 from vision.networks.labels import MIRRORED_MARK, NOTHING_MARK, Kind
@@ -40,9 +41,9 @@ class Recogniser:
 
     @cached_property
     def _pack_detectors(self) -> Detectors:
-        """A folder of models for the French pack alone goes with the shipped one for other packs."""
-        own = self._models / "pack_outliner.onnx"
-        return replace(self.detectors, outliner=Detector(own if own.exists() else SHIPPED_MODELS / own.name))
+        if not (weights := self._models / "pack_outliner.onnx").exists():
+            raise MalformedError(f"Other packs than the French need {weights}. Copy it from {SHIPPED_MODELS}.")
+        return replace(self.detectors, outliner=Detector(weights))
 
     def learn_back(self, back: SeenCard) -> None:
         """This was seen to be turned over, so it was truly a back. What looks like it is one too."""

@@ -65,6 +65,15 @@ def test_a_folder_of_models_without_their_vote_is_refused(tmp_path):
         Recogniser(tmp_path)
 
 
+def test_a_folder_of_models_without_the_pack_outliner_reads_only_the_french_pack(tmp_path):
+    for name in ("finder.onnx", "outliner.onnx", "reader.onnx", VOTE_FILE):
+        shutil.copy(SHIPPED_MODELS / name, tmp_path)
+    recogniser, picture = Recogniser(tmp_path), table_picture("ks")
+    assert [str(seen.card) for seen in recogniser.read(picture).cards] == ["KS"]
+    with pytest.raises(MalformedError, match="pack_outliner"):
+        recogniser.outlines(picture)
+
+
 def test_books_phones_and_notes_of_a_cards_size_are_seldom_counted(recogniser):
     things = [Placed(random_lookalike(Library(), Random(seed)), 640, 360, 100, seed) for seed in range(30)]
     pictures = [Camera().shoot(draw_table(demo.felt(), [thing])[0], Random(0)) for thing in things]

@@ -71,6 +71,11 @@ class Known:
             if not any(patch.contains(index.centre, 0.95) for patch in covers) and still_shows(earlier, picture, index)
         ]
 
+    def shows_as(self, card: SeenCard, picture: Image) -> bool:
+        """Whether a reading has this card's name, from an index of this card that looks as it did."""
+        showing = self.showing(picture) if card.card == self.card.card else ()
+        return any(own.is_about(index) for own in showing for index in card.indices)
+
     def may_be_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Whether a reading with another name, and a trace of doubt, has just this card's picture. It was nudged."""
         if self.middle is None or self.is_covered or card.card == self.card.card or card.confidence > 0.99:
