@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from benchmarks.laws.people import Refusal, filled, find, offered, press, some_cards, tap, use
-from benchmarks.laws.steps import edited, require_same
-from benchmarks.laws.table import TV, Breach, Table
 from rules.hands import hand_pile
 from rules.state import GM, PLAYER, Json
 from rules.text import percent
 from rules.views import Viewer
 from server.camera.holding import ShownHands
+from server.laws.people import Refusal, filled, find, offered, press, some_cards, tap, use
+from server.laws.steps import edited, require_same
+from server.laws.table import TV, Breach, Table
 from server.views import recap
 
 _SET_UP = ("task", "start_task", "roll", "own_roll", "aim", "set_up", "stakes")

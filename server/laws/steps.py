@@ -8,11 +8,11 @@ from random import Random
 
 import msgspec
 
-from benchmarks.laws.people import Refusal, filled, offered, some_cards, tap
-from benchmarks.laws.table import TV, Breach, Table
 from rules.game import POWERS
 from rules.state import GM, Json
 from rules.views import Viewer, reveal
+from server.laws.people import Refusal, filled, offered, some_cards, tap
+from server.laws.table import TV, Breach, Table
 
 _OF_THE_HISTORY = ("revision", "undo", "redo", "undone")
 

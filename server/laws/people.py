@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from benchmarks.laws.table import Breach, Table
 from rules.errors import RulesError
 from rules.state import GM, Json
+from server.laws.table import Breach, Table
 from server.play.campaign import ForbiddenError
 
 Refusal = (RulesError, ForbiddenError)
