@@ -12,10 +12,9 @@ from unittest.mock import patch
 import click
 
 from benchmarks.streaming import streaming_camera
-from rules.state import Json
 from server.hub import Hub
 from server.storage.folder import DataFolder
-from server.views.views import gm_view
+from server.views.views import GmView, gm_view
 from vision.geometry import Image
 from vision.scenes.camera import Camera
 from vision.scenes.demo import felt
@@ -76,7 +75,7 @@ def stand_in_device(picture: Image) -> Iterator[Device]:
         yield device
 
 
-def _seconds_until(table: Hub, condition: Callable[[Json], bool]) -> float:
+def _seconds_until(table: Hub, condition: Callable[[GmView], bool]) -> float:
     started = time.monotonic()
     with table.lock:
         if not table.lock.wait_for(lambda: condition(gm_view(table)), 30):
@@ -85,7 +84,7 @@ def _seconds_until(table: Hub, condition: Callable[[Json], bool]) -> float:
 
 
 def _time(source: str, name: str, words: str, switch: Callable[[bool], None]) -> None:
-    def works(view: Json) -> bool:
+    def works(view: GmView) -> bool:
         return view["reader"]["state"] == "waiting"
 
     with tempfile.TemporaryDirectory() as path, closing(Hub(DataFolder(Path(path)), "draconis", source)) as table:

@@ -282,10 +282,10 @@ class Evening:
             self._answer(doubt)
             self.view = views.gm_view(self.table)
         entries = [*self.log[-21:], *filter(None, [self.current()])]
-        self._check_results(self.view, entries, is_gm=True)
+        self._check_results(dict(self.view), entries, is_gm=True)
         self._check_books(entries)
         for character_id in (None, *self.ids.values()):
-            view = views.player_view(self.table, character_id) if character_id else views.tv_view(self.table)
+            view = dict(views.player_view(self.table, character_id) if character_id else views.tv_view(self.table))
             self._check_results(view, entries, is_gm=False)
             self._check_secrets(view, character_id)
         if not self._calm:

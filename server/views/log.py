@@ -1,27 +1,58 @@
 """A campaign's log: its results and notes, in order and corrected."""
 
 from collections.abc import Iterator
+from typing import Annotated, NotRequired, TypedDict
 
 from rules.events import Closed, Noted
 from rules.game import Game
 from rules.games import game_of
 from rules.odds import fingerprint
 from rules.state import Json, Note, Result, State
-from rules.views import Viewer, reveal
+from rules.views import ResultView, Viewer, reveal
 from server.storage.journal import Journal
 
 _GM = Viewer(is_gm=True)
 
 
-def show_result(game: Game, result: Result, viewer: Viewer, is_open: bool = False) -> Json | None:
+class About(TypedDict):
+    """What is sent of a result, beside the game's view of it."""
+
+    id: str
+    type: str
+    character: str | None
+    name: str
+    open: bool
+    stakes: str
+
+
+class Outcome(TypedDict):
+    """Each game's outcome has keys of its own. The pages read only these."""
+
+    total: NotRequired[int | None]
+
+
+class NoteView(TypedDict):
+    id: str
+    type: str
+    text: str
+    before: str
+
+
+ShownResult = Annotated[Json, ResultView, About, Outcome]
+Entry = ShownResult | Annotated[Json, NoteView]
+
+
+def show_result(game: Game, result: Result, viewer: Viewer, is_open: bool = False) -> ShownResult | None:
     if (shown := reveal(game.show(result), viewer)) is None:
         return None
-    about = {"id": result.id, "type": result.kind, "character": result.character, "name": result.name, "open": is_open}
-    return shown.pop("outcome") | shown | about | {"stakes": result.stakes}
+    about = About(
+        id=result.id, type=result.kind, character=result.character, name=result.name, open=is_open, stakes=result.stakes
+    )
+    return shown.pop("outcome") | shown | about
 
 
 def show_note(note: Note) -> Json:
-    return {"id": note.id, "type": note.kind, "text": note.text, "before": note.before}
+    return dict(NoteView(id=note.id, type=note.kind, text=note.text, before=note.before))
 
 
 def _as_they_happened(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from rules.cards import JOKER_CODE
 from rules.decks import DISCARDS, full_deck
@@ -12,13 +12,14 @@ from rules.options import Option
 from rules.state import PLAYER, Character, Json, Note, Result, State
 from rules.table import TableCard
 from rules.transaction import Phase
-from rules.views import Action, Field, Group, Guarded, Viewer, command, gm_only, reveal
+from rules.views import Action, Field, Group, Guarded, TaskView, Viewer, command, gm_only, reveal
 from server.play.campaign import Campaign
 from server.views import questions
-from server.views.log import show_note
+from server.views.log import Entry, ShownResult, show_note
 
 _LOW_DECK = 10
 _USUAL_CARDS = frozenset(full_deck(0))
+OptionForms = list[Annotated[Json, Option]]
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class DeckView:
 
 
 class PlayView(TypedDict):
-    """What every page is sent. Each `Json` in these is a record of rules/views.py, or of this file, once revealed."""
+    """What every page is sent. `Annotated` names the record that each `Json` was, before it was revealed."""
 
     campaign: str
     campaign_id: str
@@ -44,33 +45,33 @@ class PlayView(TypedDict):
     stage: Literal["result", "task"]
     announcement: str
     difficulty: int | None
-    actions: list[Json]
-    task: Json
+    actions: list[Annotated[Json, Group]]
+    task: Annotated[Json, TaskView]
     journal: bool
-    results: list[Json]
-    decks: list[Json]
+    results: list[ShownResult]
+    decks: list[Annotated[Json, DeckView]]
     doubts: int
 
 
 class PhoneView(PlayView):
-    me: Json
-    deck: Json | None
-    sheet: list[Json]
+    me: Annotated[Json, Character]
+    deck: Annotated[Json, DeckView] | None
+    sheet: OptionForms
 
 
 class GmView(PlayView):
     sides: Mapping[str, str]
-    options: list[Json]
+    options: OptionForms
     settings: Json
-    sheet: list[Json]
+    sheet: OptionForms
     deck_each: bool
     discards: dict[str, tuple[str, ...]]
-    log: list[Json]
+    log: list[Entry]
     undo: str | None
     redo: str | None
-    undone: list[Json | None]
+    undone: list[Entry]
     repeat: questions.Repeat | None
-    cards: list[Json]
+    cards: list[Annotated[Json, questions.TableCardView, questions.Pictured]]
 
 
 def _decks(game: Game, state: State) -> Iterator[DeckView]:
@@ -114,7 +115,7 @@ def shared_keys(campaign: Campaign, viewer: Viewer) -> PlayView:
     }
 
 
-def option_forms(options: Sequence[Option]) -> list[Json]:
+def option_forms(options: Sequence[Option]) -> OptionForms:
     return [vars(option) for option in options]
 
 
@@ -183,10 +184,12 @@ def correction_form(campaign: Campaign, result: Result) -> Json:
     return reveal(group, Viewer(is_gm=True))
 
 
-def undone(campaign: Campaign) -> list[Json | None]:
+def undone(campaign: Campaign) -> list[Entry]:
     """What the GM can bring back, oldest first."""
     entries = (entry for entry, _ in campaign.journal.undone().values())
-    return [show_note(each) if isinstance(each, Note) else campaign.shown(each, Viewer(is_gm=True)) for each in entries]
+    gm = Viewer(is_gm=True)
+    shown = (show_note(each) if isinstance(each, Note) else campaign.shown(each, gm) for each in entries)
+    return list(filter(None, shown))
 
 
 def gm_keys(campaign: Campaign, viewer: Viewer) -> GmView:

@@ -16,7 +16,7 @@ _UNFINISHED_SHOWN = 2
 
 
 @dataclass(frozen=True)
-class CardView:
+class TableCardView:
     id: str
     side: str
     card: str | None
@@ -29,6 +29,13 @@ class CardView:
     """The doubt is whether it is new, and not which card it is."""
 
 
+class Pictured(TypedDict):
+    """What the camera adds to a card."""
+
+    outline: Sequence[Sequence[float]] | None
+    close_up: bool
+
+
 class Repeat(TypedDict):
     """A result with cards that the books call discarded already."""
 
@@ -37,7 +44,7 @@ class Repeat(TypedDict):
     text: str
 
 
-def _card(campaign: Campaign, card: PhysicalCard) -> CardView:
+def _card(campaign: Campaign, card: PhysicalCard) -> TableCardView:
     twin, guesses, question = campaign.spread.find(card.twin), card.guesses, "Which card is this?"
     reading = card.card if card.read else None
     left_over = bool(twin and twin.state == "spent" and twin.card == reading)
@@ -55,16 +62,16 @@ def _card(campaign: Campaign, card: PhysicalCard) -> CardView:
         status = "counted"
     elif card.state != "in play":
         status = "pile" if card.card == BACK else "spent"
-    return CardView(card.id, card.side, card.card, card.sure, status, guesses, question, left_over)
+    return TableCardView(card.id, card.side, card.card, card.sure, status, guesses, question, left_over)
 
 
-def _swept_doubts(state: State) -> Iterator[CardView]:
+def _swept_doubts(state: State) -> Iterator[TableCardView]:
     for card in (card for task in state.unfinished for card in task.cards if not card.card):
         question = "Which card was this? It has been swept away."
-        yield CardView(card.id, card.side, None, False, "doubt", card.guesses, question, False)
+        yield TableCardView(card.id, card.side, None, False, "doubt", card.guesses, question, False)
 
 
-def cards(campaign: Campaign) -> list[CardView]:
+def cards(campaign: Campaign) -> list[TableCardView]:
     return [*(_card(campaign, card) for card in campaign.spread.present), *_swept_doubts(campaign.state)]
 
 

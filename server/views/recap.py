@@ -1,9 +1,29 @@
 """What an evening came to: for each character, and its moments worth retelling."""
 
 from collections.abc import Callable
+from typing import TypedDict
 
 from rules.game import Game
 from rules.state import Json
+from server.views.log import ShownResult
+
+
+class CharacterRecap(TypedDict):
+    name: str
+    successes: int
+    failures: int
+    results: int
+    expected: float | None
+    luck: float | None
+    """The successes beyond the `expected` number, among the results whose odds are known."""
+    margins: list[int]
+    deck: list[int]
+    lines: list[str]
+
+
+class Moment(TypedDict):
+    label: str
+    result: ShownResult
 
 
 def _by_character(evening: list[Json]) -> list[tuple[str, list[Json]]]:
@@ -19,9 +39,8 @@ def _by_character(evening: list[Json]) -> list[tuple[str, list[Json]]]:
     return [(each[-1]["name"] or "The table", each) for each in results.values()]
 
 
-def characters(game: Game, evening: list[Json]) -> list[Json]:
-    """`luck` is the successes beyond the `expected` number, among the results whose odds are known."""
-    recaps = []
+def characters(game: Game, evening: list[Json]) -> list[CharacterRecap]:
+    recaps: list[CharacterRecap] = []
     for name, results in _by_character(evening):
         scored, lines = [result for result in results if result["type"] in game.scored], game.recap(results)
         with_odds = [each for each in scored if each["chance"] is not None and each.get("success") is not None]
@@ -47,10 +66,10 @@ def _wildness(result: Json) -> tuple[int, ...]:
     return result["tone"] == "best", result.get("margin") or 0, result.get("total") or 0
 
 
-def moments(game: Game, evening: list[Json]) -> list[Json]:
+def moments(game: Game, evening: list[Json]) -> list[Moment]:
     """Of equal results, one with stakes is told, and then the later."""
     scored = [entry for entry in reversed(evening) if entry["type"] in game.scored]
-    found: list[Json] = []
+    found: list[Moment] = []
 
     def tell(label: str, among: list[Json], measure: Callable[[Json], float | tuple[int, ...]]) -> None:
         untold = [result for result in among if all(result is not moment["result"] for moment in found)]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
-from rules.state import Json
 from rules.views import Viewer, reveal
 from server.play.campaign import Campaign
+from server.views.recap import CharacterRecap, Moment
 
 
 class Invitation(TypedDict):
@@ -16,8 +16,8 @@ class Invitation(TypedDict):
 
 class Recap(TypedDict):
     show: Literal["recap"]
-    characters: list[Json]
-    moments: list[Json]
+    characters: list[CharacterRecap]
+    moments: list[Moment]
 
 
 def _place(campaign: Campaign) -> tuple[str, str | None]:

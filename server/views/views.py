@@ -2,22 +2,26 @@
 
 from typing import TypedDict
 
-from rules.game import Power
+from rules.game import Game, Power
 from rules.state import GM, Json
 from rules.views import Viewer
 from server.camera.session import DEMO, NO_CAMERA
 from server.hub import Hub
-from server.views import play_view, setup_view
+from server.views import play_view, questions, setup_view
 from server.views.screen import Invitation, Recap
 from vision.advice import ADVICE
 
 
-class Member(TypedDict):
+class PartyMember(TypedDict):
     id: str
     name: str
     colour: str
     joined: bool
     """A phone has their seat."""
+
+
+class PartySheet(PartyMember):
+    sheet: Json
 
 
 class Reader(TypedDict):
@@ -30,7 +34,7 @@ class Reader(TypedDict):
 class Surroundings(TypedDict):
     """What every page that shows play is sent, beside the campaign."""
 
-    party: list[Member]
+    party: list[PartyMember]
     screen: Invitation | Recap | None
     demo: bool
     holding: setup_view.Holding | None
@@ -45,13 +49,39 @@ class JoinView(TypedDict):
     me: None
     campaign: str
     game_title: str
-    characters: list[Member]
+    characters: list[PartyMember]
     asked: list[str]
     """The characters whose seats the GM has been asked for."""
     powers: tuple[Power, ...]
 
 
-def _party(hub: Hub) -> list[Member]:
+class View(play_view.PlayView, Surroundings):
+    """What the TV is sent. The other pages get this and more."""
+
+
+class PlayerView(play_view.PhoneView, Surroundings):
+    powers: tuple[Power, ...]
+
+
+class GameChoice(TypedDict):
+    name: str
+    title: str
+    summary: str
+    sheet: play_view.OptionForms
+    asks: play_view.OptionForms
+    """The settings that the guide asks for before it deals a virtual deck."""
+
+
+class GmView(play_view.GmView, setup_view.SetupView, Surroundings):
+    games: list[GameChoice]
+    rules_edited: bool
+    guide: bool
+    characters: list[PartySheet]
+    powers: tuple[Power, ...]
+    trouble: str
+
+
+def _party(hub: Hub) -> list[PartyMember]:
     state = hub.campaign.state
     return [
         {"id": key, "name": each.name, "colour": state.colours[key], "joined": key in hub.preferences.seats}
@@ -77,15 +107,15 @@ def _shared(hub: Hub) -> Surroundings:
     }
 
 
-def tv_view(hub: Hub) -> Json:
+def tv_view(hub: Hub) -> View:
     return {**play_view.shared_keys(hub.campaign, Viewer()), **_shared(hub)}
 
 
-def player_view(hub: Hub, character_id: str | None) -> Json:
+def player_view(hub: Hub, character_id: str | None) -> PlayerView | JoinView:
     campaign, powers = hub.campaign, hub.preferences.phone_powers
     if character_id in campaign.state.characters:
         return {**play_view.player_keys(campaign, character_id, powers), **_shared(hub), "powers": powers}
-    joining: JoinView = {
+    return {
         "me": None,
         "campaign": campaign.journal.facts["name"],
         "game_title": campaign.game.title,
@@ -93,7 +123,6 @@ def player_view(hub: Hub, character_id: str | None) -> Json:
         "asked": [request.character for request in hub.seats.requests],
         "powers": powers,
     }
-    return dict(joining)
 
 
 def _pictured(hub: Hub, card: Json) -> Json:
@@ -101,30 +130,31 @@ def _pictured(hub: Hub, card: Json) -> Json:
     lowered = hub.camera.hands and all(seen is not evidence for seen in hub.camera.in_view)
     in_view = evidence and record and record.in_view and not lowered
     has_close_up = bool(evidence or (not record and hub.camera.close_up(card["id"])))
-    return card | {"outline": evidence.outline if evidence and in_view else None, "close_up": has_close_up}
+    outline = evidence.outline if evidence and in_view else None
+    return {**card, **questions.Pictured(outline=outline, close_up=has_close_up)}
 
 
-def gm_view(hub: Hub) -> Json:
+def _game_choice(game: Game) -> GameChoice:
+    return {
+        "name": game.name,
+        "title": game.title,
+        "summary": game.summary,
+        "sheet": play_view.option_forms(game.sheet),
+        "asks": play_view.option_forms([option for option in game.options if option.ask_before_dealing]),
+    }
+
+
+def gm_view(hub: Hub) -> GmView:
     characters, seats = hub.campaign.state.characters, hub.preferences.seats
     view = play_view.gm_keys(hub.campaign, Viewer(is_gm=True, seats=frozenset({GM, *characters} - seats.keys())))
     played = hub.campaign.game
     filed = hub.folder.library.games.get(played.name, played)
-    games = [
-        {
-            "name": game.name,
-            "title": game.title,
-            "summary": game.summary,
-            "sheet": play_view.option_forms(game.sheet),
-            "asks": play_view.option_forms([option for option in game.options if option.ask_before_dealing]),
-        }
-        for game in hub.folder.library.games.values()
-    ]
     return {
         **view,
-        "games": games,
+        "games": [_game_choice(game) for game in hub.folder.library.games.values()],
         "rules_edited": bool(played.source and filed.source and filed.source != played.source),
         "guide": hub.shelf.guide,
-        "characters": [{**vars(characters[each["id"]]), **each} for each in _party(hub)],
+        "characters": [{**each, "sheet": characters[each["id"]].sheet} for each in _party(hub)],
         "powers": hub.preferences.phone_powers,
         "trouble": hub.camera.trouble,
         "cards": [_pictured(hub, card) for card in view["cards"]],

@@ -9,7 +9,7 @@ import { control, Draft, dropDrafts } from "./fields.js";
 import { coloured } from "./party.js";
 import { sendDraft } from "./story.js";
 
-/** @import { Action, Command, Group, View } from "../net/types.js" */
+/** @import { Action, Group, View } from "../net/types.js" */
 
 /** @param {Group} group @param {Action} action */
 const draftsOf = (group, action) => action.fields.map((field) => new Draft(group, field));
@@ -17,7 +17,7 @@ const draftsOf = (group, action) => action.fields.map((field) => new Draft(group
 /** @param {Draft[]} drafts @returns {string[]} */
 const pickedIn = (drafts) => drafts.flatMap((draft) => (draft.field.kind === "cards" ? draft.value : []));
 
-/** Resolves to whether the server took it. @param {Command} command @param {Draft[]} drafts */
+/** Resolves to whether the server took it. @param {Action["command"]} command @param {Draft[]} drafts */
 async function perform({ type, ...fields }, drafts) {
   const values = drafts.map((draft) => draft.value);
   for (const draft of drafts) {

@@ -7,7 +7,7 @@ import { actions, button, chip } from "../../widgets/controls.js";
 import { h, redraw } from "../../widgets/dom.js";
 import { cameraChips } from "../../widgets/sender-controls.js";
 
-/** @import { SetupView } from "../../net/setup-types.js" */
+/** @import { GmView } from "../../net/types.js" */
 
 /** Holds the id of the camera that this browser sends, so that it goes on after a reload or a restart. */
 const REMEMBERED = "upcard-own-camera";
@@ -27,7 +27,7 @@ function startSending() {
   sender.start(localStorage.getItem(REMEMBERED) ?? "");
 }
 
-/** Call it with each view. This browser's camera is on only while a browser is the source. @param {SetupView} view */
+/** Call it with each view. This browser's camera is on only while a browser is the source. @param {GmView} view */
 export function followSource({ camera }) {
   const isBrowser = camera.source === "browser";
   if (isBrowser === wasBrowser) return;
@@ -52,7 +52,7 @@ async function useThisBrowser() {
 /** Why this browser's camera sends nothing, if it should. */
 export const ownCameraFault = () => (wasBrowser && sender?.fault) || "";
 
-/** @param {string[]} links @param {SetupView} view */
+/** @param {string[]} links @param {GmView} view */
 function invitation(links, view) {
   if (!links.length) return h("p.notice", {}, "This computer is not on a network. Join the same Wi-Fi as the phone.");
   const link = links[network];
@@ -89,7 +89,7 @@ function invitation(links, view) {
   );
 }
 
-/** @param {SetupView} view */
+/** @param {GmView} view */
 export function browserTiles(view) {
   const isBrowser = view.camera.source === "browser";
   const sending = isBrowser && Boolean(sender?.running);
@@ -102,7 +102,7 @@ export function browserTiles(view) {
   ];
 }
 
-/** @param {SetupView} view */
+/** @param {GmView} view */
 export function browserSetUp(view) {
   if (view.camera.source !== "browser") return [];
   const waiting = ["no camera", "starting"].includes(view.reader.state);

@@ -6,18 +6,18 @@ import { call } from "../../net/live.js";
 import { actions, button, chip, row, toggle } from "../../widgets/controls.js";
 import { h } from "../../widgets/dom.js";
 
-/** @import { SetupView } from "../../net/setup-types.js" */
+/** @import { GmView } from "../../net/types.js" */
 
 /** @param {(string | null)[]} cards */
 const inWords = (cards) => cards.map((code) => (code ? cardText(code) : "?")).join(" ");
 
-/** @param {SetupView} view */
+/** @param {GmView} view */
 export const holdingSwitch = (view) =>
   toggle("We hold our cards up to the camera, one hand at a time", view.camera.hold_up, (/** @type {boolean} */ on) =>
     call("/api/preferences", { hold_up: on }),
   );
 
-/** @param {SetupView} view */
+/** @param {GmView} view */
 export function holdingControls({ holding, hands, sides, reader }) {
   if (!holding || !hands) return [];
   const next = Object.entries(sides).map(([side, label]) =>

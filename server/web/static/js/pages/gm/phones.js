@@ -86,7 +86,12 @@ export function phonesDialog() {
   /** @param {GmView} view */
   const body = (view) => {
     const power = (/** @type {string[]} */ [key, label]) =>
-      h("label.toggle", {}, h("input", { type: "checkbox", name: key, checked: view.powers.includes(key) }), label);
+      h(
+        "label.toggle",
+        {},
+        h("input", { type: "checkbox", name: key, checked: view.powers.some((each) => each === key) }),
+        label,
+      );
     return h(
       "div.halves",
       {},

@@ -5,7 +5,7 @@ import { call, reconnect, sayGoodbye, toast } from "../../net/live.js";
 import { actions, button, field, form, input, submit } from "../../widgets/controls.js";
 import { h } from "../../widgets/dom.js";
 
-/** @import { SetupView } from "../../net/setup-types.js" */
+/** @import { GmView } from "../../net/types.js" */
 
 /** @param {string} url */
 async function setPublicUrl(url) {
@@ -21,7 +21,7 @@ export async function quit() {
   if (confirm("Quit Upcard? Everything is saved.") && (await call("/api/quit", {}))) sayGoodbye();
 }
 
-/** @param {SetupView} view */
+/** @param {GmView} view */
 export function remoteSettings({ public_url: url, discord }) {
   const layout = { class: "inline address", keep: false };
   const unlabelled = { "aria-label": null, inputmode: "url" };

@@ -9,7 +9,7 @@ import { close } from "../../widgets/dialog.js";
 import { h, redraw } from "../../widgets/dom.js";
 import { picture } from "./picture.js";
 
-/** @import { Lesson, Proposal, SetupView } from "../../net/setup-types.js" */
+/** @import { Lesson, Proposal, GmView } from "../../net/types.js" */
 
 /** @type {Record<string, string>} */
 const INSTRUCTIONS = { jokers: "Lay out the jokers alone, face up.", back: "Lay one card alone, face down." };
@@ -22,14 +22,14 @@ export const practise = (step) => call("/api/camera/practice", { step });
 /** @param {string} label */
 const labelText = (label) => OTHER_LABELS[label] ?? cardText(label);
 
-/** @param {SetupView} start */
+/** @param {GmView} start */
 export function teachingDialog(start) {
   /** The names that the GM chose in place of the proposed ones. @type {Map<string, string>} */
   const chosen = new Map();
   /** The contradictions that the GM has overruled. Any new one must be overruled again. */
   let overruled = "";
 
-  /** @param {SetupView} view @param {Lesson} lesson */
+  /** @param {GmView} view @param {Lesson} lesson */
   function step(view, lesson) {
     const { practice, lesson_steps: steps } = view;
     const following = steps[steps.indexOf(practice) + 1];
@@ -84,16 +84,16 @@ export function teachingDialog(start) {
   }
 
   practise(start.lesson_steps[0]);
-  const body = (/** @type {SetupView} */ view) => view.lesson && step(view, view.lesson);
+  const body = (/** @type {GmView} */ view) => view.lesson && step(view, view.lesson);
   return { title: "Teach it my deck", wide: true, body, onclose: () => practise("") };
 }
 
 export function lessonsDialog() {
-  /** @param {SetupView["lessons"][number]} taught */
+  /** @param {GmView["lessons"][number]} taught */
   const forget = ({ lesson, cards }) =>
     button(`Forget ${cards.map(labelText).join(" ")}`, () => call("/api/camera/forget", { lesson }), { key: lesson });
   const forgetAll = () => confirm("Forget everything that was taught?") && call("/api/camera/forget", {});
-  /** @param {SetupView} view */
+  /** @param {GmView} view */
   const body = ({ lessons }) =>
     lessons.length
       ? [
