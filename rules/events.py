@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from rules.decks import DISCARDS, KEPT_PILES, ROUND, SECRET_DISCARDS, SPENT_PILES, STOCK, Deck
-from rules.state import Character, DeckDebit, Json, Note, Placing, Result, State, Turns, Unfinished
+from rules.state import GM, Character, DeckDebit, Json, Note, Placing, Result, State, Turns, Unfinished
 
 RECENT = 20
 
@@ -102,7 +102,23 @@ class TurnsSet(Event):
     def apply(self, state: State) -> State:
         present = {each.id for each in self.turns.combatants}
         placings = {key: placing for key, placing in state.placings.items() if key in present}
-        return replace(state, turns=self.turns, placings=placings)
+        gone = {each.id for each in state.turns.combatants if each.seat == GM} - present
+        counters = {key: n for key, n in state.counters.items() if ":" not in key or key.rpartition(":")[2] not in gone}
+        return replace(state, turns=self.turns, placings=placings, counters=counters)
+
+
+@dataclass(frozen=True)
+class KindSaved(Event):
+    """It takes the place of the kind called `was`, and that one's combatants. With no sheet, it is removed."""
+
+    name: str
+    sheet: Json | None
+    was: str
+
+    def apply(self, state: State) -> State:
+        combatants = tuple(replace(c, kind=self.name) if c.kind == self.was else c for c in state.turns.combatants)
+        kinds = state.kinds | {self.was: None, self.name: self.sheet}
+        return replace(state, kinds=kinds, turns=replace(state.turns, combatants=combatants))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from rules import turns
 from rules.cards import JOKER_CODE
 from rules.decks import full_deck
 from rules.errors import IllegalError
@@ -12,7 +13,7 @@ from rules.events import Event
 from rules.options import Option, defaults
 from rules.packs import FRENCH, Pack
 from rules.recorder import Recorder
-from rules.state import PLAYER, Character, Json, Result, State
+from rules.state import PLAYER, Character, Combatant, Json, Result, State
 from rules.table import Table, TableCard, typed_cards
 from rules.tasks import Play, Task
 from rules.views import Field, Guarded, ResultView, TaskView
@@ -75,6 +76,9 @@ class Game(ABC):
     """The text of the file that it was built from, of which a campaign keeps a copy."""
     options: Sequence[Option]
     sheet: Sequence[Option]
+    foe_sheet: Sequence[Option] = ()
+    foe_kinds: Mapping[str, Json] = {}
+    """The sheet of the GM's combatants, and the kinds of them that it comes with, for `rules/foes.py`."""
     commands: Mapping[str, type[Any]]
     """Subclasses of `Command`, by their names in the API."""
     task_type: type[Task]
@@ -121,6 +125,10 @@ class Game(ABC):
 
     def welcome(self, tx: Recorder, character: Character) -> None:  # noqa: B027
         """Bring a new character into whatever is going on."""
+
+    def enlist(self, tx: Recorder, joining: Sequence[Combatant]) -> None:
+        """Bring new combatants of the GM's into the order of turns."""
+        turns.add(tx, joining)
 
     def counts(self, state: State, face: TableCard) -> bool:
         """Whether a real card can be part of any result. One that cannot is out of play after the next result."""

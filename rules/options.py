@@ -11,7 +11,10 @@ from rules.text import MAX_NAMED_NUMBERS, clean_name, parse_named_numbers, withi
 
 @dataclass(frozen=True)
 class Option:
-    """The default's type says what is asked: a switch, a number, a name, a choice, or named numbers."""
+    """The default's type says what is asked: a switch, a number, a name, a choice, or named numbers.
+
+    With None it is a number that may be left out, and with "" a text that may.
+    """
 
     key: str
     label: str
@@ -23,6 +26,8 @@ class Option:
     """The guide asks for it before a virtual deck is dealt, since afterwards would be too late."""
 
     def check(self, value: object) -> Any:
+        if self.default in (None, "") and value in (None, ""):
+            return self.default
         if isinstance(self.default, dict):
             if isinstance(value, str):
                 return parse_named_numbers(value, self.low, self.high)
@@ -30,7 +35,7 @@ class Option:
                 named = {clean_name(name): within(number, self.low, self.high, name) for name, number in value.items()}
                 within(len(named), 0, MAX_NAMED_NUMBERS, "The length of a list")
                 return named
-        elif type(value) is type(self.default):
+        elif type(value) is (int if self.default is None else type(self.default)):
             if isinstance(value, bool) or value in dict(self.choices):
                 return value
             if isinstance(value, str) and not self.choices:

@@ -74,6 +74,8 @@ class Combatant:
     name: str
     seat: str
     """A character's id, or `GM`."""
+    kind: str = ""
+    """For one of the GM's, the name of the kind whose sheet it has. That need not have been entered."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,9 @@ class State:
     turns: Turns = Turns()
     placings: dict[str, Placing] = field(default_factory=dict)
     counters: dict[str, int | None] = field(default_factory=dict)
-    """Those that have been set or changed. A character's own is under "name:id"."""
+    """Those that have been set or changed. A character's or a combatant's own is under "name:id"."""
+    kinds: dict[str, Json | None] = field(default_factory=dict)
+    """The sheets of the GM's combatants, by name. None hides one that the game comes with."""
     ending: str = ""
     open: Result | None = None
     results: tuple[Result, ...] = ()

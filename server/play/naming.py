@@ -21,6 +21,7 @@ _WORDS = {
     "save_character": "the change to a character",
     "edit_character": "the change to a character",
     "remove_character": "removing a character",
+    "save_kind": "the change to a sheet",
     "new_deck": "the new deck",
     "set_count": "the deck's count",
     "clear_table": "ignoring the cards",

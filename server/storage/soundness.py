@@ -15,6 +15,7 @@ from rules.events import (
     Corrected,
     DeckMade,
     Event,
+    KindSaved,
     Opened,
     PlaySet,
     RulesSet,
@@ -51,6 +52,8 @@ def check_event(game_name: str, event: Event) -> None:
         checked(types.options, event.settings)
     elif isinstance(event, CharacterSaved) and built_in:
         check_whole(built_in.sheet, event.character.sheet)
+    elif isinstance(event, KindSaved) and built_in and event.sheet:
+        checked(built_in.foe_sheet, event.sheet)
     elif isinstance(event, Opened | Closed | Corrected) and (result := event.result):
         if result.kind not in types.result_types:
             raise ValueError(f'its game has no result of the kind "{result.kind[:20]}"')
@@ -70,13 +73,15 @@ def check_state(state: State) -> None:
     events = [RulesSet(state.rules)] if state.rules else list[Event]()
     events += [Configured(state.settings), PlaySet(state.play), Opened(state.open)]
     events += [TaskSet(*each) for each in state.tasks.items()]
+    events += [KindSaved(name, sheet, name) for name, sheet in state.kinds.items()]
     for event in (*events, *map(CharacterSaved, state.characters.values()), *map(Closed, state.results)):
         check_event(state.game, event)
 
 
 def check_whole(options: Sequence[Option], values: Json) -> None:
-    # A setting that only renames something came with format 2, and may be missing.
-    if checked(options, values) != values or any(o.key not in values for o in options if o.default != o.key):
+    # A setting that only renames something came with format 2, and may be missing, as may whatever is optional.
+    needed = (option.key for option in options if option.default not in (option.key, None, ""))
+    if checked(options, values) != values or any(key not in values for key in needed):
         raise ValueError("a setting or a sheet is incomplete")
 
 
