@@ -12,6 +12,7 @@ from rules.errors import IllegalError
 from rules.events import Event
 from rules.options import Option, defaults
 from rules.packs import FRENCH, Pack
+from rules.places import Place, of_characters, of_sides
 from rules.recorder import Recorder
 from rules.state import PLAYER, Character, Combatant, Json, Result, State
 from rules.table import Table, TableCard, typed_cards
@@ -32,7 +33,7 @@ class Interpretation:
     takes: tuple[str, ...] = ()
     """The givers of the tasks that the cards are played for."""
     final: bool = False
-    """No further card can change the result, so it is closed at once."""
+    """No further card can change the result, or another task's cards have come, so it is closed at once."""
     awaits_more: bool = False
     """The cards may be the first part of something, so typed cards join them."""
     part_of: bool = False
@@ -60,7 +61,7 @@ class Game(ABC):
     title: str
     summary: str
     sides: Mapping[str, str]
-    """Its zones, with their labels."""
+    """The halves of its table, with their labels."""
     whole_sides: bool = False
     """All the cards on a side are one hand. So typing a side while its verdict shows corrects that verdict."""
     single_cards: bool = False
@@ -129,6 +130,10 @@ class Game(ABC):
     def enlist(self, tx: Recorder, joining: Sequence[Combatant]) -> None:
         """Bring new combatants of the GM's into the order of turns."""
         turns.add(tx, joining)
+
+    def places(self, state: State) -> Sequence[Place]:
+        """Where cards can be laid."""
+        return [*of_sides(self.sides), *of_characters(state)]
 
     def counts(self, state: State, face: TableCard) -> bool:
         """Whether a real card can be part of any result. One that cannot is out of play after the next result."""

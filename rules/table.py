@@ -1,7 +1,7 @@
 """The real cards in play, as a game is told of them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
 from rules.errors import IllegalError
@@ -18,12 +18,14 @@ class TableCard:
     side: str
     card: str | None
     owner: str | None = None
-    """The character from whose zone or phone it came."""
+    """The owner of its place, or the character from whose phone it came."""
     seen: bool = False
     """The camera has seen it, and so will see it swept away."""
     guesses: tuple[str, ...] = ()
     counted: bool = False
     """It is part of the open result."""
+    place: str = ""
+    """The id of the place where it lay, or "" if no more than its side is known."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,20 @@ class Table:
     """How many lay face down on each side before the first was turned."""
     swept: tuple[TableCard, ...] = ()
     """Cards that were just swept away in the camera's sight, although no result had used them."""
+    lying: tuple[TableCard, ...] = ()
+    """The faces in the places that keep cards."""
+
+    def lying_in(self, place: str) -> list[TableCard]:
+        return [face for face in self.lying if face.place == place]
+
+    def first_task(self, task_of: Callable[[TableCard], str | None]) -> tuple["Table", bool]:
+        """The table without the cards of later tasks, and whether there are any. A result is then `final`.
+
+        `task_of` names the task that a card's place stands for. A card for which it gives none goes with any task.
+        """
+        first = next(filter(None, map(task_of, [face for face in self.faces if face.counted] or self.faces)), None)
+        faces = tuple(face for face in self.faces if face.counted or task_of(face) in (None, "", first))
+        return replace(self, faces=faces), len(faces) < len(self.faces)
 
     def side(self, side: str) -> list[TableCard]:
         """Without jokers, for the games that have none."""

@@ -9,7 +9,7 @@ from rules.errors import IllegalError
 from rules.recorder import Recorder
 from rules.state import GM, Combatant, State
 from rules.text import MAX_NAME, clean_text, within
-from rules.views import Place
+from rules.views import Turn
 
 MAX_COMBATANTS = 40
 _LETTERS = [*ascii_uppercase[1:], *map("".join, product("A", ascii_uppercase))]
@@ -96,10 +96,10 @@ def give_turn(tx: Recorder, to: Combatant) -> None:
     tx.set_turns(replace(tx.state.turns, current=to.id, after=None))
 
 
-def places(state: State) -> list[Place]:
-    def place(each: Combatant) -> Place:
+def in_order(state: State) -> list[Turn]:
+    def turn(each: Combatant) -> Turn:
         placing = state.placings.get(each.id)
         label = "holds" if each.id in state.turns.held else placing.label if placing else None
-        return Place(each.id, each.name, label, each.id == state.turns.current, placing.cards if placing else None)
+        return Turn(each.id, each.name, label, each.id == state.turns.current, placing.cards if placing else None)
 
-    return list(map(place, ranked(state)))
+    return list(map(turn, ranked(state)))

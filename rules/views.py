@@ -201,7 +201,7 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Place:
+class Turn:
     """An entry in the order of turns."""
 
     id: str
@@ -209,7 +209,7 @@ class Place:
     value: int | str | None
     current: bool = False
     cards: Sequence[str | None] | None = None
-    """Where the places have cards, the whole round takes the stage, unless the task has a headline or cards."""
+    """Where the turns have cards, the whole round takes the stage, unless the task has a headline or cards."""
     note: Guarded[str] = ""
     """How they are, in a word or two."""
     out: bool = False
@@ -268,7 +268,7 @@ class TaskView:
     difficulty: int | None = None
     warnings: Sequence[str] = ()
     seats: Sequence[Seat] = ()
-    order: Sequence[Place] = ()
+    order: Sequence[Turn] = ()
     round: int = 0
     counters: Sequence[Tally] = ()
     board: Guarded[Board] | None = None

@@ -22,7 +22,7 @@ from rules.hands import seat_view
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.table import Table
 from rules.text import joined
-from rules.views import Guarded, Place, ResultView, Secret, Side, Tally, TaskView
+from rules.views import Guarded, ResultView, Secret, Side, Tally, TaskView, Turn
 
 _NOT_SENT = ("line", "text", "tone", "rank", "part", "reshuffle")
 
@@ -114,14 +114,14 @@ def _prompt(state: State, draw: Draw) -> str:
     return f"{draw.name} {verb}s {cards}{gm}" if draw.name else f"{verb.capitalize()} {cards}{gm}"
 
 
-def _order(state: State, draw: Draw) -> list[Place]:
+def _order(state: State, draw: Draw) -> list[Turn]:
     """Those who have their cards, ranked, and then those who wait."""
 
-    def waiter(place: Place) -> Place:
+    def waiter(place: Turn) -> Turn:
         draws = place.id == draw.inputs["seat"]
         return replace(place, value="", current=draws, cards=draw.cards[PLAYER] if draws else [])
 
-    return [place if place.id in state.placings else waiter(place) for place in turns.places(state)]
+    return [place if place.id in state.placings else waiter(place) for place in turns.in_order(state)]
 
 
 def _warnings(rules: Rules, table: Table, draw: Draw) -> list[str]:

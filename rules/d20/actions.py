@@ -124,7 +124,7 @@ def _own_roll(state: State, seat: str, settings: Json) -> Iterator[Group]:
 
 
 def _combat(state: State) -> Iterator[Group]:
-    order = turns.places(state)
+    order = turns.in_order(state)
     for number, place in enumerate(order):
         edit, name = command("combatant", id=place.id), place.name
         owns = "'" if name.endswith("s") else "'s"

@@ -94,7 +94,7 @@ def view(state: State, table: Table, settings: Json) -> TaskView:
         sides=[gm_only(Side(PLAYER, "", cards), Side(PLAYER, "", []), when=secret)],
         warnings=warnings,
         seats=[_seat(state, key, name, settings) for key, name in seat_names(state).items()],
-        order=turns.places(state),
+        order=turns.in_order(state),
         round=state.turns.round,
         actions=list(actions(state, settings, result_on_stage=bool(state.open) or not takes_stage(True))),
     )

@@ -19,12 +19,14 @@ class Evidence:
     outline: list[list[float]]
 
     @classmethod
-    def of(cls, spot_id: str, zone: str, seen: SeenCard, picture: Image, reading: Reading) -> "Evidence":
-        side, _, owner = zone.partition(":")
+    def of(
+        cls, spot_id: str, zone: str, seen: SeenCard, picture: Image, reading: Reading, owner: str | None = None
+    ) -> "Evidence":
+        """The referee gives it the side and the owner of its place. `owner` is whose phone took the picture."""
         card = BACK if seen.face_down else str(seen.card) if seen.card else None
         x, y = reading.place(seen)
         guesses = tuple(map(str, seen.guesses))
-        spot = Spot(spot_id, side, card, owner or None, seen.sure, guesses, (round(x, 2), round(y, 2)))
+        spot = Spot(spot_id, zone.partition(":")[0], card, owner, seen.sure, guesses, (round(x, 2), round(y, 2)), zone)
         outline = (seen.patch.corners() / (reading.width, reading.height)).round(3).tolist()
         return cls(spot, seen, close_up(picture, seen), outline)
 

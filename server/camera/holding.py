@@ -72,8 +72,8 @@ class ShownHands:
 
     def see(self, spots: Sequence[Spot]) -> bool:
         """True if the raised hand has changed and does not count yet: `keep` it, if it then stays as it is."""
-        # Whoever faces the camera may see the backs of other people's hands.
-        faces, before = [spot for spot in spots if spot.card != BACK], self.raised
+        # Whoever faces the camera may see the backs of other people's hands. A hand lies in no place.
+        faces, before = [replace(spot, place="") for spot in spots if spot.card != BACK], self.raised
         if not faces or self._is_another(faces):
             self.keep()
             self.raised, self.side = [], None

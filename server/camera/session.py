@@ -14,6 +14,7 @@ from server.camera.holding import STEADY_SECONDS, ShownHands
 from server.camera.zoning import Zoning
 from server.play.matching import Spot
 from server.play.shelf import Shelf
+from server.play.table_commands import place_for
 from server.storage.errors import StorageError
 from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.feed import Feed, Status, Viewing
@@ -119,18 +120,20 @@ class CameraSession:
             self._feed.viewing.watcher.read_again()
 
     def lay_photo(self, picture: Image, owner: str | None, side: str | None, request: str | None) -> int:
-        """Returns the number of cards. Without a side, the top half is the GM's."""
+        """Returns the number of cards. `side` may be a place. Without one, the top half is the GM's."""
         reading = self.recogniser.read(picture)
         if not reading.cards:
             raise IllegalError("No card was found in that photo. Take it from above, with the cards' corners showing.")
         with self._changing():
             campaign = self._shelf.campaign
-            if side and side not in campaign.game.sides:
-                raise MalformedError(f"This game has no side called {side[:20]!r}.")
-            side = f"{PLAYER}:{owner}" if owner else side
+            if side and side not in self.zoning.names:
+                raise MalformedError(f"This game has no side or place called {side[:20]!r}.")
+            if owner:
+                asked = PLAYER if not side or side in campaign.game.sides else side
+                side = place_for(campaign.game, campaign.state, asked, owner).id
             zones = [side or zone_at(self.zoning.default, reading.place(card)) or GM for card in reading.cards]
             cards = [
-                Evidence.of(secrets.token_hex(6), zone, card, picture, reading)
+                Evidence.of(secrets.token_hex(6), zone, card, picture, reading, owner)
                 for zone, card in zip(zones, reading.cards, strict=True)
             ]
             campaign.lay(self._keep(cards), owner, request)

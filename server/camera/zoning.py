@@ -1,7 +1,6 @@
-"""Which zones fit a campaign. A zone is named after a side, or is one character's own: "player:<their id>"."""
+"""Which zones fit a campaign. A zone is where one of the game's places is in the picture, and has its id."""
 
 from rules.errors import MalformedError
-from rules.state import PLAYER
 from server.play.shelf import Shelf
 from server.storage.folder import DataFolder
 from vision.zones import Zones, stacked_zones
@@ -17,22 +16,22 @@ class Zoning:
         return stacked_zones(list(self._shelf.campaign.game.sides))
 
     @property
-    def _names(self) -> set[str]:
+    def names(self) -> set[str]:
         campaign = self._shelf.campaign
-        return {*campaign.game.sides, *(f"{PLAYER}:{character}" for character in campaign.state.characters)}
+        return {*campaign.game.sides, *(place.id for place in campaign.game.places(campaign.state))}
 
     @property
     def in_force(self) -> Zones:
         """Zones are stored by game, so some may belong to another campaign's characters."""
-        game, names = self._shelf.campaign.game.name, self._names
+        game, names = self._shelf.campaign.game.name, self.names
         stored = self._of_the_demo if self._shelf.demo else self._folder.preferences.zones.get(game, {})
         return {name: outline for name, outline in stored.items() if name in names} or self.default
 
     def keep(self, zones: Zones) -> None:
-        if unknown := zones.keys() - self._names:
-            raise MalformedError(f'"{min(unknown)[:40]}" is neither a side of this game nor a character\'s zone.')
-        # Characters' own zones go last, where they win over the sides that they overlap.
-        zones = dict(sorted(zones.items(), key=lambda zone: ":" in zone[0]))
+        if unknown := zones.keys() - self.names:
+            raise MalformedError(f'"{min(unknown)[:40]}" is neither a side of this game nor one of its places.')
+        # The sides go first, so that any other place wins where it overlaps one.
+        zones = dict(sorted(zones.items(), key=lambda zone: zone[0] not in self._shelf.campaign.game.sides))
         if self._shelf.demo:
             self._of_the_demo = zones
         else:

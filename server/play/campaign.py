@@ -207,9 +207,7 @@ class Campaign:
         """
         referee, spread = self._referee(None), self.spread
         if practice:
-            referee.spread.see(spots, run)
-            referee.spread.set_aside([card for card in referee.spread.cards if card.state == "in play"])
-            referee.before = referee.spread.copy()
+            referee.overlook(spots, run)
         else:
             starts = live and run != spread.run and not (spread.in_play or self.state.open)
             referee.observe(spots, run, suspect=starts and not reveal(self.task.active, Viewer(is_gm=True)))

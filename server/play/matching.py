@@ -1,13 +1,14 @@
 """One record for each physical card, and the one step that says which record a piece of evidence is about."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal
 
 import msgspec
 
 from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
 from rules.packs import FRENCH
+from rules.places import Place
 
 BACK, NO_CARD = "back", "none"
 SAME_PLACE = 0.03
@@ -27,6 +28,7 @@ class Spot(msgspec.Struct, frozen=True, omit_defaults=True):
     sure: bool = True
     guesses: tuple[str, ...] = ()
     at: tuple[float, float] = (0, 0)
+    place: str = ""
 
 
 class PhysicalCard(msgspec.Struct, omit_defaults=True):
@@ -57,6 +59,7 @@ class PhysicalCard(msgspec.Struct, omit_defaults=True):
     """The id of an earlier record that may be this same card. The GM is asked."""
     key: int = 0
     """Counts the records as they are made, and never changes."""
+    place: str = ""
 
     @property
     def sure(self) -> bool:
@@ -84,22 +87,36 @@ class PhysicalCard(msgspec.Struct, omit_defaults=True):
 
     def sight(self, spot: Spot) -> None:
         """Once a result has used a card, neither a new reading nor a push into another zone changes it."""
+        was_placed = bool(self.seen and self.seen.place)
         self.id, self.seen, self.gone = spot.id, spot, False
         self._note("seen")
         if self.state not in ("counted", "spent"):
             self.side, self.owner = spot.side, spot.owner or (self.owner if self.told else None)
+            self.place = spot.place or (self.place if self.told and not was_placed else "")
             if not self.told:
                 self.card, self.read, self.guesses = spot.card, spot.sure, spot.guesses
 
     def tell(self, spot: Spot, evidence: Evidence) -> None:
         """An unsure photo does not overrule what is known."""
-        self.owner, self.twin = self.owner or spot.owner, None
+        self.owner, self.place, self.twin = self.owner or spot.owner, spot.place or self.place, None
         if spot.sure or not self.evidence:
             self.card, self.read, self.guesses = spot.card, spot.sure, spot.guesses or self.guesses
             self._note(evidence)
 
     def _note(self, evidence: Evidence) -> None:
         self.evidence = tuple(dict.fromkeys((*self.evidence, evidence)))
+
+
+def in_places(spots: Iterable[Spot], places: Iterable[Place], sides: Collection[str]) -> list[Spot]:
+    """Each with the side and the owner of its place. Where that is no longer one, only its side may still count."""
+    by_id, found = {place.id: place for place in places}, []
+    for spot in spots:
+        if place := by_id.get(spot.place):
+            name = "" if place.id == place.side else place.id
+            found.append(msgspec.structs.replace(spot, side=place.side, owner=place.owner or spot.owner, place=name))
+        elif spot.side in sides:
+            found.append(msgspec.structs.replace(spot, place=""))
+    return found
 
 
 def _misfit(card: PhysicalCard, spot: Spot, placed: bool) -> tuple[bool, float] | None:

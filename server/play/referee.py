@@ -12,7 +12,7 @@ from rules.events import Closed, Corrected
 from rules.game import Interpretation
 from rules.state import GM, Result
 from rules.transaction import Command, Phase, Step, Transaction
-from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot, match
+from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot, in_places, match
 from server.play.spread import Spread, face_of, table_of
 
 Mode = Literal["play", "replace", "add", "auto"]
@@ -92,14 +92,29 @@ class Referee:
         self.tx.step(Step.TAKE_BACK)
         self.spread.release()
 
+    def _placed(self, spots: Sequence[Spot]) -> tuple[list[Spot], list[Spot]]:
+        """Those that may be played, and the faces that merely lie there."""
+        places = self.tx.game.places(self.tx.state)
+        keeping, spots = {place.id for place in places if place.keeps}, in_places(spots, places, self.tx.game.sides)
+        lying = [spot for spot in spots if spot.place in keeping and spot.card != BACK]
+        return [spot for spot in spots if spot.place not in keeping], lying
+
     # What the camera sees
+
+    def overlook(self, spots: Sequence[Spot], run: str) -> None:
+        """The cards are laid out for a test or a lesson, and count for nothing."""
+        self.spread.see(self._placed(spots)[0], run)
+        self.spread.set_aside([card for card in self.spread.cards if card.state == "in play"])
+        self.before = self.spread.copy()
 
     def observe(self, spots: Sequence[Spot], run: str, *, suspect: bool = False) -> None:
         """The camera has settled on these cards. What is `suspect` may always have lain there, and is asked about."""
         tx, spread = self.tx, self.spread
         earlier, unseen, known = spread.fresh, spread.blind or run != spread.run, spread.serial
         doubts, had_backs = [card for card in earlier if not card.sure], any(_is_laid(card) for card in earlier)
+        spots, lying = self._placed(spots)
         spread.see(spots, run)
+        spread.lying = tuple(lying)
         arrived = [card for card in spread.fresh if card.key > known]
         for card in arrived if suspect else ():
             card.state = "found"
@@ -185,9 +200,14 @@ class Referee:
 
     def lay(self, spots: Sequence[Spot], evidence: Evidence, mode: Mode, owner: str | None) -> None:
         """The one door for typed and photographed cards."""
-        tx, spread, sides = self.tx, self.spread, {spot.side for spot in spots}
         if not spots:
             raise MalformedError("No card was given.")
+        spots, lying = self._placed(spots)
+        tx, spread, sides = self.tx, self.spread, {spot.side for spot in spots}
+        told_anew = () if mode == "add" else {spot.place for spot in lying}
+        spread.lying = (*(spot for spot in spread.lying if spot.place not in told_anew), *lying)
+        if not spots:
+            return
         if spread.lifted and any(card.side in sides for card in spread.typed) and mode in ("play", "auto"):
             self._cut_short(spread.typed, unseen=False)
         way = self._way(spots, owner) if mode == "auto" else mode

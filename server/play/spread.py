@@ -6,6 +6,7 @@ A card that was spent stays spent for as long as it lies there. `rewinding.py` h
 import copy
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 import msgspec
@@ -29,6 +30,7 @@ def face_of(card: PhysicalCard) -> TableCard:
         card.seen is not None,
         guesses,
         card.state == "counted",
+        card.place,
     )
 
 
@@ -52,6 +54,8 @@ class Spread(msgspec.Struct, omit_defaults=True):
     lifted: bool = False
     """The GM's backs have gone from beside typed cards. What comes next shows if they were turned or swept away."""
     serial: int = 0
+    lying: tuple[Spot, ...] = ()
+    """The faces in the places that keep cards."""
 
     def copy(self) -> "Spread":
         cards = list(map(copy.copy, self.cards))
@@ -103,7 +107,11 @@ class Spread(msgspec.Struct, omit_defaults=True):
         return any(card.anchor and card.gone for card in self.counted)
 
     def table(self) -> Table:
-        return table_of(self.in_play, self.laid)
+        lying = (
+            TableCard(spot.id, spot.side, spot.card if spot.sure else None, spot.owner, place=spot.place)
+            for spot in self.lying
+        )
+        return replace(table_of(self.in_play, self.laid), lying=tuple(lying))
 
     def find(self, card_id: str | None) -> PhysicalCard | None:
         return next((card for card in self.cards if card.id == card_id), None)

@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from rules import unfinished
 from rules.errors import IllegalError, MalformedError
-from rules.game import Power
-from rules.state import PLAYER, Unfinished
+from rules.game import Game, Power
+from rules.places import Place, of_sides
+from rules.state import PLAYER, State, Unfinished
 from rules.transaction import Command, Step, Transaction
 from server.play.matching import BACK, NO_CARD, Spot
 from server.play.referee import Mode, Referee
@@ -22,22 +23,37 @@ class TableCommand(Command):
         raise NotImplementedError
 
 
+def place_for(game: Game, state: State, name: str, character: str | None) -> Place:
+    """The side or place of that name, if the GM, or else this character's phone, may give cards for it."""
+    place = next((each for each in (*game.places(state), *of_sides(game.sides)) if each.id == name), None)
+    if not place or (character and (place.side != PLAYER or place.owner not in (None, character))):
+        raise IllegalError(f'No cards can be laid for "{name[:20]}" from here.')
+    return place
+
+
 @dataclass(frozen=True)
 class TypeCards(TableCommand):
-    """ "play" begins anew, "replace" corrects a side that lies there, "add" joins it, and "auto" picks among those."""
+    """ "play" begins anew, "replace" corrects a side that lies there, "add" joins it, and "auto" picks among those.
+
+    A key of `sides` may be a place's id. `place` is where the cards lie that are given for its side.
+    """
 
     for_players: ClassVar[bool] = True
     power: ClassVar[Power] = "cards"
     sides: dict[str, str] = field(default_factory=dict)
     mode: Mode = "play"
     character: str | None = None
+    place: str = ""
 
     def run_with(self, referee: Referee) -> None:
         tx, spots = referee.tx, []
-        for side, text in self.sides.items():
-            if text.strip() and (side not in tx.game.sides or (self.character and side != PLAYER)):
-                raise IllegalError(f'No cards can be laid for "{side[:20]}" from here.')
-            spots += [Spot(tx.new_id(), side, card, self.character) for card in tx.game.typed(text)]
+        chosen = place_for(tx.game, tx.state, self.place, self.character) if self.place else None
+        for name, text in ((name, text) for name, text in self.sides.items() if text.strip()):
+            place = place_for(tx.game, tx.state, name, self.character)
+            place = chosen if chosen and chosen.side == name else place
+            spots += [
+                Spot(tx.new_id(), place.side, card, self.character, place=place.id) for card in tx.game.typed(text)
+            ]
         referee.lay(spots, "typed", self.mode, self.character)
 
 
@@ -48,7 +64,8 @@ def _finish(referee: Referee, task: Unfinished) -> bool:
         referee.step(Step.MOVE_ON)
         return unfinished.finish(tx, task)
     unfinished.DiscardTask(task.id).run(tx)
-    referee.lay([Spot(tx.new_id(), card.side, card.card, card.owner) for card in task.cards], "typed", "add", None)
+    spots = [Spot(tx.new_id(), card.side, card.card, card.owner, place=card.place) for card in task.cards]
+    referee.lay(spots, "typed", "add", None)
     return True
 
 

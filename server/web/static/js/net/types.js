@@ -287,17 +287,6 @@
  */
 
 /**
- * @typedef {object} Place From rules/views.py
- * @property {string} id
- * @property {string} name
- * @property {number | string | null} value
- * @property {boolean} current
- * @property {(string | null)[] | null} cards
- * @property {string} note
- * @property {boolean} out
- */
-
-/**
  * @typedef {object} PlayerView From server/views/views.py
  * @property {string} campaign
  * @property {string} campaign_id
@@ -439,7 +428,7 @@
  * @property {number | null} difficulty
  * @property {string[]} warnings
  * @property {Seat[]} seats
- * @property {Place[]} order
+ * @property {Turn[]} order
  * @property {number} round
  * @property {Tally[]} counters
  * @property {Board | null} board
@@ -451,6 +440,17 @@
  * @typedef {object} TaughtLesson From server/views/setup_view.py
  * @property {number} lesson
  * @property {string[]} cards
+ */
+
+/**
+ * @typedef {object} Turn From rules/views.py
+ * @property {string} id
+ * @property {string} name
+ * @property {number | string | null} value
+ * @property {boolean} current
+ * @property {(string | null)[] | null} cards
+ * @property {string} note
+ * @property {boolean} out
  */
 
 /**

@@ -5,7 +5,7 @@ import { cardName, fullCard } from "../cards/cards.js";
 import { h } from "./dom.js";
 import { coloured } from "./party.js";
 
-/** @import { Alternative, Board, Gauge, Member, Place, Result, Side, View } from "../net/types.js" */
+/** @import { Alternative, Board, Gauge, Member, Turn, Result, Side, View } from "../net/types.js" */
 
 /** @type {Record<string, string>} */
 const MARKS = { best: "★", good: "✓", "close-good": "✓", "close-bad": "✗", bad: "✗", worst: "✗✗", wild: "✦" };
@@ -139,14 +139,14 @@ export function prompt({ task, holding }) {
   return lines.map((text) => text && h("div.prompt", {}, text));
 }
 
-export const hasCards = (/** @type {Place[]} */ order) => order.some(({ cards }) => cards);
+export const hasCards = (/** @type {Turn[]} */ order) => order.some(({ cards }) => cards);
 
-/** Everyone's cards, in the order in which they act. Those who still wait come last. @param {Place[]} order */
+/** Everyone's cards, in the order in which they act. Those who still wait come last. @param {Turn[]} order */
 function wholeRound(order) {
   const rows = Math.ceil(order.length / (order.length > 14 ? 10 : 7));
   const columns = Math.ceil(order.length / rows);
   const widest = Math.max(1, ...order.map(({ cards }) => (cards || []).length));
-  const place = (/** @type {Place} */ { id, name, value, current, cards }) =>
+  const place = (/** @type {Turn} */ { id, name, value, current, cards }) =>
     h(
       "li",
       { key: id, "aria-current": current, ...coloured(id) },

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { coloured, named } from "./party.js";
 import { hasCards } from "./stage.js";
 
-/** @import { Deck, Place, Seat, Task, View } from "../net/types.js" */
+/** @import { Deck, Turn, Seat, Task, View } from "../net/types.js" */
 
 /** @type {Record<string, string>} */
 const READER_STATES = {
@@ -48,7 +48,7 @@ export function deckLevel({ id, name, count, size, seen, exhausted, low }) {
 
 /** @param {Task} task */
 export function turnOrder({ order, round }) {
-  const turn = (/** @type {Place} */ { id, name, value, current }) =>
+  const turn = (/** @type {Turn} */ { id, name, value, current }) =>
     h("li", { key: id, "aria-current": current }, named(name), " ", h("strong", {}, value === null ? "…" : value));
   if (!order.length || hasCards(order)) return null;
   const props = { "aria-label": "Initiative", "--rows": Math.max(order.length + 1, 14) };
