@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum, StrEnum
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from rules.errors import MalformedError
 from rules.packs import FRENCH
@@ -61,11 +61,12 @@ JOKER_CODE = str(JOKER)
 RED_JOKER, BLACK_JOKER = "RED JOKER", "BLACK JOKER"
 """Only a game that tells its jokers apart uses these codes. The camera reads either as JOKER."""
 
-# A card as it is stored, such as "10H". At run time the type lists every code, so that decoding a file checks them.
 if TYPE_CHECKING:
     Code = str
 else:
-    Code = Literal[(*BY_CODE, RED_JOKER, BLACK_JOKER)]
+
+    class Code(str):
+        """Marks where a stored record holds a card of any pack, so that reading it checks that the card is real."""
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:

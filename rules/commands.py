@@ -17,11 +17,11 @@ from rules.events import (
     Noted,
     NoteEdited,
     Opened,
-    RulesSet,
 )
 from rules.fold import settled
 from rules.game import Changes, Power
 from rules.options import checked, defaults
+from rules.packs import upright
 from rules.state import COLOURS, Character, Json, Note
 from rules.tasks import Task, giver_for
 from rules.text import clean_name, clean_text, one_of, within
@@ -43,7 +43,7 @@ class Begin(Command):
 
     def run(self, tx: Transaction) -> None:
         if tx.game.source:
-            tx.emit(RulesSet(tx.game.source))
+            tx.emit(tx.game.rules_set)
         Configure(defaults(tx.game.options) | self.settings).run(tx)
         for deck_id in tx.game.shared_decks:
             tx.make_deck(deck_id, self.virtual)
@@ -297,7 +297,10 @@ class BringBack(Command):
                 # A dealt card that is in another hand by now stays there.
                 for pile in (STOCK, hands.hand_pile(entry.character or moved.deck)):
                     tx.move(
-                        moved.deck, [card for card in moved.cards if card in deck.pile(pile)], moved.to, source=pile
+                        moved.deck,
+                        [card for card in moved.cards if upright(card) in deck.pile(pile)],
+                        moved.to,
+                        source=pile,
                     )
         return None
 

@@ -1,9 +1,9 @@
-"""A deck's books: where each of its cards is. Cards are held as their codes."""
+"""A deck's books: where each of its cards is. Cards are held as their upright codes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from rules.packs import FRENCH
+from rules.packs import FRENCH, is_reversed, reverse, upright
 
 STOCK = "stock"
 DISCARDS = "discards"
@@ -41,9 +41,17 @@ class Deck:
     """The GM has set the count, and no card has moved since."""
     shuffle_due: bool = False
     """A result has called for a shuffle, which comes when the task or the round is over."""
+    turned: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The places in each pile of the cards that lie reversed. The stock has none."""
 
     def pile(self, name: str) -> tuple[str, ...]:
         return self.piles.get(name, ())
+
+    def lying(self, name: str) -> tuple[str, ...]:
+        """A pile with each card the way up that it went there."""
+        if not (turned := set(self.turned.get(name, ()))):
+            return self.pile(name)
+        return tuple(reverse(card) if place in turned else card for place, card in enumerate(self.pile(name)))
 
     @property
     def count(self) -> int:
@@ -64,19 +72,28 @@ class Deck:
 
     def stock_with(self, cards: Sequence[str]) -> list[str]:
         """The stock as it was before these cards were drawn from it."""
-        return [*self.pile(STOCK), *(card for card in dict.fromkeys(cards) if card not in self.pile(STOCK))]
+        stock = self.pile(STOCK)
+        return [*stock, *(card for card in dict.fromkeys(map(upright, cards)) if card not in stock)]
 
     def moved(self, cards: Sequence[str], to: str, source: str = "") -> "Deck":
         """Take cards from wherever they are to the bottom of a pile. A card that the deck lacks is passed over."""
-        piles = self.piles | {to: self.pile(to)}
+        piles, turned = self.piles | {to: self.pile(to)}, dict(self.turned)
         # Jokers are alike, so look first where the card is said to be, and last where it is going.
         search = sorted(piles, key=lambda name: (name != source, name == to))
         for card in cards:
-            if found := next((name for name in search if card in piles[name]), None):
-                place = piles[found].index(card)
-                piles[found] = piles[found][:place] + piles[found][place + 1 :]
-                piles[to] += (card,)
-        return replace(self, piles=piles, counted=False)
+            face = upright(card)
+            if not (found := next((name for name in search if face in piles[name]), None)):
+                continue
+            pile, place = piles[found], piles[found].index(face)
+            if places := turned.get(found):
+                alike = (n for n, each in enumerate(pile) if each == face and (n in places) == is_reversed(card))
+                place = next(alike, place)
+                turned[found] = tuple(n - (n > place) for n in places if n != place)
+            piles[found] = pile[:place] + pile[place + 1 :]
+            if card != face and to != STOCK:
+                turned[to] = (*turned.get(to, ()), len(piles[to]))
+            piles[to] += (face,)
+        return replace(self, piles=piles, turned={name: each for name, each in turned.items() if each}, counted=False)
 
     def shuffled(self, gather: Sequence[str], order: Sequence[str]) -> "Deck":
         """Return piles to the stock and put it in `order`. Cards that the order lacks go to the bottom."""
@@ -88,5 +105,6 @@ class Deck:
                 stock.append(card)
         piles = {name: pile for name, pile in self.piles.items() if name not in gather}
         stock += loose if self.virtual else sorted(loose)  # A real deck's books know no order.
-        deck = replace(self, piles=piles | {STOCK: tuple(stock)}, estimate=False, counted=False)
+        turned = {name: places for name, places in self.turned.items() if name not in gather}
+        deck = replace(self, piles=piles | {STOCK: tuple(stock)}, turned=turned, estimate=False, counted=False)
         return replace(deck, adjustment=0, shuffle_due=False) if DISCARDS in gather else deck

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from rules.decks import DISCARDS, KEPT_PILES, ROUND, SECRET_DISCARDS, SPENT_PILES, STOCK, Deck
+from rules.packs import Pack, upright
 from rules.state import GM, Character, DeckDebit, Json, Note, Placing, Result, State, Turns, Unfinished
 
 RECENT = 20
@@ -44,9 +45,10 @@ class Configured(Event):
 @dataclass(frozen=True)
 class RulesSet(Event):
     text: str
+    packs: tuple[Pack, ...] = ()
 
     def apply(self, state: State) -> State:
-        return replace(state, rules=self.text)
+        return replace(state, rules=self.text, packs=self.packs)
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ class RoundEnded(Event):
 
     def apply(self, state: State) -> State:
         held = {key: placing for key, placing in state.placings.items() if key in state.turns.held}
-        staying, decks = Counter(card for each in held.values() for card in each.cards or ()), {}
+        staying, decks = Counter(upright(card) for each in held.values() for card in each.cards or ()), {}
         for key, deck in state.decks.items():
             lying = Counter(deck.pile(ROUND))
             decks[key], staying = deck.moved(list((lying - staying).elements()), DISCARDS, ROUND), staying - lying
@@ -289,7 +291,7 @@ class Closed(Event):
 
 def _charged(deck: Deck, charge: DeckDebit) -> Deck:
     # A secret card that everyone saw discarded before stays there, or its going would tell.
-    cards = [card for card in charge.cards if charge.to != SECRET_DISCARDS or card not in deck.pile(DISCARDS)]
+    cards = [card for card in charge.cards if charge.to != SECRET_DISCARDS or upright(card) not in deck.pile(DISCARDS)]
     moved = deck.moved(cards, charge.to, STOCK)
     # A card that was used already still stands for one that left the deck.
     repeats = 0 if charge.to in KEPT_PILES else len(charge.cards) - (len(deck.unplayed) - len(moved.unplayed))

@@ -9,6 +9,7 @@ from dataclasses import replace
 from rules.decks import KEPT_PILES
 from rules.events import Closed, Event, Opened
 from rules.game import Game
+from rules.packs import upright
 from rules.state import DeckDebit, Result, State
 
 
@@ -17,8 +18,8 @@ def _repeats(state: State, debits: Iterable[DeckDebit]) -> tuple[DeckDebit, ...]
     found = []
     for debit in debits:
         if (deck := state.decks.get(debit.deck)) and debit.to not in KEPT_PILES:
-            left = deck.unplayed
-            if again := [card for card in debit.cards if debit.cards.count(card) > left.count(card)]:
+            left, cards = deck.unplayed, list(map(upright, debit.cards))
+            if again := [card for card in cards if cards.count(card) > left.count(card)]:
                 found.append(DeckDebit(debit.deck, tuple(dict.fromkeys(again))))
     return tuple(found)
 

@@ -9,11 +9,12 @@ from rules import turns
 from rules.cards import JOKER_CODE
 from rules.decks import full_deck
 from rules.errors import IllegalError
-from rules.events import Event
+from rules.events import Event, RulesSet
 from rules.options import Option, defaults
-from rules.packs import FRENCH, Pack
+from rules.packs import FRENCH, Pack, pack_of, reverse, upright, written
 from rules.places import Place, of_characters, of_sides
 from rules.recorder import Recorder
+from rules.shipped_packs import SHIPPED
 from rules.state import PLAYER, Character, Combatant, Json, Result, State
 from rules.table import Table, TableCard, typed_cards
 from rules.tasks import Play, Task
@@ -72,7 +73,8 @@ class Game(ABC):
     deck_each: bool = False
     packs: Sequence[Pack] = (FRENCH,)
     """Those whose cards it is played with."""
-    jokers: int = 0
+    reversals: bool = False
+    """It matters which way up a card of a reversible pack lies. Otherwise every card counts as upright."""
     source: str = ""
     """The text of the file that it was built from, of which a campaign keeps a copy."""
     options: Sequence[Option]
@@ -93,19 +95,41 @@ class Game(ABC):
 
     @property
     def cards(self) -> list[str]:
-        """Those of one deck."""
-        return full_deck(self.jokers)
+        """Every card that it is played with, upright."""
+        return full_deck(0)
+
+    def cards_of(self, deck_id: str) -> list[str]:
+        """One whole deck, with each card as often as the deck has it."""
+        return self.cards
+
+    @property
+    def rules_set(self) -> RulesSet:
+        """Gives a campaign its own copy of the game's file and packs."""
+        return RulesSet(self.source, tuple(pack for pack in self.packs if pack.name not in SHIPPED))
+
+    def may_reverse(self, card: str, deck_id: str | None = None) -> bool:
+        """When it is dealt from this deck, or with None from any."""
+        return self.reversals and bool(pack_of(reverse(card), self.packs))
+
+    def as_played(self, card: str) -> str | None:
+        """A card that was seen or typed, as this game takes it. None if it is of no pack of the game's."""
+        card = card if self.may_reverse(card) else upright(card)
+        return card if pack_of(card, self.packs) else None
 
     def as_in(self, state: State) -> "Game":
         """The game by the rules that it had in an earlier state."""
         return self
 
-    def stacked(self, cards: Sequence[str]) -> list[str]:
+    def stacked(self, deck_id: str, cards: Sequence[str]) -> list[str]:
         """Shuffled cards as they go into a virtual deck, top first."""
         return list(cards)
 
     def typed(self, text: str) -> list[str]:
-        return typed_cards(text, self.packs, jokers=True)
+        return [self.as_played(card) or card for card in typed_cards(text, self.packs, jokers=True)]
+
+    def written(self, cards: Sequence[str]) -> str:
+        """Cards as a person would type them."""
+        return written(cards, self.packs)
 
     def settings(self, state: State) -> Json:
         return defaults(self.options) | state.settings
@@ -137,7 +161,7 @@ class Game(ABC):
 
     def counts(self, state: State, face: TableCard) -> bool:
         """Whether a real card can be part of any result. One that cannot is out of play after the next result."""
-        return face.card != JOKER_CODE or self.jokers > 0
+        return face.card != JOKER_CODE or JOKER_CODE in self.cards
 
     def may_lay(self, state: State, table: Table, character_id: str) -> bool:
         """Whether cards from this character's phone would count as their own."""

@@ -5,6 +5,7 @@ from rules.d20.game import D20
 from rules.draconis.game import Draconis
 from rules.errors import IllegalError
 from rules.game import Game
+from rules.shipped_packs import with_shipped
 from rules.solo.game import Solo
 from rules.state import State
 
@@ -21,7 +22,7 @@ def register(*games: Game) -> None:
 
 def game_of(state: State) -> Game:
     """The rules that a campaign plays by."""
-    return load_game(state.rules, find_gaps=False) if state.rules else GAMES[state.game]
+    return load_game(state.rules, with_shipped(state.packs), find_gaps=False) if state.rules else GAMES[state.game]
 
 
 register(Draconis(), Solo(), D20())

@@ -31,7 +31,7 @@ def discard_hands_of_the_absent(tx: Recorder) -> None:
 
 def seat_view(state: State, deck: str, seat: str, name: str, *, is_open: bool) -> Seat:
     """The books know nothing of a real hand unless it was entered."""
-    hand = state.decks[deck].pile(hand_pile(seat))
+    hand = state.decks[deck].lying(hand_pile(seat))
     if not hand and not state.decks[deck].virtual:
         return Seat(seat, name, None, None)
     return Seat(seat, name, len(hand), hand if is_open else Secret(hand, holder=seat))

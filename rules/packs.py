@@ -4,8 +4,11 @@ A card in play is a code. The French pack's codes are its faces' names, such as 
 pack's name and the face's, such as "tarot:The Tower", with "~" in front when the card is reversed. Codes are stored.
 """
 
+import hashlib
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,10 +21,13 @@ MAX_FACE_NAME = 150
 MAX_COPIES = 100
 MAX_TRAITS = 40
 MAX_TYPED_LENGTH = 1000
+MAX_TYPED_NAMES_LENGTH = 10_000
+"""Where cards have names, which are longer than the French codes."""
 POKER_SHAPE = 0.714
 
 Trait = str | int
 _FRENCH = "french"
+_COUNTRIES = (_FRENCH, "spanish", "italian", "german")
 _REVERSED = "~"
 _TURNED = (("reversed",), ("rev",), ("inverted",), ("upside", "down"), ("(", "reversed", ")"))
 
@@ -50,7 +56,7 @@ class Face:
         return all(own.get(name.casefold()) == str(value).casefold() for name, value in traits.items())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pack:
     name: str
     shape: float = POKER_SHAPE
@@ -71,6 +77,23 @@ class Pack:
         counts = Counter(face.name.casefold() for face in self.faces)
         if twice := [face.name for face in self.faces if counts[face.name.casefold()] > 1]:
             raise MalformedError(f'Two cards are called "{twice[0]}".')
+
+    @property
+    def title(self) -> str:
+        """Its name as it stands in a sentence."""
+        return self.name.title() if self.name in _COUNTRIES else self.name
+
+    @cached_property
+    def version(self) -> str:
+        """Differs for any two packs that differ, and spares comparing them face by face."""
+        faces = [(f.name, tuple(f.other_names), sorted(f.traits.items()), f.copies, f.text) for f in self.faces]
+        return hashlib.sha256(ascii((self.name, float(self.shape), self.reversible, faces)).encode()).hexdigest()[:24]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pack) and self.version == other.version
+
+    def __hash__(self) -> int:
+        return hash(self.version)
 
     def code(self, face: Face) -> str:
         return face.name if self.name == _FRENCH else f"{self.name}:{face.name}"
@@ -135,13 +158,32 @@ def label(code: str) -> str:
     return face_name(code) + " reversed" * is_reversed(code)
 
 
+def labels(cards: Iterable[str]) -> str:
+    """Cards as people read them: "KS 7H", "The Fool, The Tower reversed"."""
+    cards = list(cards)
+    return (" " if all(pack_name(card) == _FRENCH for card in cards) else ", ").join(map(label, cards))
+
+
+def written(cards: Sequence[str], packs: Sequence[Pack]) -> str:
+    """Text that `parse` turns into these cards again: their labels, unless those could mean others."""
+    with suppress(MalformedError):
+        if parse(text := labels(cards), packs) == tuple(cards):
+            return text
+    return ", ".join(f"{pack_name(card)}: {label(card)}" for card in cards)
+
+
+def pack_of(code: str, packs: Iterable[Pack]) -> Pack | None:
+    return next((pack for pack in packs if code in pack), None)
+
+
 def parse(text: str, packs: Sequence[Pack]) -> tuple[str, ...]:
-    """The codes of cards as people type them: `ks 7h`, `K♠️`, `fool, 3 of cups, tower reversed`.
+    """The codes of cards as people type them: `ks 7h`, `K♠️`, `fool, 3 of cups, tower reversed`. Codes are read too.
 
     Where two packs share a name, the pack's name goes in front: `spanish 3 of cups`.
     """
-    if len(text) > MAX_TYPED_LENGTH:
-        raise MalformedError(f"Typed cards are limited to {MAX_TYPED_LENGTH} characters.")
+    limit = MAX_TYPED_LENGTH if all(pack.name == _FRENCH for pack in packs) else MAX_TYPED_NAMES_LENGTH
+    if len(text) > limit:
+        raise MalformedError(f"Typed cards are limited to {limit} characters.")
     said = words(text)
     # Read from the end, so that the longest name is taken only if the words after it are cards too.
     rests: dict[int, list[tuple[list[str], bool]]] = {len(said): []}
@@ -162,13 +204,14 @@ def parse(text: str, packs: Sequence[Pack]) -> tuple[str, ...]:
 
 def _cards_at(said: Words, start: int, packs: Sequence[Pack]) -> list[tuple[int, list[str], bool]]:
     """Each card that could begin here: where its words end, the faces that they could mean, and if it is reversed."""
-    before = _mark_at(said, start)
+    before = start + 1 if said[start] == _REVERSED else _mark_at(said, start)
     found: dict[tuple[int, bool], list[str]] = {}
     for pack in packs:
         prefix = words(pack.name)
         for first in {start, before}:
             after_prefix = first + len(prefix) * (said[first : first + len(prefix)] == prefix)
-            for begin in {first, after_prefix}:
+            after_colon = after_prefix + (after_prefix > first and said[after_prefix : after_prefix + 1] == (":",))
+            for begin in {first, after_colon}:
                 for end in range(begin + 1, min(begin + pack._spellings.longest, len(said)) + 1):
                     name = said[begin:end]
                     # A plus before a card's number may only join it to the card before: "ks +7h".
@@ -197,7 +240,7 @@ def _mark_at(said: Words, start: int, comma: bool = False) -> int:
 
 def _one_card(codes: list[str], turned: bool, packs: Sequence[Pack]) -> str:
     if len(codes) > 1:
-        choices = " or ".join(f'"{code.replace(":", " ", 1)}"' for code in codes[:4])
+        choices = " or ".join(f'"{pack_name(code)} {face_name(code)}"' for code in codes[:4])
         raise MalformedError(f"That could be {choices}. Type the one that you mean.")
     if turned and not any(reverse(codes[0]) in pack for pack in packs):
         raise MalformedError(f"Cards of the {pack_name(codes[0])} pack cannot be reversed.")
@@ -207,7 +250,7 @@ def _one_card(codes: list[str], turned: bool, packs: Sequence[Pack]) -> str:
 def _typed_at(text: str, position: int) -> str:
     """The stretch of `text` between spaces that holds the word with this number."""
     ends = [end for end in range(1, len(text) + 1) if end == len(text) or text[end].isspace()]
-    end = next(end for end in ends if len(words(text[:end])) > position)
+    end = ends[bisect_right(ends, position, key=lambda end: len(words(text[:end])))]
     return (text[:end].split() or [text])[-1].strip(",;")[:MAX_FACE_NAME]
 
 

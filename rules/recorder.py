@@ -6,6 +6,7 @@ from typing import Protocol
 
 from rules.decks import DISCARDS, SPENT_PILES, STOCK
 from rules.events import DeckMade, Event, Moved, Noted, PlaySet, Shuffled, TaskSet, TurnsSet
+from rules.packs import reverse
 from rules.state import GM, Json, Note, State, Turns
 from rules.tasks import Play, Task
 
@@ -13,10 +14,11 @@ from rules.tasks import Play, Task
 class Dealer(Protocol):
     """What the recorder needs to know of a game."""
 
-    @property
-    def cards(self) -> list[str]: ...
+    def cards_of(self, deck_id: str) -> list[str]: ...
 
-    def stacked(self, cards: Sequence[str]) -> list[str]: ...
+    def stacked(self, deck_id: str, cards: Sequence[str]) -> list[str]: ...
+
+    def may_reverse(self, card: str, deck_id: str) -> bool: ...
 
     def settings(self, state: State) -> Json: ...
 
@@ -68,10 +70,11 @@ class Recorder:
         self.emit(Noted(Note(self.new_id(), kind, text)))
 
     def make_deck(self, deck_id: str, virtual: bool) -> None:
-        self.emit(DeckMade(deck_id, virtual, self._shuffled(self.game.cards) if virtual else tuple(self.game.cards)))
+        cards = self.game.cards_of(deck_id)
+        self.emit(DeckMade(deck_id, virtual, self._shuffled(deck_id, cards) if virtual else tuple(cards)))
 
-    def _shuffled(self, cards: Sequence[str]) -> tuple[str, ...]:
-        return tuple(self.game.stacked(self.rng.sample(cards, len(cards))))
+    def _shuffled(self, deck_id: str, cards: Sequence[str]) -> tuple[str, ...]:
+        return tuple(self.game.stacked(deck_id, self.rng.sample(cards, len(cards))))
 
     def move(self, deck_id: str, cards: Sequence[str], to: str = DISCARDS, *, source: str) -> None:
         """`source` tells two cards that are alike apart."""
@@ -79,16 +82,20 @@ class Recorder:
             self.emit(Moved(deck_id, tuple(cards), to, source))
 
     def move_pile(self, deck_id: str, pile: str, to: str = DISCARDS) -> None:
-        self.move(deck_id, self.state.decks[deck_id].pile(pile), to, source=pile)
+        self.move(deck_id, self.state.decks[deck_id].lying(pile), to, source=pile)
 
     def shuffle(self, deck_id: str, gather: Sequence[str] = SPENT_PILES) -> None:
         deck = self.state.deck(deck_id)
         cards = [card for name in (STOCK, *gather) for card in deck.pile(name)] if deck.virtual else []
-        self.emit(Shuffled(deck_id, tuple(gather), self._shuffled(cards)))
+        self.emit(Shuffled(deck_id, tuple(gather), self._shuffled(deck_id, cards)))
 
     def draw(self, deck_id: str, count: int, to: str, *, reshuffle: bool = True) -> list[str]:
-        """Take up to `count` cards off a virtual deck, and the rest from its shuffled discards."""
-        cards = list(self.state.decks[deck_id].pile(STOCK)[: max(count, 0)])
+        """Take up to `count` cards off a virtual deck, and the rest from its shuffled discards.
+
+        A card that may be reversed comes either way up, with an even chance.
+        """
+        top = self.state.decks[deck_id].pile(STOCK)[: max(count, 0)]
+        cards = [reverse(c) if self.game.may_reverse(c, deck_id) and self.rng.getrandbits(1) else c for c in top]
         self.move(deck_id, cards, to, source=STOCK)
         if len(cards) < count and reshuffle and self.state.decks[deck_id].spent:
             self.shuffle(deck_id)

@@ -1,6 +1,6 @@
 """The packs that come with Upcard, as names and traits. Campaigns store these names, so they never change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 from rules.packs import FRENCH, RANK_NAMES, Face, Pack, Trait
@@ -89,3 +89,8 @@ GERMAN = Pack(
     ),
 )
 SHIPPED = {pack.name: pack for pack in (FRENCH, TAROT, SPANISH, ITALIAN, GERMAN)}
+
+
+def with_shipped(packs: Iterable[Pack]) -> dict[str, Pack]:
+    """By name. Of two with one name the later counts, but a shipped pack means the same in every campaign."""
+    return SHIPPED | {pack.name: pack for pack in packs if pack.name not in SHIPPED}

@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.decks import DISCARDS, Deck
 from rules.errors import IllegalError
+from rules.packs import Pack
 from rules.table import TableCard
 
 Json = dict[str, Any]
@@ -141,6 +142,8 @@ class State:
     """Ids of the latest results and notes together, in the order in which they were first shown."""
     rules: str = ""
     """For a game from a file, the campaign's own copy of that file."""
+    packs: tuple[Pack, ...] = ()
+    """The campaign's own copies of those of that game's packs that do not come with Upcard."""
 
     def character(self, character_id: str) -> Character:
         if character_id not in self.characters:

@@ -1,11 +1,13 @@
 """The real cards in play, as a game is told of them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
-from rules.errors import IllegalError
-from rules.packs import FRENCH, Pack, parse
+from rules.errors import IllegalError, MalformedError
+from rules.packs import FRENCH, Pack, label, pack_name, parse, upright
+from rules.shipped_packs import SHIPPED
 
 MAX_CARDS_A_SIDE = 52
 
@@ -67,11 +69,27 @@ def known(faces: Sequence[TableCard]) -> list[str]:
     return [face.card for face in faces if face.card]
 
 
+def _parse(text: str, packs: Sequence[Pack]) -> tuple[str, ...]:
+    """The name of another pack's card is no typing mistake, so the message says which pack the game needs."""
+    try:
+        return parse(text, packs)
+    except MalformedError as error:
+        for other in (pack for pack in SHIPPED.values() if pack not in packs):
+            strangers = []
+            with suppress(MalformedError):
+                strangers = [card for card in parse(text, [*packs, other]) if pack_name(card) == other.name]
+            if strangers:
+                needed = " and ".join(f"the {pack.title} pack" for pack in packs)
+                message = f"{label(strangers[0])} is a card of the {other.title} pack. This game needs {needed}."
+                raise MalformedError(message) from error
+        raise
+
+
 def typed_cards(
     text: str, packs: Sequence[Pack] = (FRENCH,), *, jokers: bool = False, colours: bool = False
 ) -> list[str]:
     """Without `colours`, the red joker and the black are each just a joker."""
-    cards = [JOKER_CODE if card in (RED_JOKER, BLACK_JOKER) and not colours else card for card in parse(text, packs)]
+    cards = [JOKER_CODE if card in (RED_JOKER, BLACK_JOKER) and not colours else card for card in _parse(text, packs)]
     if len(cards) > MAX_CARDS_A_SIDE:
         raise IllegalError(f"A side is limited to {MAX_CARDS_A_SIDE} cards.")
     if JOKER_CODE in cards and not jokers:
@@ -79,8 +97,12 @@ def typed_cards(
     return cards
 
 
-def chosen_cards(text: str, hand: Sequence[str]) -> list[str]:
-    cards = typed_cards(text, jokers=JOKER_CODE in hand, colours=RED_JOKER in hand or BLACK_JOKER in hand)
-    if wrong := [card for card in cards if cards.count(card) > hand.count(card)]:
-        raise IllegalError(f"{wrong[0]} is not in that hand, or was named twice.")
-    return cards
+def chosen_cards(text: str, hand: Sequence[str], packs: Sequence[Pack] = (FRENCH,)) -> list[str]:
+    """Cards of a hand, each the way up that it lies there."""
+    colours, left, chosen = RED_JOKER in hand or BLACK_JOKER in hand, list(hand), []
+    for card in typed_cards(text, packs, jokers=JOKER_CODE in hand, colours=colours):
+        if not (alike := [each for each in left if upright(each) == upright(card)]):
+            raise IllegalError(f"{label(card)} is not in that hand, or was named twice.")
+        chosen.append(card if card in alike else alike[0])
+        left.remove(chosen[-1])
+    return chosen

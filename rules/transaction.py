@@ -1,7 +1,7 @@
 """One command being decided, and the states through which it may take a result."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from enum import Enum, auto
 from random import Random
@@ -13,7 +13,9 @@ from rules.fold import advance, settled
 from rules.game import Game, Power
 from rules.group import mark_done
 from rules.odds import fingerprint
+from rules.packs import Pack
 from rules.recorder import Recorder
+from rules.shipped_packs import with_shipped
 from rules.state import GM, Json, Note, Result, State
 from rules.table import Table, TableCard
 from rules.tasks import Task
@@ -87,6 +89,8 @@ class Transaction(Recorder):
         super().__init__(game, state, rng)
         self.history = history or History()
         self.sender = GM
+        self.packs: Mapping[str, Pack] = with_shipped(state.packs)
+        """Those that newer rules may name. The server adds the ones that were taught."""
         self.table = Table()
         """The real cards in play, for a command to look at."""
         self.dropped: list[str] = []

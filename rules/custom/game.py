@@ -29,10 +29,12 @@ from rules.custom.reading import read_rules, tidied
 from rules.custom.spec import EVERYONE
 from rules.decks import SPENT_PILES
 from rules.errors import IllegalError
-from rules.events import Event, RoundEnded, RulesSet, Shuffled
+from rules.events import Event, RoundEnded, Shuffled
 from rules.game import Changes, Game, Interpretation, character_field, refuse_if_dealt, whose
 from rules.options import Option
+from rules.packs import Pack
 from rules.recorder import Recorder
+from rules.shipped_packs import SHIPPED, with_shipped
 from rules.state import GM, PLAYER, Character, Result, State
 from rules.table import Table, TableCard, typed_cards
 from rules.transaction import Command, Step, Transaction
@@ -49,12 +51,12 @@ class UpdateRules(Command):
     text: str
 
     def run(self, tx: Transaction) -> None:
-        old, new = cast(FileGame, tx.game), load_game(self.text)
+        old, new = cast(FileGame, tx.game), load_game(self.text, tx.packs)
         if (old.shared_decks, old.deck_each) != (new.shared_decks, new.deck_each):
             raise IllegalError("The edited game gives the decks to other people. Start a new campaign with it.")
         tx.step(Step.CONFIRM)
         upkeep.put_back_drawn(tx)
-        tx.emit(RulesSet(new.source))
+        tx.emit(new.rules_set)
         tx.game = new
         for giver in tx.state.tasks:
             tx.end_task(giver)
@@ -73,7 +75,7 @@ class FileGame(Game):
     scored = ("draw",)
     options = (_HANDS,)
 
-    def __init__(self, source: str, *, find_gaps: bool = True) -> None:
+    def __init__(self, source: str, packs: Mapping[str, Pack] = SHIPPED, *, find_gaps: bool = True) -> None:
         if find_gaps:
             read_rules(source, find_gaps=True)
         self.source, self.rules = source, rules_in(source)
@@ -91,9 +93,9 @@ class FileGame(Game):
         return list(self.rules.deck.cards)
 
     def as_in(self, state: State) -> Game:
-        return load_game(state.rules, find_gaps=False)
+        return load_game(state.rules, with_shipped(state.packs), find_gaps=False)
 
-    def stacked(self, cards: Sequence[str]) -> list[str]:
+    def stacked(self, deck_id: str, cards: Sequence[str]) -> list[str]:
         stack = self.rules.deck.stack
         return sorted(cards, key=lambda card: next((n for n, part in enumerate(stack) if card in part), len(stack)))
 
@@ -203,6 +205,11 @@ class FileGame(Game):
         return result.inputs["decks"][PLAYER]
 
 
+def load_game(source: str, packs: Mapping[str, Pack] = SHIPPED, *, find_gaps: bool = True) -> FileGame:
+    """`packs` are those that the file may name."""
+    return _load(source, tuple(packs.values()), find_gaps)
+
+
 @lru_cache(maxsize=64)
-def load_game(source: str, *, find_gaps: bool = True) -> FileGame:
-    return FileGame(tidied(source), find_gaps=find_gaps)
+def _load(source: str, packs: tuple[Pack, ...], find_gaps: bool) -> FileGame:
+    return FileGame(tidied(source), {pack.name: pack for pack in packs}, find_gaps=find_gaps)

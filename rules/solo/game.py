@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from rules.cards import JOKER_CODE
+from rules.decks import full_deck
 from rules.errors import IllegalError
 from rules.game import Changes, Game, Interpretation, character_field, refuse_if_dealt, whose
 from rules.solo import view
@@ -34,7 +35,6 @@ class Solo(Game):
     summary = "One card against a stat, and an oracle for yes or no."
     sides = {PLAYER: "Drawn"}
     shared_decks = {DECK: "Deck"}
-    jokers = 2
     single_cards = True
     journal = True
     options = OPTIONS
@@ -43,6 +43,10 @@ class Solo(Game):
     task_type, play_type = Intent, Drawing
     result_types = dict.fromkeys(("test", "oracle"), (Inputs, Outcome))
     scored = ("test",)
+
+    @property
+    def cards(self) -> list[str]:
+        return full_deck(jokers=2)
 
     show = staticmethod(view.show)
     view = staticmethod(view.view)

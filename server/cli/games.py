@@ -24,7 +24,8 @@ def is_file(name: str) -> bool:
 
 
 def find_game(name: str, data: Path | None) -> Game:
-    return read_game(Path(name).expanduser()) if is_file(name) else library_in(data).get(name)
+    library = library_in(data)
+    return read_game(Path(name).expanduser(), library.packs) if is_file(name) else library.get(name)
 
 
 @click.group()

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from random import Random, SystemRandom
 
 import msgspec
@@ -12,12 +12,14 @@ from rules.errors import IllegalError, MalformedError
 from rules.events import CardsTouched, Closed, Corrected, Event, Noted, Opened, UnfinishedSet
 from rules.game import POWERS, Game, Power
 from rules.games import game_of
+from rules.packs import Pack
+from rules.shipped_packs import with_shipped
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.table import Table
 from rules.transaction import Command, Transaction
 from rules.views import Action, Secret, TaskView, Viewer, reveal
 from server.play import naming
-from server.play.matching import Spot
+from server.play.matching import Spot, as_played
 from server.play.referee import Referee
 from server.play.rewinding import resume, rewind, touched
 from server.play.spread import Spread
@@ -40,12 +42,14 @@ class Campaign:
 
     def __init__(self, journal: Journal, rng: Random | None = None) -> None:
         self.journal, self.rng = journal, rng or SystemRandom()
-        self.spread = load_spread(journal.facts)
+        self.spread = load_spread(journal.facts, [*self.game.packs, *journal.packs])
         self.spread.go_blind()
         if self.spread.result != (self.state.open and self.state.open.id):
             resume(self.game, self.state, self.spread)
         self.on_result: Callable[[str, Json | None], None] | None = None
         """Hears of each result that is closed, corrected, undone or redone: its id, and what everyone may now see."""
+        self.taught: Callable[[], Iterable[Pack]] = tuple
+        """Gives the packs that this computer knows, for newer rules to name."""
         self._unanswered = False
         self._recent: deque[tuple[str | None, int, Json]] = deque(maxlen=500)
         self._shown: dict[tuple[str, Viewer], tuple[Result, Json | None]] = {}
@@ -206,6 +210,7 @@ class Campaign:
         What lies there when a `live` camera starts is asked about, unless a task is under way.
         """
         referee, spread = self._referee(None), self.spread
+        spots = spots if practice else as_played(self.game, spots)
         if practice:
             referee.overlook(spots, run)
         else:
@@ -217,13 +222,13 @@ class Campaign:
         """The cards of a photo."""
         if not self._is_repeat(request, self.revision, {}):
             (referee := self._referee(owner)).close_if_swept()
-            referee.lay(spots, "photographed", "auto", owner)
+            referee.lay(as_played(self.game, spots), "photographed", "auto", owner)
             self._commit(referee, {"type": "photo"}, request)
             self._recent.append((request, 0, {}))
 
     def _referee(self, player: str | None) -> Referee:
         tx = Transaction(self.game, self.state, self.rng, self.journal)
-        tx.sender = player or GM
+        tx.sender, tx.packs = player or GM, with_shipped((*self.state.packs, *self.taught()))
         return Referee(tx, self.spread.copy())
 
     def _commit(self, referee: Referee, payload: Json, request: str | None, *, continues: bool = False) -> None:

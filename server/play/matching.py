@@ -7,7 +7,8 @@ from typing import Literal
 import msgspec
 
 from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
-from rules.packs import FRENCH
+from rules.game import Game
+from rules.packs import FRENCH, upright
 from rules.places import Place
 
 BACK, NO_CARD = "back", "none"
@@ -29,6 +30,17 @@ class Spot(msgspec.Struct, frozen=True, omit_defaults=True):
     guesses: tuple[str, ...] = ()
     at: tuple[float, float] = (0, 0)
     place: str = ""
+
+
+def as_played(game: Game, spots: Sequence[Spot]) -> list[Spot]:
+    """Readings as the game takes them. A card of a pack that it is not played with is a question."""
+    played = []
+    for spot in spots:
+        card = spot.card if spot.card in (None, BACK, NO_CARD) else game.as_played(spot.card or "")
+        guesses = (guess if guess == BACK else game.as_played(guess) for guess in spot.guesses)
+        sure, kept = spot.sure and bool(card) == bool(spot.card), tuple(dict.fromkeys(filter(None, guesses)))
+        played.append(msgspec.structs.replace(spot, card=card, sure=sure, guesses=kept))
+    return played
 
 
 class PhysicalCard(msgspec.Struct, omit_defaults=True):
@@ -170,6 +182,8 @@ def joined(hand: Sequence[Spot], seen: Sequence[Spot]) -> list[Spot]:
 
 
 def could_be_misread(card: PhysicalCard, spot: Spot) -> bool:
-    """A sure reading that is wrong nearly always has the rank or the suit right."""
+    """A sure reading that is wrong nearly always has the rank or the suit right, or else is the other way up."""
+    if card.card and spot.card and card.card != spot.card and upright(card.card) == upright(spot.card):
+        return True
     told, read = (FRENCH.face(name).traits if name and name in FRENCH else {} for name in (card.card, spot.card))
     return not spot.sure or any(trait in told and told[trait] == read.get(trait) for trait in ("rank", "suit", "kind"))

@@ -264,7 +264,7 @@ class Referee:
             place = cards.index(card.card)
             cards[place : place + 1] = [] if name in (BACK, NO_CARD) else [name]
             correct = self.tx.game.commands.get("correct", Correct)
-            correct(sides={card.side: " ".join(cards)}, result=found[1].id).run(self.tx)
+            correct(sides={card.side: self.tx.game.written(cards)}, result=found[1].id).run(self.tx)
         self.spread.rename(card, name)
         self._catch_up()
 

@@ -90,6 +90,7 @@ class Shelf:
         campaign, earlier = Campaign(journal), self.real
         self._folder.prefer(campaign=campaign.id)
         campaign.on_result = lambda result_id, shown: self._on_result(f"{campaign.id} {result_id}", shown)
+        campaign.taught = lambda: self._folder.library.packs.values()
         self.real = campaign
         if earlier:
             earlier.journal.close()

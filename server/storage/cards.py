@@ -1,7 +1,10 @@
 """The cards on the table, as a campaign's file keeps them."""
 
+from collections.abc import Sequence
+
 import msgspec
 
+from rules.packs import Pack, pack_of
 from server.play.matching import BACK, NO_CARD, PhysicalCard, Spot
 from server.play.spread import Spread
 
@@ -39,7 +42,7 @@ def _from_format_1(old: _Format1) -> Spread:
     return Spread(cards, old.result, old.laid, dict(old.laid), old.run)
 
 
-def load_spread(facts: dict[str, str]) -> Spread:
+def load_spread(facts: dict[str, str], packs: Sequence[Pack]) -> Spread:
     """If they are damaged, the table counts as bare."""
     try:
         if "cards" in facts:
@@ -48,6 +51,7 @@ def load_spread(facts: dict[str, str]) -> Spread:
             spread = _from_format_1(msgspec.json.decode(facts.get("spread", "{}"), type=_Format1))
     except msgspec.DecodeError:
         return Spread()
+    spread.forget([card for card in spread.cards if card.card and card.is_face and not pack_of(card.card, packs)])
     for card in (card for card in spread.cards if not card.key):  # Formats 1 and 2 had no keys.
         card.key = spread.serial = spread.serial + 1
     return spread

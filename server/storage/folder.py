@@ -257,7 +257,7 @@ class DataFolder:
     def _open(self, path: Path, named: Path) -> Journal:
         """`named` is the file to blame."""
         game = self.library.games.get(journal.read_facts(path)["game"])
-        opened = Journal(path, spare_rules=game.source if game else "")
+        opened = Journal(path, spare_rules=game.rules_set if game and game.source else None)
         try:
             if not opened.state.rules and opened.state.game not in GAMES:
                 raise ValueError(f'it has no rules for "{opened.state.game}", and there is no such game here')

@@ -1,9 +1,9 @@
 """Tables beside the journal that spare reading all of it. They hold nothing that its rows do not."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from rules.events import Closed, Corrected, Event, Noted, NoteEdited
+from rules.events import Closed, Corrected, Event, Noted, NoteEdited, RulesSet
 from rules.state import Note, Result
 from server.storage.rows import EVENING_GAP, Row, salvage_events
 
@@ -15,8 +15,12 @@ _TABLES = (
     """CREATE TABLE mentions (entry TEXT, row INTEGER, event TEXT, PRIMARY KEY (entry, row, event)) WITHOUT ROWID""",
     "CREATE INDEX corrections ON mentions (row) WHERE event = 'Corrected'",
 )
-REACHES = "CREATE TABLE reaches (correction INTEGER PRIMARY KEY, row INTEGER)"
-"""The row from which on a correction makes no difference, where that is known. A shuffle ends most."""
+SINCE_FORMAT_3 = (
+    # The row from which on a correction makes no difference, where that is known. A shuffle ends most.
+    "CREATE TABLE reaches (correction INTEGER PRIMARY KEY, row INTEGER)",
+    # The rows that hold copies of packs.
+    "CREATE TABLE packs (row INTEGER PRIMARY KEY)",
+)
 _CORRECTIONS = """
 SELECT later.entry AS entry, later.row AS corrected, origin.row AS closed
 FROM mentions AS later INDEXED BY corrections
@@ -35,9 +39,11 @@ def entry_of(event: Event) -> Result | Note | None:
     )
 
 
-def _note(database: sqlite3.Connection, row_id: int, pause: float, events: Iterable[Event]) -> None:
+def _note(database: sqlite3.Connection, row_id: int, pause: float, events: Sequence[Event]) -> None:
     if pause > EVENING_GAP:
         database.execute("INSERT INTO evenings VALUES (?)", (row_id,))
+    if any(isinstance(event, RulesSet) and event.packs for event in events):
+        database.execute("INSERT INTO packs VALUES (?)", (row_id,))
     mentions = [(entry.id, row_id, type(event).__name__) for event in events if (entry := entry_of(event))]
     database.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?)", mentions)
 
@@ -54,13 +60,13 @@ def _move_head(database: sqlite3.Connection, head: int) -> None:
     database.executemany("INSERT INTO chain VALUES (?)", reversed(missing))
 
 
-def add(database: sqlite3.Connection, row: Row, events: Iterable[Event], earlier_time: float) -> None:
+def add(database: sqlite3.Connection, row: Row, events: Sequence[Event], earlier_time: float) -> None:
     _note(database, row.id, row.at - earlier_time, events)
     _move_head(database, row.head)
 
 
 def build(database: sqlite3.Connection) -> None:
-    for statement in (*_TABLES, REACHES):
+    for statement in (*_TABLES, *SINCE_FORMAT_3):
         database.execute(statement)
     earlier_time = 0.0
     for row_id, at, text in database.execute(
@@ -69,6 +75,15 @@ def build(database: sqlite3.Connection) -> None:
         _note(database, row_id, at - earlier_time, salvage_events(text)[0])
         earlier_time = at
     _move_head(database, database.execute("SELECT CAST(head AS INT) FROM journal ORDER BY id DESC").fetchone()[0])
+
+
+def rows_with_packs(database: sqlite3.Connection) -> list[int]:
+    return [row for (row,) in database.execute("SELECT row FROM packs ORDER BY row")]
+
+
+def packs_in_force(database: sqlite3.Connection, row_id: int) -> int | None:
+    """The last row that counts, up to this one, with copies of packs."""
+    return database.execute("SELECT max(row) FROM packs WHERE row <= ? AND +row IN chain", (row_id,)).fetchone()[0]
 
 
 def latest_mention(database: sqlite3.Connection, entry_id: str) -> int | None:

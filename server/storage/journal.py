@@ -7,6 +7,7 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from rules.errors import IllegalError
 from rules.events import Closed, Corrected, Event, Noted, Opened, RulesSet
 from rules.fold import advance
 from rules.games import game_of
+from rules.packs import Pack
 from rules.state import Note, Result, State
 from rules.transaction import History
 from server.storage import index
@@ -136,9 +138,11 @@ def create(path: Path, facts: dict[str, str], rows: Iterable[Row]) -> None:
 class Journal(History):
     """Not safe for threads: the table's lock guards it."""
 
-    def __init__(self, path: Path, check: bool = True, spare_rules: str = "") -> None:
-        """`spare_rules` is the game's file, which stands in if the campaign's own copy of it is damaged."""
+    def __init__(self, path: Path, check: bool = True, spare_rules: RulesSet | None = None) -> None:
+        """`spare_rules` are from the game's file, and stand in if the campaign's own copy is damaged."""
         self.path, self._spare_rules = path, spare_rules
+        self._packs: dict[int, tuple[Pack, ...]] = {}
+        """The campaign's copies, by the row that holds them."""
         self._states: OrderedDict[int, State] = OrderedDict()
         self._undone: dict[str, tuple[Result | Note, list[Event]]] | None = None
         with _explained(path):
@@ -155,6 +159,8 @@ class Journal(History):
                     if (version := self.database.execute("PRAGMA user_version").fetchone()[0]) < FORMAT:
                         self._migrate(version)
                         self.last = self.row(self.last.id)
+                    for row_id in index.rows_with_packs(self.database):
+                        self._note_packs(row_id, salvage_events(self.row(row_id).events)[0])
                     if check and not self.database.execute("SELECT 1 FROM snapshots").fetchone():
                         self._make_snapshots()
                     self.state = self._state_at_head(self.last.head)
@@ -168,7 +174,8 @@ class Journal(History):
         if version < 2:
             index.build(self.database)
         else:
-            self.database.execute(index.REACHES)
+            for statement in index.SINCE_FORMAT_3:
+                self.database.execute(statement)
         upgrade = Upgrade(self.facts["game"])
         for row in self.rows():
             if text := upgrade.events(row.id, row.parent, row.label, row.events):
@@ -184,6 +191,16 @@ class Journal(History):
             valid_from = max(valid_from, corrected_in.get(row.id, 0))
             if row.id >= max(valid_from, stored + _SNAPSHOT_EVERY):
                 self._store_snapshot(stored := row.id, state)
+
+    def _note_packs(self, row_id: int, events: Iterable[Event]) -> None:
+        if packs := next((event.packs for event in events if isinstance(event, RulesSet)), ()):
+            self._packs[row_id] = packs
+
+    @property
+    def packs(self) -> list[Pack]:
+        """Each copy of a pack that the campaign has had, newest first. Old results may name cards that are gone."""
+        spare = self._spare_rules.packs if self._spare_rules else ()
+        return [*(pack for packs in reversed(self._packs.values()) for pack in packs), *spare]
 
     def close(self) -> None:
         self.database.close()
@@ -230,12 +247,12 @@ class Journal(History):
         return row.events if is_whole else encode_events(events)
 
     def _read(self, row: Row) -> tuple[list[Event], bool]:
-        events, is_whole = salvage_events(row.events, partial(check_event, self.facts["game"]))
+        events, is_whole = salvage_events(row.events, partial(check_event, self.facts["game"], self.packs))
         if is_whole and ("\N{REPLACEMENT CHARACTER}" not in row.events or self._is_text(row)):
             return events, True
         text = f"Row {row.id} of this campaign is damaged, and what cannot be read of it is left out."
         if row.id == 1 and self._spare_rules and not any(isinstance(event, RulesSet) for event in events):
-            events, text = [RulesSet(self._spare_rules), *events], f"{text} The game's file stands in for its rules."
+            events, text = [self._spare_rules, *events], f"{text} The game's file stands in for its rules."
         return [*events, Noted(Note(f"row {row.id}", "event", text))], False
 
     def _is_text(self, row: Row) -> bool:
@@ -264,8 +281,7 @@ class Journal(History):
             first = index.oldest_corrected_after(self.database, stored[0]) or stored[0] + 1
             if first > stored[0]:
                 with suppress(*UNSOUND):  # A snapshot is only a cache.
-                    check_state(state := msgspec.json.decode(stored[1], type=State))
-                    return stored[0], state
+                    return stored[0], self._read_snapshot(*stored)
                 first = stored[0]
 
     def replay(self, first: int, last: int | None = None) -> Iterator[Replayed]:
@@ -473,9 +489,20 @@ class Journal(History):
             if snapshot or row.id % _SNAPSHOT_EVERY == 0:
                 self._store_snapshot(row.head, state)
         self.last, self.state = row, state
+        for each, events in rows:
+            self._note_packs(each.id, events)
         self.facts |= changed
         self._undone = self._undone if row.kind == "action" else None
         self._remember(row.head, state)
 
     def _store_snapshot(self, head: int, state: State) -> None:
+        """Packs can be large, so it only names them."""
+        state = replace(state, packs=tuple(Pack(pack.name) for pack in state.packs))
         self.database.execute("REPLACE INTO snapshots VALUES (?, ?)", (head, msgspec.json.encode(state).decode()))
+
+    def _read_snapshot(self, row_id: int, stored: bytes) -> State:
+        state = msgspec.json.decode(stored, type=State)
+        if state.packs:
+            state = replace(state, packs=self._packs.get(index.packs_in_force(self.database, row_id) or 0, ()))
+        check_state(state, self.packs)
+        return state

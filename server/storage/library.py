@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -17,6 +18,9 @@ from rules.custom.syntax import MAX_LENGTH, TOO_LONG
 from rules.errors import IllegalError, MalformedError, RulesError
 from rules.game import Game
 from rules.games import GAMES
+from rules.packs import Pack
+from rules.shipped_packs import SHIPPED as SHIPPED_PACKS
+from rules.shipped_packs import with_shipped
 from rules.text import MAX_NAME, one_of
 from server.storage.errors import StorageError
 from server.storage.files import write_whole
@@ -75,17 +79,17 @@ def _source(path: Path, *, one_line: bool = False) -> str:
     return with_tables_inside("\n".join(_read(path).splitlines()) + "\n", table, one_line=one_line)
 
 
-def review_game(path: Path) -> Review:
+def review_game(path: Path, packs: Mapping[str, Pack] = SHIPPED_PACKS) -> Review:
     """Each table takes one line, as its name did, so that a mistake is named with its line in the file."""
     return review(tidied(_source(path, one_line=True)))
 
 
-def read_game(path: Path, *, find_gaps: bool = True) -> FileGame:
+def read_game(path: Path, packs: Mapping[str, Pack] = SHIPPED_PACKS, *, find_gaps: bool = True) -> FileGame:
     source = _source(path)
     try:
-        return load_game(source, find_gaps=find_gaps)
+        return load_game(source, packs, find_gaps=find_gaps)
     except MalformedError as error:
-        raise MalformedError(next(iter(review_game(path).mistakes), str(error))) from None
+        raise MalformedError(next(iter(review_game(path, packs).mistakes), str(error))) from None
 
 
 @dataclass(frozen=True)
@@ -100,8 +104,13 @@ class Listed:
 
 
 class Library:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, taught: Iterable[Pack] = ()) -> None:
         self._folder = folder
+        self.set_taught(taught)
+
+    def set_taught(self, taught: Iterable[Pack]) -> None:
+        """The packs that a game's file may name, beside the shipped ones."""
+        self.packs = with_shipped(taught)
         self.refresh()
 
     def refresh(self) -> None:
@@ -112,7 +121,7 @@ class Library:
         for path in (*sorted(SHIPPED.glob("*.toml")), *own_files):
             own = path.parent == self._folder
             try:
-                game = read_game(path, find_gaps=own)  # The search would slow every start.
+                game = read_game(path, self.packs, find_gaps=own)  # The search would slow every start.
                 if game.name in GAMES and GAMES[game.name].source:
                     continue  # The file that was named on the command line takes its place.
                 if game.name in games:
@@ -152,9 +161,9 @@ class Library:
 
     def save(self, text: str, replacing: str = "") -> FileGame:
         """Nothing is overwritten but the game being edited. That keeps its name, by which campaigns find it."""
-        game = load_game(text)
+        game = load_game(text, self.packs)
         if replacing in self.games and game.name != replacing:
-            game = load_game(with_name(game.source, replacing))
+            game = load_game(with_name(game.source, replacing), self.packs)
         path = self._own_file(replacing) if replacing else self._folder / f"game-{slug(game.name)}.toml"
         if (game.name in self.games and game.name != replacing) or (not replacing and path.exists()):
             raise IllegalError(f'There is already a game called "{game.name}". Change this one\'s name or title.')

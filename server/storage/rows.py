@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from rules.events import EVENTS, Event
+from rules.events import EVENTS, Event, RulesSet
 from rules.state import Json
 from server.storage.soundness import UNSOUND
 
@@ -79,6 +79,10 @@ def _decode(event: msgspec.Raw) -> Event:
 
 def decode_events(text: str | msgspec.Raw) -> list[Event]:
     return [_decode(event) for event in _LIST.decode(text)]
+
+
+def sets_rules(text: msgspec.Raw) -> bool:
+    return any(_TAG.decode(event).type == RulesSet.__name__ for event in _LIST.decode(text))
 
 
 def salvage_events(text: str, check: Callable[[Event], None] = lambda _: None) -> tuple[list[Event], bool]:

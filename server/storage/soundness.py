@@ -1,9 +1,11 @@
 """Checks of the stored values that decoding cannot check, since only their game knows their types."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 
+from rules.cards import Code
 from rules.commands import MAX_CHARACTERS
 from rules.custom.game import FileGame, load_game
 from rules.errors import RulesError
@@ -16,6 +18,7 @@ from rules.events import (
     DeckMade,
     Event,
     KindSaved,
+    Moved,
     Opened,
     PlaySet,
     RulesSet,
@@ -24,7 +27,8 @@ from rules.events import (
 )
 from rules.games import GAMES, game_of
 from rules.options import Option, checked
-from rules.packs import Pack
+from rules.packs import Pack, pack_of
+from rules.shipped_packs import SHIPPED, with_shipped
 from rules.state import Json, State
 from rules.table import Table, known
 from server.play.spread import Spread
@@ -33,21 +37,27 @@ UNSOUND = (ValueError, msgspec.DecodeError, RulesError)
 """What decoding and these checks raise."""
 
 
-def check_event(game_name: str, event: Event) -> None:
-    """It needs no state, so a row can be checked alone. All games from files store the same types."""
+def check_event(game_name: str, copies: Sequence[Pack], event: Event) -> None:
+    """It needs no state, so a row can be checked alone. All games from files store the same types.
+
+    `copies` are the packs that the campaign has kept, now or under earlier rules.
+    """
     built_in = game if (game := GAMES.get(game_name)) and not game.source else None
     types = built_in or FileGame
+    packs = built_in.packs if built_in else (*SHIPPED.values(), *copies)
+    convert = partial(msgspec.convert, dec_hook=lambda _, card: _checked_card(card, packs))
     if isinstance(event, RulesSet):
-        load_game(event.text, find_gaps=False)
+        if load_game(event.text, with_shipped(event.packs), find_gaps=False).rules_set.packs != event.packs:
+            raise ValueError("its packs are not those of its rules")
     elif isinstance(event, PlaySet | TaskSet):
-        msgspec.convert(event.fields, types.play_type if isinstance(event, PlaySet) else types.task_type)
+        convert(event.fields, types.play_type if isinstance(event, PlaySet) else types.task_type)
     elif isinstance(event, UnfinishedSet) and event.task:
-        msgspec.convert(event.task.tasks, dict[str, types.task_type])  # type: ignore[name-defined]
-        _check_cards(known(event.task.cards), types.packs)
+        convert(event.task.tasks, dict[str, types.task_type])  # type: ignore[name-defined]
+        convert(known(event.task.cards), list[Code])
     elif isinstance(event, CardsTouched):
         msgspec.convert([event.before, event.after], list[Spread])
-    elif isinstance(event, DeckMade):
-        _check_cards(event.order, types.packs)
+    elif isinstance(event, DeckMade | Moved):
+        convert(event.order if isinstance(event, DeckMade) else event.cards, list[Code])
     elif isinstance(event, Configured):
         checked(types.options, event.settings)
     elif isinstance(event, CharacterSaved) and built_in:
@@ -58,24 +68,25 @@ def check_event(game_name: str, event: Event) -> None:
         if result.kind not in types.result_types:
             raise ValueError(f'its game has no result of the kind "{result.kind[:20]}"')
         for value, shape in zip((result.inputs, result.outcome), types.result_types[result.kind], strict=True):
-            msgspec.convert(value, shape)
+            convert(value, shape)
         if built_in:
             check_whole(built_in.options, result.settings)
 
 
-def _check_cards(cards: Sequence[str], packs: Sequence[Pack]) -> None:
-    if strangers := [card for card in cards if all(card not in pack for pack in packs)]:
-        raise ValueError(f'"{strangers[0][:20]}" is not a card')
+def _checked_card(card: object, packs: Sequence[Pack]) -> Code:
+    if not (isinstance(card, str) and pack_of(card, packs)):
+        raise ValueError(f'"{str(card)[:40]}" is not a card')
+    return Code(card)
 
 
-def check_state(state: State) -> None:
+def check_state(state: State, copies: Sequence[Pack]) -> None:
     """By the events that would have made it."""
-    events = [RulesSet(state.rules)] if state.rules else list[Event]()
+    events = [RulesSet(state.rules, state.packs)] if state.rules else list[Event]()
     events += [Configured(state.settings), PlaySet(state.play), Opened(state.open)]
     events += [TaskSet(*each) for each in state.tasks.items()]
     events += [KindSaved(name, sheet, name) for name, sheet in state.kinds.items()]
     for event in (*events, *map(CharacterSaved, state.characters.values()), *map(Closed, state.results)):
-        check_event(state.game, event)
+        check_event(state.game, copies, event)
 
 
 def check_whole(options: Sequence[Option], values: Json) -> None:

@@ -13,15 +13,19 @@ from rules.errors import MalformedError
 from rules.events import CharacterSaved, RulesSet
 from rules.game import Game
 from rules.games import GAMES
+from rules.packs import Pack
+from rules.shipped_packs import with_shipped
 from server.storage.errors import StorageError
 from server.storage.folder import DataFolder
 from server.storage.format_2 import Upgrade
 from server.storage.journal import Journal
-from server.storage.rows import FORMAT, Row, decode_events
+from server.storage.rows import FORMAT, Row, decode_events, sets_rules
 from server.storage.soundness import UNSOUND, check_event, check_playable, check_whole
 
 _LATEST_TIME = 32_000_000_000
 _LONGEST_ROW = 2**21
+_LONGEST_RULES = 2**25
+"""For a row with copies of packs, whose every face may have a text."""
 
 
 class _Header(msgspec.Struct):
@@ -95,6 +99,7 @@ def _check_rows(name: str, rows: list[_ExportedRow]) -> None:
         return "action" if not link else rows[link - 1].kind if 0 < link <= number else None
 
     games: list[Game | None] = [GAMES.get(name)]
+    copies: list[Pack] = []
     requests = [row.request for row in rows if row.request is not None]
     for number, row in enumerate(rows, 1):
         points_back = all(kind(link, number) == "action" for link in (row.parent, row.undo_to, row.head))
@@ -103,15 +108,16 @@ def _check_rows(name: str, rows: list[_ExportedRow]) -> None:
         if row.id != number or not (points_back and row.parent < number and redoable and row.head and in_time):
             raise ValueError(f"row {number} does not fit the rows before it")
         try:
-            if len(row.events) > _LONGEST_ROW:
+            if len(row.events) > _LONGEST_ROW and (len(row.events) > _LONGEST_RULES or not sets_rules(row.events)):
                 raise ValueError("it is too long")
             game = games[row.parent]
             for event in decode_events(row.events):
-                # A campaign of a game from a file carries its rules with it.
-                game = load_game(event.text, find_gaps=False) if isinstance(event, RulesSet) else game
+                if isinstance(event, RulesSet):  # A campaign of a game from a file carries its rules with it.
+                    game = load_game(event.text, with_shipped(event.packs), find_gaps=False)
+                    copies += event.packs
                 if not game:
                     raise ValueError("its game is unknown")
-                check_event(name if not game.source else "", event)
+                check_event(name if not game.source else "", copies, event)
                 if isinstance(event, CharacterSaved):
                     check_whole(game.sheet, event.character.sheet)
             games.append(game)

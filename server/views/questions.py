@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
+from rules.packs import label, labels
 from rules.state import State, Unfinished
 from rules.table import known
 from rules.tasks import Task
@@ -44,6 +45,10 @@ class Repeat(TypedDict):
     text: str
 
 
+def _the(card: str) -> str:
+    return label(card) if label(card).casefold().startswith("the ") else f"the {label(card)}"
+
+
 def _card(campaign: Campaign, card: PhysicalCard) -> TableCardView:
     twin, guesses, question = campaign.spread.find(card.twin), card.guesses, "Which card is this?"
     reading = card.card if card.read else None
@@ -52,9 +57,8 @@ def _card(campaign: Campaign, card: PhysicalCard) -> TableCardView:
         question = "Is this card new, or left from before?"
     elif twin and campaign.spread.is_same_if_named(twin, twin.card, reading):
         guesses = tuple(dict.fromkeys(filter(None, (twin.card, card.card, *guesses))))
-        question = (
-            f"Is this the {twin.card} {'from before' if twin.seen or twin.state == 'spent' else 'that was typed'}?"
-        )
+        which = "from before" if twin.seen or twin.state == "spent" else "that was typed"
+        question = f"Is this {_the(twin.card or '')} {which}?"
     status: Literal["fresh", "doubt", "counted", "spent", "pile", "removed"] = "fresh" if card.sure else "doubt"
     if card.card == NO_CARD:
         status = "removed"
@@ -84,8 +88,10 @@ def _unfinished(campaign: Campaign, task: Unfinished, more: int) -> Group:
     text = f"Unfinished{f' ({character.name})' if character else ''}: the cards were taken away {why}."
     text = joined(" ", text, then.stakes and f"At stake: {then.stakes}.", f"({more} more)" * bool(more))
     fields = [
-        Field(side, f"{label} cards", value=" ".join(known([c for c in task.cards if c.side == side])), about=task.id)
-        for side, label in game.sides.items()
+        Field(
+            side, f"{name} cards", value=game.written(known([c for c in task.cards if c.side == side])), about=task.id
+        )
+        for side, name in game.sides.items()
         if game.whole_sides or not task.cards or any(card.side == side for card in task.cards)
     ]
     if not character and len(state.characters) > 1:
@@ -101,7 +107,7 @@ def repeat(campaign: Campaign) -> Repeat | None:
     candidates = (campaign.journal.just_corrected, state.latest)
     if not (result := next((each for each in candidates if each and each.repeats and not each.answer), None)):
         return None
-    parts = [f"{' '.join(each.cards)} ({campaign.game.deck_name(state, each.deck)})" for each in result.repeats]
+    parts = [f"{labels(each.cards)} ({campaign.game.deck_name(state, each.deck)})" for each in result.repeats]
     cards = [card for repeat in result.repeats for card in repeat.cards]
     return {"result": result.id, "cards": cards, "text": f"By the books, already discarded: {', '.join(parts)}."}
 
@@ -110,11 +116,11 @@ def questions(campaign: Campaign) -> Iterator[Group]:
     state, spread = campaign.state, campaign.spread
     if campaign.was_left:
         answers = {"As they were left": False, "They were shuffled": True}
-        actions = [Action(label, command("resume", shuffled=shuffled)) for label, shuffled in answers.items()]
+        actions = [Action(text, command("resume", shuffled=shuffled)) for text, shuffled in answers.items()]
         yield Group(text="Welcome back. Are the real decks as you left them?", actions=actions, place="question")
     if found := [card for card in spread.cards if card.state == "found" and card.in_view]:
         answers = {"Not in play": False, "Count them": True}
-        actions = [Action(label, command("answer_found", count=count)) for label, count in answers.items()]
+        actions = [Action(text, command("answer_found", count=count)) for text, count in answers.items()]
         faces = [card.card for card in found if card.is_face and card.card]
         text = f"The camera started with {len(found)} card{'s' * (len(found) > 1)} in view. Is that part of a task?"
         yield Group(text=text, cards=faces, actions=actions, place="question")

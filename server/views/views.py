@@ -152,7 +152,7 @@ def gm_view(hub: Hub) -> GmView:
     return {
         **view,
         "games": [_game_choice(game) for game in hub.folder.library.games.values()],
-        "rules_edited": bool(played.source and filed.source and filed.source != played.source),
+        "rules_edited": bool(played.source and filed.source and filed.rules_set != played.rules_set),
         "guide": hub.shelf.guide,
         "characters": [{**each, "sheet": characters[each["id"]].sheet} for each in _party(hub)],
         "powers": hub.preferences.phone_powers,

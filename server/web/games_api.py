@@ -59,7 +59,7 @@ def save() -> Json:
     """The body is the file. `?replacing=NAME` saves it over one of the user's own games."""
     limit("uploads")
     source, table = as_text(upload(MAX_BYTES)), live()
-    load_game(source)  # Checking it can take a moment, which must not hold up play.
+    load_game(source, table.folder.library.packs)  # Checking it can take a moment, which must not hold up play.
     with table.changing():
         return {"name": table.folder.library.save(source, request.args.get("replacing", "")).name}
 
@@ -91,7 +91,7 @@ def trial() -> Json:
     reply: Json = {"mistake": "", "notes": [], "moves": [], "move": "", "fields": [], "refusal": "", "result": None}
     reply |= {"cards": asked.cards, "gm": asked.gm}
     try:
-        game = load_game(asked.text)
+        game = load_game(asked.text, live().folder.library.packs)
         reply["notes"] = review(game.source).notes
         move = game.rules.moves.get(asked.move) or game.rules.first_move
         fields = trial_fields(game.rules, move)
@@ -116,6 +116,6 @@ def update_rules() -> Json:
     if not (game and game.source and table.campaign.game.source):
         raise IllegalError("This campaign's game has no file here.")
     return {
-        "applied": game.source != table.campaign.game.source
+        "applied": game.rules_set != table.campaign.game.rules_set
         and table.command({"type": "update_rules", "text": game.source})
     }

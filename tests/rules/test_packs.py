@@ -45,7 +45,7 @@ def test_cards_are_read_as_people_type_them(pack, typed, cards):
         ([TAROT], "fool, towr", '"towr" is not a card'),
         ([TAROT], "3, cups", '"3" is not a card'),
         ([TAROT, SPANISH], "3 of cups", '"tarot Three of Cups" or "spanish Three of Cups"'),
-        ([TAROT], "fool " * 300, "limited"),
+        ([TAROT], "fool " * 3000, "limited"),
     ],
 )
 def test_what_is_no_card_is_named(packs, typed, message):
