@@ -4,10 +4,10 @@ from rules.commands import MAX_CHARACTERS
 from rules.text import MAX_NAME, MAX_NAMED_NUMBERS
 from rules.turns import MAX_COMBATANTS
 
-_FIRST_NAMES = "Thorin Wilhelmina Ysolde Bartholomew Mira Gwendolyn Maximilian Oberon Persephone".split()
+_FIRST_NAMES = ["Thorin", "Wilhelmina", "Ysolde", "Bartholomew", "Mira", "Gwendolyn", "Maximilian", "Bo", "Persephone"]
 _UNBROKEN = "Wolfeschlegelsteinhausenbergerdorffwelch"
 _MONSTERS = ["Wolf", "Goblin archer", "Ancient Shadow Dragon of the Western Mire", "Skeleton", "Ogre"]
-_SKILLS = "Acrobatics Stealth Longsword Perception Lore Intimidation Shortbow Survival Arcana Persuasion".split()
+_SKILLS = ["Climb", "Stealth", "Longsword", "Perception", "Lore", "Intimidation", "Bow", "Survival", "Arcana", "Charm"]
 _SENTENCE = (
     "Whoever fails is swept down the river at the turning of the tide, and wakes among strangers who know them. "
 )

@@ -7,13 +7,13 @@ from pathlib import Path
 from random import Random
 from typing import cast
 
-from benchmarks.laws import people
-from benchmarks.laws.table import Table
 from benchmarks.layout.limits import CROWD, HORDE, LONG_TEXT, MODIFIERS, limits_game
 from rules.commands import MAX_STAKES
 from rules.solo.draws import MAX_QUESTION
 from rules.state import Json
 from server.hub import Hub
+from server.laws import people
+from server.laws.table import Table
 from server.storage.folder import DataFolder
 from server.web.app import create_app
 
