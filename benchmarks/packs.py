@@ -147,9 +147,8 @@ def tables(folders: tuple[Path, ...], count: int, untaught: bool) -> None:
 def film(folder: Path, draws: int) -> None:
     """The pack in this folder is taught from one drawn photo of all its cards, and then dealt."""
     faces = faces_in(folder)
-    with tempfile.TemporaryDirectory() as scratch:
-        (photo := Path(scratch) / "photo.jpg").write_bytes(as_jpeg(laid_out(list(faces.values()), Random(0))))
-        lesson = teach(TaughtPack(own_pack("own")), laid_out_in(photo, Recogniser()), list(faces))
+    photo = load_photo(as_jpeg(laid_out(list(faces.values()), Random(0))))
+    lesson = teach(TaughtPack(own_pack("own")), laid_out_in(photo, "the photo", Recogniser()), list(faces))
     click.echo(f"{lesson.faults or ''}{dict(drawn_draws(PackRecogniser([lesson.taught.known()]), faces, draws))}")
 
 

@@ -4,10 +4,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rules.shipped_packs import with_shipped
 from rules.state import Json
 from server.camera.choice import CameraChoice
 from server.camera.session import DEMO, CameraSession
 from server.camera.teacher import Teacher
+from server.packs.library import PackLibrary
+from server.packs.workshop import Workshop
 from server.play.campaign import Campaign
 from server.play.shelf import Shelf
 from server.sharing.access import Access
@@ -33,13 +36,16 @@ class Hub:
         self.closed = False
         self.access = access or Access(folder)
         self.screen = Screen()
+        self.packs = PackLibrary(folder.path / "packs", folder.notify)
+        self._offer_taught_packs()
         self.discord = Discord(folder, self.publish)
         guide = not (game or folder.preferences.guided or camera == DEMO)
         self.shelf = Shelf(folder, game, guide, self.discord.tell, lambda: self.camera_choice.follow_campaign())
         self.seats = Seats(folder, self.shelf)
-        self.camera = CameraSession(folder, self.shelf, self.changing)
+        self.camera = CameraSession(folder, self.shelf, self.packs, self.changing)
         self.camera_choice: CameraChoice = CameraChoice(folder, self.shelf, self.camera)
         self.teacher = Teacher(self.camera, folder.path / TAUGHT_FILE, self.changing)
+        self.workshop = Workshop(self.packs, self.camera.recogniser)
         with self.changing():
             self.camera_choice.start(camera, play_at_once=bool(game))
 
@@ -61,9 +67,15 @@ class Hub:
         with self.lock:
             self.shelf.reopen_if_replaced()
             yield
+            self._offer_taught_packs()
+            self.camera.follow_packs()
             self.screen.follow(self.campaign, self.access.code if self.access.can_be_joined else None)
             self.version += 1
             self.lock.notify_all()
+
+    def _offer_taught_packs(self) -> None:
+        if with_shipped(self.packs.packs) != self.folder.library.packs:
+            self.folder.library.set_taught(self.packs.packs)
 
     def publish(self) -> None:
         with self.changing():
@@ -75,6 +87,7 @@ class Hub:
         if feed:
             feed.join()
         self.discord.close()
+        self.camera.packs.close()
         with self.lock:
             self.shelf.close()
             self.folder.close()

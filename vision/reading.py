@@ -1,9 +1,22 @@
 """What was seen in one picture. Everything after the models works on these types alone."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from rules.packs import reverse, upright
 from vision.geometry import Floats, Image, RotatedRect
+
+_PAST_SIDEWAYS = 0.05
+"""In radians. A card that lies right across is taken as upright."""
+
+
+def points_away(down: float, facing: int = 0) -> bool:
+    """Whether a face whose foot points at this angle is upside down for someone who sits at the picture's foot.
+
+    With a `facing`, they sit so many degrees further round, clockwise.
+    """
+    return math.sin(down - math.radians(facing)) < -_PAST_SIDEWAYS
 
 
 @dataclass(frozen=True)
@@ -51,11 +64,25 @@ class SeenCard:
     odds: Odds = field(default=Odds(), compare=False, repr=False)
     hidden: bool = False
     """Nothing was seen here, but glare could hide a card."""
+    downs: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)
+    """For each upright code that it may have: the angle at which its foot points, if it can be reversed."""
+    cut_out: Image | None = field(default=None, compare=False, repr=False)
+    """A picture card that shows whole, standing as its patch does. It is kept so that a correction can teach it."""
 
     @property
     def outlined(self) -> bool:
         """Otherwise its patch is only guessed from its indices."""
         return any(crop.whole_card for crop in self.crops) or bool(self.card and not self.indices)
+
+    def facing(self, degrees: int) -> "SeenCard":
+        """Reversed as `points_away` judges it from that side."""
+
+        def turned(code: str) -> str:
+            if (down := self.downs.get(upright(code))) is None:
+                return code
+            return reverse(code) if points_away(down, degrees) else upright(code)
+
+        return replace(self, card=self.card and turned(self.card), guesses=tuple(map(turned, self.guesses)))
 
     def moved(self, move: Callable[[RotatedRect], RotatedRect]) -> "SeenCard":
         return replace(self, patch=move(self.patch), indices=tuple(map(move, self.indices)))

@@ -191,6 +191,7 @@ def _lie_alike(first: Sighting, second: Sighting) -> bool:
         (a.id, a.zone, a.seen.card, a.seen.sure, a.seen.face_down)
         == (b.id, b.zone, b.seen.card, b.seen.sure, b.seen.face_down)
         and (a.seen.hidden or a.seen.patch.distance(b.seen.patch) < _MOVED * a.seen.patch.width)
+        and a.seen.facing(90).card == b.seen.facing(90).card
         for a, b in zip(first.cards, second.cards, strict=True)
     )
 

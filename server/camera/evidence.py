@@ -1,5 +1,6 @@
 """What was seen of each card."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from server.play.matching import BACK, Spot
@@ -17,23 +18,35 @@ class Evidence:
     seen: SeenCard
     close_up: Image
     outline: list[list[float]]
+    facing: int = 0
+    """In degrees, clockwise: how an upright card of its zone lies in the picture."""
 
     @classmethod
     def of(
-        cls, spot_id: str, zone: str, seen: SeenCard, picture: Image, reading: Reading, owner: str | None = None
+        cls,
+        spot_id: str,
+        zone: str,
+        seen: SeenCard,
+        picture: Image,
+        reading: Reading,
+        owner: str | None = None,
+        facing: int = 0,
     ) -> "Evidence":
         """The referee gives it the side and the owner of its place. `owner` is whose phone took the picture."""
+        seen = seen.facing(facing) if facing else seen
         card = BACK if seen.face_down else str(seen.card) if seen.card else None
         x, y = reading.place(seen)
         guesses = tuple(map(str, seen.guesses))
         spot = Spot(spot_id, zone.partition(":")[0], card, owner, seen.sure, guesses, (round(x, 2), round(y, 2)), zone)
         outline = (seen.patch.corners() / (reading.width, reading.height)).round(3).tolist()
-        return cls(spot, seen, close_up(picture, seen), outline)
+        return cls(spot, seen, close_up(picture, seen), outline, facing)
 
 
-def evidence_in(sighting: Sighting, run: str) -> list[Evidence]:
+def evidence_in(sighting: Sighting, run: str, facing: Callable[[str], int] = lambda _: 0) -> list[Evidence]:
     return [
-        Evidence.of(f"{run}-{card.id}", card.zone, card.seen, sighting.picture, sighting.reading)
+        Evidence.of(
+            f"{run}-{card.id}", card.zone, card.seen, sighting.picture, sighting.reading, facing=facing(card.zone)
+        )
         for card in sighting.cards
     ]
 

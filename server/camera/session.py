@@ -11,7 +11,9 @@ from rules.state import GM, PLAYER
 from server.camera.close_ups import store_close_ups, stored_close_ups
 from server.camera.evidence import Evidence, evidence_in
 from server.camera.holding import STEADY_SECONDS, ShownHands
+from server.camera.packs_in_play import PacksInPlay
 from server.camera.zoning import Zoning
+from server.packs.library import PackLibrary
 from server.play.matching import Spot
 from server.play.shelf import Shelf
 from server.play.table_commands import place_for
@@ -20,8 +22,8 @@ from server.storage.folder import TAUGHT_FILE, DataFolder
 from vision.feed import Feed, Status, Viewing
 from vision.geometry import Image
 from vision.held import HeldWatcher
+from vision.identify.reader import PackRecogniser
 from vision.photos import as_jpeg
-from vision.recogniser import Recogniser
 from vision.sources import Source
 from vision.sources.base import FrameSource
 from vision.sources.browser import BrowserCamera
@@ -38,13 +40,14 @@ Changing = Callable[[], AbstractContextManager[None]]
 class CameraSession:
     """The hub's lock guards it. `lay_photo` and `receive_frame` take the lock themselves, as the feed's thread does."""
 
-    def __init__(self, folder: DataFolder, shelf: Shelf, changing: Changing) -> None:
+    def __init__(self, folder: DataFolder, shelf: Shelf, library: PackLibrary, changing: Changing) -> None:
         self._folder, self._shelf, self._changing = folder, shelf, changing
         try:
-            self.recogniser = Recogniser(taught=folder.path / TAUGHT_FILE)
+            self.recogniser = PackRecogniser(taught=folder.path / TAUGHT_FILE)
         except TeachingError as error:
             folder.set_aside(folder.path / TAUGHT_FILE, f"{error} Upcard reads cards without it.")
-            self.recogniser = Recogniser()
+            self.recogniser = PackRecogniser()
+        self.packs = PacksInPlay(library, self.recogniser, self._warn)
         self.zoning = Zoning(folder, shelf)
         self.source, self.run = Source(NO_CAMERA), ""
         self.status = Status("no camera")
@@ -73,6 +76,7 @@ class CameraSession:
         """Begin a new run, in which cards get new ids. A camera that stays the same is not let go of."""
         campaign, preferences, drawn = self._shelf.campaign, self._folder.preferences, source.name == DEMO
         self._lose_sight()
+        self.packs.follow(campaign.game.packs)
         if source != self.source:
             self.stop()
         self.source, self.sighting, self.in_view = source, None, []
@@ -99,6 +103,11 @@ class CameraSession:
         """Take up changed zones or preferences."""
         self.watch(self.source)
 
+    def follow_packs(self) -> None:
+        """The campaign may have other packs by now, or a pack other pictures."""
+        if self.packs.follow(self._shelf.campaign.game.packs):
+            self.read_again()
+
     def stop(self) -> Feed | None:
         feed, self._feed = self._feed, None
         self.run, self.status, self.sighting, self.in_view = "", Status("no camera"), None, []
@@ -111,9 +120,11 @@ class CameraSession:
         self.zoning.keep(zones or self.zoning.default)
         self.refresh()
 
+    def frame(self) -> Image | None:
+        return feed.picture() if (feed := self._feed) else None
+
     def picture(self) -> bytes | None:
-        picture = feed.picture() if (feed := self._feed) else None
-        return None if picture is None else as_jpeg(picture, 960)
+        return None if (frame := self.frame()) is None else as_jpeg(frame, 960)
 
     def read_again(self) -> None:
         if self._feed:
@@ -159,6 +170,10 @@ class CameraSession:
         while len(self.evidence) > _KEPT_CARDS:
             self.evidence.popitem(last=False)
         return [card.spot for card in cards]
+
+    def _warn(self, notice: str) -> None:
+        with self._changing():
+            self._folder.notify(notice)
 
     def _lose_sight(self) -> None:
         self._shelf.campaign.spread.go_blind()

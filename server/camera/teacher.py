@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 
 from rules.errors import IllegalError
+from rules.packs import FRENCH, pack_name
 from rules.text import one_of
 from server.camera import lessons
 from server.camera.session import CameraSession, Changing
@@ -37,12 +38,14 @@ class Teacher:
         """
         with self._changing():
             evidence, lying = self._camera.evidence, {card.spot.id for card in self._camera.in_view}
-            named = [(evidence[key].seen, name) for key, name in names.items() if key in evidence]
+            named = [(evidence[key], name) for key, name in names.items() if key in evidence]
+        for card, name in named:
+            self._camera.packs.learn(card, name)
         examples = [
-            Example(crop, name, firm=not (in_play and card.sure))
+            Example(crop, name, firm=not (in_play and card.seen.sure))
             for card, name in named
-            for crop in card.crops
-            if not (card.sure and name == NO_CARD)
+            for crop in card.seen.crops
+            if pack_name(name) == FRENCH.name and not (card.seen.sure and name == NO_CARD)
         ]
         if examples:
             with self._one_at_a_time:

@@ -16,7 +16,12 @@ data_option = click.option(
 
 
 def library_in(data: Path | None) -> Library:
-    return Library((data.expanduser() if data else default_data_folder()) / "games")
+    folder = data.expanduser() if data else default_data_folder()
+    if not (folder / "packs").is_dir():
+        return Library(folder / "games")
+    from server.packs.library import PackLibrary  # It loads OpenCV, which takes a moment.
+
+    return Library(folder / "games", PackLibrary(folder / "packs").packs)
 
 
 def is_file(name: str) -> bool:

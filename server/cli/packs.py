@@ -106,7 +106,7 @@ def teach(
 
 
 def _scans(source: Path, photos: bool, grid: tuple[int, int] | None) -> list[Scan]:
-    from server.packs.sources import cells_of, laid_out_in, scans_in
+    from server.packs.sources import cells_of, laid_out_in, opened, scans_in
     from vision.photos import photos_in
     from vision.recogniser import Recogniser
 
@@ -119,9 +119,9 @@ def _scans(source: Path, photos: bool, grid: tuple[int, int] | None) -> list[Sca
     if not (paths := photos_in(source) if source.is_dir() else [source]):
         raise click.ClickException(f"{source} holds no pictures.")
     if grid:
-        return [scan for path in paths for scan in cells_of(path, *grid)]
+        return [scan for path in paths for scan in cells_of(opened(path), path.name, *grid)]
     recogniser = Recogniser()
-    return [scan for path in paths for scan in laid_out_in(path, recogniser)]
+    return [scan for path in paths for scan in laid_out_in(opened(path), path.name, recogniser)]
 
 
 def _save(taught: TaughtPack, file: Path) -> None:
@@ -145,13 +145,14 @@ def _summary(taught: TaughtPack) -> str:
 
 
 def _report_look_alikes(taught: TaughtPack, names: Collection[str]) -> bool:
+    from server.packs.decks import cache_for
     from server.packs.teaching import look_alikes
 
     if not names or len(taught.pictures) < 2:
         return False
     steps = taught.picture_count + sum(len(taught.pictures[name]) for name in names)
     with click.progressbar(length=steps, label="Comparing the cards", file=sys.stderr) as bar:
-        pairs = look_alikes(taught.known(bar.update), names, bar.update)
+        pairs = look_alikes(taught.known(cache_for(taught), bar.update), names, bar.update)
     for pair in pairs:
         first, second = (f'"{name}"' if name else "the back" for name in pair)
         click.echo(f"These look alike: {first} and {second}.")

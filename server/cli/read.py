@@ -44,14 +44,11 @@ def _recogniser(decks: Decks, models: Path | None, dutch: bool, data: Path | Non
     from server.storage.folder import TAUGHT_FILE
     from vision.identify.reader import PackRecogniser
     from vision.networks.runtime import SHIPPED_MODELS
-    from vision.recogniser import Recogniser
     from vision.stills.teaching import TeachingError
 
     models, taught = models or SHIPPED_MODELS, data and data / TAUGHT_FILE
     try:
-        if decks.pictured:
-            return PackRecogniser(decks.pictured, models, french=decks.french, dutch=dutch, taught=taught)
-        return Recogniser(models, dutch=dutch, taught=taught)
+        return PackRecogniser(decks.pictured, models, french=decks.french, dutch=dutch, taught=taught)
     except (OSError, TeachingError) as error:
         raise click.ClickException(str(error)) from error
 

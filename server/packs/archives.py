@@ -3,10 +3,10 @@
 import lzma
 import zipfile
 import zlib
-from pathlib import Path
 from typing import Self
 
 from rules.errors import MalformedError
+from server.packs.uploads import File, Upload
 
 MAX_FILES = 10_000
 MAX_FILE_BYTES = 50 * 10**6
@@ -14,16 +14,17 @@ MAX_BYTES = 2 * 10**9
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
 
 
-def _opened(path: Path) -> zipfile.ZipFile:
+def _opened(path: File) -> zipfile.ZipFile:
     """macOS writes names in UTF-8 without saying so, and Windows in a code page."""
+    file = path.open("rb") if isinstance(path, Upload) else path
     try:
-        return zipfile.ZipFile(path, metadata_encoding="utf-8")
+        return zipfile.ZipFile(file, metadata_encoding="utf-8")
     except UnicodeDecodeError:
-        return zipfile.ZipFile(path, metadata_encoding="cp850")
+        return zipfile.ZipFile(file, metadata_encoding="cp850")
 
 
 class Archive:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: File) -> None:
         self._path, self._read = path, 0
         try:
             self._zip = _opened(path)

@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import platformdirs
+
 from rules.errors import MalformedError
 from rules.packs import FRENCH, Pack
 from rules.shipped_packs import SHIPPED, TAROT
 from server.packs.sources import scans_in
 from server.packs.taught import TaughtPack, is_pack_file
 from server.packs.teaching import own_pack, teach
-from vision.identify.known import BACK, Example, KnownPack, waite_smith
-from vision.photos import load_photo
+from vision.identify.known import BACK, KnownPack, waite_smith
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,10 @@ def open_decks(names: Sequence[str], warn: Callable[[str], object]) -> Decks:
     chosen = dict.fromkeys(name.casefold() if name.casefold() in SHIPPED else Path(name).resolve() for name in names)
     for deck in chosen:
         if isinstance(deck, Path):
-            pictured.append(_known(_taught(deck, [each.pack.name for each in pictured], warn)))
+            taught = _taught(deck, [each.pack.name for each in pictured], warn)
+            pictured += (known := as_known(taught, cache_for(taught)))
+            if not any(example.name != BACK for each in known for example in each.examples):
+                raise MalformedError(f"The {taught.pack.name} pack has no pictures of its faces yet.")
         elif deck == TAROT.name:
             pictured.append(waite_smith())
         elif deck != FRENCH.name:
@@ -58,10 +62,22 @@ def _taught(path: Path, taken: Sequence[str], warn: Callable[[str], object]) -> 
     return lesson.taught
 
 
-def _known(taught: TaughtPack) -> KnownPack:
-    if taught.pack.name != TAROT.name or taught.pictures.keys() - {BACK}:
-        return taught.known()
-    # A Waite-Smith deck, of which only the back or the texts were taught.
-    shipped, backs = waite_smith(), [Example.of(BACK, load_photo(jpeg)) for jpeg in taught.pictures.get(BACK, ())]
-    examples = [each for each in shipped.examples if taught.pack.named(each.name)]
-    return KnownPack(taught.pack, [*examples, *backs], shipped.spacing)
+def cache_for(taught: TaughtPack) -> Path | None:
+    """On the command line. A small pack opens in a second or two without one."""
+    return (
+        platformdirs.user_cache_path("upcard", appauthor=False) / "packs.sqlite" if taught.picture_count > 150 else None
+    )
+
+
+def as_known(
+    taught: TaughtPack, cache: Path | None, advance: Callable[[int], object] = lambda _: None
+) -> list[KnownPack]:
+    """A tarot's faces are read as Waite-Smith's until they are given other pictures."""
+    own = taught.known(cache, advance)
+    if taught.pack.name != TAROT.name:
+        return [own]
+    shipped, left = waite_smith(), {face.name for face in taught.pack.faces} - taught.pictures.keys()
+    examples = [each for each in shipped.examples if each.name in left]
+    if taught.pictures.keys() - {BACK}:
+        return [own, KnownPack(taught.pack, examples, shipped.spacing)]
+    return [KnownPack(taught.pack, [*examples, *own.examples], shipped.spacing)]

@@ -3,13 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from rules.errors import MalformedError
 from rules.packs import MAX_FACE_NAME, Face, Pack, Trait
 from rules.text import clean_name, clean_text, plain_signs
+from server.packs.uploads import File
 from server.storage.library import decoded
 
 MAX_BYTES = 10 * 10**6
@@ -25,7 +25,7 @@ def face_name(text: str) -> str:
     return clean_text(" ".join(text.split()), "A card's name", MAX_FACE_NAME)
 
 
-def with_details(pack: Pack, path: Path) -> Pack:
+def with_details(pack: Pack, path: File) -> Pack:
     """New faces follow in the table's order. What the table has no column for stays as it was."""
     faces, listed = {face.name.casefold(): face for face in pack.faces}, dict[str, int]()
     headings, rows = _laid_out(path)
@@ -45,6 +45,12 @@ def with_details(pack: Pack, path: Path) -> Pack:
             raise MalformedError(f"{path}, row {number}: {error}") from error
         faces[key], listed[key] = face, number
     return replace(pack, faces=tuple(faces.values()))
+
+
+def edited(face: Face, row: Mapping[str, str]) -> Face:
+    """`row` has a spreadsheet's headings. Its name, if it has one, is the face's new one."""
+    cells = {" ".join(heading.casefold().split()): cell.strip() for heading, cell in row.items()}
+    return _described(replace(face, name=face_name(cells.pop("name", face.name))), cells)
 
 
 def _described(face: Face, row: dict[str, str]) -> Face:
@@ -70,7 +76,7 @@ def _trait(cell: str) -> Trait:
     return int(whole[1]) if whole else clean_text(" ".join(cell.split()), "A trait", MAX_FACE_NAME)
 
 
-def _laid_out(path: Path) -> tuple[list[str], Sequence[tuple[int, list[str]]]]:
+def _laid_out(path: File) -> tuple[list[str], Sequence[tuple[int, list[str]]]]:
     """The headings, which may stand under a title, and the numbered rows below them."""
     text = _text(path)
     try:
@@ -97,7 +103,7 @@ def _laid_out(path: Path) -> tuple[list[str], Sequence[tuple[int, list[str]]]]:
     return headings, rows[:-1] if summed else rows
 
 
-def _text(path: Path) -> str:
+def _text(path: File) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)

@@ -12,6 +12,7 @@ import numpy as np
 from rules.errors import MalformedError
 from rules.packs import MAX_FACES
 from server.packs.archives import Archive
+from server.packs.uploads import File, Upload
 from vision.geometry import Image, shrink
 from vision.identify.laid_out import cards_in, fault_of
 from vision.photos import PHOTO_SUFFIXES, PhotoError, as_jpeg, load_photo
@@ -39,18 +40,18 @@ class Scan:
         return cls(where, name, as_jpeg(small), picture.shape[1] / len(picture), fault_of(small))
 
 
-def scans_in(path: Path, progress: Callable[[Sequence[str]], Iterator[str]] = iter) -> list[Scan]:
+def scans_in(path: File, progress: Callable[[Sequence[str]], Iterator[str]] = iter) -> list[Scan]:
     """Of a folder with its subfolders, a zip or one picture. Each is named after its file."""
-    if path.suffix.lower() in PHOTO_SUFFIXES and not path.is_dir():
-        return [_scan(path.name, path)]
-    if path.is_dir():
+    if isinstance(path, Path) and path.is_dir():
         files = [file.relative_to(path).as_posix() for file in path.rglob("*") if not file.is_dir()]
         return [_scan(name, path / name) for name in progress(_pictures_among(files, path))]
+    if path.suffix.lower() in PHOTO_SUFFIXES:
+        return [_scan(path.name, _source(path))]
     with Archive(path) as archive:
         return [_scan(name, archive.read(name)) for name in progress(_pictures_among(archive.names, path))]
 
 
-def _pictures_among(files: Sequence[str], path: Path) -> list[str]:
+def _pictures_among(files: Sequence[str], path: File) -> list[str]:
     def is_a_picture(file: PurePosixPath) -> bool:
         hidden = any(part.startswith((".", "__MACOSX")) for part in file.parts)
         return file.suffix.lower() in PHOTO_SUFFIXES and not hidden
@@ -76,16 +77,19 @@ def _scan(file: str, source: Path | bytes) -> Scan:
         return Scan(file, name, fault=f"cannot be read ({str(error).rstrip('.')})")
 
 
-def _opened(path: Path) -> Image:
+def _source(file: File) -> Path | bytes:
+    return file.content if isinstance(file, Upload) else file
+
+
+def opened(path: File) -> Image:
     try:
-        return load_photo(path)
+        return load_photo(_source(path))
     except PhotoError as error:
         raise MalformedError(f"{path}: {error}") from error
 
 
-def cells_of(path: Path, columns: int, rows: int) -> list[Scan]:
+def cells_of(sheet: Image, name: str, columns: int, rows: int) -> list[Scan]:
     """Row by row. Blank cells, with which a sheet is filled up, are passed over."""
-    sheet = _opened(path)
     if not 1 <= columns * rows <= 400:
         raise MalformedError("A sheet has from 1 to 400 cells.")
     # A printed sheet has a margin, while in one for a screen the cards' own borders reach the edge.
@@ -93,9 +97,9 @@ def cells_of(path: Path, columns: int, rows: int) -> list[Scan]:
     downs, acrosses = (_cuts(inked.mean(axis=axis) > 0.1, count) for axis, count in ((1, rows), (0, columns)))
     cells = []
     for (row, down), (column, across) in product(enumerate(pairwise(downs), 1), enumerate(pairwise(acrosses), 1)):
-        where = f"{path.name}, row {row}, column {column},"
+        where = f"{name}, row {row}, column {column},"
         if not (cell := sheet[slice(*down), slice(*across)]).size:
-            raise MalformedError(f"{path} is too small for {columns} by {rows} cards.")
+            raise MalformedError(f"{name} is too small for {columns} by {rows} cards.")
         cells.append(Scan.of(where, None, cell))
     return [cell for cell in cells if cell.fault != "is blank"]
 
@@ -110,8 +114,7 @@ def _cuts(inked: Image, count: int) -> list[int]:
     return np.linspace(margin, len(inked) - margin, count + 1).round().astype(int).tolist()
 
 
-def laid_out_in(path: Path, recogniser: Recogniser) -> list[Scan]:
-    photo = _opened(path)
+def laid_out_in(photo: Image, name: str, recogniser: Recogniser) -> list[Scan]:
     if not (cards := cards_in(photo, recogniser.outlines(photo))):
-        raise MalformedError(f"No card was found in {path}. Lay them apart, on a plain table that they stand out from.")
-    return [Scan.of(f"{path.name}, card {number},", None, card) for number, card in enumerate(cards, 1)]
+        raise MalformedError(f"No card was found in {name}. Lay them apart, on a plain table that they stand out from.")
+    return [Scan.of(f"{name}, card {number},", None, card) for number, card in enumerate(cards, 1)]

@@ -1,14 +1,14 @@
 """Adds pictures to a pack, and takes them away. Each step gives a new pack, so a refusal loses nothing."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
 from rules.errors import MalformedError
-from rules.packs import FRENCH, Face, Pack
+from rules.packs import Face, Pack
 from rules.shipped_packs import SHIPPED
 from rules.text import MAX_NAME
-from server.packs.details import face_name
+from server.packs.details import edited, face_name
 from server.packs.sources import Scan
 from server.packs.taught import MAX_PICTURES_OF_A_FACE, TaughtPack
 from vision.identify.known import BACK, KnownPack
@@ -16,6 +16,8 @@ from vision.identify.naming import Namer
 
 _ODD_SHAPE = 1.3
 """A picture that is this much longer or squarer than the pack's others is of something else."""
+_MOST_CORRECTIONS = 2
+"""Of one face. More would crowd its look-alikes out of the shortlist."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,9 @@ def teach(taught: TaughtPack, scans: Sequence[Scan], order: Sequence[str] = (), 
     faces = {face.name: face for face in pack.faces}
     shapes = [scan.shape for scan in scans if not scan.fault]
     shape = pack.shape if pictures or not shapes else median(shapes)
+    if pictures and pack.name in SHIPPED:  # Its maker's cards may be of another shape than the usual.
+        height, width = next(taught.shown())[1].shape[:2]
+        shape = width / height
     length = _length(shape) if pictures or not shapes else median(map(_length, shapes))
     learned = []
     for scan, name in zip(scans, _names(taught, scans, order), strict=True):
@@ -59,28 +64,42 @@ def teach(taught: TaughtPack, scans: Sequence[Scan], order: Sequence[str] = (), 
         learned.append((scan.where, name))
     if pack.name not in SHIPPED:
         pack = replace(pack, shape=round(length if shape > 1 else 1 / length, 3))
-    return Lesson(TaughtPack(replace(pack, faces=tuple(faces.values())), pictures), learned, faults)
+    renewed = set() if also else {name for _, name in learned}
+    corrections = {name: jpegs for name, jpegs in taught.corrections.items() if name not in renewed}
+    return Lesson(TaughtPack(replace(pack, faces=tuple(faces.values())), pictures, corrections), learned, faults)
+
+
+def _ships(pack: Pack, name: str) -> bool:
+    return pack.name in SHIPPED and any(face.name == name for face in SHIPPED[pack.name].faces)
+
+
+def _means_the_back(name: str) -> bool:
+    return name.casefold() in ("", "back", "the back", "card back", "cardback")
 
 
 def _length(shape: float) -> float:
     return max(shape, 1 / shape)
 
 
+def proper_name(taught: TaughtPack, text: str) -> str:
+    """The name of the face that `text` stands for, or BACK, or else that of a new face."""
+    pack, name = taught.pack, face_name(text)
+    if exact := taught.names.get(name.casefold()):
+        return exact
+    if _means_the_back(name):
+        return BACK
+    # Only faces that wait for a picture are matched loosely. "Wolves" may be another card than "The Wolves".
+    if (face := pack.named(name)) and (pack.name in SHIPPED or face.name not in taught.pictures):
+        return face.name
+    return name
+
+
 def _names(taught: TaughtPack, scans: Sequence[Scan], order: Sequence[str]) -> list[str]:
-    pack, unnamed = taught.pack, sum(scan.name is None for scan in scans)
-    exact = {face.name.casefold(): face.name for face in pack.faces}
+    pack, unnamed, exact = taught.pack, sum(scan.name is None for scan in scans), taught.names
 
     def proper(text: str) -> str:
-        name = face_name(text)
-        if name.casefold() in exact:
-            return exact[name.casefold()]
-        if not name or name.casefold() in ("back", "card back", "cardback"):
-            return BACK
-        # Only faces that wait for a picture are matched loosely. "Wolves" may be another card than "The Wolves".
-        if (face := pack.named(name)) and (pack.name in SHIPPED or face.name not in taught.pictures):
-            return face.name
-        if pack.name == FRENCH.name:
-            raise MalformedError(f'"{name}" is not a card of the French pack. Name it as in KS, 10H or JOKER.')
+        if (name := proper_name(taught, text)) and pack.name in SHIPPED and name.casefold() not in exact:
+            raise MalformedError(f'"{name}" is not a card of the {pack.title} pack, such as "{pack.faces[0].name}".')
         return name
 
     if order and len(order) != unnamed:
@@ -105,12 +124,43 @@ def without(taught: TaughtPack, names: Sequence[str]) -> TaughtPack:
     """A shipped pack keeps its faces, and loses only their pictures."""
     pack, gone = taught.pack, set()
     for name in names:
-        if not (face := pack.named(name)) and name.casefold() != "back":
+        face = pack.named(name)
+        if not (exact := taught.names.get(name.casefold()) or (face and face.name)) and not _means_the_back(name):
             raise MalformedError(f'The {pack.name} pack has no card called "{name}".')
-        gone.add(face.name if face else BACK)
-    kept = [face for face in pack.faces if face.name not in gone or face in SHIPPED.get(pack.name, Pack("none")).faces]
-    pictures = {name: jpegs for name, jpegs in taught.pictures.items() if name not in gone}
-    return TaughtPack(replace(pack, faces=tuple(kept)), pictures)
+        gone.add(exact or BACK)
+    kept = [face for face in pack.faces if face.name not in gone or _ships(pack, face.name)]
+    pictures, corrections = (
+        {name: jpegs for name, jpegs in each.items() if name not in gone}
+        for each in (taught.pictures, taught.corrections)
+    )
+    return TaughtPack(replace(pack, faces=tuple(kept)), pictures, corrections)
+
+
+def with_face(taught: TaughtPack, name: str, row: Mapping[str, str]) -> TaughtPack:
+    """The face with this name is changed as by a row of a spreadsheet. It keeps its place and its pictures."""
+    pack = taught.pack
+    if not (old := next((each for each in pack.faces if each.name == name), None)):
+        raise MalformedError(f'The {pack.name} pack has no card called "{name[:40]}".')
+    face = edited(old, row)
+    if _means_the_back(face.name):
+        raise MalformedError(f'"{face.name}" stands for the back, so no card can be called that.')
+    pictures, corrections = (
+        {face.name if key == name else key: jpegs for key, jpegs in each.items()}
+        for each in (taught.pictures, taught.corrections)
+    )
+    faces = tuple(face if each.name == name else each for each in pack.faces)
+    return TaughtPack(replace(pack, faces=faces), pictures, corrections)
+
+
+def corrected(taught: TaughtPack, name: str, jpeg: bytes | None, mistaken_for: Collection[str]) -> TaughtPack:
+    """A card was put right in play. Earlier corrections that led to the mistake were wrong themselves, and go.
+
+    Pictures that were taught on purpose stay, so a slip of the finger can only raise a doubt.
+    """
+    corrections = {key: jpegs for key, jpegs in taught.corrections.items() if key == name or key not in mistaken_for}
+    if jpeg and name in (BACK, *(face.name for face in taught.pack.faces)):
+        corrections[name] = (*corrections.get(name, ()), jpeg)[-_MOST_CORRECTIONS:]
+    return replace(taught, corrections=corrections)
 
 
 def look_alikes(

@@ -116,7 +116,7 @@ class DataFolder:
             self._lock = filelock.FileLock(path / "upcard.lock", thread_local=False)
             self._lock.acquire(timeout=0)
             (path / RUNNING_FILE).unlink(missing_ok=True)  # Left by a crash.
-            clear_unfinished(path, "campaigns/*", "campaigns/removed/*", "backups/*/*.sqlite")
+            clear_unfinished(path, "campaigns/*", "campaigns/removed/*", "packs/*", "backups/*/*.sqlite")
             self.preferences = self._load_preferences()
         except filelock.Timeout as error:
             raise InUseError(

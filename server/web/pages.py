@@ -53,6 +53,11 @@ def gm() -> str:
     return render_template("gm.html")
 
 
+@blueprint.get("/decks")
+def decks() -> str:
+    return render_template("decks.html")
+
+
 @blueprint.get("/log")
 def log() -> str:
     return render_template("log.html")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -30,13 +30,16 @@ class Keypoints:
     """Of the picture in which they were found."""
 
 
+_NONE = Keypoints(np.zeros((0, 4), np.float32), np.zeros((0, 128), np.uint8), (0, 0))
+
+
 def _found(picture: Image, most: int, mask: Image | None = None) -> Keypoints:
     # Half of the darkest channel shows yellow on white, which plain grey does not.
     grey = cv2.addWeighted(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), 0.6, picture.min(axis=2), 0.4, 0)
     grey = cv2.convertScaleAbs(grey, alpha=min(3, 240 / (np.percentile(grey[::4, ::4], 99) + 1)))
     points, descriptors = cv2.SIFT.create(most, contrastThreshold=0.03).detectAndCompute(grey, mask)
     if not points:
-        return Keypoints(np.zeros((0, 4), np.float32), np.zeros((0, 128), np.uint8), grey.shape[::-1])
+        return replace(_NONE, size=grey.shape[::-1])
     strongest = np.argsort([-point.response for point in points])
     points, descriptors = [points[at] for at in strongest], descriptors[strongest]
     places = np.array([(*point.pt, point.size, math.radians(point.angle)) for point in points], np.float32)
@@ -53,8 +56,8 @@ def keypoints_of(picture: Image) -> Keypoints:
 class KeypointIndex:
     def __init__(self, faces: Sequence[Keypoints]) -> None:
         self._sizes = [face.size for face in faces]
-        most = _INDEXED // len(faces)
-        faces = [Keypoints(face.places[:most], face.descriptors[:most], face.size) for face in faces]
+        most = _INDEXED // max(1, len(faces))
+        faces = [Keypoints(face.places[:most], face.descriptors[:most], face.size) for face in faces or [_NONE]]
         self._owners = np.repeat(np.arange(len(faces)), [len(face.places) for face in faces])
         self._places = np.concatenate([face.places for face in faces])
         descriptors = np.concatenate([face.descriptors for face in faces], dtype=np.float32)
@@ -63,8 +66,7 @@ class KeypointIndex:
 
     def poses(self, picture: Image, mask: Image) -> list[tuple[int, Pose]]:
         """The number of a look and where it may lie, the best supported first."""
-        seen = _found(picture, _FOR_A_TABLE, mask)
-        if self._trees is None or not len(seen.places):
+        if self._trees is None or not len((seen := _found(picture, _FOR_A_TABLE, mask)).places):
             return []
         nearest, squares = self._trees.knnSearch(
             seen.descriptors.astype(np.float32), _NEIGHBOURS, params={"checks": 48}

@@ -1,6 +1,7 @@
 """A pack as the camera knows it: learned from pictures, or for Waite-Smith tarot loaded from descriptors."""
 
-from collections.abc import Callable, Iterable, Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,12 +14,14 @@ from vision.geometry import Image
 from vision.identify.calibrating import Spacing, spacing_of
 from vision.identify.gallery import Gallery
 from vision.identify.keypoints import Keypoints, keypoints_of
-from vision.identify.looks import Look, look_of
+from vision.identify.looks import CELLS, PIXELS, Look, look_of
 from vision.networks.runtime import SHIPPED_MODELS
 
 BACK = ""
 """Stands for the back, among the names of faces."""
 WAITE_SMITH_FILE = SHIPPED_MODELS / "waite-smith.npz"
+EXAMPLE_VERSION = b"1"
+"""Raise it when an example is worked out in another way, so that cached ones are passed over."""
 _LINE_STEPS = 24
 """Lines are stored in whole steps, this many to a unit."""
 
@@ -35,9 +38,30 @@ class Example:
 
     @classmethod
     def of(cls, name: str, picture: Image) -> "Example":
+        """`picture` is upright, and cropped to the card."""
         sideways = picture.shape[1] > len(picture)
         standing = cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE) if sideways else picture
         return cls(name, look_of(standing), keypoints_of(standing), sideways)
+
+    def to_bytes(self) -> bytes:
+        look, keypoints = self.look, self.keypoints
+        record = np.zeros((), _record(len(keypoints.places)))
+        record[()] = look.lines, look.pixels, keypoints.places, keypoints.descriptors, keypoints.size, self.sideways
+        return zlib.crc32(content := record.tobytes()).to_bytes(4) + content
+
+    @classmethod
+    def from_bytes(cls, name: str, stored: bytes) -> "Example | None":
+        """None if it is damaged."""
+        if len(stored) < _record(0).itemsize or zlib.crc32(content := stored[4:]).to_bytes(4) != stored[:4]:
+            return None
+        count = (len(content) - _record(0).itemsize) // (_record(1).itemsize - _record(0).itemsize)
+        lines, pixels, places, descriptors, size, sideways = np.frombuffer(content, _record(count))[0].item()
+        return cls(name, Look(lines, pixels), Keypoints(places, descriptors, tuple(size.tolist())), sideways)
+
+
+def _record(keypoints: int) -> np.dtype[np.void]:
+    shapes = ("<f2", (*CELLS[::-1], 3)), ("u1", (*PIXELS[::-1], 3)), ("<f4", (keypoints, 4)), ("u1", (keypoints, 128))
+    return np.dtype([("", *shape) for shape in (*shapes, ("<i4", 2), ("?",))])
 
 
 @dataclass(frozen=True)
@@ -47,14 +71,9 @@ class KnownPack:
     spacing: Spacing
 
 
-def learn(
-    pack: Pack, pictures: Iterable[tuple[str, Image]], advance: Callable[[int], object] = lambda _: None
-) -> KnownPack:
-    """`pictures` are upright and cropped to the card, each with its face's name. `advance` is told of each."""
-    examples = []
-    for name, picture in pictures:
-        examples.append(Example.of(name, picture))
-        advance(1)
+def learn(pack: Pack, given: Iterable[Example]) -> KnownPack:
+    if not (examples := list(given)):
+        return KnownPack(pack, (), Spacing(0, 0, 0, 0, 0))
     gallery = Gallery([each.look for each in examples])
     return KnownPack(pack, examples, spacing_of(gallery, [each.name for each in examples]))
 

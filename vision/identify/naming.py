@@ -3,22 +3,23 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
-from rules.packs import Face, reverse
-from vision.geometry import Floats, Pyramid
+from rules.packs import Face, reverse, upright
+from vision.geometry import Floats, Image, Pyramid
 from vision.identify.calibrating import impostors
 from vision.identify.gallery import Candidate, Gallery
 from vision.identify.judging import UNTAUGHT, Judge, evidence
 from vision.identify.known import BACK, KnownPack
+from vision.identify.looks import look_of
 from vision.identify.poses import Pose, patch_of
+from vision.reading import points_away
 
 SURE = 0.9
 _CLEARLY_ONE_WAY_UP = 0.25
 """How much smaller the gaps must be one way up than the other, as a logarithm."""
-_PAST_SIDEWAYS = 0.05
-"""In radians. A card that lies right across is taken as upright."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Verdict:
     """For each code or BACK, the likeliest first. What they lack of 1 is a card that was never taught."""
     correlation: float = 0
     """Of the likeliest face's lines."""
+    downs: dict[str, float] = field(default_factory=dict)
+    """As those of a SeenCard."""
 
     @property
     def chance(self) -> float:
@@ -59,12 +62,27 @@ class Namer:
             BACK if example.name == BACK else known.pack.code(Face(example.name))
             for example, known in zip(self.examples, self._packs, strict=True)
         ]
-        self._gallery, self._judge = Gallery([example.look for example in self.examples]), Judge.load()
+        self._judge = Judge.load()
+
+    @cached_property
+    def _gallery(self) -> Gallery:
+        return Gallery([example.look for example in self.examples])
 
     def name(self, picture: Pyramid, pose: Pose, covers: Sequence[Pose] = (), hint: int | None = None) -> Verdict:
         """`covers` are the cards that lie on it. With a `hint`, `pose` is that of the example with this number."""
-        found = self._gallery.candidates(picture, pose, covers, hint=hint)
+        found = self._gallery.candidates(picture, pose, covers, hint=hint) if self.examples else []
         return self._verdict(found) if found else Verdict(pose)
+
+    def is_upside_down(self, standing: Image, code: str) -> bool | None:
+        """For a cut-out of this face. None if what is known of the face does not tell."""
+        ways = [look_of(way).lines.astype(np.float32).ravel() for way in (standing, standing[::-1, ::-1].copy())]
+        own = [
+            each.look.lines.ravel() for each, at in zip(self.examples, self._codes, strict=True) if at == upright(code)
+        ]
+        if not own:
+            return None
+        straight, turned = (max(np.corrcoef(way, lines)[0, 1] for lines in own) for way in ways)
+        return bool(turned > straight) if abs(turned - straight) > 0.1 else None
 
     def look_alikes(self, names: Collection[str]) -> Iterator[tuple[str, str | None]]:
         """For each example with one of these names: the face that it would be taken for if it had not been taught."""
@@ -87,21 +105,23 @@ class Namer:
         faces: dict[str, list[tuple[float, Candidate]]] = defaultdict(list)
         for chance, candidate in zip(self._chances(found).tolist(), found, strict=True):
             faces[self._codes[candidate.number]].append((chance, candidate))
-        ranked = []
+        ranked, downs = [], {}
         for code, ways in faces.items():
             best = min((candidate for _, candidate in ways), key=_gap)
-            turned = code != BACK and self._is_reversed(best, [candidate for _, candidate in ways])
+            if code != BACK and (down := self._down(best, [candidate for _, candidate in ways])) is not None:
+                downs[code] = down
+            turned = code in downs and points_away(downs[code])
             ranked.append((sum(chance for chance, _ in ways), reverse(code) if turned else code, best))
         ranked.sort(key=lambda face: -face[0])
         best = ranked[0][2]
-        return Verdict(best.pose, {code: chance for chance, code, _ in ranked}, best.comparison.correlation)
+        return Verdict(best.pose, {code: chance for chance, code, _ in ranked}, best.comparison.correlation, downs)
 
-    def _is_reversed(self, best: Candidate, ways: Sequence[Candidate]) -> bool:
-        """Upside down in the picture. A face that looks the same either way has no direction."""
+    def _down(self, best: Candidate, ways: Sequence[Candidate]) -> float | None:
+        """The angle at which the face's foot points. A face that looks the same either way has no direction."""
 
-        def points_down(way: Candidate) -> bool:
-            angle = patch_of(way.pose).angle + np.pi / 2 * self.examples[way.number].sideways
-            return bool(np.sin(angle) < -_PAST_SIDEWAYS)
+        def down(way: Candidate) -> float:
+            return patch_of(way.pose).angle + np.pi / 2 * self.examples[way.number].sideways
 
         plausible = [way for way in ways if _gap(way) < _gap(best) + _CLEARLY_ONE_WAY_UP]
-        return self._packs[best.number].pack.reversible and all(map(points_down, plausible))
+        is_clear = all(np.cos(down(way) - down(best)) > 0 for way in plausible)
+        return down(best) if is_clear and self._packs[best.number].pack.reversible else None

@@ -3,8 +3,8 @@
 Each outline is named by its picture. Where that leaves a doubt, edges and keypoints suggest further places.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -12,13 +12,14 @@ import numpy as np
 
 from vision.geometry import Image, RotatedRect, upright
 from vision.identify.aligning import Window
-from vision.identify.edges import bordered
-from vision.identify.keypoints import CARD_WIDTH, KeypointIndex
+from vision.identify.edges import bordered, on_its_edges
+from vision.identify.keypoints import CARD_WIDTH
 from vision.identify.known import BACK, KnownPack
 from vision.identify.looks import CELLS, PIXELS, inside, lines_of
-from vision.identify.naming import SURE, Namer, Verdict
+from vision.identify.naming import SURE, Verdict
 from vision.identify.peeling import Peeling, Place
-from vision.identify.poses import HALF_TURN, QUARTER_TURN, area_of, corners_of, patch_of, pose_of, straightened
+from vision.identify.poses import HALF_TURN, QUARTER_TURN, area_of, corners_of, patch_of, pose_of, shared, straightened
+from vision.identify.repertoire import Repertoire
 from vision.networks.runtime import SHIPPED_MODELS
 from vision.reading import Odds, Outline, Reading, SeenCard
 from vision.recogniser import Recogniser
@@ -27,6 +28,7 @@ _WORTH_A_LOOK = 0.2
 """An outline's score. Lowering it finds more covered cards, and costs time."""
 _MOST_OUTLINES = 80
 _GUESSES = 4
+_CUT_OUT_WIDTH = 128
 _KEYPOINT_SIDES = (800, 1400)
 """Pixels on a photo's long side."""
 _LIKE_A_FACE, _SAME_PICTURE = 0.55, 0.7
@@ -34,11 +36,11 @@ _LIKE_A_FACE, _SAME_PICTURE = 0.55, 0.7
 
 
 class PackRecogniser(Recogniser):
-    """Reads these packs by their pictures, and with `french` the French pack by its indices as well."""
+    """Reads these packs by their pictures, and with `french` or with no packs the French pack by its indices."""
 
     def __init__(
         self,
-        packs: Sequence[KnownPack],
+        packs: Sequence[KnownPack] = (),
         models: Path = SHIPPED_MODELS,
         *,
         french: bool = False,
@@ -46,15 +48,32 @@ class PackRecogniser(Recogniser):
         taught: Path | None = None,
     ) -> None:
         super().__init__(models, dutch=dutch, taught=taught)
-        self._french, self._namer = french, Namer(packs)
-        self._index = KeypointIndex([example.keypoints for example in self._namer.examples])
-        self._backs_known = all(any(example.name == BACK for example in known.examples) for known in packs)
+        given = Repertoire(packs, french=french) if packs else None
+        self.repertoire: Callable[[], Repertoire | None] = lambda: given
+        """Replace it to read other packs. It may wait until they are opened."""
 
     def read(self, picture: Image, *, card_width: float | None = None, skip: Sequence[RotatedRect] = ()) -> Reading:
-        french = super().read(picture, card_width=card_width, skip=skip).cards if self._french else ()
+        if not (repertoire := self.repertoire()):
+            return super().read(picture, card_width=card_width, skip=skip)
+        return self.read_among(repertoire, picture, card_width, skip)
+
+    def read_among(
+        self, repertoire: Repertoire, picture: Image, card_width: float | None = None, skip: Sequence[RotatedRect] = ()
+    ) -> Reading:
+        french = super().read(picture, card_width=card_width, skip=skip).cards if repertoire.french else ()
         outlines = [
             outline for outline in self.outlines(picture, card_width)[:_MOST_OUTLINES] if outline.score > _WORTH_A_LOOK
         ]
+        return _Search(repertoire).read(picture, outlines, french, card_width)
+
+
+@dataclass(frozen=True)
+class _Search:
+    repertoire: Repertoire
+
+    def read(
+        self, picture: Image, outlines: Sequence[Outline], french: Sequence[SeenCard], card_width: float | None
+    ) -> Reading:
         width, table = picture.shape[1], self._outlined(picture, outlines)
         mirrored = False
         if not table.named and self._doubts(table, french):
@@ -69,12 +88,17 @@ class PackRecogniser(Recogniser):
                 self._try_keypoints(table, card_width)
         table.finish()
         cards = [*map(_named, table.named), *(self._unnamed(table, place) for place in table.open)]
-        cards = [card.moved(lambda patch: _flipped(patch, width)) for card in cards] if mirrored else cards
+        places = [*table.named, *table.open]
+        cards = [
+            replace(card, downs=place.verdict.downs, cut_out=_cut_out(table, place, card.patch))
+            for card, place in zip(cards, places, strict=True)
+        ]
+        cards = [_flipped_card(card, width) for card in cards] if mirrored else cards
         cards = sorted(_with_french(cards, french), key=lambda card: card.patch.x)
         return Reading(width, len(picture), tuple(cards), mirrored)
 
     def _outlined(self, picture: Image, outlines: Sequence[Outline]) -> Peeling:
-        table = Peeling(picture, self._namer)
+        table = Peeling(picture, self.repertoire.namer)
         for outline in outlines:
             if table.fits(pose := pose_of(outline.corners)) or outline.score > 0.5:
                 table.consider(pose, outline)
@@ -118,14 +142,19 @@ class PackRecogniser(Recogniser):
         mask = np.full(small.shape[:2], 255, np.uint8)
         for place in table.named:
             cv2.fillConvexPoly(mask, (corners_of(place.pose) * zoom).astype(np.int32), 0)
-        for number, found in self._index.poses(small, mask):
+        for number, found in self.repertoire.index.poses(small, mask):
             if table.fits(pose := np.diag([1 / zoom, 1 / zoom, 1]) @ found):
                 table.consider(pose, hint=number)
 
     def _is_a_back(self, table: Peeling, place: Place) -> bool:
         """An untaught back is like no face, and is the same either way up, or the same as another unnamed card."""
         outline = place.outline
-        if self._backs_known or not outline or outline.back_share < 0.5 or place.verdict.correlation > _LIKE_A_FACE:
+        if (
+            self.repertoire.backs_known
+            or not outline
+            or outline.back_share < 0.5
+            or place.verdict.correlation > _LIKE_A_FACE
+        ):
             return False
         window, middle = Window(table.picture, place.start), inside(CELLS, 0.16)
         others = [other for other in table.open if other is not place and other.clear and outline.back_share > 0.8]
@@ -150,6 +179,22 @@ class PackRecogniser(Recogniser):
 
 def _flipped(patch: RotatedRect, width: int) -> RotatedRect:
     return replace(patch, x=width - 1 - patch.x, angle=np.pi - patch.angle)
+
+
+def _flipped_card(card: SeenCard, width: int) -> SeenCard:
+    downs = {code: np.pi - down for code, down in card.downs.items()}
+    return replace(card.moved(lambda patch: _flipped(patch, width)), downs=downs)
+
+
+def _cut_out(table: Peeling, place: Place, patch: RotatedRect) -> Image | None:
+    """Of a card that lies apart and in full view, since any other could teach a part of its neighbour."""
+    others = (other.pose for other in (*table.named, *table.open) if other is not place)
+    if place.shown < 0.98 or any(shared(place.pose, other) > 0.03 for other in others):
+        return None
+    pose = place.pose if place.aligned else on_its_edges(table.picture, place.pose)
+    pose = pose if np.cos(patch_of(pose).angle - patch.angle) > 0 else pose @ HALF_TURN
+    width = round(min(patch.width, _CUT_OUT_WIDTH))
+    return straightened(table.picture, pose, (width, round(width * patch.height / patch.width)))
 
 
 def _flipped_outline(outline: Outline, width: int) -> Outline:
