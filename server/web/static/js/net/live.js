@@ -95,12 +95,12 @@ export async function call(path, body, retries = body === undefined ? RETRIES : 
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /**
- * A double tap and a retry carry the same request id, so the server applies them once.
+ * A double tap and a retry carry the same request id, so the server applies them once, unless the command `repeats`.
  * Commands go one at a time, since a tap that leaves a text box sends both the text and the button's command.
  */
-export function send(type, fields = {}) {
+export function send(type, fields = {}, { repeats = false } = {}) {
   const text = JSON.stringify([type, fields]);
-  const repeated = text === lastCommand.text && performance.now() - lastCommand.at < DOUBLE_TAP_MS;
+  const repeated = !repeats && text === lastCommand.text && performance.now() - lastCommand.at < DOUBLE_TAP_MS;
   lastCommand = { text, at: performance.now(), request: repeated ? lastCommand.request : newRequestId() };
   toast("");
   const command = { type, ...fields, request: lastCommand.request, revision: view.revision };

@@ -3,10 +3,11 @@
 
 import { card } from "../cards/cards.js";
 import { send } from "../net/live.js";
-import { button, field as labelled, select, shortcut, submit } from "./controls.js";
+import { chooser } from "./chooser.js";
+import { button, captioned, field as labelled, select, shortcut, submit } from "./controls.js";
 import { h, redraw } from "./dom.js";
-import { control, Draft, dropDrafts } from "./fields.js";
-import { coloured } from "./party.js";
+import { control, Draft, dropDrafts, isCaptioned } from "./fields.js";
+import { coloured, shortenable } from "./party.js";
 import { sendDraft } from "./story.js";
 
 /** @import { Action, Group, View } from "../net/types.js" */
@@ -18,14 +19,14 @@ const draftsOf = (group, action) => action.fields.map((field) => new Draft(group
 const pickedIn = (drafts) => drafts.flatMap((draft) => (draft.field.kind === "cards" ? draft.value : []));
 
 /** Resolves to whether the server took it. @param {Action["command"]} command @param {Draft[]} drafts */
-async function perform({ type, ...fields }, drafts) {
+async function perform({ type, ...fields }, drafts, repeats = false) {
   const values = drafts.map((draft) => draft.value);
   for (const draft of drafts) {
     const [name, inner] = draft.field.name.split(".");
     const value = draft.sent(pickedIn(drafts));
     if (value !== undefined) fields[name] = inner ? { ...Object(fields[name]), [inner]: value } : value;
   }
-  if (!(await send(type, fields))) return false;
+  if (!(await send(type, fields, { repeats }))) return false;
   for (const [place, draft] of drafts.entries()) draft.clear(values[place]);
   redraw();
   return true;
@@ -64,7 +65,26 @@ function face({ label, command, detail, pressed, primary, enabled, picks, tone, 
     ...Object.fromEntries(numbers.map(([name, value]) => [`data-${name}`, value])),
     ...(key && shortcut(key, label)),
   };
-  return { words: [label.replace("{picked}", count), detail && h(tone ? "strong" : "small", " ", detail)], props };
+  return {
+    words: [shortenable(label.replace("{picked}", count)), detail && h(tone ? "strong" : "small", " ", detail)],
+    props,
+  };
+}
+
+const STEPS = ["−", "+"];
+const isStep = (/** @type {Action} */ { label }) => STEPS.includes(label);
+
+/** A number with − and + beside it. @param {Group} group */
+export const isStepper = ({ actions }) => actions.some(isStep) && actions.every((each) => isStep(each) || !each.label);
+
+/**
+ * The few that do something else than the rest of their row, as "Group" does among the characters.
+ * @param {Action[]} actions
+ */
+function oddOnesOut(actions) {
+  const kinds = actions.map(({ command, pressed }) => [command.type, pressed === null, Object.keys(command)].join());
+  const counts = kinds.map((kind) => kinds.filter((other) => other === kind).length);
+  return actions.filter((_, place) => counts[place] <= 3 && counts[place] < Math.max(...counts));
 }
 
 /**
@@ -78,7 +98,7 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
     if (action.confirm && !confirm(action.confirm)) return;
     const drafts = draftsOf(group, action);
     if (action.primary && !(await boxesAreSent())) return;
-    const sent = perform(action.command, drafts);
+    const sent = perform(action.command, drafts, isStep(action));
     for (const draft of drafts.filter(({ field }) => !action.label && field.kind !== "choice"))
       selfSending.set(draft.id, async () => (await sent) || !draft.isUnsent || perform(action.command, drafts));
     if (await sent) return done?.();
@@ -87,7 +107,9 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
     redraw();
   };
   const controls = [];
+  /** @type {Parameters<typeof chooser>[1]} */
   const buttons = [];
+  const odd = oddOnesOut(group.actions);
   /** The first box to type in, which makes the group a form. */
   let box = "";
   /** It tells the group from its neighbours as they come and go, so that the field keeps the focus. */
@@ -102,14 +124,17 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
       shown.add(draft.id);
       firstField ||= draft.id;
       box ||= action.label && (stacked || ["text", "number", "deck"].includes(kind)) ? label : "";
-      if (action.label) controls.push(stacked && kind !== "switch" ? labelled(label, element) : element);
-      else buttons.push(element);
+      if (action.label) controls.push(stacked && !isCaptioned(draft.field) ? labelled(label, element) : element);
+      else (kind !== "switch" && isCaptioned(draft.field) ? controls : buttons).push(element);
     }
     if (!isOffered(action, picked)) continue;
     const { words, props } = face(action, picked);
-    buttons.push(
-      box && drafts.length ? submit(words, { ...props, value: place }) : button(words, () => act(action), props),
-    );
+    const choose = () => act(action);
+    // What a result would be under each choice is there to be compared, so none of those is folded away.
+    const isFixed = box || action.primary || action.tone || isStep(action);
+    if (box && drafts.length) buttons.push(submit(words, { ...props, value: place }));
+    else if (isFixed) buttons.push(button(words, choose, { ...props, repeats: isStep(action) }));
+    else buttons.push({ label: action.label, words, props, choose, stays: odd.includes(action) });
   }
   const cards =
     group.cards.length > 0 &&
@@ -121,22 +146,31 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
     event.preventDefault();
     act(group.actions[Number(/** @type {HTMLButtonElement} */ (event.submitter).value)]);
   };
-  const content = box
-    ? h(
-        "form",
-        { key: box, "aria-label": box, class: stacked ? "stack" : "inline", onsubmit },
-        cards,
-        controls,
-        buttons,
-      )
-    : (cards || controls.length + buttons.length > 0) && h("div.chips", { key: firstField }, cards, controls, buttons);
-  const key = group.label || box || "group";
+  if (isStepper(group)) {
+    const value = group.actions.every(isStep) && h("output", {}, group.text);
+    const stepper = h("div.stepper", {}, buttons[0], value, buttons.slice(1));
+    return group.label ? captioned(group.label, stepper) : stepper;
+  }
+  const id = [group.place, group.tab, group.label || group.actions[0]?.label].join();
+  const hasChoices = buttons.some((item) => item && "choose" in item);
+  const row = hasChoices ? chooser(group.label || "Choices", buttons, id) : buttons;
+  const inside = [cards, controls, row];
+  const form = { key: box, "aria-label": box, class: stacked ? "stack" : "inline", onsubmit };
+  const isBare = !cards && !controls.length;
+  let content = null;
+  if (box) content = h("form", form, inside);
+  else if (isBare && hasChoices) content = row;
+  else if (!isBare || buttons.length) content = h("div.chips", { key: firstField }, inside);
   if (group.place.endsWith("question"))
     return h("div.notice.ask", { key: group.label || group.text }, h("p", group.text), content);
   if (group.place === "order")
-    return h("li", { key, "aria-current": group.current }, h("span", group.current && "▶ ", group.label), content);
-  if (group.label)
-    return h("div.row", { key, role: "group", "aria-label": group.label }, h("span.caption", group.label), content);
+    return h(
+      "li",
+      { key: group.label, "aria-current": group.current },
+      h("span", group.current && "▶ ", group.label),
+      content,
+    );
+  if (group.label) return captioned(group.label, content);
   return [group.text && h("p.hint", group.text), content];
 }
 

@@ -18,9 +18,8 @@ export function chip(label, pressed, action, { detail, ...props } = {}) {
   return button([label, (detail || detail === 0) && h("small", " ", detail)], action, { class: "chip", "aria-pressed": Boolean(pressed), ...props });
 }
 
-export function row(label, ...children) {
-  return h("div.row", { role: "group", "aria-label": label, key: label }, h("span.caption", label), h("div.chips", children));
-}
+export const captioned = (label, content) => h("div.row", { role: "group", "aria-label": label, key: label }, h("span.caption", label), content);
+export const row = (label, ...children) => captioned(label, h("div.chips", children));
 
 export const actions = (...children) => h("div.chips", children);
 export const shortcut = (key, does) => ({ "data-key": key, "data-does": does, "aria-keyshortcuts": key, title: `${does} (${key})` });

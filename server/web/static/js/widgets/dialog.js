@@ -14,7 +14,6 @@ export function open(content) {
 }
 
 export const close = () => open(null);
-export const isOpen = () => current !== null;
 
 export function dialog(view) {
   const cancel = (event) => {

@@ -58,10 +58,17 @@ export function render(parent, children) {
 let draw = () => {};
 export const redraw = () => draw();
 
+const finishers = [];
+
+/** For work that must measure the page. A change of the window's size draws it again. */
+export const afterEachDraw = (finish) => finishers.push(finish);
+
 /** Makes `describe` the page. It is called again on every `redraw`. */
 export function mount(describe, afterwards = () => {}) {
   draw = () => {
     render(document.getElementById("app"), describe());
     afterwards();
+    finishers.forEach((finish) => finish());
   };
+  addEventListener("resize", redraw);
 }

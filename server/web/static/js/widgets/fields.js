@@ -3,12 +3,22 @@
 
 import { card, cardName, cardText } from "../cards/cards.js";
 import { picker, typedCodes } from "../cards/picker.js";
-import { button, chip, input, row, select, shortcut, toggle } from "./controls.js";
+import { chooser } from "./chooser.js";
+import { button, captioned, input, row, select, shortcut, toggle } from "./controls.js";
 import { h, redraw } from "./dom.js";
-import { named } from "./party.js";
+import { coloured, named, shortenable } from "./party.js";
 
 /** @import { Field, Group } from "../net/types.js" */
 /** @typedef {{ pickers: boolean, sendNow?: () => void }} Picking */
+
+/** A choice of more than this is searched, and not scrolled through. */
+const LONGEST_LIST = 15;
+
+/** @param {Field} field */
+const isChips = ({ kind, choices }) => kind === "chips" || (kind === "choice" && choices.length > LONGEST_LIST);
+
+/** Whether its control shows its label. @param {Field} field */
+export const isCaptioned = (field) => field.kind === "switch" || isChips(field);
 
 /** Each holds only for as long as the view offers what it offered then. @type {Map<string, { offered: string, value: any }>} */
 const drafts = new Map();
@@ -92,6 +102,21 @@ function order(draft, picked) {
   return picked.length > 0 && rest.length > 1 && row(draft.field.label, buttons);
 }
 
+/** A second tap takes a choice off again, where none is needed. @param {Draft} draft @param {() => void} changed */
+function chips(draft, changed) {
+  const { label, kind, choices, placeholder } = draft.field;
+  const choice = (/** @type {Field["choices"][number]} */ [value, text]) => ({
+    label: text,
+    words: shortenable(text),
+    props: { class: "chip", "aria-pressed": value === draft.value, ...coloured(text) },
+    choose() {
+      draft.value = value === draft.value && (kind === "chips" || placeholder) ? "" : value;
+      if (kind === "choice") changed();
+    },
+  });
+  return captioned(label, chooser(label, choices.map(choice), draft.id));
+}
+
 /**
  * The box for typing real cards, and a deck whose taps write in it.
  * @param {Draft} draft @param {unknown} box @param {Picking} picking
@@ -124,12 +149,7 @@ export function control(draft, picked, changed, picking) {
   if (kind === "cards") return hand(draft);
   if (kind === "order") return order(draft, picked);
   if (kind === "switch") return toggle(label, draft.value, set);
-  if (kind === "chips") {
-    return row(
-      label,
-      choices.map(([value, text]) => chip(text, value === draft.value, () => set(value === draft.value ? "" : value))),
-    );
-  }
+  if (isChips(draft.field)) return chips(draft, changed);
   if (kind === "choice") {
     const onchange = (/** @type {{ target: HTMLSelectElement }} */ { target }) => {
       set(choices.find(([value]) => String(value) === target.value)?.[0] ?? "");

@@ -1,14 +1,13 @@
 // A control with data-key has that key as its shortcut, and is listed by that.
 
 import { h } from "../../widgets/dom.js";
-import { isOpen } from "../../widgets/dialog.js";
 
 const controls = () => [...document.querySelectorAll("[data-key]")];
 const isTextBox = (element) => element.matches("input, textarea, select");
 
 export function listenForShortcuts() {
   addEventListener("keydown", (event) => {
-    if (isOpen() || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     if (isTextBox(event.target)) {
       if (event.key === "Escape") event.target.blur();
       return;
