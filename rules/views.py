@@ -68,7 +68,7 @@ class Field:
     kind: Literal["text", "number", "switch", "choice", "chips", "cards", "order", "deck"] = "text"
     """"chips" is a choice that may be left empty. "cards" picks some of `cards`, and "order" sorts the others.
 
-    "deck" is real cards, typed or tapped on a picture of the whole deck. Its `cards` are the deck's jokers.
+    "deck" is real cards, typed or tapped on a picture of the game's packs.
     """
     value: Any = None
     placeholder: str = ""
@@ -78,8 +78,6 @@ class Field:
     """How many cards may be picked. On the GM's page, a "deck" with 1 is sent at one tap."""
     caption: str = ""
     """Whose cards a "deck" takes."""
-    without: Sequence[str] = ()
-    """Those of the usual 52 that a "deck" lacks."""
     required: bool = False
     key: str = ""
     """Its keyboard shortcut on the GM's page."""

@@ -13,6 +13,7 @@ import msgspec
 import requests
 
 from rules.errors import MalformedError
+from rules.packs import labels
 from rules.state import Json
 from server.sharing.addresses import is_loopback
 from server.storage.errors import StorageError
@@ -101,7 +102,7 @@ def _plain(text: str) -> str:
 
 def message_text(result: Json) -> str:
     """`result` is as the TV shows it, so it holds no secret."""
-    cards = " against ".join(" ".join(side["cards"]) for side in result.get("sides", ()) if side["cards"])
+    cards = " against ".join(labels(side["cards"]) for side in result.get("sides", ()) if side["cards"])
     question = result.get("question") and f"“{result['question']}”"
     parts = [_plain(part) for part in (result.get("title"), question, cards, result.get("line")) if part]
     verdict = [f"**{_plain(result['headline'])}**"] if result.get("headline") else []

@@ -6,6 +6,7 @@ import re
 from datetime import datetime
 
 from rules.games import game_of
+from rules.packs import labels
 from rules.state import Json
 from rules.views import Viewer
 from server.storage.journal import Journal
@@ -23,7 +24,7 @@ def _fields(entry: Json) -> Json:
         "character": entry.get("name", ""),
         "title": entry.get("title", ""),
         "text": entry.get("text") or entry.get("question") or entry.get("stakes") or "",
-        "cards": " against ".join(" ".join(side["cards"]) or "nothing" for side in entry.get("sides", ())),
+        "cards": " against ".join(labels(side["cards"]) or "nothing" for side in entry.get("sides", ())),
         "detail": entry.get("line", ""),
         "result": entry.get("headline", ""),
     }

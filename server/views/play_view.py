@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, TypedDict
 
-from rules.cards import JOKER_CODE
-from rules.decks import DISCARDS, full_deck
+from rules.decks import DISCARDS
 from rules.game import POWERS, Game, Power
 from rules.games import game_of
 from rules.options import Option
+from rules.packs import FRENCH, labels, reverse
 from rules.state import PLAYER, Character, Json, Note, Result, State
 from rules.table import TableCard
 from rules.transaction import Phase
@@ -18,7 +18,6 @@ from server.views import questions
 from server.views.log import Entry, ShownResult, show_note
 
 _LOW_DECK = 10
-_USUAL_CARDS = frozenset(full_deck(0))
 OptionForms = list[Annotated[Json, Option]]
 
 
@@ -123,15 +122,21 @@ def character_keys(state: State, character: Character) -> Json:
     return vars(character) | {"colour": state.colours[character.id]}
 
 
+def _example(game: Game) -> str:
+    if game.packs[0] == FRENCH:
+        return "ks" if game.single_cards else "ks 7h"
+    first, *others = list(dict.fromkeys(game.cards))
+    second = [reverse(card) if game.may_reverse(card) else card for card in others[-1:] if not game.single_cards]
+    return labels([first, *second]).lower()
+
+
 def _real_cards(campaign: Campaign, side: str, label: str, key: str = "") -> Field:
     game = campaign.game
     return Field(
         side,
         label,
         "deck",
-        placeholder="ks" if game.single_cards else "ks 7h",
-        cards=[card for card in dict.fromkeys(game.cards) if JOKER_CODE in card],
-        without=sorted(_USUAL_CARDS.difference(game.cards)),
+        placeholder=_example(game),
         most=1 if game.single_cards else None,
         caption=game.side_labels(campaign.state, campaign.spread.table())[side],
         key=key,

@@ -11,7 +11,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from rules.views import ResultView, Secret, TaskView
-from server.views import views
+from server.views import packs, views
 
 FILE = Path(__file__).parents[1] / "web/static/js/net/types.js"
 PAGES = (views.View, views.PlayerView, views.JoinView, views.GmView)
@@ -91,8 +91,8 @@ class _Writer:
 
 def text() -> str:
     writer = _Writer()
-    for page in PAGES:
-        writer.record(page)
+    for record in (*PAGES, packs.FaceView):
+        writer.record(record)
     return "\n".join([_HEAD, *(writer.written[name] for name in sorted(writer.written)), "export {};\n"])
 
 

@@ -7,7 +7,7 @@ from rules.state import GM, Json
 from rules.views import Viewer
 from server.camera.session import DEMO, NO_CAMERA
 from server.hub import Hub
-from server.views import play_view, questions, setup_view
+from server.views import packs, play_view, questions, setup_view
 from server.views.screen import Invitation, Recap
 from vision.advice import ADVICE
 
@@ -35,6 +35,7 @@ class Surroundings(TypedDict):
     """What every page that shows play is sent, beside the campaign."""
 
     party: list[PartyMember]
+    packs: list[packs.PackView]
     screen: Invitation | Recap | None
     demo: bool
     holding: setup_view.Holding | None
@@ -93,6 +94,7 @@ def _shared(hub: Hub) -> Surroundings:
     camera = hub.camera
     return {
         "party": _party(hub),
+        "packs": packs.packs(hub.campaign.game, hub.packs),
         "screen": hub.screen.showing,
         "demo": camera.name == DEMO,
         "holding": setup_view.holding(hub),

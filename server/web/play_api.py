@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import closing
 
 from flask import Blueprint, Response, request
-from werkzeug.exceptions import BadRequest, Forbidden
+from werkzeug.exceptions import BadRequest, Forbidden, NotFound
 
 from rules.state import Json
 from rules.views import Viewer
-from server.views import log
+from server.views import log, packs
 from server.web.access import admits, limit, require_gm, require_invitation, require_player, require_power
 from server.web.callers import Caller
 from server.web.context import body, context, live, upload
@@ -118,3 +118,14 @@ def player_story() -> Json:
     require_power("log")
     limit("readings of the log")
     return _story(Viewer(seats=frozenset(filter(None, [character]))))
+
+
+@blueprint.get("/faces")
+@admits(require_invitation)
+def faces() -> Json:
+    """Those of one of the packs in play."""
+    with (hub := live()).lock:
+        game = hub.campaign.game
+    if not (pack := next((pack for pack in game.packs if pack.name == request.args.get("pack")), None)):
+        raise NotFound("This game is not played with that pack.")
+    return {"faces": packs.faces(game, pack, hub.packs)}

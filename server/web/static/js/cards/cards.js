@@ -1,160 +1,106 @@
 // @ts-check
-// Cards, drawn as cards. The TV's page loads this, so it keeps to the syntax of Chromium 79.
+// Cards of any pack, in words and drawn as cards. The TV's page loads this, so it keeps to the syntax of Chromium 79.
 
 import { h } from "../widgets/dom.js";
+import { frenchFace, frenchName, frenchText, isRed } from "./french.js";
+import { DRAWN, namedFace, RIBBON, suited, turned } from "./named.js";
+import { backOf, FRENCH, faceName, isReversed, packCalled, packName, packsInPlay, pictureOf } from "./packs.js";
 
-export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
-/** Each path fills a box of 20 by 21. @type {Record<string, { name: string, sign: string, path: string }>} */
-export const SUITS = {
-  S: {
-    name: "spades",
-    sign: "♠",
-    path: "M10 0C7 5 0 8 0 13c0 5 6 6 9 2 0 3-1 4-3 6h8c-2-2-3-3-3-6 3 4 9 3 9-2 0-5-7-8-10-13z",
-  },
-  H: { name: "hearts", sign: "♥", path: "M10 21C7 15 0 12 0 6c0-7 9-7 10-1 1-6 10-6 10 1 0 6-7 9-10 15z" },
-  D: { name: "diamonds", sign: "♦", path: "M10 0q4 6 9 10.5Q14 15 10 21 6 15 1 10.5 6 6 10 0z" },
-  C: {
-    name: "clubs",
-    sign: "♣",
-    path: "M7 8.5a4.7 4.7 0 1 1 6 0 4.7 4.7 0 1 1-2 6.5c0 3 1 4 3 6H6c2-2 3-3 3-6a4.7 4.7 0 1 1-2-6.5z",
-  },
-};
-/** @type {Record<string, string>} */
-const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
-/** @type {Record<string, string>} */
-const OTHERS = {
-  JOKER: "joker",
-  "RED JOKER": "red joker",
-  "BLACK JOKER": "black joker",
-  back: "face-down card",
-  none: "no card",
-};
-/** For each number, the heights of its pairs of pips and of its pips down the middle. @type {Record<string, number[][]>} */
-const PIPS = {
-  2: [[], [15, 55]],
-  3: [[], [15, 35, 55]],
-  4: [[15, 55], []],
-  5: [[15, 55], [35]],
-  6: [[15, 35, 55], []],
-  7: [[15, 35, 55], [25]],
-  8: [
-    [15, 35, 55],
-    [25, 45],
-  ],
-  9: [[11, 27, 43, 59], [35]],
-  10: [
-    [11, 27, 43, 59],
-    [19, 51],
-  ],
-};
-/** @type {Record<string, string>} */
-const HEADWEAR = {
-  J: "M20.5 17c0-4 3-5.5 6-5l4.5-3.5c.5 2-.5 4-2 5 1 1 1.5 2 1.5 3.5z",
-  Q: "M20.5 17l-.8-4.5 3 1.5L25 9.5l2.3 4.5 3-1.5-.8 4.5z",
-  K: "M20 17l-1-7.5 3.3 3L25 8l2.7 4.5 3.3-3-1 7.5z",
-};
-const JESTERS_CAP = "M15 42c0-6-2-10-7-8 1-8 9-9 13-3 0-7 2-12 4-15 2 3 4 8 4 15 4-6 12-5 13 3-5-2-7 2-7 8z";
+const POKER_SHAPE = 5 / 7;
+const NO_FACES = new Map([
+  ["back", "face-down card"],
+  ["none", "no card"],
+]);
 const LATTICE =
   "M5 20L20 5M5 35L35 5M5 50L45 10M5 65L45 25M20 65l25-25M35 65l10-10M30 5l15 15M15 5l30 30M5 10l40 40M5 25l40 40M5 40l25 25M5 55l10 10";
-const UPSIDE_DOWN = "rotate(180 25 35)";
 
-/** @param {string | null} code */
-export function cardName(code) {
-  if (!code) return "unread card";
-  const rank = code.slice(0, -1);
-  return OTHERS[code] || `${RANK_NAMES[rank] || rank} of ${SUITS[code.slice(-1)].name}`;
+/** A card whose face is not known is taken to be of the game's first pack. @param {string | null} code */
+function packOf(code) {
+  const [first] = packsInPlay();
+  return code && !NO_FACES.has(code) ? packName(code) : first ? first.name : FRENCH;
 }
 
-/** @param {string | null} code */
-export const cardText = (code) =>
-  code ? OTHERS[code] || `${code.slice(0, -1)}${SUITS[code.slice(-1)].sign}\ufe0e` : "?";
-/** @param {string | null} code */
-export const isRed = (code) => /^RED|[HD]$/.test(code || "");
-
-/** @param {string} suit @param {number} x @param {number} y @param {number} size */
-function pip(suit, x, y, size, upright = true) {
-  const transform = `translate(${x} ${y}) scale(${((upright ? 1 : -1) * size) / 20}) translate(-10 -10.5)`;
-  return h("path", { d: SUITS[suit].path, transform });
+/** Its width over its height. @param {string | null} code */
+export function cardShape(code) {
+  const name = packOf(code);
+  const pack = name !== FRENCH && (DRAWN.get(name) || packCalled(name));
+  return pack ? pack.shape : POKER_SHAPE;
 }
 
-const bothWaysUp = (/** @type {unknown} */ half) => [half, h("g", { transform: UPSIDE_DOWN }, half)];
-/** A ten is squeezed into `width`. @param {string} rank @param {number} width */
-const narrowed = (rank, width) => rank === "10" && { textLength: width, lengthAdjust: "spacingAndGlyphs" };
+/** @param {string} code @param {(code: string) => string} french */
+function inWords(code, french) {
+  if (packName(code) === FRENCH) return NO_FACES.get(code) || french(code);
+  return faceName(code) + (isReversed(code) ? " reversed" : "");
+}
 
-const back = () => [
-  h("rect.pattern", { x: 3, y: 3, width: 44, height: 64, rx: 2.5 }),
-  h("path.lattice", { d: `${LATTICE}M5 5h40v60H5z` }),
-  h("path.pattern", { d: "M25 17l13 18-13 18-13-18z" }),
-  h("path.emblem", { d: "M25 20l11 15-11 15-11-15zm0 7l-6 8 6 8 6-8z" }),
-];
+/** As it is spoken. @param {string | null} code */
+export const cardName = (code) => (code ? inWords(code, frenchName) : "unread card");
 
-/** @param {string} code */
-const joker = (code) => [
-  h("path", { d: JESTERS_CAP }),
-  [
-    [8, 35],
-    [25, 15],
-    [42, 35],
-  ].map(([cx, cy]) => h("circle.gilt", { cx, cy, r: 2.8 })),
-  h("rect.gilt", { x: 14, y: 42, width: 22, height: 4, rx: 1.5 }),
-  h("text.word", { x: 25, y: 61 }, code.split(" ")[0]),
-];
+/** As it is written. @param {string | null} code */
+export const cardText = (code) => (code ? inWords(code, frenchText) : "?");
 
-/** @param {string} rank @param {string} suit */
-function court(rank, suit) {
-  const figure = [
-    h("path", { d: "M15 35v-3c0-5 5-7 10-7s10 2 10 7v3z" }),
-    h("circle.skin", { cx: 25, cy: 20, r: 4.4 }),
-    h("path.gilt", { d: HEADWEAR[rank] }),
-    h("g.paper", {}, pip(suit, 25, 30.5, 5)),
-  ];
+/** "K♠ 7♥", or "The Fool, The Tower reversed". @param {(string | null)[]} codes */
+export const cardsText = (codes) =>
+  codes.map(cardText).join(codes.some((code) => code && packName(code) !== FRENCH) ? ", " : " ");
+
+/** @param {number} height */
+const paper = (height) => h("rect.paper", { width: 50, height, rx: 4 });
+
+/** @param {string} href @param {number} height */
+const photo = (href, height) => h("image", { href, width: 50, height, preserveAspectRatio: "none" });
+
+/** @param {string} pack @param {number} height */
+function back(pack, height) {
+  if (backOf(pack)) return photo(backOf(pack), height);
+  return h(
+    "g",
+    { transform: `scale(1 ${height / 70})` },
+    h("rect.pattern", { x: 3, y: 3, width: 44, height: 64, rx: 2.5 }),
+    h("path.lattice", { d: `${LATTICE}M5 5h40v60H5z` }),
+    h("path.pattern", { d: "M25 17l13 18-13 18-13-18z" }),
+    h("path.emblem", { d: "M25 20l11 15-11 15-11-15zm0 7l-6 8 6 8 6-8z" }),
+  );
+}
+
+/** @param {number} height */
+const ribbon = (height) =>
+  h(
+    "g.ribbon",
+    { transform: `translate(0 ${height - RIBBON})` },
+    h("path", { d: `M0 0h50v${RIBBON - 4}q0 4-4 4H4q-4 0-4-4z` }),
+    h("text", { x: 25, y: RIBBON - 2.3 }, "Reversed"),
+  );
+
+/** @param {string | null} code @param {number} height @param {boolean} full */
+function face(code, height, full) {
+  if (code === "back") return back(packOf(code), height);
+  if (!code || code === "none") return h("text.large", { x: 25, y: height / 2 + 11 }, code ? "×" : "?");
+  const isFrench = packName(code) === FRENCH;
+  // On a small card, a large index is easier to read than a picture.
+  const picture = (full || !(isFrench || suited(code))) && pictureOf(code);
   return [
-    h("rect.frame", { x: 14.5, y: 6, width: 21, height: 58, rx: 1.5 }),
-    bothWaysUp(figure),
-    h("path.gilt", { d: "M15 34.4h20v1.2H15z" }),
+    isFrench ? frenchFace(code, full) : namedFace(code, height, full),
+    picture && turned(code, height / 2, photo(picture, height)),
+    isReversed(code) && ribbon(height),
   ];
 }
 
-/** @param {string} rank @param {string} suit */
-function withPips(rank, suit) {
-  const index = bothWaysUp([h("text", { x: 7.4, y: 15, ...narrowed(rank, 11.5) }, rank), pip(suit, 7.4, 21.5, 7.5)]);
-  if (rank === "A") return [index, pip(suit, 25, 35, 22)];
-  if (HEADWEAR[rank]) return [index, court(rank, suit)];
-  const [pairs, singles] = PIPS[rank];
-  const size = pairs.length > 3 ? 8.4 : pairs.length ? 9.4 : 12;
-  return [
-    index,
-    pairs.map((y) => [18.4, 31.6].map((x) => pip(suit, x, y, size, y <= 35))),
-    singles.map((y) => pip(suit, 25, y, size, y <= 35)),
-  ];
-}
-
-/** @param {string} rank @param {string} suit */
-const largePrint = (rank, suit) => [
-  h("text.large", { x: rank === "10" ? 18 : 15.5, y: 29, ...narrowed(rank, 29) }, rank),
-  pip(suit, 41, 12, 11),
-  pip(suit, 29, 50, 28),
-];
-
-/** @param {string | null} code @param {typeof withPips} style */
-function face(code, style) {
-  if (code === "back") return back();
-  if (!code || code === "none") return h("text.large", { x: 25, y: 46 }, code ? "×" : "?");
-  return /JOKER/.test(code) ? joker(code) : style(code.slice(0, -1), code.slice(-1));
-}
-
-/** @param {string | null} code @param {object} props @param {unknown[]} marks */
-function drawing(code, props, ...marks) {
+/** @param {string | null} code @param {object} props @param {boolean} full */
+function drawing(code, props, full) {
+  const shape = cardShape(code);
+  const height = +(50 / shape).toFixed(1);
   const label = { role: "img", "aria-label": cardName(code), "data-card": code };
-  return h("svg.card", { viewBox: "0 0 50 70", class: isRed(code) && "red", ...label, ...props }, paper(), marks);
+  return h(
+    "svg.card",
+    { viewBox: `0 0 50 ${height}`, class: isRed(code || "") && "red", "--shape": shape, ...label, ...props },
+    paper(height),
+    face(code, height, full),
+    full && code !== "back" && h("g.cover", {}, paper(height), back(packOf(code), height)),
+  );
 }
-
-const paper = () => h("rect.paper", { width: 50, height: 70, rx: 4 });
 
 /** A small card, in large print. `code` is a card's, "back", or null for one in doubt. @param {string | null} code */
-export const card = (code, props = {}) => drawing(code, props, face(code, largePrint));
+export const card = (code, props = {}) => drawing(code, props, false);
 
 /** A card with its pips, and with a back that shows for a moment as it is turned. @param {string | null} code */
-export function fullCard(code, props = {}) {
-  return drawing(code, props, face(code, withPips), code !== "back" && h("g.cover", {}, paper(), back()));
-}
+export const fullCard = (code, props = {}) => drawing(code, props, true);

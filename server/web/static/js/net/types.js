@@ -92,6 +92,17 @@
  */
 
 /**
+ * @typedef {object} Face From server/views/packs.py
+ * @property {string} code
+ * @property {string} typed
+ * @property {string[]} other_names
+ * @property {string} group
+ * @property {string} traits
+ * @property {number} copies
+ * @property {boolean} pictured
+ */
+
+/**
  * @typedef {object} Field From rules/views.py
  * @property {string} name
  * @property {string} label
@@ -102,7 +113,6 @@
  * @property {string[]} cards
  * @property {number | null} most
  * @property {string} caption
- * @property {string[]} without
  * @property {boolean} required
  * @property {string} key
  * @property {boolean} shared
@@ -169,6 +179,7 @@
  * @property {Discord} discord
  * @property {string[]} notices
  * @property {PartyMember[]} party
+ * @property {Pack[]} packs
  * @property {Invitation | Recap | null} screen
  * @property {boolean} demo
  * @property {Holding | null} holding
@@ -270,6 +281,19 @@
  */
 
 /**
+ * @typedef {object} Pack From server/views/packs.py
+ * @property {string} name
+ * @property {string} title
+ * @property {number} shape
+ * @property {boolean} reversible
+ * @property {string} version
+ * @property {string} pictures
+ * @property {boolean} back
+ * @property {string[]} jokers
+ * @property {string[]} without
+ */
+
+/**
  * @typedef {object} PartyMember From server/views/views.py
  * @property {string} id
  * @property {string} name
@@ -306,6 +330,7 @@
  * @property {Deck | null} deck
  * @property {Option[]} sheet
  * @property {PartyMember[]} party
+ * @property {Pack[]} packs
  * @property {Invitation | Recap | null} screen
  * @property {boolean} demo
  * @property {Holding | null} holding
@@ -470,6 +495,7 @@
  * @property {Deck[]} decks
  * @property {number} doubts
  * @property {PartyMember[]} party
+ * @property {Pack[]} packs
  * @property {Invitation | Recap | null} screen
  * @property {boolean} demo
  * @property {Holding | null} holding

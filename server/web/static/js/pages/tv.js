@@ -1,7 +1,7 @@
 // @ts-check
 // The TV's page. It and all that it loads keep to the syntax of Chromium 79.
 
-import { cardText } from "../cards/cards.js";
+import { cardsText } from "../cards/cards.js";
 import { follow, toast } from "../net/live.js";
 import { keepAwake, mayDoze } from "../widgets/awake.js";
 import { h, redraw } from "../widgets/dom.js";
@@ -19,7 +19,7 @@ const MOST_IN_A_RECAP = 10;
 
 /** @param {Result} result */
 function earlier(result) {
-  const outcome = result.headline || cardsOf(result).map(cardText).join(" ");
+  const outcome = result.headline || cardsText(cardsOf(result));
   const brief = result.line && result.line.length <= LONGEST_LINE;
   const label = brief ? [result.name, result.line].filter(Boolean).join(" · ") : result.title;
   return h(

@@ -4,7 +4,9 @@ import { actionGroup } from "./actions.js";
 import { actions, button, form, input, submit } from "./controls.js";
 import { h, redraw } from "./dom.js";
 import { call, send } from "../net/live.js";
+import { FRENCH, packCalled, upright } from "../cards/packs.js";
 import { picker } from "../cards/picker.js";
+import { afterTap, typedText } from "../cards/typing.js";
 import { close, open } from "./dialog.js";
 
 export const closeUp = ({ id }) => h("img.close-up", { key: id, src: `/api/camera/card/${id}`, alt: "Close-up of the card" });
@@ -20,7 +22,7 @@ export function cardDialog(id) {
       h("div.beside", spot.close_up && closeUp(spot), picker("This card", fix, { chosen: [spot.card] })),
       actions(
         ["spent", "pile"].includes(spot.status) && spot.card && button("Count it", () => fix(spot.card)),
-        button("Joker", () => fix("JOKER")),
+        packCalled(FRENCH)?.jokers.length === 0 && button("Joker", () => fix("JOKER")),
         button("Face down", () => fix("back")),
         ["fresh", "doubt"].includes(spot.status) && button(spot.card === "back" ? "It is a pile" : "Not in play", () => fix("aside")),
         button("Remove: no card", () => fix("none")),
@@ -34,12 +36,15 @@ export function cardDialog(id) {
 export function addCardDialog(side, label) {
   const body = (view) => {
     const lying = view.cards.filter((spot) => spot.side === side && ["fresh", "counted"].includes(spot.status));
+    const chosen = lying.map((spot) => spot.card ?? "");
     // It stays open, so a second tap on a card takes it off again.
     const add = (card) => {
-      const spot = lying.find((each) => each.card === card);
-      return spot ? send("fix", { id: spot.id, card: "none" }) : send("cards", { [side]: card, mode: "add" });
+      const after = afterTap(chosen, card);
+      if (after.length > chosen.length || card === "JOKER") return send("cards", { [side]: typedText([card]), mode: "add" });
+      const spot = lying.findLast((each) => upright(each.card ?? "") === upright(card));
+      return send("fix", { id: spot.id, card: after.length < chosen.length ? "none" : card });
     };
-    return [picker(label, add, { chosen: lying.map((spot) => spot.card) }), actions(button("Joker", () => send("cards", { [side]: "JOKER", mode: "add" })))];
+    return picker(label, add, { chosen });
   };
   return { title: `Add cards: ${label}`, closeLabel: "Done", wide: true, body };
 }

@@ -2,7 +2,8 @@
 // The fields of listed actions: what has been typed or picked in each, and the control that shows it.
 
 import { card, cardName, cardText } from "../cards/cards.js";
-import { picker, typedCodes } from "../cards/picker.js";
+import { picker } from "../cards/picker.js";
+import { afterTap, typedCodes, typedText } from "../cards/typing.js";
 import { chooser } from "./chooser.js";
 import { button, captioned, input, row, select, shortcut, toggle } from "./controls.js";
 import { h, redraw } from "./dom.js";
@@ -24,6 +25,12 @@ export const isCaptioned = (field) => field.kind === "switch" || isChips(field);
 const drafts = new Map();
 
 export const dropDrafts = () => drafts.clear();
+
+/** Of cards that are alike, the first ones count as picked. @param {string[]} cards @param {number} place @param {string[]} picked */
+function isPicked(cards, place, picked) {
+  const alike = (/** @type {string[]} */ some) => some.filter((code) => code === cards[place]).length;
+  return alike(cards.slice(0, place)) < alike(picked);
+}
 
 /** A field of one group, with what the user has put in it so far. */
 export class Draft {
@@ -58,14 +65,14 @@ export class Draft {
   /** The cards that are not picked, with those that were tapped last. @param {string[]} picked */
   rest(picked) {
     const place = (/** @type {string} */ code) => this.value.indexOf(code);
-    return this.field.cards.filter((code) => !picked.includes(code)).sort((a, b) => place(a) - place(b));
+    return this.field.cards.filter((_, n, cards) => !isPicked(cards, n, picked)).sort((a, b) => place(a) - place(b));
   }
 
   /** What the command carries, or undefined for a box that was empty all along. @param {string[]} picked */
   sent(picked) {
     const { kind, value: offered } = this.field;
-    if (kind === "cards") return this.value.join(" ");
-    if (kind === "order") return this.rest(picked).join(" ");
+    if (kind === "cards") return this.value.join(", ");
+    if (kind === "order") return this.rest(picked).join(", ");
     if (this.value === "") return offered || offered === 0 ? "" : undefined;
     return kind === "number" ? Number(this.value) : this.value;
   }
@@ -76,16 +83,16 @@ function hand(draft) {
   const { cards, most, label } = draft.field;
   /** @type {string[]} */
   const picked = draft.value;
-  const pick = (/** @type {string} */ code) => {
-    draft.value = picked.includes(code)
-      ? picked.filter((other) => other !== code)
+  const pick = (/** @type {string} */ code, /** @type {number} */ place) => {
+    draft.value = isPicked(cards, place, picked)
+      ? picked.toSpliced(picked.indexOf(code), 1)
       : [...picked, code].slice(-(most ?? cards.length));
   };
-  const buttons = cards.map((code) =>
-    button(card(code), () => pick(code), {
+  const buttons = cards.map((code, place) =>
+    button(card(code), () => pick(code, place), {
       key: code,
       class: "card-button",
-      "aria-pressed": picked.includes(code),
+      "aria-pressed": isPicked(cards, place, picked),
       "aria-label": cardName(code),
     }),
   );
@@ -122,16 +129,16 @@ function chips(draft, changed) {
  * @param {Draft} draft @param {unknown} box @param {Picking} picking
  */
 function realCards(draft, box, { pickers, sendNow }) {
-  const { label, caption, cards: jokers, without, most } = draft.field;
+  const { label, caption, most } = draft.field;
   const chosen = typedCodes(draft.value);
   const choose = (/** @type {string} */ code) => {
-    const picked = chosen.includes(code) ? chosen.filter((other) => other !== code) : [...chosen, code];
-    draft.value = picked.slice(-(most ?? picked.length)).join(" ");
+    const picked = afterTap(chosen, code);
+    draft.value = typedText(picked.slice(-(most ?? picked.length)));
     if (most === 1 && picked.includes(code)) sendNow?.();
   };
   return [
     h("div.typed", { key: label }, caption && h("span.caption", {}, named(caption)), box),
-    pickers && picker(label, choose, { jokers, without, chosen, typable: true }),
+    pickers && picker(label, choose, { chosen, typable: true }),
   ];
 }
 

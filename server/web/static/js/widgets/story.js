@@ -1,7 +1,7 @@
 // @ts-check
 // The log as a page fetches it, and the box in which notes are written.
 
-import { cardText } from "../cards/cards.js";
+import { cardsText } from "../cards/cards.js";
 import { call, send } from "../net/live.js";
 import { button, shortcut, submit } from "./controls.js";
 import { h, redraw } from "./dom.js";
@@ -46,7 +46,7 @@ export function storyOf(view) {
 export function logEntry(entry, edit) {
   if (!("sides" in entry))
     return h("li.entry", { key: entry.id, "data-type": entry.type }, h("div", {}, entry.text), edit);
-  const cards = entry.sides.map((side) => side.cards.map(cardText).join(" ") || "–").join(" v ");
+  const cards = entry.sides.map((side) => cardsText(side.cards) || "–").join(" v ");
   const about = [entry.title, entry.question && `“${entry.question}”`, entry.secret && "secret"];
   return h(
     "li.entry",

@@ -1,15 +1,12 @@
 // @ts-check
 // The GM's controls for cards that are held up to the camera.
 
-import { cardText } from "../../cards/cards.js";
+import { cardsText } from "../../cards/cards.js";
 import { call } from "../../net/live.js";
 import { actions, button, chip, row, toggle } from "../../widgets/controls.js";
 import { h } from "../../widgets/dom.js";
 
 /** @import { GmView } from "../../net/types.js" */
-
-/** @param {(string | null)[]} cards */
-const inWords = (cards) => cards.map((code) => (code ? cardText(code) : "?")).join(" ");
 
 /** @param {GmView} view */
 export const holdingSwitch = (view) =>
@@ -26,7 +23,7 @@ export function holdingControls({ holding, hands, sides, reader }) {
   const takeBack = hands.kept.map((side) =>
     button(`Take back: ${sides[side]}`, () => call("/api/camera/hands/take-back", { side }), { key: side }),
   );
-  const raised = `Held up: ${inWords(hands.raised)}${hands.counted ? ". Kept." : ""}`;
+  const raised = `Held up: ${cardsText(hands.raised)}${hands.counted ? ". Kept." : ""}`;
   return h(
     "div.box.stack",
     { key: "holding", role: "group", "aria-label": "Hands that are held up" },
@@ -36,7 +33,7 @@ export function holdingControls({ holding, hands, sides, reader }) {
       h(
         "div.notice.ask",
         {},
-        h("p", {}, `${inWords(hands.repeated)} was just shown, and is not counted twice.`),
+        h("p", {}, `${cardsText(hands.repeated)} was just shown, and is not counted twice.`),
         actions(button("Count it again", () => call("/api/camera/hands/again", {}))),
       ),
   );

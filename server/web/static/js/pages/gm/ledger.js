@@ -1,7 +1,7 @@
 // The GM's right column: decks and the log.
 
 import { actionPanel, groupsAt } from "../../widgets/actions.js";
-import { cardText } from "../../cards/cards.js";
+import { cardsText } from "../../cards/cards.js";
 import { actions, button, form, input, submit } from "../../widgets/controls.js";
 import { h } from "../../widgets/dom.js";
 import { call, send } from "../../net/live.js";
@@ -19,7 +19,7 @@ function deckDialog({ id, name }) {
     const count = input("count", "Cards left", { type: "number", min: 0, max: deck.size, required: true });
     return [
       deckLevel({ ...deck, name: deck.virtual ? "A virtual deck" : "A real deck" }),
-      h("p.hint", `Discards: ${view.discards[id].map(cardText).join(" ") || "none"}`),
+      h("p.hint", `Discards: ${cardsText(view.discards[id]) || "none"}`),
       actionPanel(view, `deck ${id}`),
       actions(button(deck.virtual ? "Shuffle the discards in" : "Reshuffled", () => send("reshuffle", { deck: id }))),
       !deck.virtual && form("Set the count", (fields) => send("set_count", { deck: id, count: Number(fields.count) }), [count, submit("Set the count")]),
