@@ -172,6 +172,11 @@ def written(cards: Sequence[str], packs: Sequence[Pack]) -> str:
     return ", ".join(f"{pack_name(card)}: {label(card)}" for card in cards)
 
 
+def titles(packs: Iterable[Pack]) -> str:
+    """Packs as a sentence names them: "the French pack and the tarot pack"."""
+    return " and ".join(f"the {pack.title} pack" for pack in packs)
+
+
 def pack_of(code: str, packs: Iterable[Pack]) -> Pack | None:
     return next((pack for pack in packs if code in pack), None)
 

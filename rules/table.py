@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
 from rules.errors import IllegalError, MalformedError
-from rules.packs import FRENCH, Pack, label, pack_name, parse, upright
+from rules.packs import FRENCH, Pack, label, pack_name, parse, titles, upright
 from rules.shipped_packs import SHIPPED
 
 MAX_CARDS_A_SIDE = 52
@@ -79,8 +79,7 @@ def _parse(text: str, packs: Sequence[Pack]) -> tuple[str, ...]:
             with suppress(MalformedError):
                 strangers = [card for card in parse(text, [*packs, other]) if pack_name(card) == other.name]
             if strangers:
-                needed = " and ".join(f"the {pack.title} pack" for pack in packs)
-                message = f"{label(strangers[0])} is a card of the {other.title} pack. This game needs {needed}."
+                message = f"{label(strangers[0])} is a card of {titles([other])}. This game needs {titles(packs)}."
                 raise MalformedError(message) from error
         raise
 

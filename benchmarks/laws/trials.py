@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from rules.hands import hand_pile
+from rules.packs import upright
 from rules.state import GM, PLAYER, Json
 from rules.text import percent
 from rules.views import Viewer
@@ -68,7 +69,8 @@ def _invent(table: Table, rng: Random, taps: int = 4, phones: bool = True) -> Ta
 
 
 def _typed(table: Table, cards: Sides) -> None:
-    table.send({"type": "cards", "mode": "auto"} | {side: " ".join(names).lower() for side, names in cards.items()})
+    written = table.campaign.game.written
+    table.send({"type": "cards", "mode": "auto"} | {side: written(names).lower() for side, names in cards.items()})
 
 
 def _typed_apart(table: Table, cards: Sides) -> None:
@@ -257,7 +259,7 @@ def correction(table: Table, rng: Random) -> None:
             each.send({"type": "update_rules", "text": edited(each.campaign.game.source)})
         require_same(3, "new rules change old results", _books(table)["results"], before)
         table.log(odds=True)
-    table.send({"type": "correct", "result": made[0]["id"], side: " ".join(cards[side])})
+    table.send({"type": "correct", "result": made[0]["id"], side: table.campaign.game.written(cards[side])})
     require_same(3, "after a correction", _books(table), _books(right))
 
 
@@ -267,7 +269,7 @@ def renaming(table: Table, rng: Random) -> None:
         cards = _invent(table, rng, taps=0).cards
         if PLAYER in cards:
             _typed(table, {GM: cards[GM]}) if GM in cards else None
-            table.send({"type": "cards", "mode": "auto", PLAYER: " ".join(cards[PLAYER])}, character.id)
+            table.send({"type": "cards", "mode": "auto", PLAYER: ", ".join(cards[PLAYER])}, character.id)
         table.send({"type": "confirm"})
         table.send({"type": "save_character", "id": character.id, "name": name})
     entries = [entry for entry in table.log() if entry.get("character") == character.id]
@@ -420,7 +422,7 @@ def secret_draw(table: Table, rng: Random) -> None:
     hands = {seat["seat"]: seat["hand"] for seat in table.view(table.phones[0])["task"]["seats"]}
     if table.campaign.game.settings(table.campaign.state).get("hands") == "secret":
         outside = str(_outside(table, table.phones[0]))
-        if named := [card for card in hands.get(table.phones[0]) or () if f"'{card}'" in outside and card != "JOKER"]:
+        if named := [card for card in hands.get(table.phones[0]) or () if repr(card) in outside and card != "JOKER"]:
             raise Breach(4, f"{named} is in a secret hand, and is shown")
 
 
@@ -463,7 +465,7 @@ def rounds(table: Table, rng: Random) -> None:
             press(table, GM, action, command)
         use(table, "Next round")
         (deck,) = table.campaign.state.decks.values()
-        lying = Counter(card for place in table.view()["task"]["order"] for card in place["cards"] or ())
+        lying = Counter(upright(card) for place in table.view()["task"]["order"] for card in place["cards"] or ())
         held = Counter(card for seat in (GM, *table.campaign.state.characters) for card in deck.pile(hand_pile(seat)))
         if Counter(deck.pile("stock") + deck.spent) + held + lying != whole:
             raise Breach(7, "the deck, the discards and the cards that lie there are not one whole deck")

@@ -1,9 +1,13 @@
 """How people use a page: they pick a button that it offers, and fill in its fields."""
 
+import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
 
+from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.errors import RulesError
+from rules.packs import reverse
 from rules.state import GM, Json
 from server.laws.table import Breach, Table
 from server.play.campaign import ForbiddenError
@@ -29,7 +33,11 @@ def find(view: Json, label: str) -> Json | None:
 
 
 def some_cards(table: Table, rng: Random, count: int) -> list[str]:
-    return rng.sample([card for card in table.campaign.game.cards if card == "JOKER" or "JOKER" not in card], count)
+    """As the camera could read them: a joker has no colour, and a card that can be reversed sometimes is."""
+    game = table.campaign.game
+    cards = [card for card in game.cards if card not in (RED_JOKER, BLACK_JOKER)] or game.cards
+    cards = rng.sample(cards * math.ceil(count / len(cards)), count)
+    return [reverse(card) if game.may_reverse(card) and rng.random() < 0.3 else card for card in cards]
 
 
 def _picked(action: Json, field: Json, rng: Random) -> list[str] | None:
@@ -38,7 +46,8 @@ def _picked(action: Json, field: Json, rng: Random) -> list[str] | None:
     if len(cards) < action["picks"] or (action["if_picked"] is not None and not needed):
         return None
     count = rng.randint(action["picks"], max(action["picks"], min(field["most"] or 3, len(cards))))
-    return (needed + rng.sample(rest := [card for card in cards if [card] != needed], len(rest)))[:count]
+    rest = list((Counter(cards) - Counter(needed)).elements())
+    return (needed + rng.sample(rest, len(rest)))[:count]
 
 
 def filled(table: Table, action: Json, rng: Random, given: Json | None = None) -> Json | None:
@@ -53,10 +62,11 @@ def filled(table: Table, action: Json, rng: Random, given: Json | None = None) -
         elif kind == "cards":
             if (cards := _picked(action, field, rng)) is None:
                 return None
-            value = " ".join(cards)
+            value = ", ".join(cards)
         elif kind == "deck" or (kind == "text" and field["name"] in ("card", "cards")):
             count = 1 if field["most"] == 1 or field["name"] == "card" else rng.randint(1, 3)
-            value = " ".join(some_cards(table, rng, count)) if rng.random() < 0.7 or field["required"] else None
+            is_filled = rng.random() < 0.7 or field["required"]
+            value = table.campaign.game.written(some_cards(table, rng, count)) if is_filled else None
         elif kind == "text":
             value = rng.choice(_TEXTS.get(field["label"], ["The bridge holds", "Who is there?"]))
         elif kind == "number":

@@ -9,6 +9,7 @@ from random import Random
 import msgspec
 
 from rules.game import POWERS
+from rules.packs import upright
 from rules.state import GM, Json
 from rules.views import Viewer, reveal
 from server.laws.people import Refusal, filled, offered, some_cards, tap
@@ -160,7 +161,8 @@ def _sweep(table: Table, rng: Random) -> None:
     if _withdrawals(table) - withdrawals and (unseen or (faces and not before["task"]["warnings"])):
         raise Breach(6, "the log has a withdrawal that nobody made or saw")
     kept = msgspec.json.encode([after[key] for key in ("task", "actions", "cards", "discards")] + after["results"][-9:])
-    lost = [card["card"] for card in faces if not re.search(f'"({card["card"]}|{card["id"]})"'.encode(), kept)]
+    names = {card["id"]: (card["id"], card["card"] or "", upright(card["card"] or "")) for card in faces}
+    lost = [card["card"] for card in faces if not any(msgspec.json.encode(n) in kept for n in names[card["id"]] if n)]
     if lost and not before["task"]["warnings"]:
         raise Breach(6, f"a sweep drops cards that were read: {lost}")
 
@@ -242,9 +244,9 @@ def _is_hidden(pile: str, deck: str, known: set[str]) -> bool:
 
 
 def check_conservation(table: Table) -> None:
-    state, whole = table.campaign.state, sorted(table.campaign.game.cards)
-    for deck in state.decks.values():
-        if sorted(card for pile in deck.piles.values() for card in pile) != whole:
+    state, game = table.campaign.state, table.campaign.game
+    for key, deck in state.decks.items():
+        if sorted(card for pile in deck.piles.values() for card in pile) != sorted(game.cards_of(key)):
             raise Breach(7, "a deck has gained or lost a card")
 
 

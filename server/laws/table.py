@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import TypeVar
 
+from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
 from rules.errors import RulesError
 from rules.game import POWERS, Power
 from rules.state import GM, Json
@@ -135,7 +136,7 @@ class Table:
 
     def spot(self, card: RealCard) -> Spot:
         """The camera cannot tell a joker's colour."""
-        name = BACK if not card.face_up else "JOKER" if "JOKER" in card.name else card.name
+        name = BACK if not card.face_up else JOKER_CODE if card.name in (RED_JOKER, BLACK_JOKER) else card.name
         sure = card.sure or not card.face_up
         return Spot(f"{self.run}-{card.id}", card.side, name, card.zone_of, sure, () if sure else (name,), card.at)
 

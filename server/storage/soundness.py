@@ -47,8 +47,7 @@ def check_event(game_name: str, copies: Sequence[Pack], event: Event) -> None:
     packs = built_in.packs if built_in else (*SHIPPED.values(), *copies)
     convert = partial(msgspec.convert, dec_hook=lambda _, card: _checked_card(card, packs))
     if isinstance(event, RulesSet):
-        if load_game(event.text, with_shipped(event.packs), find_gaps=False).rules_set.packs != event.packs:
-            raise ValueError("its packs are not those of its rules")
+        load_game(event.text, with_shipped(event.packs), find_gaps=False)
     elif isinstance(event, PlaySet | TaskSet):
         convert(event.fields, types.play_type if isinstance(event, PlaySet) else types.task_type)
     elif isinstance(event, UnfinishedSet) and event.task:

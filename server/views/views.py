@@ -3,6 +3,7 @@
 from typing import TypedDict
 
 from rules.game import Game, Power
+from rules.packs import titles
 from rules.state import GM, Json
 from rules.views import Viewer
 from server.camera.session import DEMO, NO_CAMERA
@@ -68,6 +69,8 @@ class GameChoice(TypedDict):
     name: str
     title: str
     summary: str
+    needs: str
+    """The packs that it is played with, in words."""
     sheet: play_view.OptionForms
     asks: play_view.OptionForms
     """The settings that the guide asks for before it deals a virtual deck."""
@@ -141,6 +144,7 @@ def _game_choice(game: Game) -> GameChoice:
         "name": game.name,
         "title": game.title,
         "summary": game.summary,
+        "needs": titles(game.packs),
         "sheet": play_view.option_forms(game.sheet),
         "asks": play_view.option_forms([option for option in game.options if option.ask_before_dealing]),
     }

@@ -142,10 +142,14 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
       game = each;
       go("party");
     };
-    return button([h("strong", {}, each.title), h("span", {}, each.summary)], choose, {
-      class: "tile",
-      autofocus: !place,
-    });
+    return button(
+      [h("strong", {}, each.title), h("span", {}, each.summary), h("small.hint", {}, `Needs ${each.needs}.`)],
+      choose,
+      {
+        class: "tile",
+        autofocus: !place,
+      },
+    );
   }
 
   /** @type {Record<Step, (view: GmView) => unknown>} */
