@@ -106,6 +106,11 @@ class Completion:
             if text.strip() and side not in tx.game.sides:
                 raise IllegalError(f'No cards can be laid for "{side[:20]}".')
             owner = next((card.owner for card in task.cards if card.side == side), None)
-            cards += [TableCard(tx.new_id(), side, name, owner) for name in tx.game.typed(text)]
+            there, names = [card for card in task.cards if card.side == side], tx.game.typed(text)
+            # A card that is named again keeps its place, and any other takes that of one that is not.
+            places, free = {c.card: c.place for c in there}, (c.place for c in there if c.card not in names)
+            for name in names:
+                place = places[name] if name in places else next(free, "")
+                cards.append(TableCard(tx.new_id(), side, name, owner, place=place))
         owner = self.character and tx.state.character(self.character).id
         return replace(task, cards=tuple(replace(c, owner=owner) if owner and c.side == PLAYER else c for c in cards))

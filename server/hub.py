@@ -69,6 +69,7 @@ class Hub:
             yield
             self._offer_taught_packs()
             self.camera.follow_packs()
+            self.camera.follow_zones()
             self.screen.follow(self.campaign, self.access.code if self.access.can_be_joined else None)
             self.version += 1
             self.lock.notify_all()

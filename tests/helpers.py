@@ -69,8 +69,11 @@ class Playing(Campaign):
     def who(self, name):
         return next(key for key, character in self.state.characters.items() if character.name == name)
 
-    def sees(self, gm="", player="", run="run", owner=None, live=False):
-        """Each word is one physical card: `KS`, `KS?` for one in doubt, or `back`. `KS.2` is another king of spades."""
+    def sees(self, gm="", player="", run="run", owner=None, live=False, places=None):
+        """Each word is one physical card: `KS`, `KS?` for one in doubt, or `back`. `KS.2` is another king of spades.
+
+        `places` has more of them by their place's id, and those keep their id when they are pushed to another.
+        """
         spots = [
             Spot(
                 f"{run} {side} {word.rstrip('?')}",
@@ -83,6 +86,9 @@ class Playing(Campaign):
             for side, text in (("gm", gm), ("player", player))
             for word in text.split()
         ]
+        for place, word in ((place, word) for place, text in (places or {}).items() for word in text.split()):
+            card, at = word.rstrip("?"), (Random(word).random(), Random(place).random())
+            spots.append(Spot(f"{run} {card}", "", card.partition(".")[0], sure="?" not in word, at=at, place=place))
         self.see(spots, run, live=live)
 
     def view(self, viewer=GM_VIEWER):

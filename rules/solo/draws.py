@@ -84,11 +84,15 @@ def drawer(state: State, seat: str | None = None) -> Character | None:
     return state.actor(seat, Intent.of(state, giver_for(state)).owner, Drawing.of(state).character)
 
 
-def drawn(state: State, owner: str | None, cards: list[str], settings: Json) -> Result:
-    """The result of drawing these cards now."""
+def aim_of(place: str) -> AimName | None:
+    return next((aim for aim in AIMS if aim == place), None)
+
+
+def drawn(state: State, owner: str | None, cards: list[str], settings: Json, aim: AimName | None = None) -> Result:
+    """The result of drawing these cards now. The `aim` of the place where they lie says more than a tap."""
     giver, character = giver_for(state, owner), drawer(state, owner)
     intent, stats, virtual = Intent.of(state, giver), stats_of(state, character), state.decks[DECK].virtual
-    inputs = Inputs(aim=intent.aim, question=intent.question, stats=stats, virtual=virtual)
+    inputs = Inputs(aim=aim or intent.aim, question=intent.question, stats=stats, virtual=virtual)
     result = make_result((character.id, character.name) if character else (None, ""), cards, inputs, settings)
     return replace(result, takes=(giver,))
 

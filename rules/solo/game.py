@@ -8,6 +8,7 @@ from rules.cards import JOKER_CODE
 from rules.decks import full_deck
 from rules.errors import IllegalError
 from rules.game import Changes, Game, Interpretation, character_field, refuse_if_dealt, whose
+from rules.places import Place, of_characters
 from rules.solo import view
 from rules.solo.draws import (
     AIMS,
@@ -17,12 +18,13 @@ from rules.solo.draws import (
     Drawing,
     Inputs,
     Intent,
+    aim_of,
     checked_intent,
     drawn,
     make_result,
     stats_of,
 )
-from rules.solo.scoring import OPTIONS, Outcome, odds
+from rules.solo.scoring import OPTIONS, STATS, Outcome, odds
 from rules.state import PLAYER, Result, State
 from rules.table import Table, TableCard, known, typed_cards
 from rules.tasks import giver_for
@@ -51,6 +53,11 @@ class Solo(Game):
     show = staticmethod(view.show)
     view = staticmethod(view.view)
 
+    def places(self, state: State) -> list[Place]:
+        stats = [Place(stat, stat, row=0) for stat in STATS]
+        dice = [Place(aim, f"Oracle {aim}") for aim in AIMS if aim not in STATS]
+        return [*stats, Place(PLAYER, self.sides[PLAYER], row=0), *dice, *of_characters(state, room=1)]
+
     def counts(self, state: State, face: TableCard) -> bool:
         return not state.decks[DECK].virtual
 
@@ -61,8 +68,11 @@ class Solo(Game):
         used = table.faces[:count]
         if not used or len(known(used)) < len(used) or state.decks[DECK].virtual:
             return Interpretation(takes=(giver_for(state, used[0].owner if used else None),))
-        result = drawn(state, used[0].owner, known(used), settings)
-        if (shown := state.open) and not shown.takes:
+        shown = state.open
+        # An import knows the aim of a joker that waits, and not where it lies.
+        aim = aim_of(used[0].place) or (shown.inputs["aim"] if shown and shown.pending else None)
+        result = drawn(state, used[0].owner, known(used), settings, aim)
+        if shown and not shown.takes:
             result = make_result((shown.character, shown.name), known(used), cast(Inputs, shown.inputs), settings)
         return Interpretation(replace(result, takes=()), used, result.takes, final=len(table.faces) > count)
 

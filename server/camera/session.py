@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from rules.errors import IllegalError, MalformedError
-from rules.state import GM, PLAYER
+from rules.state import PLAYER
 from server.camera.close_ups import store_close_ups, stored_close_ups
 from server.camera.evidence import Evidence, evidence_in
 from server.camera.holding import STEADY_SECONDS, ShownHands
@@ -62,6 +62,7 @@ class CameraSession:
         self.trouble = ""
         """Why the last thing that was seen or learnt could not be stored."""
         self._feed: Feed | None = None
+        self._zones: Zones = {}
         self._steady = threading.Timer(0, lambda: None)
 
     @property
@@ -86,8 +87,9 @@ class CameraSession:
         self.hands = ShownHands(campaign, run) if held else None
         if source.name == NO_CAMERA:
             return
+        self._zones = self.zoning.in_force
         viewing = Viewing(
-            HeldWatcher(self.recogniser, PLAYER) if held else Watcher(self.recogniser, self.zoning.in_force),
+            HeldWatcher(self.recogniser, PLAYER) if held else Watcher(self.recogniser, self._zones),
             lambda sighting: self._on_sighting(sighting, run),
             lambda status: self._on_status(status, run),
             0 if drawn else preferences.rotate,
@@ -115,10 +117,10 @@ class CameraSession:
             feed.stop()
         return feed
 
-    def set_zones(self, zones: Zones | None) -> None:
-        """With None, the game's own come back."""
-        self.zoning.keep(zones or self.zoning.default)
-        self.refresh()
+    def follow_zones(self) -> None:
+        """They change with the game's places too, as when a character leaves."""
+        if self._feed and not self.hands and self._zones != self.zoning.in_force:
+            self.refresh()
 
     def frame(self) -> Image | None:
         return feed.picture() if (feed := self._feed) else None
@@ -137,12 +139,13 @@ class CameraSession:
             raise IllegalError("No card was found in that photo. Take it from above, with the cards' corners showing.")
         with self._changing():
             campaign = self._shelf.campaign
-            if side and side not in self.zoning.names:
+            if side and side not in self.zoning.places:
                 raise MalformedError(f"This game has no side or place called {side[:20]!r}.")
             if owner:
                 asked = PLAYER if not side or side in campaign.game.sides else side
                 side = place_for(campaign.game, campaign.state, asked, owner).id
-            zones = [side or zone_at(self.zoning.default, reading.place(card)) or GM for card in reading.cards]
+            whole = self.zoning.default
+            zones = [side or zone_at(whole, reading.place(card)) or next(iter(whole)) for card in reading.cards]
             cards = [
                 Evidence.of(secrets.token_hex(6), zone, card, picture, reading, owner)
                 for zone, card in zip(zones, reading.cards, strict=True)

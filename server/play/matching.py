@@ -53,10 +53,11 @@ class PhysicalCard(msgspec.Struct, omit_defaults=True):
     read: bool = True
     """Its name was surely read, or a person gave it."""
     guesses: tuple[str, ...] = ()
-    state: Literal["in play", "counted", "spent", "aside", "taken back", "found"] = "in play"
+    state: Literal["in play", "counted", "spent", "aside", "taken back", "found", "lying"] = "in play"
     """A counted card is part of the open result, and a spent one was part of something that is over.
 
-    One is taken back when its result is undone. One that was found lay there when the camera started.
+    One is taken back when its result is undone. One that was found lay there when the camera started. One that
+    is lying is in a place that keeps cards.
     """
     evidence: tuple[Evidence, ...] = ()
     seen: Spot | None = None
@@ -98,15 +99,25 @@ class PhysicalCard(msgspec.Struct, omit_defaults=True):
         return math.dist(self.seen.at, spot.at) if self.seen else None
 
     def sight(self, spot: Spot) -> None:
-        """Once a result has used a card, neither a new reading nor a push into another zone changes it."""
-        was_placed = bool(self.seen and self.seen.place)
-        self.id, self.seen, self.gone = spot.id, spot, False
+        """A card that a result has used keeps its name and side. While that result is open, it still follows a push
+        into another place, though not one that only moves it out of the way."""
+        earlier, self.id, self.seen, self.gone = self.seen, spot.id, spot, False
+        is_pushed = earlier is not None and earlier.place != spot.place
         self._note("seen")
-        if self.state not in ("counted", "spent"):
-            self.side, self.owner = spot.side, spot.owner or (self.owner if self.told else None)
-            self.place = spot.place or (self.place if self.told and not was_placed else "")
+        # In a new run of the camera, it may be the zones that have moved.
+        follows = (is_pushed and earlier.id == spot.id) if earlier else not self.place
+        if self.state == "counted" and spot.place and spot.side == self.side and follows:
+            self.place, self.owner = spot.place, self._owner_in(spot, earlier)
+        elif self.state not in ("counted", "spent"):
+            if is_pushed or not self.place or spot.side != self.side:
+                self.place = spot.place
+            self.side, self.owner = spot.side, self._owner_in(spot, earlier)
             if not self.told:
                 self.card, self.read, self.guesses = spot.card, spot.sure, spot.guesses
+
+    def _owner_in(self, spot: Spot, earlier: Spot | None) -> str | None:
+        """A player's own claim to it stands where the place has no owner."""
+        return spot.owner or (self.owner if self.told and not (earlier and earlier.owner) else None)
 
     def tell(self, spot: Spot, evidence: Evidence) -> None:
         """An unsure photo does not overrule what is known."""

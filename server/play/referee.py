@@ -113,15 +113,15 @@ class Referee:
         earlier, unseen, known = spread.fresh, spread.blind or run != spread.run, spread.serial
         doubts, had_backs = [card for card in earlier if not card.sure], any(_is_laid(card) for card in earlier)
         spots, lying = self._placed(spots)
+        spread.see_lying(lying)
         spread.see(spots, run)
-        spread.lying = tuple(lying)
         arrived = [card for card in spread.fresh if card.key > known]
         for card in arrived if suspect else ():
             card.state = "found"
             if card.card == BACK:
                 spread.recount(card.side)  # Or it would count as laid, and taken away again.
         self.before, arrived = spread.copy(), [] if suspect else arrived
-        waiting = table_of(spread.counted + [card for card in doubts if not card.sure], {})
+        waiting = table_of(spread.counted + [card for card in doubts if not card.sure], {}, lying=spread.lying)
         is_swept = tx.phase is Phase.OPEN and spread.lost_a_card
         if (
             is_swept
@@ -158,7 +158,7 @@ class Referee:
             return self._swept(taken, unseen, taken_back=True)
         piles = [back for back in backs if any(card.side == back.side and card.key > back.key for card in taken)]
         spread.set_aside(piles)
-        meaning = tx.game.interpret(tx.state, table_of(taken + typed, {}))
+        meaning = tx.game.interpret(tx.state, table_of(taken + typed, {}, lying=spread.lying))
         if not (piles and meaning.result):
             return self._swept(taken + typed, unseen)
         # Only now does it show that the task was complete, and that these backs are draw piles.
@@ -169,7 +169,7 @@ class Referee:
         """Cards that a player has `taken_back`, while the GM's still lie there, were never played."""
         tx, spread = self.tx, self.spread
         spread.forget_swept(cards)
-        tx.table = table_of(spread.in_play, spread.laid, cards)
+        tx.table = table_of(spread.in_play, spread.laid, cards, spread.lying)
         meaning = tx.game.interpret(tx.state, tx.table)
         if meaning.done and not unseen:
             meaning.done(tx)
@@ -204,8 +204,7 @@ class Referee:
             raise MalformedError("No card was given.")
         spots, lying = self._placed(spots)
         tx, spread, sides = self.tx, self.spread, {spot.side for spot in spots}
-        told_anew = () if mode == "add" else {spot.place for spot in lying}
-        spread.lying = (*(spot for spot in spread.lying if spot.place not in told_anew), *lying)
+        spread.tell_lying(lying, evidence, whole=mode in ("play", "replace"), again=mode != "add")
         if not spots:
             return
         if spread.lifted and any(card.side in sides for card in spread.typed) and mode in ("play", "auto"):
@@ -218,6 +217,9 @@ class Referee:
         if tx.game.whole_sides and not tx.state.open:
             spread.revive()
         among = [card for card in (spread.fresh if way == "play" else spread.in_play) if card.side in sides]
+        if all(spot.place for spot in spots):  # What is said of some places leaves the others' cards alone.
+            places, names = {"", *(spot.place for spot in spots)}, {spot.card for spot in spots}
+            among = [card for card in among if card.place in places or card.card in names]
         if owner:
             self._claim(spots, owner)
         table = spread.table()

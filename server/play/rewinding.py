@@ -13,12 +13,12 @@ from server.play.spread import Spread
 
 
 def _matters(card: PhysicalCard | None) -> bool:
-    return bool(card and (card.in_view or card.state in ("in play", "counted")))
+    return bool(card and (card.in_view or card.state in ("in play", "counted", "lying")))
 
 
 def touched(before: Spread, after: Spread) -> CardsTouched | None:
     """Each half is a spread with only the records that have changed."""
-    old, new = ({card.key: card for card in spread.cards} for spread in (before, after))
+    old, new = ({card.key: card for card in spread.cards + spread.lying} for spread in (before, after))
     # While the GM is asked whether two records are one card, the spent ones bear on the answer too.
     is_asking = any(card.twin for card in before.cards)
     changed = [key for key in old | new if old.get(key) != new.get(key)]
@@ -35,6 +35,7 @@ def _with_what_is_seen(card: PhysicalCard | None, now: PhysicalCard) -> Physical
     if not now.seen or not (card or now.in_view):
         return card
     card = card or PhysicalCard(now.id, now.side, now.seen.card, key=now.key)
+    card.state = "lying" if now.state == "lying" else card.state
     card.sight(now.seen)
     card.gone = now.gone
     return card
@@ -43,7 +44,7 @@ def _with_what_is_seen(card: PhysicalCard | None, now: PhysicalCard) -> Physical
 def _put_back(spread: Spread, stored_from: Json, stored_to: Json) -> bool:
     """True if some card in play has left the table since."""
     source, target = msgspec.convert(stored_from, Spread), msgspec.convert(stored_to, Spread)
-    cards, was, wanted = ({card.key: card for card in each.cards} for each in (spread, source, target))
+    cards, was, wanted = ({card.key: card for card in each.cards + each.lying} for each in (spread, source, target))
     others, lost = {card.id for key, card in cards.items() if key not in was}, False
     for key in was | wanted:
         now, old, card = cards.pop(key, None), was.get(key), copy.copy(wanted.get(key))
@@ -55,7 +56,10 @@ def _put_back(spread: Spread, stored_from: Json, stored_to: Json) -> bool:
         lost |= is_lost
         if card and not is_lost:
             cards[key] = card
-    spread.cards, spread.result, spread.lifted = [cards[key] for key in sorted(cards)], target.result, target.lifted
+    records = [cards[key] for key in sorted(cards)]
+    spread.cards = [card for card in records if card.state != "lying"]
+    spread.lying = [card for card in records if card.state == "lying"]
+    spread.result, spread.lifted = target.result, target.lifted
     if (spread.laid, spread.most_laid) == (source.laid, source.most_laid):
         spread.laid, spread.most_laid = target.laid, target.most_laid
     return lost

@@ -6,7 +6,6 @@ A card that was spent stays spent for as long as it lies there. `rewinding.py` h
 import copy
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import zip_longest
 
 import msgspec
@@ -16,6 +15,7 @@ from rules.errors import IllegalError
 from rules.table import MAX_CARDS_A_SIDE, Table, TableCard
 from server.play.matching import BACK, NO_CARD, SAME_PLACE, Evidence, PhysicalCard, Spot, could_be_misread, match
 
+MAX_LYING = 200
 _REMEMBERED = 80
 """Spent cards that are out of view. Some may only be covered, or may have been typed while the camera was out."""
 
@@ -34,9 +34,15 @@ def face_of(card: PhysicalCard) -> TableCard:
     )
 
 
-def table_of(cards: Sequence[PhysicalCard], laid: Mapping[str, int], swept: Sequence[PhysicalCard] = ()) -> Table:
+def table_of(
+    cards: Sequence[PhysicalCard],
+    laid: Mapping[str, int],
+    swept: Sequence[PhysicalCard] = (),
+    lying: Sequence[PhysicalCard] = (),
+) -> Table:
     faces, backs = (card for card in cards if card.is_face), Counter(card.side for card in cards if card.card == BACK)
-    return Table(tuple(map(face_of, faces)), backs, dict(laid), tuple(map(face_of, swept)))
+    kept = tuple(face_of(card) for card in lying if card.is_face)
+    return Table(tuple(map(face_of, faces)), backs, dict(laid), tuple(map(face_of, swept)), kept)
 
 
 class Spread(msgspec.Struct, omit_defaults=True):
@@ -54,12 +60,13 @@ class Spread(msgspec.Struct, omit_defaults=True):
     lifted: bool = False
     """The GM's backs have gone from beside typed cards. What comes next shows if they were turned or swept away."""
     serial: int = 0
-    lying: tuple[Spot, ...] = ()
-    """The faces in the places that keep cards."""
+    lying: list[PhysicalCard] = []
+    """The faces in the places that keep cards. They are apart from the others, since no task's sweep concerns them."""
 
     def copy(self) -> "Spread":
-        cards = list(map(copy.copy, self.cards))
-        return msgspec.structs.replace(self, cards=cards, laid=dict(self.laid), most_laid=dict(self.most_laid))
+        cards, lying = list(map(copy.copy, self.cards)), list(map(copy.copy, self.lying))
+        laid, most_laid = dict(self.laid), dict(self.most_laid)
+        return msgspec.structs.replace(self, cards=cards, lying=lying, laid=laid, most_laid=most_laid)
 
     def go_blind(self) -> None:
         self.blind = True
@@ -94,12 +101,12 @@ class Spread(msgspec.Struct, omit_defaults=True):
             if (card.in_view and not self.blind)
             or card.state == "counted"
             or (card.state == "in play" and not card.gone)
-        ]
+        ] + self.lying
 
     @property
     def fixes(self) -> dict[str, str]:
         """What the recogniser can learn from corrections. It knows no joker's colour."""
-        told = {card.id: card.card for card in self.cards if card.card and "corrected" in card.evidence}
+        told = {card.id: card.card for card in self.cards + self.lying if card.card and "corrected" in card.evidence}
         return {key: name for key, name in told.items() if name not in (RED_JOKER, BLACK_JOKER)}
 
     @property
@@ -107,14 +114,10 @@ class Spread(msgspec.Struct, omit_defaults=True):
         return any(card.anchor and card.gone for card in self.counted)
 
     def table(self) -> Table:
-        lying = (
-            TableCard(spot.id, spot.side, spot.card if spot.sure else None, spot.owner, place=spot.place)
-            for spot in self.lying
-        )
-        return replace(table_of(self.in_play, self.laid), lying=tuple(lying))
+        return table_of(self.in_play, self.laid, lying=self.lying)
 
     def find(self, card_id: str | None) -> PhysicalCard | None:
-        return next((card for card in self.cards if card.id == card_id), None)
+        return next((card for card in (*self.lying, *self.cards) if card.id == card_id), None)
 
     def add(self, spot: Spot) -> PhysicalCard:
         self.serial += 1
@@ -243,6 +246,41 @@ class Spread(msgspec.Struct, omit_defaults=True):
         self.forget(cards)
         for side in {card.side for card in cards}:
             self.recount(side)
+
+    # Places that keep cards
+
+    def _lay_by(self, spot: Spot) -> PhysicalCard:
+        self.serial += 1
+        self.lying.append(card := PhysicalCard(spot.id, spot.side, spot.card, state="lying", key=self.serial))
+        return card
+
+    def see_lying(self, spots: Sequence[Spot]) -> None:
+        """The camera's whole list of them. A card that comes back out of such a place is played anew."""
+        known, ids = {card.id: card for card in self.lying}, {spot.id for spot in spots}
+        self.forget(card for card in self.cards if card.id in known and card.state != "counted")
+        missing = [card for card in self.lying if card.id not in ids]
+        same = known | match(missing, [spot for spot in spots if spot.id not in known], placed=True)
+        for spot in spots:
+            card = same.get(spot.id) or self._lay_by(spot)
+            card.sight(spot)
+            card.place = spot.place
+        self.lying = [card for card in self.lying if card.id in ids or not card.seen]
+
+    def tell_lying(self, spots: Sequence[Spot], evidence: Evidence, *, whole: bool, again: bool) -> None:
+        """With `whole` they are all that lies in their places, and with `again` some may be known to lie there."""
+        for place in dict.fromkeys(spot.place for spot in spots):
+            there, given = [c for c in self.lying if c.place == place], [s for s in spots if s.place == place]
+            same = match(there, given, placed=False) if again else {}
+            for card in (card for card in there if whole and card not in same.values()):
+                self.rename_lying(card, NO_CARD)
+            for spot in given:
+                (same.get(spot.id) or self._lay_by(spot)).tell(spot, evidence)
+        if len(self.lying) > MAX_LYING:
+            raise IllegalError(f"At most {MAX_LYING} cards can lie on the table.")
+
+    def rename_lying(self, card: PhysicalCard, name: str) -> None:
+        card.tell(Spot(card.id, card.side, name), "corrected")
+        self.lying = [each for each in self.lying if each.is_face or each.seen]
 
     # People's evidence
 

@@ -91,6 +91,8 @@ class FixCard(TableCommand):
         card = spread.find(self.id)
         if not card or (card.gone and card.state != "counted"):
             return self._of_an_unfinished_task(referee, name)
+        if card.state == "lying":
+            return spread.rename_lying(card, NO_CARD if name == _ASIDE else name)
         if name == _ASIDE:
             if card.state == "counted":
                 raise IllegalError("That card is part of the result. Remove it instead.")

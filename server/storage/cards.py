@@ -52,6 +52,7 @@ def load_spread(facts: dict[str, str], packs: Sequence[Pack]) -> Spread:
     except msgspec.DecodeError:
         return Spread()
     spread.forget([card for card in spread.cards if card.card and card.is_face and not pack_of(card.card, packs)])
+    spread.lying = [card for card in spread.lying if not (card.card and card.is_face) or pack_of(card.card, packs)]
     for card in (card for card in spread.cards if not card.key):  # Formats 1 and 2 had no keys.
         card.key = spread.serial = spread.serial + 1
     return spread

@@ -32,7 +32,7 @@ from server.storage.library import Library
 from server.storage.rows import FORMAT, Row, encode_events
 from server.storage.soundness import UNSOUND, check_playable
 from vision.sources.webcam import Device
-from vision.zones import Zones
+from vision.zones import Facing, Mat, Zones
 
 PREFERENCES_FORMAT = 2
 TAUGHT_FILE = "taught.npz"
@@ -74,7 +74,9 @@ class Preferences(msgspec.Struct, frozen=True):
     public_url: str = ""
     discord_webhook: str = ""
     zones: dict[str, Zones] = {}
-    """By game."""
+    mats: dict[str, Mat] = {}
+    facings: dict[str, dict[str, Facing]] = {}
+    """These three are by game."""
     secret: str = msgspec.field(default_factory=new_secret)
     join_code: str = msgspec.field(default_factory=new_join_code)
     seats: dict[str, str] = {}

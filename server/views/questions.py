@@ -64,6 +64,8 @@ def _card(campaign: Campaign, card: PhysicalCard) -> TableCardView:
         status = "removed"
     elif card.state == "counted":
         status = "counted"
+    elif card.state == "lying":
+        status = "counted" if card.sure and card.is_face else "doubt" if card.is_face else "removed"
     elif card.state != "in play":
         status = "pile" if card.card == BACK else "spent"
     return TableCardView(card.id, card.side, card.card, card.sure, status, guesses, question, left_over)

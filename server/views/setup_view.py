@@ -67,8 +67,21 @@ class SeatRequest(TypedDict):
     name: str
 
 
+class PlaceView(TypedDict):
+    id: str
+    label: str
+    side: str
+    keeps: bool
+    proposed: bool
+    facing: int | None
+    """None where no card of the game has a way up."""
+
+
 class SetupView(TypedDict):
     zones: Zones
+    places: list[PlaceView]
+    mat: list[list[float]] | None
+    """Its corners in the picture."""
     hands: Hands | None
     practice: str
     lesson: Lesson | None
@@ -122,11 +135,29 @@ def _hands(hub: Hub) -> Hands | None:
     return {"raised": raised, "counted": bool(hands.side), "repeated": repeated, "kept": kept}
 
 
+def _places(hub: Hub) -> list[PlaceView]:
+    zoning, reversible = hub.camera.zoning, hub.campaign.game.reversals
+    proposed = zoning.proposed
+    return [
+        {
+            "id": place.id,
+            "label": place.label,
+            "side": place.side,
+            "keeps": place.keeps,
+            "proposed": place in proposed,
+            "facing": zoning.facing(place.id) if reversible else None,
+        }
+        for place in zoning.places.values()
+    ]
+
+
 def gm_keys(hub: Hub) -> SetupView:
     camera, preferences = hub.camera, hub.preferences
     taught = camera.recogniser.taught
     return {
         "zones": {} if hub.camera.hands else camera.zoning.in_force,
+        "places": _places(hub),
+        "mat": list(map(list, mat.corners)) if (mat := camera.zoning.mat) and not hub.camera.hands else None,
         "hands": _hands(hub),
         "practice": hub.camera.practice,
         "lesson": _lesson(hub),

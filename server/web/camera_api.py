@@ -16,7 +16,7 @@ from vision.photos import as_jpeg
 from vision.sources import Source
 from vision.sources.base import SourceError
 from vision.sources.webcam import Webcam, cameras, number_of
-from vision.zones import Zones
+from vision.zones import Corners, Facing, Zones
 
 _FRAMES_TO_ADJUST = 6
 blueprint = Blueprint("camera", __name__, url_prefix="/api")
@@ -30,6 +30,19 @@ class _Choice(msgspec.Struct, forbid_unknown_fields=True):
 
 class _Trust(msgspec.Struct, forbid_unknown_fields=True):
     certificate: str
+
+
+class _Layout(msgspec.Struct, forbid_unknown_fields=True):
+    places: list[str] = []
+
+
+class _LiningUp(msgspec.Struct, forbid_unknown_fields=True):
+    corners: Corners
+
+
+class _Turned(msgspec.Struct, forbid_unknown_fields=True):
+    zone: str
+    facing: Facing
 
 
 class _Practice(msgspec.Struct, forbid_unknown_fields=True):
@@ -103,7 +116,32 @@ def set_zones() -> Json:
     """With null, the game's own zones come back."""
     zones, hub = msgspec.json.decode(request.get_data(), type=Zones | None), live()
     with hub.changing():
-        hub.camera.set_zones(zones)
+        hub.camera.zoning.keep(zones)
+    return {}
+
+
+@blueprint.post("/camera/layout")
+def lay_out() -> Json:
+    places, hub = body(_Layout).places, live()
+    with hub.changing():
+        hub.camera.zoning.lay_out(places)
+    return {}
+
+
+@blueprint.post("/camera/mat")
+def line_up() -> Json:
+    corners, hub = body(_LiningUp).corners, live()
+    with hub.changing():
+        hub.camera.zoning.line_up(corners)
+    return {}
+
+
+@blueprint.post("/camera/facing")
+def face() -> Json:
+    turned, hub = body(_Turned), live()
+    with hub.changing():
+        hub.camera.zoning.face(turned.zone, turned.facing)
+        hub.camera.refresh()
     return {}
 
 

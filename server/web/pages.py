@@ -1,9 +1,10 @@
-"""The pages. Each is an empty frame that renders the view that it asks for."""
+"""The pages. Each but the mat is an empty frame that renders the view that it asks for."""
 
 from flask import Blueprint, redirect, render_template, request
 from werkzeug import Response
 
 from server.sharing.addresses import own_names
+from server.views.mat import printed
 from server.web.access import admits, require_invitation, require_sender
 from server.web.callers import Caller, remember
 from server.web.context import context, links, live
@@ -56,6 +57,12 @@ def gm() -> str:
 @blueprint.get("/decks")
 def decks() -> str:
     return render_template("decks.html")
+
+
+@blueprint.get("/mat")
+def mat() -> str:
+    with (hub := live()).lock:
+        return render_template("mat.html", mat=printed(hub.camera.zoning), title=hub.campaign.game.title)
 
 
 @blueprint.get("/log")

@@ -28,6 +28,7 @@ TABLE_PATHS = ["/", "/overlay", "/play", "/api/state", "/api/state?view=play", "
 GM_PATHS = [
     "/gm",
     "/log",
+    "/mat",
     "/api/state?view=gm",
     "/api/stream?view=gm",
     "/api/camera/picture",
@@ -48,6 +49,9 @@ GM_POSTS = [
     "/api/photo",
     "/api/camera/source",
     "/api/camera/zones",
+    "/api/camera/layout",
+    "/api/camera/mat",
+    "/api/camera/facing",
     "/api/camera/teach",
     "/api/camera/forget",
     "/api/campaigns",

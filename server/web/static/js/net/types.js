@@ -166,6 +166,8 @@
  * @property {Repeat | null} repeat
  * @property {TableCard[]} cards
  * @property {Record<string, [number, number][]>} zones
+ * @property {Place[]} places
+ * @property {number[][] | null} mat
  * @property {Hands | null} hands
  * @property {string} practice
  * @property {Lesson | null} lesson
@@ -309,6 +311,16 @@
  * @property {string} colour
  * @property {boolean} joined
  * @property {Record<string, any>} sheet
+ */
+
+/**
+ * @typedef {object} Place From server/views/setup_view.py
+ * @property {string} id
+ * @property {string} label
+ * @property {string} side
+ * @property {boolean} keeps
+ * @property {boolean} proposed
+ * @property {number | null} facing
  */
 
 /**

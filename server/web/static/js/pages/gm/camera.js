@@ -7,8 +7,9 @@ import { call } from "../../net/live.js";
 import { browserSetUp, browserTiles } from "./browser-camera.js";
 import { open } from "../../widgets/dialog.js";
 import { holdingSwitch } from "./holding.js";
-import { picture, zoneLabel } from "./picture.js";
+import { picture } from "./picture.js";
 import { lessonsDialog, practise, teachingDialog } from "./teaching.js";
+import { zoneControls } from "./zones.js";
 
 let cameras = null;
 const use = (source, game) => call("/api/camera/source", { source, game });
@@ -45,24 +46,15 @@ export function cameraChoice(view) {
 export function zoneSetUp(view) {
   if (isBlind(view)) return h("p", "Zones can be set once there is a picture.");
   const { rotate, mirror } = view.camera;
-  const ownZone = ({ id, name }, place) => {
-    const { [`player:${id}`]: existing, ...others } = view.zones;
-    const [left, right] = [place, place + 1].map((edge) => edge / view.characters.length);
-    const outline = [[left + 0.01, 0.58], [right - 0.01, 0.58], [right - 0.01, 0.97], [left + 0.01, 0.97]];
-    return chip(name, existing, () => call("/api/camera/zones", existing ? others : { ...others, [`player:${id}`]: outline }));
-  };
-  const swap = () => call("/api/camera/zones", { ...view.zones, gm: view.zones.player, player: view.zones.gm });
   return [
     h("div.screen", picture(view, { editing: true })),
-    h("p.hint", view.holding ? "Fan the cards so that each corner shows, and hold them still for a moment." : "Drag a zone, an edge or a corner. Keep draw piles, discards and open hands outside the zones."),
+    h("p.hint", view.holding ? "Fan the cards so that each corner shows, and hold them still for a moment." : `${view.mat ? "Drag A to D onto the corners of the mat, or of the space that you play in." : "Drag a zone, an edge or a corner."} Keep draw piles, discards and open hands outside the zones.`),
+    !view.holding && zoneControls(view),
     !view.demo && holdingSwitch(view),
     actions(
       button("Rotate", () => prefer({ rotate: (rotate + 90) % 360 }), { repeats: true }),
       chip("Mirror", mirror, () => prefer({ mirror: !mirror })),
-      view.zones.gm && view.zones.player && button(`Swap ${zoneLabel(view, "gm")} and players`, swap),
-      !view.holding && button("Reset zones", () => call("/api/camera/zones", null)),
     ),
-    !view.holding && view.characters.length > 1 && row("Own zone", view.characters.map(ownZone)),
   ];
 }
 

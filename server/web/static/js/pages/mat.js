@@ -1,0 +1,4 @@
+// @ts-check
+// The mat's page is drawn by the server.
+
+document.getElementById("print")?.addEventListener("click", () => print());
