@@ -36,10 +36,13 @@ def _pips(ranks: Sequence[int], ace: str = "") -> dict[int, str]:
     return {rank: f"Ace|One{ace}" if rank == 1 else RANK_NAMES[rank - 1] for rank in ranks}
 
 
-def _suited(suits: Sequence[str], ranks: Mapping[int, str], **traits: Trait) -> tuple[Face, ...]:
+def _suited(
+    suits: Sequence[str], ranks: Mapping[int, str], *, suit_first: bool = False, **traits: Trait
+) -> tuple[Face, ...]:
     faces = []
     for suit, (rank, called) in product(suits, ranks.items()):
-        name, *others = (f"{one} of {other}" for one, other in product(called.split("|"), suit.split("|")))
+        pairs = list(product(called.split("|"), suit.split("|")))
+        name, *others = [f"{one} of {of}" for one, of in pairs] + [f"{of} {one}" for one, of in pairs if suit_first]
         faces.append(Face(name, tuple(others), {**traits, "rank": rank, "suit": suit.split("|")[0].lower()}))
     return tuple(faces)
 
@@ -86,6 +89,7 @@ GERMAN = Pack(
     faces=_suited(
         ("Acorns|Eichel", "Leaves|Laub|Grün", "Hearts|Herz|Rot", "Bells|Schellen"),
         _pips(range(6, 11)) | {11: "Unter|Under|Jack", 12: "Ober|Queen", 13: "King|König", 14: "Ace|Daus|Ass|Sau"},
+        suit_first=True,
     ),
 )
 SHIPPED = {pack.name: pack for pack in (FRENCH, TAROT, SPANISH, ITALIAN, GERMAN)}

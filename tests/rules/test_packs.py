@@ -1,11 +1,15 @@
 import random
+from collections import Counter
 
 import msgspec
 import pytest
 
-from rules.errors import MalformedError
-from rules.packs import FRENCH, Face, Pack, face_name, label, pack_name, parse, reverse, upright
-from rules.shipped_packs import SHIPPED, SPANISH, TAROT
+from rules.decks import DISCARDS, STOCK, Deck
+from rules.errors import IllegalError, MalformedError
+from rules.games import GAMES
+from rules.packs import FRENCH, Face, Pack, face_name, label, pack_name, parse, reverse, upright, written
+from rules.shipped_packs import GERMAN, SHIPPED, SPANISH, TAROT
+from rules.table import chosen_cards
 
 OWN = Pack(
     "My deck",
@@ -53,6 +57,11 @@ def test_what_is_no_card_is_named(packs, typed, message):
         parse(typed, packs)
 
 
+def test_german_cards_are_typed_with_the_suit_first_or_last():
+    cards = ("german:Ober of Hearts", "german:Ten of Leaves", "german:Unter of Acorns")
+    assert GERMAN.parse("Herz-Ober grün 10 eichel unter") == GERMAN.parse("ober herz 10 laub unter of acorns") == cards
+
+
 def test_packs_share_a_table():
     codes = parse("ks spanish 3 of cups, tarot: 3 cups rev", [FRENCH, TAROT, SPANISH])
     assert codes == ("KS", "spanish:Three of Cups", "~tarot:Three of Cups")
@@ -83,3 +92,42 @@ def test_cards_are_picked_by_their_traits():
 def test_a_pack_refuses_two_faces_of_one_name():
     with pytest.raises(MalformedError, match='Two cards are called "Sun"'):
         Pack("mine", faces=(Face("Sun"), Face("sun")))
+
+
+def test_cards_of_several_packs_come_back_from_their_codes_and_from_their_written_names():
+    rng, packs = random.Random(2), [*SHIPPED.values(), OWN]
+    for _ in range(60):
+        table = rng.sample(packs, rng.randint(1, 3))
+        drawn = [(pack, rng.choice(pack.cards)) for pack in rng.choices(table, k=4)]
+        cards = tuple(reverse(card) if pack.reversible and rng.random() < 0.5 else card for pack, card in drawn)
+        assert parse(", ".join(cards), table) == parse(written(cards, table), table) == cards
+
+
+@pytest.mark.parametrize("game", ["draconis", "solo", "d20"])
+def test_a_built_in_game_says_that_it_needs_the_french_pack(game):
+    with pytest.raises(MalformedError, match="The Tower reversed is a card of the tarot pack. .* the French pack"):
+        GAMES[game].typed("ks, tower reversed")
+
+
+def test_the_books_know_which_way_up_each_card_lies():
+    rng, whole = random.Random(3), TAROT.cards[:3] * 2
+    deck, piles = Deck(True, {STOCK: whole}), {STOCK: list(whole), "hand": [], DISCARDS: []}
+    for _ in range(300):
+        source, to = rng.choice([name for name in piles if piles[name]]), rng.choice(list(piles))
+        if source == to:
+            deck = deck.shuffled([DISCARDS], ())
+            piles[STOCK], piles[DISCARDS] = piles[STOCK] + list(map(upright, piles[DISCARDS])), []
+            continue
+        piles[source].remove(card := rng.choice(piles[source]))
+        card = reverse(card) if source == STOCK and rng.random() < 0.5 else card
+        piles[to].append(upright(card) if to == STOCK else card)
+        deck = deck.moved([card], to, source)
+        assert {name: list(deck.lying(name)) for name in piles} == piles
+        assert Counter(card for pile in deck.piles.values() for card in pile) == Counter(whole)
+
+
+def test_a_card_is_chosen_from_a_hand_the_way_up_that_it_lies():
+    hand = ["~tarot:Death", "tarot:The Sun", "~tarot:The Sun"]
+    assert chosen_cards("sun reversed, death, sun", hand, [TAROT]) == [hand[2], hand[0], hand[1]]
+    with pytest.raises(IllegalError, match="Death is not in that hand, or was named twice"):
+        chosen_cards("death, death", hand, [TAROT])
