@@ -27,6 +27,8 @@ from vision.photos import as_jpeg
 
 _MOST_FOUND = 2 * MAX_FACES
 """Cards that wait for their names. The oldest are forgotten first."""
+_SAME_CARD = 0.97
+"""A chance. Lowering it takes more look-alikes for cards that were given twice."""
 _NEW = "\0"
 """Begins the name of a card that has none yet."""
 
@@ -134,7 +136,7 @@ class Workshop:
         pictures = [*taught.examples, *TaughtPack(taught.pack, new).examples]
         with self._working("Comparing the cards", len(pictures) + len(new)) as advance:
             known = learn(taught.pack, counted(examples_of(pictures, self._library.cache), advance))
-            pairs = list(counted(Namer([known]).look_alikes(new), advance))
+            pairs = list(counted(Namer([known]).look_alikes(new, _SAME_CARD), advance))
         return [
             Twin(name[1:], None, other[1:]) if other.startswith(_NEW) else Twin(name[1:], other, None)
             for name, other in pairs

@@ -1,6 +1,8 @@
 """Decks of one's own: teaching, testing, editing and sharing them, and their cards' pictures."""
 
+import hashlib
 import io
+import json
 import re
 from dataclasses import asdict, replace
 from typing import Literal, TypeVar
@@ -9,6 +11,7 @@ import msgspec
 from flask import Blueprint, Response, request, send_file
 from werkzeug.exceptions import NotFound
 
+from rules.commands import Begin
 from rules.errors import IllegalError, MalformedError
 from rules.packs import FRENCH, Pack
 from rules.shipped_packs import SHIPPED, TAROT
@@ -28,6 +31,15 @@ from vision.geometry import Image
 Shape = TypeVar("Shape")
 _MAX_LIST = 2**21
 """Bytes: room for the names of 2,000 cards."""
+_DRAWING_GAME = """format = 2
+name = "{name}"
+title = {title}
+
+[piles.deck]
+pack = {pack}
+
+[[moves]]
+"""
 blueprint = Blueprint("packs", __name__, url_prefix="/api/packs")
 
 
@@ -261,6 +273,22 @@ def bring_in() -> Json:
     taught = TaughtPack.load(_file("The file"))
     live().workshop.check(taught)
     return _changed(live().packs.add(taught))
+
+
+@blueprint.post("/play")
+def play() -> Json:
+    """Starts a campaign of a game that draws a card and shows it. The game is saved, so that it can be built on."""
+    hub, pack = live(), live().packs.get(_name()).pack
+    name = f"draw-{hashlib.sha256(pack.name.encode()).hexdigest()[:8]}"
+    title, quoted = (
+        json.dumps(text, ensure_ascii=False) for text in (pack.title[:1].upper() + pack.title[1:], pack.name)
+    )
+    with hub.changing():
+        if name not in hub.folder.library.games:
+            hub.folder.library.save(_DRAWING_GAME.format(name=name, title=title, pack=quoted))
+        hub.shelf.create(hub.folder.library.get(name).title, name, Begin())
+        hub.shelf.set_guided(True)
+        return {"id": hub.campaign.id}
 
 
 @blueprint.post("/remove")

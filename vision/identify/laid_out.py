@@ -75,9 +75,13 @@ def fault_of(picture: Image) -> str | None:
     if long > 3 * short:
         return "is too long and thin to be a card"
     size = round(96 * picture.shape[1] / short), round(96 * len(picture) / short)
-    small = resize(picture, size)[6:-6, 6:-6].astype(np.float32)
-    sharp, soft = (_steepest(cv2.GaussianBlur(small, (0, 0), blur)) for blur in (0.6, 1.8))
-    return "is blank" if soft < 0.6 else "is blurred" if sharp < _SOFTEST * soft else None
+    small = resize(picture, size).astype(np.float32)
+    # A cut-out may have a strip of the table in it, so the rim is looked at only if the middle is bare.
+    for rim in (11, 6):
+        sharp, soft = (_steepest(cv2.GaussianBlur(small[rim:-rim, rim:-rim], (0, 0), blur)) for blur in (0.6, 1.8))
+        if soft > (2 if rim > 6 else 0.6):
+            return "is blurred" if sharp < _SOFTEST * soft else None
+    return "is blank"
 
 
 def _steepest(picture: Image) -> float:

@@ -84,14 +84,17 @@ class Namer:
         straight, turned = (max(np.corrcoef(way, lines)[0, 1] for lines in own) for way in ways)
         return bool(turned > straight) if abs(turned - straight) > 0.1 else None
 
-    def look_alikes(self, names: Collection[str]) -> Iterator[tuple[str, str | None]]:
+    def look_alikes(self, names: Collection[str], least: float = 0.7) -> Iterator[tuple[str, str | None]]:
         """For each example with one of these names: the face that it would be taken for if it had not been taught."""
         for number, example in enumerate(self.examples):
             if example.name in names:
                 own = [other for other, code in enumerate(self._codes) if code == self._codes[number]]
                 found = impostors(self._gallery, example.look, own)
                 chances = self._chances(found) if found else np.zeros(1)
-                yield example.name, self.examples[found[chances.argmax()].number].name if chances.sum() > 0.7 else None
+                yield (
+                    example.name,
+                    self.examples[found[chances.argmax()].number].name if chances.sum() > least else None,
+                )
 
     def _chances(self, found: Sequence[Candidate]) -> Floats:
         codes, spacings = (
