@@ -1,10 +1,9 @@
 // @ts-check
 // The GM's page. Its layout follows the way that the table plays: under a camera, with tapped cards, or by writing.
 
-import { follow, send } from "../net/live.js";
-import { actionPanel, groupsAt, mainAndRest, sendLateText } from "../widgets/actions.js";
+import { follow } from "../net/live.js";
+import { groupsAt, mainAndRest, sendLateText } from "../widgets/actions.js";
 import { keepAwake } from "../widgets/awake.js";
-import { button, shortcut } from "../widgets/controls.js";
 import { editButton } from "../widgets/corrections.js";
 import { dialog, open, showDialog } from "../widgets/dialog.js";
 import { h } from "../widgets/dom.js";
@@ -13,11 +12,12 @@ import { drawer, journal } from "../widgets/journal.js";
 import { announce, stage } from "../widgets/stage.js";
 import { followSource } from "./gm/browser-camera.js";
 import { guideDialog } from "./gm/guide.js";
-import { aside, decks, history } from "./gm/ledger.js";
+import { aside, counters, decks, history, part } from "./gm/ledger.js";
 import { pollPicture } from "./gm/picture.js";
 import { questions } from "./gm/questions.js";
 import { listenForShortcuts } from "./gm/shortcuts.js";
-import { cameraView, hasCamera, realCards } from "./gm/tabletop.js";
+import { cameraView, hasCamera, isTapping, realCards } from "./gm/tabletop.js";
+import { hands, nextTask, taskPanel } from "./gm/task.js";
 import { topBar } from "./gm/top-bar.js";
 
 /** @import { GmView } from "../net/types.js" */
@@ -25,38 +25,31 @@ import { topBar } from "./gm/top-bar.js";
 let guideOffered = false;
 
 /** @param {GmView} view */
-const nextTask = (view) =>
-  view.results.at(-1)?.open &&
-  button("Next task", () => send("confirm"), {
-    class: "confirm",
-    ...shortcut("n", "Confirm, and go to the next task"),
-  });
-
-/** @param {GmView} view */
 function tablePage(view) {
-  const cards = realCards(view);
+  const [cards, { shown: held, isPlayed }] = [realCards(view), hands(view)];
+  const isTaken = hasCamera(view) || cards;
+  // Real hands are only a record, and give up the table to the cards that are played.
+  const onTable = (isPlayed || !isTaken) && held;
+  const layout = cards && isTapping(view) ? "cards" : hasCamera(view) ? "camera" : cards || held ? "hands" : "stage";
   return h(
     "main",
-    { key: "table", "data-layout": hasCamera(view) ? "camera" : cards ? "cards" : "virtual" },
+    { key: "table", "data-layout": layout },
     h(
-      "section.box.now",
+      "section.now",
       { key: "now", "aria-label": "Now" },
       h("div.frame", {}, stage(view, { meanings: false })),
-      nextTask(view),
+      h("div.stack.questions.scrolls", {}, questions(view)),
     ),
+    taskPanel(view),
+    (isTaken || onTable) &&
+      h("section.column.tabletop", { key: "cards", "aria-label": "The table" }, onTable, cameraView(view), cards),
     h(
-      "section.stack.scrolls.controls",
-      { key: "controls", "aria-label": "Play" },
-      questions(view),
-      h("div.box.stack", { key: "panel" }, actionPanel(view, "result", "panel"), actionPanel(view, "stakes")),
-    ),
-    (hasCamera(view) || cards) &&
-      h("section.column.tabletop", { key: "cards", "aria-label": "The table" }, cameraView(view), cards),
-    h(
-      "section.column.ledger",
+      "section.ledger",
       { key: "ledger", "aria-label": "Decks and log" },
-      decks(view),
       aside(view),
+      counters(view),
+      decks(view),
+      held && !onTable && part("Hands", false, held),
       history(view),
     ),
   );
@@ -71,12 +64,13 @@ function journalPage(view) {
     h("div.column.writing-desk", {}, journal(view, editButton), questions(view)),
     drawer([rest, realCards(view)], main),
     h(
-      "section.column.ledger",
+      "section.ledger",
       { "aria-label": "The table" },
-      decks(view),
       cameraView(view),
       hasCamera(view) && nextTask(view),
       aside(view),
+      counters(view),
+      decks(view),
       undoneList(view.undone),
     ),
   );

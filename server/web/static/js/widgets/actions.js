@@ -75,7 +75,7 @@ const STEPS = ["−", "+"];
 const isStep = (/** @type {Action} */ { label }) => STEPS.includes(label);
 
 /** A number with − and + beside it. @param {Group} group */
-export const isStepper = ({ actions }) => actions.some(isStep) && actions.every((each) => isStep(each) || !each.label);
+const isStepper = ({ actions }) => actions.some(isStep) && actions.every((each) => isStep(each) || !each.label);
 
 /**
  * The few that do something else than the rest of their row, as "Group" does among the characters.
@@ -89,11 +89,14 @@ function oddOnesOut(actions) {
 
 /**
  * @param {Group} group
- * @param {{ shown?: Set<string>, stacked?: boolean, pickers?: boolean, oneTap?: boolean, done?: () => void }} options
+ * @param {{ shown?: Set<string>, stacked?: boolean, bare?: boolean, pickers?: boolean, oneTap?: boolean, done?: () => void }} options
  * `shown` has the fields that earlier groups show already. `stacked` gives each field a line and a label.
- * `pickers` shows a deck to tap for real cards, and with `oneTap` a single card is sent as it is tapped.
+ * `bare` leaves out the group's label and text. `pickers` shows a deck to tap for real cards, and with `oneTap` a single card is sent as it is tapped.
  */
-export function actionGroup(group, { shown = new Set(), stacked = false, pickers = false, oneTap = false, done } = {}) {
+export function actionGroup(
+  group,
+  { shown = new Set(), stacked = false, bare = false, pickers = false, oneTap = false, done } = {},
+) {
   const act = async (/** @type {Action} */ action) => {
     if (action.confirm && !confirm(action.confirm)) return;
     const drafts = draftsOf(group, action);
@@ -149,27 +152,21 @@ export function actionGroup(group, { shown = new Set(), stacked = false, pickers
   if (isStepper(group)) {
     const value = group.actions.every(isStep) && h("output", {}, group.text);
     const stepper = h("div.stepper", {}, buttons[0], value, buttons.slice(1));
-    return group.label ? captioned(group.label, stepper) : stepper;
+    return group.label && !bare ? captioned(group.label, stepper) : stepper;
   }
   const id = [group.place, group.tab, group.label || group.actions[0]?.label].join();
   const hasChoices = buttons.some((item) => item && "choose" in item);
   const row = hasChoices ? chooser(group.label || "Choices", buttons, id) : buttons;
   const inside = [cards, controls, row];
   const form = { key: box, "aria-label": box, class: stacked ? "stack" : "inline", onsubmit };
-  const isBare = !cards && !controls.length;
+  const isOnlyButtons = !cards && !controls.length;
   let content = null;
   if (box) content = h("form", form, inside);
-  else if (isBare && hasChoices) content = row;
-  else if (!isBare || buttons.length) content = h("div.chips", { key: firstField }, inside);
+  else if (isOnlyButtons && hasChoices) content = row;
+  else if (!isOnlyButtons || buttons.length) content = h("div.chips", { key: firstField }, inside);
+  if (bare) return content;
   if (group.place.endsWith("question"))
     return h("div.notice.ask", { key: group.label || group.text }, h("p", group.text), content);
-  if (group.place === "order")
-    return h(
-      "li",
-      { key: group.label, "aria-current": group.current },
-      h("span", group.current && "▶ ", group.label),
-      content,
-    );
   if (group.label) return captioned(group.label, content);
   return [group.text && h("p.hint", group.text), content];
 }
@@ -204,9 +201,11 @@ export const groupsAt = (view, ...places) =>
   places.flatMap((place) => view.actions.filter((group) => group.place === place));
 
 /** @param {View} view @param {string[]} places */
-export function actionPanel(view, ...places) {
+export const actionPanel = (view, ...places) => panelOf(groupsAt(view, ...places));
+
+/** @param {Group[]} groups */
+export function panelOf(groups) {
   const shown = new Set();
-  const groups = groupsAt(view, ...places);
   const first = groups.findIndex(({ tab }) => tab);
   return groups.map((group, place) => {
     if (!group.tab) return actionGroup(group, { shown });

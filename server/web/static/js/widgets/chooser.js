@@ -16,6 +16,7 @@ import { afterEachDraw, h, render } from "./dom.js";
 
 const NEVER_FOLDED = 3;
 const MOST_IN_A_ROW = 24;
+const MOST_WHEN_FOLDED = 9;
 const MOST_REMEMBERED = 12;
 
 /** Newest first. @param {string} name @returns {string[]} */
@@ -120,7 +121,7 @@ export function chooser(name, items, id = name) {
     if (rank < 0) return item;
     const { words, props } = ranked[rank];
     // One that has a shortcut is there to be pressed by it, even while it is folded away.
-    const isThere = rank < MOST_IN_A_ROW || props["data-key"];
+    const isThere = rank < MOST_WHEN_FOLDED || choices.length <= MOST_IN_A_ROW || props["data-key"];
     return isThere && button(words, () => take(name, ranked[rank]), { ...props, "data-rank": rank });
   };
   const begin = () => {
@@ -161,13 +162,12 @@ function fold(row, lines) {
       child.hidden = child.matches(".more") ? count >= all : Number(child.dataset.rank) >= count;
     return linesOf(row) <= lines;
   };
-  const most = Math.min(all, MOST_IN_A_ROW);
   for (const isTight of [false, true]) {
     row.toggleAttribute("data-tight", isTight);
-    if (show(most)) return;
+    if (all <= MOST_IN_A_ROW && show(all)) return;
   }
   if (all <= NEVER_FOLDED) return;
-  let [fits, overflows] = [1, most];
+  let [fits, overflows] = [1, Math.min(all, MOST_WHEN_FOLDED + 1)];
   while (overflows - fits > 1) {
     const count = (fits + overflows) >> 1;
     if (show(count)) fits = count;
@@ -179,18 +179,22 @@ function fold(row, lines) {
 /** What each box held when its rows were folded. @type {WeakMap<Element, unknown[]>} */
 const folded = new WeakMap();
 
-/** The rows in a box with `data-folds` give up lines for as long as that overflows. */
+/** A box with `data-folds` that overflows is marked `data-crowded`, and then its rows give up lines until it fits. */
 function foldRows() {
   const rows = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".chooser")]);
   const boxOf = (/** @type {HTMLElement} */ row) => row.closest("[data-folds]") ?? row;
   for (const box of new Set(rows.map(boxOf))) {
     const own = rows.filter((row) => boxOf(row) === box);
-    const choices = own.flatMap((row) => [...row.children].flatMap((each) => [each, each.getAttribute("data-rank")]));
+    const choices = own.flatMap((row) =>
+      [...row.children].flatMap((each) => [each, each.getAttribute("data-rank"), each.ariaPressed]),
+    );
     const held = () => [innerWidth, innerHeight, box.clientWidth, box.clientHeight, box.textContent, ...choices];
     const before = folded.get(box);
     if (before?.length === held().length && held().every((each, place) => each === before[place])) continue;
     const room = own.map((row) => Number(getComputedStyle(row).getPropertyValue("--lines")) || 2);
-    for (let most = Math.max(...room); most > 0; most -= 1) {
+    const usual = Math.max(...room);
+    for (let most = usual + 1; most > 0; most -= 1) {
+      box.toggleAttribute("data-crowded", most <= usual);
       for (const [place, row] of own.entries()) fold(row, Math.min(most, room[place]));
       if (box === own[0] || box.scrollHeight <= box.clientHeight + 1) break;
     }

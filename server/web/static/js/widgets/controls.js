@@ -1,6 +1,7 @@
 // The controls that the GM's page and the phones share.
 
 import { h } from "./dom.js";
+import { shortenable, shortened } from "./party.js";
 import { DOUBLE_TAP_MS, sendPhoto, toast } from "../net/live.js";
 
 /** Each new try clears what was said about the last. */
@@ -18,7 +19,7 @@ export function chip(label, pressed, action, { detail, ...props } = {}) {
   return button([label, (detail || detail === 0) && h("small", " ", detail)], action, { class: "chip", "aria-pressed": Boolean(pressed), ...props });
 }
 
-export const captioned = (label, content) => h("div.row", { role: "group", "aria-label": label, key: label }, h("span.caption", label), content);
+export const captioned = (label, content) => h("div.row", { role: "group", "aria-label": label, key: label }, h("span.caption", shortenable(label)), content);
 export const row = (label, ...children) => captioned(label, h("div.chips", children));
 
 export const actions = (...children) => h("div.chips", children);
@@ -62,7 +63,7 @@ export function toggle(label, checked, change) {
 }
 
 export function select(choices, value, props = {}) {
-  return h("select", { ...props, value: String(value ?? "") }, choices.map(([key, label]) => h("option", { value: String(key) }, label)));
+  return h("select", { ...props, value: String(value ?? "") }, choices.map(([key, label]) => h("option", { value: String(key) }, shortened(label))));
 }
 
 export function filePicker(label, accept, take) {

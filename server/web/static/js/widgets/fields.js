@@ -149,7 +149,7 @@ function realCards(draft, box, { pickers, sendNow }) {
  * @param {Picking} picking
  */
 export function control(draft, picked, changed, picking) {
-  const { name, label, kind, choices, placeholder, required, key } = draft.field;
+  const { name, label, kind, choices, placeholder, caption, required, key } = draft.field;
   const set = (/** @type {unknown} */ value) => {
     draft.value = value;
   };
@@ -182,5 +182,6 @@ export function control(draft, picked, changed, picking) {
       (kind !== "number" || target.reportValidity()) && changed(),
     ...(key && shortcut(key, label)),
   });
-  return kind === "deck" ? realCards(draft, box, picking) : box;
+  if (kind === "deck") return realCards(draft, box, picking);
+  return caption ? h("span.labelled", { key: draft.id }, h("span.caption", {}, caption), box) : box;
 }

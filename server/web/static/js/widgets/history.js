@@ -4,6 +4,7 @@
 import { call, newRequestId, send, toast } from "../net/live.js";
 import { button, shortcut } from "./controls.js";
 import { h } from "./dom.js";
+import { shortenable } from "./party.js";
 import { logEntry } from "./story.js";
 
 /** @import { GmView, Note, Result } from "../net/types.js" */
@@ -40,7 +41,7 @@ export function historyButton(view, type, label, key) {
   };
   // Were Redo to grow as well, Undo would move from under the pointer between two presses.
   return button(
-    [label, type === "undo" && view.undo && h("small", {}, " ", view.undo)],
+    [label, type === "undo" && view.undo && h("small", {}, " ", shortenable(view.undo))],
     () => press(type, view),
     props,
   );

@@ -8,20 +8,20 @@ import { COLOURS } from "./party.js";
 /** @import { Character, Option, View } from "../net/types.js" */
 
 /** @param {Option} option @param {any} value @param {string} prefix Tells several sheets in one form apart. */
-export function optionControl({ key, label, choices, low, high }, value, prefix = "") {
+export function optionControl({ key, label, default: usual, choices, low, high }, value, prefix = "") {
   const name = prefix + key;
   if (typeof value === "boolean")
     return h("label.toggle", {}, h("input", { type: "checkbox", name, checked: value }), label);
   if (choices.length) return field(label, select(choices, value, { name }));
-  if (typeof value === "number")
-    return field(label, h("input", { name, type: "number", min: low, max: high, value, required: true }));
-  if (typeof value === "string") return field(label, h("input", { name, value, required: true }));
-  const list = Object.entries(value).map((pair) => pair.join(" "));
+  if (typeof usual === "number" || usual === null)
+    return field(label, h("input", { name, type: "number", min: low, max: high, value, required: usual !== null }));
+  if (typeof usual === "string" && usual) return field(label, h("input", { name, value, required: true }));
+  const pairs = () => Object.entries(value).map((pair) => pair.join(" "));
   return h(
     "label.field.long",
     {},
     h("span", {}, label),
-    h("textarea", { name, rows: 2, value: list.join(", "), autocomplete: "off" }),
+    h("textarea", { name, rows: 2, value: usual === "" ? value : pairs().join(", "), autocomplete: "off" }),
   );
 }
 
@@ -29,9 +29,9 @@ export function optionControl({ key, label, choices, low, high }, value, prefix 
 export function optionValues(options, fields, prefix = "") {
   /** @type {Record<string, (value: string) => unknown>} */
   const convert = { boolean: Boolean, number: Number };
-  return Object.fromEntries(
-    options.map(({ key, default: usual }) => [key, (convert[typeof usual] ?? String)(fields[prefix + key])]),
-  );
+  const orEmpty = (/** @type {string} */ value) => (value ? Number(value) : null);
+  const reader = (/** @type {unknown} */ usual) => (usual === null ? orEmpty : (convert[typeof usual] ?? String));
+  return Object.fromEntries(options.map(({ key, default: usual }) => [key, reader(usual)(fields[prefix + key])]));
 }
 
 /** @param {Option[]} sheet @param {Record<string, any>} values */

@@ -1,54 +1,93 @@
-// The GM's right column: decks and the log.
+// @ts-check
+// The GM's right column: turns, counters, decks and the log. They share its height, and a tap on a heading folds one.
 
-import { actionPanel, groupsAt } from "../../widgets/actions.js";
-import { cardsText } from "../../cards/cards.js";
-import { actions, button, form, input, submit } from "../../widgets/controls.js";
-import { h } from "../../widgets/dom.js";
-import { call, send } from "../../net/live.js";
-import { logEntry, writingBox } from "../../widgets/story.js";
-import { deckLevel } from "../../widgets/table-state.js";
+import { call } from "../../net/live.js";
+import { actionGroup, actionPanel, groupsAt, panelOf } from "../../widgets/actions.js";
+import { actions, button } from "../../widgets/controls.js";
 import { editButton } from "../../widgets/corrections.js";
-import { open } from "../../widgets/dialog.js";
+import { h, redraw } from "../../widgets/dom.js";
 import { undoneList } from "../../widgets/history.js";
+import { named } from "../../widgets/party.js";
+import { logEntry, writingBox } from "../../widgets/story.js";
+import { deckButton } from "./decks.js";
+import { sheetButtons } from "./sheets.js";
+import { movesPlayOn } from "./task.js";
+import { order } from "./turns.js";
 
-function deckDialog({ id, name }) {
-  const body = (view) => {
-    const deck = view.decks.find((each) => each.id === id);
-    if (!deck) return h("p", "This deck is gone.");
-    const replace = (virtual) => () => send("new_deck", { deck: id, virtual });
-    const count = input("count", "Cards left", { type: "number", min: 0, max: deck.size, required: true });
-    return [
-      deckLevel({ ...deck, name: deck.virtual ? "A virtual deck" : "A real deck" }),
-      h("p.hint", `Discards: ${cardsText(view.discards[id]) || "none"}`),
-      actionPanel(view, `deck ${id}`),
-      actions(button(deck.virtual ? "Shuffle the discards in" : "Reshuffled", () => send("reshuffle", { deck: id }))),
-      !deck.virtual && form("Set the count", (fields) => send("set_count", { deck: id, count: Number(fields.count) }), [count, submit("Set the count")]),
-      actions(button("Start a new real deck", replace(false)), button("Start a new virtual deck", replace(true))),
-    ];
+/** @import { GmView } from "../../net/types.js" */
+
+/** With more combatants than this, the other parts start folded. */
+const SMALL_FIGHT = 10;
+
+/** Whether the GM wants each part unfolded, by its title. @type {Map<string, boolean>} */
+const wanted = new Map();
+
+const isCrowded = (/** @type {GmView} */ view) => groupsAt(view, "order").length > SMALL_FIGHT;
+
+/** @param {string} title @param {boolean} isUsuallyOpen @param {unknown[]} content */
+export function part(title, isUsuallyOpen, ...content) {
+  const isOpen = wanted.get(title) ?? isUsuallyOpen;
+  const toggle = () => {
+    wanted.set(title, !isOpen);
+    redraw();
   };
-  return { title: `Deck: ${name}`, body };
+  const heading = h("h2", {}, button(title, toggle, { "aria-expanded": isOpen, repeats: true }));
+  return h("section.part", { key: title, class: title.toLowerCase() }, heading, isOpen && content);
 }
 
+/** The order of turns, and whatever else a game offers beside the task. @param {GmView} view */
 export function aside(view) {
-  const hasOrder = groupsAt(view, "order").length > 0;
-  if (!hasOrder && !groupsAt(view, "aside").length) return null;
-  return h("section.box.stack.combat", { key: "aside", "aria-label": "Turns" }, hasOrder && h("ol", actionPanel(view, "order")), actionPanel(view, "aside"));
+  const combatants = groupsAt(view, "order");
+  const others = groupsAt(view, "aside").map((group) => ({
+    ...group,
+    actions: group.actions.filter((action) => view.journal || !movesPlayOn(action)),
+  }));
+  const sheets = sheetButtons(view);
+  if (!combatants.length && !others.length && !sheets.length) return null;
+  const tools = h(
+    "div.stack.tools",
+    { key: "tools", class: !combatants.length && "list" },
+    panelOf(others),
+    sheets.length > 0 && actions(sheets),
+  );
+  return combatants.length ? part("Turns", true, order(view, combatants), tools) : part("Game", true, tools);
 }
 
-export function decks(view) {
-  const deck = (each) => button(deckLevel(each), () => open(deckDialog(each)), { key: each.id, class: "deck-button" });
-  return h("div.box.stack.decks", { key: "decks" }, h("div.deck-buttons", view.decks.map(deck)), actionPanel(view, "deck question", "decks"));
+/** The table's come first, and then each character's. @param {GmView} view */
+export function counters(view) {
+  const groups = groupsAt(view, "counters");
+  const owned = (/** @type {string} */ owner) =>
+    h(
+      "div.owned",
+      { key: owner, role: owner ? "group" : null, "aria-label": owner || null },
+      owner && named(owner),
+      groups.filter(({ tab }) => tab === owner).map((group) => actionGroup(group)),
+    );
+  const owners = [...new Set(groups.map(({ tab }) => tab))].sort((a, b) => Number(Boolean(a)) - Number(Boolean(b)));
+  return groups.length > 0 && part("Counters", true, h("div.list.tallies", {}, owners.map(owned)));
 }
 
+/** @param {GmView} view */
+export const decks = (view) =>
+  view.decks.length > 0 &&
+  part(
+    "Decks",
+    !isCrowded(view),
+    h("div.list.deck-buttons", {}, view.decks.map(deckButton)),
+    actionPanel(view, "decks"),
+  );
+
+/** @param {GmView} view */
 export function history(view) {
-  const demo = button("Play the demo", () => call("/api/camera/source", { source: "demo" }));
-  return h(
-    "div.box.stack.history",
-    { key: "log" },
+  const demo = button("Play the demo", () => call("/api/camera/source", { source: "demo" }), { class: "link" });
+  const entries = [...view.log].reverse().map((entry) => logEntry(entry, editButton(entry)));
+  return part(
+    "Log",
+    !isCrowded(view),
     writingBox(view, "Note", { placeholder: "A note for the log" }),
     undoneList(view.undone),
-    view.log.length > 0
-      ? h("ol.entries", { tabindex: 0, "aria-label": "Log" }, [...view.log].reverse().map((entry) => logEntry(entry, editButton(entry))))
-      : h("div.stack.empty", h("p.hint", "Results and notes will be listed here."), !view.demo && actions(demo)),
+    entries.length > 0
+      ? h("ol.list.entries", { tabindex: 0, "aria-label": "Log" }, entries)
+      : h("p.hint", {}, "Results and notes will be listed here. ", !view.demo && demo),
   );
 }

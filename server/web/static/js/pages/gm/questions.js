@@ -96,6 +96,6 @@ export function questions(view) {
     doubts.length > 0 && doubt(doubts[0], doubts.length - 1),
     view.task.warnings.map((text) => h("p.notice", text)),
     view.repeat && repeated(view, view.repeat),
-    actionPanel(view, "question"),
+    actionPanel(view, "question", "deck question"),
   ];
 }

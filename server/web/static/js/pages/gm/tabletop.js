@@ -4,10 +4,11 @@
 import { card, cardName } from "../../cards/cards.js";
 import { send } from "../../net/live.js";
 import { actionGroup, groupsAt } from "../../widgets/actions.js";
-import { actions, button, chip, photoPicker, primary, row } from "../../widgets/controls.js";
+import { actions, button, photoPicker, primary, row } from "../../widgets/controls.js";
 import { addCardDialog, cardDialog } from "../../widgets/corrections.js";
 import { open } from "../../widgets/dialog.js";
 import { h, redraw } from "../../widgets/dom.js";
+import { menu } from "../../widgets/menu.js";
 import { ownCameraFault } from "./browser-camera.js";
 import { cameraDialog } from "./camera.js";
 import { holdingControls } from "./holding.js";
@@ -27,6 +28,8 @@ export function hasCamera({ reader, camera }) {
   if (reader.state !== "starting") failedSource = reader.state === "no camera" ? camera.source : "";
   return reader.lost || camera.source === "browser" || ![failedSource, "none"].includes(camera.source);
 }
+
+export const isTapping = (/** @type {GmView} */ view) => tapping || !hasCamera(view);
 
 /** @param {boolean} on */
 function setTapping(on) {
@@ -76,7 +79,7 @@ export function realCards(view) {
   const [typing] = groupsAt(view, "typing");
   if (!typing && !view.cards.length) return null;
   const sides = Object.entries(view.sides);
-  const pickers = tapping || !hasCamera(view);
+  const pickers = isTapping(view);
   // With none of its cards under the camera, a task would be resolved at the first card that made it complete.
   const underCamera = view.cards.some(
     ({ status, close_up }) => close_up && ["fresh", "doubt", "counted"].includes(status),
@@ -88,17 +91,17 @@ export function realCards(view) {
     return (spots.length > 0 || !pickers) && row(label, spots.map(lying), plus);
   };
   const others = [
-    hasCamera(view) && typing && chip("Tap cards in", tapping, () => setTapping(!tapping)),
+    hasCamera(view) && typing && button(tapping ? "Show the picture" : "Tap cards in", () => setTapping(!tapping)),
     typing && sides.length > 1 && sides.map(([name, label]) => photoPicker(`Photo: ${label}`, name)),
     typing && photoPicker(sides.length > 1 ? "Photo: both" : "Photo"),
     view.cards.length > 0 && button("Ignore these cards", () => send("clear_table")),
   ];
+  const lyingCards = h("div.lying-cards", { key: "cards" }, sides.map(side), menu("other-ways", "More", others));
   return h(
-    "div.box.stack.lying",
+    "div.stack.lying",
     { key: "lying", class: pickers && "tapping" },
-    !pickers && sides.map(side),
+    !pickers && lyingCards,
     typing && actionGroup(typing, { done: backToFirstBox, pickers, oneTap: true }),
-    pickers && h("div.waiting-cards", {}, sides.map(side)),
-    h("div.chips.others", {}, others),
+    pickers && lyingCards,
   );
 }

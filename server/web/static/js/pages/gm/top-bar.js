@@ -4,8 +4,9 @@
 import { call } from "../../net/live.js";
 import { button, shortcut } from "../../widgets/controls.js";
 import { open } from "../../widgets/dialog.js";
-import { h, redraw } from "../../widgets/dom.js";
+import { h } from "../../widgets/dom.js";
 import { historyButton } from "../../widgets/history.js";
+import { menu } from "../../widgets/menu.js";
 import { readerState } from "../../widgets/table-state.js";
 import { cameraDialog } from "./camera.js";
 import { campaignsDialog } from "./campaigns.js";
@@ -19,66 +20,32 @@ import { shortcutsDialog } from "./shortcuts.js";
 
 /** @import { GmView } from "../../net/types.js" */
 
-let menuIsOpen = false;
-
-/** @param {boolean} isOpen */
-function setMenu(isOpen) {
-  if (menuIsOpen === isOpen) return;
-  menuIsOpen = isOpen;
-  redraw();
-}
-
-/** The focus goes back to the menu's button first, so that a dialog returns it there. @param {() => unknown} action */
-const fromMenu = (action) => () => {
-  if (menuIsOpen) document.getElementById("menu")?.focus();
-  action();
-};
-
 /** @param {string} label @param {() => object} content @param {string} [key] */
-const opens = (label, content, key) =>
-  button(
-    label,
-    fromMenu(() => open(content())),
-    key ? shortcut(key, label) : {},
-  );
+const opens = (label, content, key) => button(label, () => open(content()), key ? shortcut(key, label) : {});
 
 /** @param {GmView} view */
-function menu(view) {
-  const toggle = button("Menu", () => setMenu(!menuIsOpen), { id: "menu", "aria-expanded": menuIsOpen, repeats: true });
-  const onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
-    if (key !== "Escape") return;
-    setMenu(false);
-    document.getElementById("menu")?.focus();
-  };
-  return h(
-    "div.menu",
-    { onkeydown },
-    toggle,
-    h(
-      "div.items",
-      { hidden: !menuIsOpen },
-      opens("Characters", charactersDialog, "c"),
-      opens("Camera", cameraDialog, "v"),
-      h("hr", {}),
-      tvLink(view),
-      button(
-        "Recap on the TV",
-        fromMenu(() => call("/api/screen", { show: "recap" })),
-        shortcut("e", "End the evening with a recap on the TV"),
-      ),
-      h("a.button", { href: "/log", target: "upcard-log", ...shortcut("l", "Log and recap") }, "Log and exports"),
-      h("hr", {}),
-      opens("Settings", settingsDialog),
-      opens("Campaigns", campaignsDialog),
-      opens("Games", gamesDialog),
-      opens("Keys", shortcutsDialog, "?"),
-      h("hr", {}),
-      button("Quit Upcard", fromMenu(quit)),
+const mainMenu = (view) =>
+  menu(
+    "menu",
+    "Menu",
+    opens("Characters", charactersDialog, "c"),
+    opens("Camera", cameraDialog, "v"),
+    h("hr", {}),
+    tvLink(view),
+    button(
+      "Recap on the TV",
+      () => call("/api/screen", { show: "recap" }),
+      shortcut("e", "End the evening with a recap on the TV"),
     ),
+    h("a.button", { href: "/log", target: "upcard-log", ...shortcut("l", "Log and recap") }, "Log and exports"),
+    h("hr", {}),
+    opens("Settings", settingsDialog),
+    opens("Campaigns", campaignsDialog),
+    opens("Games", gamesDialog),
+    opens("Keys", shortcutsDialog, "?"),
+    h("hr", {}),
+    button("Quit Upcard", quit),
   );
-}
-
-addEventListener("click", (event) => /** @type {Element} */ (event.target).id === "menu" || setMenu(false));
 
 /** @param {GmView} view */
 export function topBar(view) {
@@ -98,7 +65,7 @@ export function topBar(view) {
       historyButton(view, "undo", "Undo", "u"),
       historyButton(view, "redo", "Redo", "r"),
       button(view.phones ? `Phones: ${joined || "on"}` : "Phones", () => open(phonesDialog()), shortcut("p", "Phones")),
-      menu(view),
+      mainMenu(view),
     ),
     seatRequests(view),
   );
