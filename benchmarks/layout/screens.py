@@ -35,7 +35,9 @@ SCREENS = {
     "overlay": Screen("/overlay", "tv", (FULL_HD, HD, ULTRA_HD), _VERDICT, touched=False),
     "phone": Screen("/play", "play", PHONES, f"{_VERDICT}, .primary, .hand .card, .tabs", ".primary, .card-button"),
     "log": Screen("/log", "gm", (LAPTOP, PHONES[0]), "h1"),
-    "gm": Screen("/gm", "gm", (LAPTOP, FULL_HD), f"{_VERDICT}, main .primary, .rows > *, .dock, .order [aria-current=true]"),
+    "gm": Screen(
+        "/gm", "gm", (LAPTOP, FULL_HD), f"{_VERDICT}, main .primary, .rows > *, .dock, .order [aria-current=true]"
+    ),
 }
 
 

@@ -42,6 +42,7 @@ const mainMenu = (view) =>
     opens("Settings", settingsDialog),
     opens("Campaigns", campaignsDialog),
     opens("Games", gamesDialog),
+    h("a.button", { href: "/decks", target: "upcard-decks" }, "Decks"),
     opens("Keys", shortcutsDialog, "?"),
     h("hr", {}),
     button("Quit Upcard", quit),
