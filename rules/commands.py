@@ -22,7 +22,7 @@ from rules.fold import settled
 from rules.game import Changes, Power
 from rules.options import checked, defaults
 from rules.packs import upright
-from rules.state import COLOURS, Character, Json, Note
+from rules.state import COLOURS, Character, Json, Note, State
 from rules.tasks import Task, giver_for
 from rules.text import clean_name, clean_text, one_of, within
 from rules.transaction import Command, Step, Transaction
@@ -268,15 +268,18 @@ class Correct(Changes, Command):
             tx.step(Step.CONFIRM)
         then, old = tx.before(self.result)
         game = tx.game.as_in(then)
-        # It may be given to a character who has joined since, or has taken real cards since.
-        decks = {key: deck for key, deck in then.decks.items() if not deck.virtual}
-        then = replace(then, characters=tx.state.characters, decks=then.decks | tx.state.decks | decks)
+        then = self.with_newcomers(then, tx.state)
         stakes = old.stakes if self.stakes is None else _stakes(self.stakes)
         new = replace(game.revise(then, old, self), id=old.id, pending=False, stakes=stakes, takes=old.takes)
         new = settled(game, then, new)
         if old.answer == "reshuffled":
             new = replace(new, answer=old.answer, repeats=old.repeats)
         tx.emit(Corrected(replace(new, answer=old.answer) if new.repeats == old.repeats else new))
+
+    def with_newcomers(self, then: State, now: State) -> State:
+        """It may be given to a character who has joined since, or has taken real cards since."""
+        decks = {key: deck for key, deck in then.decks.items() if not deck.virtual}
+        return replace(then, characters=now.characters, decks=then.decks | now.decks | decks)
 
 
 @dataclass(frozen=True)

@@ -31,3 +31,9 @@ def parse_dice(text: str) -> tuple[list[int], int]:
         position = term.end()
     within(len(dice), 1, MAX_DICE, "The number of dice")
     return dice, bonus
+
+
+def tidied(text: str) -> str:
+    """Dice as they are shown, once they are known to be dice."""
+    parse_dice(text)
+    return "".join(plain_signs(clean_text(text, "Dice")).lower().split())

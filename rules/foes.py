@@ -1,14 +1,15 @@
 """The GM's combatants, whose sheets come from named kinds. A kind is entered once, and kept for later fights."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from rules import turns
 from rules.errors import IllegalError, MalformedError
 from rules.events import KindSaved
-from rules.game import Game
 from rules.options import Option, checked, defaults
+from rules.recorder import Recorder
 from rules.state import GM, Combatant, Json, State
 from rules.text import clean_name, plain_signs, within
 from rules.transaction import Command, Step, Transaction
@@ -32,7 +33,15 @@ _PLURALS = (
 """Endings with their singulars, the likeliest first."""
 
 
-def kinds(game: Game, state: State) -> dict[str, Json]:
+class Sheets(Protocol):
+    """What this part needs to know of a game."""
+
+    sheet: Sequence[Option]
+    foe_sheet: Sequence[Option]
+    foe_kinds: Mapping[str, Json]
+
+
+def kinds(game: Sheets, state: State) -> dict[str, Json]:
     """The game's own and the campaign's, with whole sheets, by name."""
     entered = {**game.foe_kinds, **state.kinds}
     names = sorted(entered, key=str.casefold)
@@ -44,7 +53,7 @@ def _whole(options: Sequence[Option], sheet: Json) -> Json:
     return {option.key: sheet.get(option.key, option.default) for option in options}
 
 
-def sheet_of(game: Game, state: State, key: str | None) -> Json:
+def sheet_of(game: Sheets, state: State, key: str | None) -> Json:
     """A character's or a combatant's, by the id of either. What was never entered has its default."""
     found = next((each for each in state.turns.combatants if each.id == key), None)
     if character := state.characters.get(found.seat if found else key or ""):
@@ -75,7 +84,7 @@ def _kind_named(name: str, names: Sequence[str], *, plural: bool) -> str:
     return known or (forms[0] if plural and forms else name)
 
 
-def typed_kinds(game: Game, state: State, text: str) -> list[str]:
+def typed_kinds(game: Sheets, state: State, text: str) -> list[str]:
     """`3 ghouls, wolf x2` as the name of a kind for each. A name that no kind has yet is taken as it is."""
     names, found = [*kinds(game, state), *(each.kind for each in present(state))], list[str]()
     for part in turns.typed_names(_AND.sub(",", text)):
@@ -90,7 +99,7 @@ def typed_kinds(game: Game, state: State, text: str) -> list[str]:
     return found
 
 
-def mustered(tx: Transaction, names: Sequence[str]) -> list[Combatant]:
+def mustered(tx: Recorder, names: Sequence[str]) -> list[Combatant]:
     """A new combatant of each of these kinds."""
     told_apart = turns.told_apart(tx.state, names)
     return [Combatant(tx.new_id(), name, GM, kind) for name, kind in zip(told_apart, names, strict=True)]
@@ -159,7 +168,7 @@ def _field(option: Option, value: object) -> Field:
     return Field(name, option.label, "switch" if isinstance(value, bool) else "number", value)
 
 
-def _form(game: Game, title: str, name: str, sheet: Json, *, entered: bool) -> Group:
+def _form(game: Sheets, title: str, name: str, sheet: Json, *, entered: bool) -> Group:
     fields = [Field("name", "Name", value=name, required=True), *(_field(o, sheet[o.key]) for o in game.foe_sheet)]
     actions = [Action("Save", command("save_kind", was=name or None), fields)]
     if entered:
@@ -167,7 +176,7 @@ def _form(game: Game, title: str, name: str, sheet: Json, *, entered: bool) -> G
     return Group(name or "New", actions, place="sheets", tab=title)
 
 
-def groups(game: Game, state: State, title: str, add: Action | None = None) -> Iterator[Secret[Group]]:
+def groups(game: Sheets, state: State, title: str, add: Action | None = None) -> Iterator[Secret[Group]]:
     """For the GM: a box and a button a kind that add combatants, and each kind's form. `add` replaces the box."""
     entered, blank = kinds(game, state), defaults(game.foe_sheet)
     has_room = len(state.turns.combatants) < turns.MAX_COMBATANTS

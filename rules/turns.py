@@ -82,14 +82,14 @@ def follow_characters(tx: Recorder) -> None:
     tx.set_turns(replace(tx.state.turns, combatants=tuple(by_id[each.id] for each in tx.state.turns.combatants)))
 
 
-def next_to_act(state: State) -> Combatant | None:
-    """None when the round is over."""
+def next_to_act(state: State, out: Collection[str] = ()) -> Combatant | None:
+    """None when the round is over. Those who are `out` are passed over."""
     order, last = (
         [each for each in ranked(state) if each.id in state.placings],
         state.turns.current or state.turns.after,
     )
     start = next((place + 1 for place, each in enumerate(order) if each.id == last), 0)
-    return next(iter(order[start:]), None)
+    return next((each for each in order[start:] if each.id not in out), None)
 
 
 def give_turn(tx: Recorder, to: Combatant) -> None:

@@ -3,25 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rules import turns
-from rules.d20.damage import cause, damage_roller, latest_attack
+from rules import foes, turns
+from rules.d20 import fight_actions, offers, sheets
+from rules.d20.damage import damage_roller
 from rules.d20.play import (
     PLAYERS,
     Play,
+    Roll,
     SetUp,
     deck_of,
     gms_part,
     hand_of,
+    key_of,
     named_modifiers,
     roll_for,
     roll_of,
     roller,
-    seat_name,
     set_up_of,
 )
-from rules.d20.results import ace_choices
+from rules.d20.results import USUAL_TARGETS, ace_choices
 from rules.d20.rolls import Choice
 from rules.d20.scoring import KINDS, bands, chance, is_ace
+from rules.d20.set_up import shared_modifiers
 from rules.decks import DISCARDS, SECRET_DISCARDS, STOCK
 from rules.group import begin_action, members_row, still_to_play
 from rules.hands import hand_pile
@@ -67,13 +70,38 @@ def _numbers(state: State, task: SetUp) -> Group:
     return Group(actions=actions)
 
 
+def _victims(state: State, seat: str | None, roll: Roll) -> Iterator[Group]:
+    """The likely ones are buttons, and the rest a list. While a result shows, a tap begins the next attack."""
+    victim, likely = roll.get("victim"), fight_actions.opponents(state, seat)
+    chosen, again = victim and victim["key"], state.open or not SetUp.of(state).victim
+    chips = [
+        Action(
+            each["name"],
+            command("roll", victim="" if each["key"] == chosen and not again else each["key"]),
+            detail=fight_actions.armour(state, each["key"]),
+            pressed=each["key"] == chosen,
+        )
+        for each in likely
+    ]
+    rest = {key: each["name"] for key, each in sheets.fighters(state).items() if each not in likely}
+    rest.pop(key_of(state, seat) or "", None)
+    if rest and state.turns.combatants:
+        other = Field("victim", "Another target", "choice", chosen if chosen in rest else None, "…", [*rest.items()])
+        chips.append(Action("", command("roll"), [other]))
+    if chips:
+        yield Group("Attack", chips)
+
+
 def _set_up(state: State, settings: Json) -> Iterator[Group]:
     task, waiting, seat, pinned = set_up_of(state), still_to_play(state), roller(state), bool(Play.of(state).pin)
     claimed = seat if seat in state.tasks and seat != GM and not turns.acting(state) else None
     chosen = next(iter(waiting)) if waiting and task.owner not in waiting else task.owner or claimed
+    fallen, chosen = sheets.fallen(state), task.foe or chosen
+    names = seat_names(state) | {each.id: each.name for each in foes.present(state) if each.id not in fallen}
+    tapped = task.foe or task.owner
     who = [
-        Action(name, command("roll", seat="" if key == task.owner else key), pressed=key == chosen, key=digit(n))
-        for n, (key, name) in enumerate(seat_names(state).items())
+        Action(name, command("roll", seat="" if key == tapped else key), pressed=key == chosen, key=digit(n))
+        for n, (key, name) in enumerate(names.items())
         if key in waiting or not waiting
     ]
     if waiting:
@@ -81,8 +109,14 @@ def _set_up(state: State, settings: Json) -> Iterator[Group]:
         yield Group("Card of", who)
     else:
         yield Group("Who", who + begin_action(state, "Group: several characters roll against one DC"))
-    yield _numbers(state, task)
+    yield from offers.again_for_gm(state)
     roll = roll_for(state, seat, settings, named=False)
+    if not waiting:
+        yield from _victims(state, seat, roll)
+    yield _numbers(state, task)
+    if not roll.get("victim") or "target" not in roll.get("assumed", ()):
+        usual = [Action(str(n), command("roll", text=f"v{n}"), pressed=n == task.target) for n in USUAL_TARGETS]
+        yield Group("AC" if roll["kind"] == "attack" else "DC", usual)
     kinds = [Action(k.capitalize(), command("roll", kind=k), pressed=k == roll["kind"]) for k in KINDS]
     named = [
         Action(label, command("roll", text=label), detail=signed(bonus), pressed=label == roll["label"])
@@ -90,8 +124,8 @@ def _set_up(state: State, settings: Json) -> Iterator[Group]:
     ]
     if waiting:
         added = {SetUp.of(state, key).label for key in waiting}
-        names = dict.fromkeys(name for key in waiting for name in named_modifiers(state, key))
-        named = [Action(n, command("group", modifier="" if n in added else n), pressed=n in added) for n in names]
+        shared = shared_modifiers(state)
+        named = [Action(n, command("group", modifier="" if n in added else n), pressed=n in added) for n in shared]
     yield Group(actions=kinds + named)
     hide = command("roll", hidden=False) if task.hidden else command("hide_target")
     yield Group(
@@ -121,44 +155,14 @@ def _own_roll(state: State, seat: str, settings: Json) -> Iterator[Group]:
         named = sent | {"named": "" if label == own.label else label}
         chips.append(Action(label, named, detail=signed(bonus), pressed=label == chosen))
     yield Group(actions=chips)
-
-
-def _combat(state: State) -> Iterator[Group]:
-    order = turns.in_order(state)
-    for number, place in enumerate(order):
-        edit, name = command("combatant", id=place.id), place.name
-        owns = "'" if name.endswith("s") else "'s"
-        actions = [Action("", edit, [Field("value", f"{name}{owns} initiative", "number", place.value, required=True)])]
-        if number and place.value is not None and order[number - 1].value == place.value:
-            actions.append(Action("↑", edit | {"earlier": True}, title=f"{name} wins the tie"))
-        actions.append(Action("×", edit | {"remove": True}, title=f"Remove {name}"))
-        yield Group(name, actions, place="order", current=place.current)
-    if order:
-        label = f"Next turn · round {state.turns.round}" if state.turns.round else "First turn"
-        actions = [
-            Action(label, command("next_turn"), primary=True, key="x"),
-            Action("End combat", command("end_combat")),
-        ]
-        for key in turns.absent(state) if len(order) < turns.MAX_COMBATANTS else ():
-            actions.append(Action(f"Add {state.characters[key].name}", command("start_combat", character=key)))
-        yield Group(actions=actions, place="aside")
-    monsters = Field("monsters", "Monsters", placeholder="Monsters: Ogre -1, Wolf")
-    yield Group(actions=[Action("Add" if order else "Initiative", command("start_combat"), [monsters])], place="aside")
-
-
-def _damage(state: State, seat: str | None, for_gm: bool) -> Group:
-    attack, follows = latest_attack(state, seat), cause(state, seat)
-    fields = [Field("dice", "Damage", placeholder="Damage: 2d6+3", required=True, key="g")]
-    if for_gm or not (attack and attack.inputs["secret"]):
-        about = joined(" ", seat, state.turns.current, attack.id if attack else "")
-        fields.append(
-            Field("critical", "Doubled", "switch", bool(follows and follows.outcome["critical_hit"]), about=about)
-        )
-    label = f"Roll for {seat_name(state, seat)}" if for_gm and seat else "Roll"
-    is_due = not for_gm and attack and attack is state.latest and not attack.inputs["secret"]
-    return Group(
-        actions=[Action(label, command("damage", character=seat), fields)], place="result" if is_due else "aside"
-    )
+    victim = None if SetUp.of(state).secret else roll.get("victim")
+    aimed_at, chips = victim["key"] if victim else own.victim, []
+    for each in fight_actions.opponents(state, seat):
+        key = "" if each["key"] == own.victim and not state.open else each["key"]
+        chips.append(Action(each["name"], sent | {"victim": key}, pressed=each["key"] == aimed_at))
+    if chips:
+        yield Group("Attack", chips)
+    yield from offers.again_for_player(state, seat)
 
 
 def _draw_odds(state: State, seat: str, settings: Json, *, knows_hand: bool, is_gm: bool) -> str:
@@ -273,14 +277,19 @@ def actions(state: State, settings: Json, result_on_stage: bool) -> Iterator[Sec
             gm=True,
             phone="" if latest.inputs["secret"] else latest.character or "",
         )
-    damage = _damage(state, damage_roller(state), for_gm=True)
-    for group in (*_set_up(state, settings), *_combat(state), damage):
-        yield Secret(group, gm=True)
+    yield from (Secret(group, gm=True) for group in _set_up(state, settings))
+    yield from fight_actions.combat(state)
+    yield from (Secret(group, gm=True) for group in fight_actions.damage(state, damage_roller(state), for_gm=True))
     for key in state.characters:
         yield from (Secret(group, phone=key) for group in _own_roll(state, key, settings))
     yield from _seats(state, play, settings)
     for key in state.characters:
-        yield Secret(_damage(state, key, for_gm=False), phone=key)
+        yield from (Secret(group, phone=key) for group in fight_actions.damage(state, key, for_gm=False))
+    if latest and (state.open or (result_on_stage and play.set_after != latest.id)):
+        shares = fight_actions.shares(state, latest) if latest.kind == "damage" else ()
+        yield from (Secret(group, gm=True) for group in (*offers.afterwards(state, None), *shares))
+        for key in state.characters:
+            yield from (Secret(group, phone=key) for group in offers.afterwards(state, key))
     for key, whose in ((PLAYERS, "players'"), (GM, "DM's")):
         if not state.decks[key].virtual and not state.decks[key].count:
             text = f"By the books, every card of the {whose} deck has been seen."

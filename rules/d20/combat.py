@@ -1,11 +1,12 @@
 """Initiative, turns and rounds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rules import turns
+from rules import foes, turns
+from rules.d20 import sheets
 from rules.d20.damage import latest_attack
-from rules.d20.play import Play, SetUp, deck_of, refill, take_stage
+from rules.d20.play import Play, SetUp, deck_of, fighter_named, refill, take_stage
 from rules.d20.rolls import half_roll
 from rules.d20.scoring import value
 from rules.decks import STOCK
@@ -15,7 +16,7 @@ from rules.group import end_group
 from rules.recorder import Recorder
 from rules.state import GM, Character, Combatant, Placing, Turns
 from rules.table import known
-from rules.text import clean_name, plain_signs, within
+from rules.text import plain_signs, within
 from rules.transaction import Command, Step, Transaction
 
 _SHOWN = "initiative"
@@ -25,24 +26,31 @@ def placed(combatant_id: str, initiative: int) -> Placed:
     return Placed(combatant_id, Placing((initiative,), initiative))
 
 
-def join(tx: Recorder, characters: Sequence[Character], monsters: Sequence[tuple[str, int]] = ()) -> None:
-    """With a real deck, their cards are then awaited."""
-    joining = [(each.name, each.id, each.sheet["dexterity"]) for each in characters]
-    joining += [(name, GM, dexterity) for name, dexterity in monsters]
-    for name, (_, seat, dexterity) in zip(
-        turns.told_apart(tx.state, [each[0] for each in joining]), joining, strict=True
-    ):
-        turns.add(tx, [Combatant(key := tx.new_id(), name, seat)])
+def entrant(tx: Recorder, character: Character) -> Combatant:
+    return Combatant(tx.new_id(), character.name, character.id)
+
+
+def join(tx: Recorder, joining: Sequence[Combatant], dexterity: Mapping[str, int] = {}) -> None:
+    """With a real deck, their cards are then awaited. `dexterity` overrides their sheets, by their ids."""
+    if not tx.state.turns.combatants:
+        tx.set_turns(Turns())
+        _end_turns(tx, (*tx.state.characters, GM), renew_swaps=True)
+        tx.note("event", "Combat begins.")
+        joining = [*(entrant(tx, each) for each in tx.state.characters.values()), *joining]
+    names = turns.told_apart(tx.state, [each.kind or each.name for each in joining])
+    for name, each in zip(names, joining, strict=True):
+        turns.add(tx, [replace(each, name=name)])
         if tx.settings["initiative"] == "dice":
-            tx.emit(placed(key, tx.rng.randint(1, 20) + dexterity))
-        elif tx.state.decks[deck_of(seat)].virtual and (cards := tx.draw(deck_of(seat), 1, _SHOWN)):
-            tx.emit(placed(key, value(cards[0])))
+            bonus = dexterity.get(each.id, sheets.sheet_of(tx.state, each.id)["dexterity"])
+            tx.emit(placed(each.id, tx.rng.randint(1, 20) + bonus))
+        elif tx.state.decks[deck_of(each.seat)].virtual and (cards := tx.draw(deck_of(each.seat), 1, _SHOWN)):
+            tx.emit(placed(each.id, value(cards[0])))
     for deck_id in tx.state.decks:
         tx.move_pile(deck_id, _SHOWN)
     take_stage(tx)
 
 
-def _end_turns(tx: Transaction, seats: Iterable[str], *, renew_swaps: bool) -> None:
+def _end_turns(tx: Recorder, seats: Iterable[str], *, renew_swaps: bool) -> None:
     """Damage no longer follows these seats' attacks so far."""
     ended, play = {seat: attack.id for seat in seats if (attack := latest_attack(tx.state, seat))}, Play.of(tx.state)
     tx.keep(replace(play, lapsed=play.lapsed | ended, swapped=[] if renew_swaps else play.swapped))
@@ -57,7 +65,7 @@ def _refill_all(tx: Transaction) -> None:
 
 @dataclass(frozen=True)
 class StartCombat(Command):
-    """Roll initiative for everyone, or add to a running combat. A monster may be typed `Ogre -1`.
+    """Roll initiative for everyone, or add to a running combat. Monsters are typed `3 ghouls, Ogre -1`.
 
     The name of a character who is not in the order adds that character.
     """
@@ -67,24 +75,24 @@ class StartCombat(Command):
 
     def run(self, tx: Transaction) -> None:
         tx.step(Step.MOVE_ON)
-        running, monsters = bool(tx.state.turns.combatants), []
+        running, monsters = bool(tx.state.turns.combatants), list[tuple[str, int | None]]()
+        absent = {tx.state.characters[key].name.casefold(): key for key in turns.absent(tx.state)}
+        late = {self.character}
         for text in turns.typed_names(self.monsters):
             name, _, last = text.rpartition(" ")
             last = plain_signs(last)
             has_bonus = bool(name) and last[0] in "+-" and last[1:].isdecimal() and len(last) <= 3
-            monsters.append((clean_name(name if has_bonus else text), int(last) if has_bonus else 0))
-        absent = list(map(tx.state.character, turns.absent(tx.state)))
-        if running:
-            typed = [name.casefold() for name, _ in monsters]
-            absent = [each for each in absent if each.id == self.character or each.name.casefold() in typed]
-            monsters = [each for each in monsters if each[0].casefold() not in (c.name.casefold() for c in absent)]
-        elif not (absent or monsters):
+            if running and (key := absent.get((name if has_bonus else text).casefold())):
+                late.add(key)
+            else:
+                kinds = foes.typed_kinds(tx.game, tx.state, name if has_bonus else text)
+                monsters += [(kind, int(last) if has_bonus else None) for kind in kinds]
+        if not (running or absent or monsters):
             raise IllegalError("Name the monsters, or add a character first.")
-        else:
-            tx.set_turns(Turns())
-            _end_turns(tx, (*tx.state.characters, GM), renew_swaps=True)
-            tx.note("event", "Combat begins.")
-        join(tx, absent, monsters)
+        joining = foes.mustered(tx, [kind for kind, _ in monsters])
+        dexterity = {each.id: n for each, (_, n) in zip(joining, monsters, strict=True) if n is not None}
+        characters = [tx.state.characters[key] for key in absent.values() if running and key in late]
+        join(tx, [*(entrant(tx, each) for each in characters), *joining], dexterity)
 
 
 @dataclass(frozen=True)
@@ -115,6 +123,24 @@ class EditCombatant(Command):
 
 
 @dataclass(frozen=True)
+class SetHitPoints(Command):
+    """Those that one combatant has left. With no `id`, every character has all of theirs again."""
+
+    id: str = ""
+    value: int = 0
+
+    def run(self, tx: Transaction) -> None:
+        if not self.id:
+            for key in tx.state.characters:
+                tx.emit(sheets.damage_set(key, 0))
+            return
+        name = fighter_named(tx.state, self.id)["name"]
+        if not (most := sheets.sheet_of(tx.state, self.id)["hp"]):
+            raise IllegalError(f"The sheet of {name} has no hit points.")
+        tx.emit(sheets.damage_set(self.id, most - within(self.value, 0, sheets.MAX_HIT_POINTS, "Hit points")))
+
+
+@dataclass(frozen=True)
 class NextTurn(Command):
     def run(self, tx: Transaction) -> None:
         tx.step(Step.MOVE_ON)
@@ -125,8 +151,9 @@ class NextTurn(Command):
             tx.drop(half)
         for each in turns.unplaced(tx.state):  # Whoever never showed a card goes last, so that later cards are rolls.
             tx.emit(placed(each.id, 0))
-        last, first = turns.acting(tx.state), turns.ranked(tx.state)[0]
-        following = tx.state.turns.round and turns.next_to_act(tx.state)
+        last, fallen = turns.acting(tx.state), sheets.fallen(tx.state)
+        first = min(turns.ranked(tx.state), key=lambda each: each.id in fallen)
+        following = tx.state.turns.round and turns.next_to_act(tx.state, fallen)
         _end_turns(tx, [each.seat for each in (last, following or first) if each], renew_swaps=not following)
         for giver in (*SetUp.of(tx.state).waiting, *([last.seat] if last and last.seat != GM else [])):
             tx.end_task(giver)

@@ -34,6 +34,7 @@ def shown_for(state: State, face: TableCard, settings: Json) -> Combatant | None
     task, turn = SetUp.of(state), acting(state)
     seat = GM if face.side == GM else face.owner or (task.owner if task.owner != GM else None)
     entries = [each for each in state.turns.combatants if each.seat == seat or (not seat and each.seat != GM)]
+    entries = [each for each in entries if seat != GM or task.foe in (None, each.id)]
     roll_is_set = any(each is not None for each in (task.modifier, task.label, task.kind, task.target))
     if task.secret or (state.turns.round and (roll_is_set or (turn in entries and not task.owner))):
         return None  # Once turns are taken, a newcomer gets only a card that can be nobody else's.

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, NotRequired, TypedDict, cast
 
-from rules import hands, tasks
+from rules import foes, hands, tasks
 from rules.cards import Code
+from rules.d20 import sheets
 from rules.d20.scoring import Kind, Mode, score, split_unused
 from rules.decks import DISCARDS, SECRET_DISCARDS
+from rules.errors import IllegalError
 from rules.hands import hand_pile
 from rules.recorder import Recorder
-from rules.state import GM, DeckDebit, Json, Result, State
+from rules.state import GM, Combatant, DeckDebit, Json, Result, State
 from rules.turns import acting
 
 PLAYERS = "players"
@@ -48,6 +50,12 @@ class Roll(TypedDict):
     seen: NotRequired[bool]
     """The camera saw its cards."""
     unused: NotRequired[list[Code]]
+    foe: NotRequired[str | None]
+    """The id of the combatant whom the DM rolls for."""
+    victim: NotRequired[sheets.Fighter | None]
+    """Who is attacked."""
+    assumed: NotRequired[list[Literal["label", "target"]]]
+    """What nobody gave, and came from the sheets: the attacker's first weapon, and the victim's AC."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,8 @@ class SetUp(tasks.Task):
     advantage: bool = False
     disadvantage: bool = False
     hidden: bool = False
+    foe: str | None = None
+    victim: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,8 @@ class Play(tasks.Play):
     offer: Offer | None = None
     veiled: dict[str, list[Code]] = field(default_factory=dict)
     """What each hand still has of the cards that it had after a secret roll. Until they are gone, it lies face down."""
+    dice: dict[str, str] = field(default_factory=dict)
+    """The damage dice that were last typed for each weapon whose sheet has none."""
 
 
 def roll_of(result: Result) -> Roll:
@@ -113,6 +125,40 @@ def roller(state: State) -> str | None:
     return task.owner or next(iter(task.waiting), turn.seat if turn else next(claims, None))
 
 
+def foe_of(state: State) -> Combatant | None:
+    """Whom the DM rolls for: the one who was tapped, or else the one whose turn it is."""
+    present, task = {each.id: each for each in foes.present(state)}, SetUp.of(state)
+    return present.get(task.foe or "") or present.get(state.turns.current or "")
+
+
+def key_of(state: State, seat: str | None) -> str | None:
+    """Whose sheet a seat rolls by. The id of one of the DM's combatants stands for itself."""
+    if any(each.id == seat for each in foes.present(state)):
+        return seat
+    who = foe_of(state) if seat == GM else state.actor(seat)
+    return who.id if who else None
+
+
+def attacker(roll: Roll) -> str | None:
+    """The key of the sheet that it was rolled by."""
+    return roll.get("foe") if roll["seat"] == GM else roll["seat"]
+
+
+def aimed(state: State, roll: Roll) -> Roll:
+    """An attack on someone takes from the sheets what it still lacks. A monster's AC is for the DM alone."""
+    if not (victim := roll.get("victim")) or roll["kind"] != "attack":
+        return {**roll, "victim": None}
+    roll, assumed = roll.copy(), [*roll.get("assumed", ())]
+    if roll["target"] is None and (ac := sheets.sheet_of(state, victim["key"])["ac"]):
+        roll["target"], roll["hidden"] = ac, roll["hidden"] or victim["foe"]
+        assumed.append("target")
+    if not (roll["label"] or roll["modifier"]) and (weapons := sheets.weapons(state, attacker(roll))):
+        roll["label"], roll["bonus"] = next(iter(weapons.items()))
+        roll["modifier"] = roll["bonus"]
+        assumed.append("label")
+    return {**roll, "assumed": assumed}
+
+
 def roll_for(state: State, seat: str | None, settings: Json, *, named: bool, first: str | None = None) -> Roll:
     """What is set for this seat's next roll. It is `named` if the card itself says whose it is.
 
@@ -128,22 +174,30 @@ def roll_for(state: State, seat: str | None, settings: Json, *, named: bool, fir
     own = SetUp.of(state, seat) if seat and seat != GM else SetUp()
     up, down = mine.advantage or own.advantage, mine.disadvantage or own.disadvantage
     edge, chosen = "advantage" if up else "disadvantage", own if own.label else mine
-    return Roll(
+    key, victim = key_of(state, seat), mine.victim or own.victim
+    is_weapon = chosen.label and chosen.label in sheets.weapons(state, key)
+    kind = target.kind or own.kind or ("attack" if is_weapon else "check")
+    fighter = sheets.fighters(state).get(victim) if victim and kind == "attack" else None
+    has_own_ac = fighter and play.pin and sheets.sheet_of(state, victim)["ac"]
+    roll = Roll(
         seat=seat,
-        kind=target.kind or own.kind or "check",
+        foe=key if seat == GM else None,
+        victim=fighter,
+        kind=kind,
         mode=play.prepared.get(seat or "", cast(Mode, "normal" if up == down else f"{edge}_{settings[edge]}")),
         modifier=(mine.modifier or 0) + (own.modifier or 0) + chosen.bonus,
         own=own.modifier or 0,
         bonus=chosen.bonus,
         label=chosen.label,
-        target=target.target,
+        target=None if has_own_ac else target.target,
         ace_as=1 if state.open and state.open.id == play.ace_as_one else 20,
-        hidden=target.hidden,
+        hidden=target.hidden or bool(fighter and fighter["foe"]),
         # Showing a roll that was meant to be secret cannot be undone, so another's secret covers the DM's roll too.
         secret=mine.secret or (task.secret and seat in (GM, *task.waiting)),
         virtual=False,
         aside=aside,
     )
+    return aimed(state, roll)
 
 
 def takes(state: State, roll: Roll) -> tuple[str, ...]:
@@ -181,13 +235,25 @@ def hand_of(state: State, seat: str) -> tuple[str, ...]:
 
 def seat_name(state: State, seat: str | None) -> str:
     if seat == GM:
-        return turn.name if (turn := acting(state)) and turn.seat == GM else "DM"
+        return foe.name if (foe := foe_of(state)) else "DM"
     return state.character(seat).name if seat else ""
 
 
+def seat_of(state: State, key: str) -> tuple[str, str | None]:
+    """The seat that a command names, and the id of the DM's combatant if it names one of those."""
+    if any(each.id == key for each in foes.present(state)):
+        return GM, key
+    return key if key == GM else state.character(key).id, None
+
+
+def fighter_named(state: State, key: str) -> sheets.Fighter:
+    if not (found := sheets.fighters(state).get(key)):
+        raise IllegalError("That combatant is not in the list.")
+    return found
+
+
 def named_modifiers(state: State, seat: str | None) -> dict[str, int]:
-    character = None if seat == GM else state.actor(seat)
-    return character.sheet["modifiers"] if character else {}
+    return sheets.modifiers(state, key_of(state, seat))
 
 
 def refill(tx: Recorder, seat: str) -> None:

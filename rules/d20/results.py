@@ -1,8 +1,8 @@
 """A roll, an initiative or damage as the pages show it."""
 
-from collections.abc import Mapping
-from typing import Any, cast
+from typing import cast
 
+from rules.d20.damage import DamageOutcome
 from rules.d20.play import Roll, roll_of
 from rules.d20.scoring import Outcome, score
 from rules.d20.typed import kind_named
@@ -10,6 +10,16 @@ from rules.degrees import Degree, gauge
 from rules.state import GM, PLAYER, Result
 from rules.text import joined, signed
 from rules.views import Alternative, Guarded, ResultView, Side, gm_only
+
+USUAL_TARGETS = (10, 12, 15, 20, 25)
+_FOR_THE_OTHER_SIDE = {
+    "best": "worst",
+    "good": "bad",
+    "close-good": "close-bad",
+    "close-bad": "close-good",
+    "bad": "good",
+    "worst": "good",
+}
 
 
 def side_of(result: Result) -> str:
@@ -20,12 +30,13 @@ def all_cards(result: Result) -> list[str]:
     return [*result.inputs.get("unused", ()), *result.outcome.get("cards", ())]
 
 
-def describe(roll: Roll) -> str:
-    """As in "Longsword attack with advantage"."""
+def describe(roll: Roll, *, with_victim: bool = True) -> str:
+    """As in "Longsword attack on Ogre with advantage"."""
     edge, label = roll["mode"].partition("_")[0], roll["label"] or ""
     if kind_named(label):
         label = label.rpartition(" ")[0]
-    return joined(" ", label, roll["kind"], "" if edge == "normal" else f"with {edge}")
+    on = f"on {victim['name']}" if with_victim and (victim := roll.get("victim")) else ""
+    return joined(" ", label, roll["kind"], on, "" if edge == "normal" else f"with {edge}")
 
 
 def sentence(text: str) -> str:
@@ -36,8 +47,29 @@ def against(roll: Roll) -> str:
     return "" if roll["target"] is None else f"against {'AC' if roll['kind'] == 'attack' else 'DC'} {roll['target']}"
 
 
+def _is_against_the_players(roll: Roll) -> bool:
+    victim = roll.get("victim")
+    return not victim["foe"] if victim else roll["seat"] == GM
+
+
+def verdict(name: str, roll: Roll, outcome: Outcome, *, with_degree: bool) -> tuple[str, str]:
+    """The headline, and the tone: how it is for the players."""
+    headline, tone = _verdict(outcome, with_degree=with_degree)
+    victim, success = roll.get("victim"), outcome["success"]
+    if success is None:
+        return headline, tone
+    if outcome["critical_hit"]:
+        headline = joined(" on ", headline, victim and victim["name"])
+    elif victim and name:
+        headline = f"{name} {'hits' if success else 'misses'} {victim['name']}"
+    elif roll["kind"] == "attack":
+        headline = joined(" on ", "Hit" if success else "Miss", victim and victim["name"])
+    elif roll["seat"] == GM:
+        headline = f"{name} {'succeeds' if success else 'fails'}"
+    return headline, _FOR_THE_OTHER_SIDE[tone] if _is_against_the_players(roll) else tone
+
+
 def _verdict(outcome: Outcome, *, with_degree: bool) -> tuple[str, str]:
-    """The headline and the tone."""
     if outcome["critical_hit"]:
         return "Critical hit", "best"
     if not outcome["degree"]:
@@ -50,9 +82,10 @@ def _verdict(outcome: Outcome, *, with_degree: bool) -> tuple[str, str]:
 
 def _ace_as(result: Result, roll: Roll, ace_as: int) -> Alternative:
     other = score(result.outcome["cards"], {**roll, "ace_as": ace_as}, result.settings)
-    words, tone = _verdict(other, with_degree=True) if other["degree"] else ("", "neutral")
+    words, tone = verdict(result.name, roll, other, with_degree=True) if other["degree"] else ("", "neutral")
+    words = words if words.startswith(f"{result.name} ") else words[:1].lower() + words[1:]
     benefit = "draw a card" if ace_as == 20 else "discard any, then refill"
-    full, bare = (f"{joined(', ', str(other['total']), verdict)}; {benefit}" for verdict in (words.lower(), ""))
+    full, bare = (f"{joined(', ', str(other['total']), each)}; {benefit}" for each in (words, ""))
     # With a hidden target, the other outcome would narrow it down.
     text, shade = gm_only(full, bare, when=roll["hidden"]), gm_only(tone, "neutral", when=roll["hidden"])
     return Alternative(f"Ace as {ace_as}", text, shade, chosen=ace_as == roll["ace_as"])
@@ -64,37 +97,70 @@ def ace_choices(result: Result) -> dict[int, Alternative]:
     return {ace_as: _ace_as(result, roll, ace_as) for ace_as in (20, 1) if is_real_ace}
 
 
+def if_against(result: Result, target: int) -> Alternative:
+    """What a roll with no target would be against this one."""
+    roll: Roll = {**roll_of(result), "target": target}
+    outcome = score(result.outcome["cards"], roll, result.settings)
+    tone = verdict(result.name, roll, outcome, with_degree=False)[1]
+    words = ("Miss", "Hit") if roll["kind"] == "attack" else ("Failure", "Success")
+    return Alternative(against(roll).removeprefix("against "), words[bool(outcome["success"])], tone)
+
+
 def _roll(result: Result) -> ResultView:
     roll, outcome = roll_of(result), cast(Outcome, result.outcome)
     hidden, margin, modifier = roll["hidden"], outcome["margin"], signed(outcome["modifier"])
-    (headline, tone), (plain_headline, plain_tone) = (_verdict(outcome, with_degree=full) for full in (True, False))
+    (headline, tone), (plain_headline, plain_tone) = (
+        verdict(result.name, roll, outcome, with_degree=full) for full in (True, False)
+    )
     added = f"{outcome['roll']} {modifier[0]} {modifier[1:]} = " if outcome["modifier"] else ""
     line = f"{added}{outcome['total']}" if added or outcome["degree"] else ""
     guarded = {key: gm_only(result.outcome[key], when=hidden) for key in ("target", "margin", "degree")}
+    victim, is_undecided = roll.get("victim"), outcome["success"] is None
+    what = describe(roll, with_victim=is_undecided)
+    usual = [if_against(result, target) for target in (10, 15, 20) if is_undecided]
     return ResultView(
-        outcome={**outcome, **guarded},
-        title=f"{result.name} · {describe(roll)}" if result.name else sentence(describe(roll)),
+        outcome={**outcome, **guarded, "victim": victim and victim["name"]},
+        title=f"{result.name} · {what}" if result.name else sentence(what),
         sides=[Side(side_of(result), "", outcome["cards"])],
         line=gm_only(joined(" ", line, against(roll)), line, when=hidden),
         headline=gm_only(headline, plain_headline, when=hidden),
         tone=gm_only(tone, plain_tone, when=hidden),
-        gauge=None if margin is None else gm_only(gauge(margin, result.settings), when=hidden),
-        meanings=list(ace_choices(result).values()),
+        gauge=None
+        if margin is None or _is_against_the_players(roll)
+        else gm_only(gauge(margin, result.settings), when=hidden),
+        meanings=list(ace_choices(result).values()) or usual,
         secret=roll["secret"],
     )
 
 
-def _other(result: Result, outcome: Mapping[str, Any]) -> ResultView:
-    title, line, headline = result.name, "", f"Initiative {outcome['total']}"
-    sides = [Side(side_of(result), "", cards)] if (cards := all_cards(result)) else []
-    if result.kind == "damage":
-        title = joined(" · ", result.name, outcome["dice"], "critical" if result.inputs["critical"] else "")
-        line = " + ".join(str(term) for term in (*outcome["rolls"], outcome["bonus"]) if term).replace("+ -", "− ")
-        headline = f"{outcome['total']} damage"
-    secret = result.inputs["secret"]
-    return ResultView(outcome=outcome, title=title, sides=sides, line=line, headline=headline, secret=secret)
+def _initiative(result: Result) -> ResultView:
+    sides, headline = [Side(side_of(result), "", all_cards(result))], f"Initiative {result.outcome['total']}"
+    return ResultView(outcome=result.outcome, title=result.name, sides=sides, headline=headline)
+
+
+def _damage(result: Result) -> ResultView:
+    outcome = cast(DamageOutcome, result.outcome)
+    wounds, terms = outcome.get("wounds", []), (*outcome["rolls"], outcome["bonus"]) if outcome["rolls"] else ()
+    headline, sides = f"{outcome['total']} damage", {each["foe"] for each in wounds}
+    down = [each["name"] for each in wounds if each["down"]]
+    news = [f"{each['name']} takes {each['amount']}" for each in wounds]
+    if len(wounds) == 1:
+        headline, news = f"{news[0]} damage", []
+    if down:
+        news.append(f"{', '.join(down)} {'is' if len(down) == 1 else 'are'} down")
+    tone = "neutral" if len(sides) != 1 else (("bad", "worst"), ("good", "best"))[True in sides][bool(down)]
+    return ResultView(
+        outcome=outcome,
+        title=joined(" · ", result.name, outcome["dice"], "critical" if result.inputs["critical"] else ""),
+        sides=[],
+        line=" + ".join(str(term) for term in terms if term).replace("+ -", "− "),
+        headline=headline,
+        tone=tone,
+        text=" ".join(f"{each}." for each in news),
+        secret=result.inputs["secret"],
+    )
 
 
 def show(result: Result) -> Guarded[ResultView]:
-    shown = _roll(result) if result.kind == "roll" else _other(result, result.outcome)
+    shown = {"roll": _roll, "initiative": _initiative, "damage": _damage}[result.kind](result)
     return gm_only(shown, when=shown.secret)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from rules import group, turns
+from rules.d20 import fight_actions
 from rules.d20.actions import actions, is_open_hand, seat_names
 from rules.d20.play import Play, SetUp, deck_of, roll_for, roll_of, roller, seat_name, set_up_of
 from rules.d20.results import against, all_cards, describe, sentence
@@ -55,7 +56,8 @@ def view(state: State, table: Table, settings: Json) -> TaskView:
     is_set = replace(SetUp.of(state), hidden=False, secret=False, group=task.waiting, done={}) != SetUp()
     is_set |= seat != GM and seat in state.tasks
     unplaced = turns.unplaced(state)
-    waiting = next((each for each in unplaced if each.seat == task.owner), next(iter(unplaced), None))
+    tapped = [each for each in unplaced if each.seat == task.owner and task.foe in (None, each.id)]
+    waiting = next(iter(tapped or unplaced), None)
     waiting = None if state.turns.round and (is_set and not task.owner) else waiting
     cards = [face.card for face in table.faces if counts(state, face)]
     since = list(takewhile(lambda result: result.id != play.set_after, reversed(state.results)))
@@ -94,7 +96,8 @@ def view(state: State, table: Table, settings: Json) -> TaskView:
         sides=[gm_only(Side(PLAYER, "", cards), Side(PLAYER, "", []), when=secret)],
         warnings=warnings,
         seats=[_seat(state, key, name, settings) for key, name in seat_names(state).items()],
-        order=turns.in_order(state),
+        order=list(fight_actions.in_order(state)),
+        counters=list(fight_actions.tallies(state)),
         round=state.turns.round,
         actions=list(actions(state, settings, result_on_stage=bool(state.open) or not takes_stage(True))),
     )

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from rules import again
+from rules.afterwards import fill_in
 from rules.decks import FINAL
 from rules.draconis.contest import Contest
 from rules.draconis.odds import USUAL_DIFFICULTIES, Odds
-from rules.draconis.results import show
-from rules.draconis.task import ATTRIBUTES, HAND, MAX_DIFFICULTY, Task, skills_of
+from rules.draconis.results import show, title
+from rules.draconis.task import ATTRIBUTES, HAND, MAX_DIFFICULTY, Task, called, skills_of
 from rules.group import begin_action, members_row, still_to_play
-from rules.state import GM, PLAYER, Character, Json, State
+from rules.state import GM, PLAYER, Character, Json, Result, State
 from rules.table import Table
 from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
 
@@ -76,6 +78,46 @@ def _draws_on(
         yield Group(labels[1], [chip("skill", name, name, rating) for name, rating in skills.items()])
 
 
+def _again(state: State, table: Table, phone: str | None = None) -> Iterator[Group]:
+    """A real difficulty is the number of cards that are laid, so only a dealt one is part of the set-up."""
+    laid_by = {face.owner for face in table.side(PLAYER) if not face.counted} - {None}
+
+    def repeat(result: Result) -> Action | None:
+        key, attribute, skill = result.character, result.inputs["attribute"], result.inputs["skill"] or ""
+        if not attribute or key not in state.characters or laid_by - {key} or phone not in (None, key):
+            return None
+        if "rival" in result.inputs or (skill and skill not in skills_of(state, [key])):
+            return None
+        label = title("" if phone else state.characters[key].name, called(attribute, state.settings), skill)
+        sent = command("start_task" if phone else "task", character=key, attribute=attribute, skill=skill)
+        if phone:
+            return Action(label, sent)
+        if state.decks[GM].virtual:
+            dealt = sent | {"difficulty": min(len(result.outcome["gm"]), MAX_DIFFICULTY), "anew": True}
+            return Action(label, dealt, detail=f"difficulty {dealt['difficulty']}")
+        return Action(label, sent | {"anew": bool(state.open and state.open.inputs["attribute"])})
+
+    return again.offers(state, repeat)
+
+
+def _afterwards(state: State, phone: str | None) -> Iterator[Group]:
+    """What the latest result lacks. While its cards lie there, the GM's set-up buttons fill it in."""
+    result = state.latest
+    if not result or (state.open and not phone) or not (state.open or state.order[-1:] == (result.id,)):
+        return
+    if result.inputs["source"] != "real" or result.inputs.keys() & {"rival", "first"}:
+        return
+    if phone and not result.character and not state.decks[phone].virtual:
+        yield Group("Whose", [Action("It was mine", fill_in(result, phone))], place="result")
+    if result.character not in state.characters or phone not in (None, result.character):
+        return
+    if not result.inputs["attribute"]:
+        chips = [Action(state.settings.get(name, name), fill_in(result, phone, attribute=name)) for name in ATTRIBUTES]
+        yield Group("It was for", chips, place="result")
+    if not result.inputs["skill"] and (skills := skills_of(state, [result.character])):
+        yield Group("With", [Action(name, fill_in(result, phone, skill=name)) for name in skills], place="result")
+
+
 def _who(state: State, character: Character | None, task: Task) -> Group:
     chosen = character.id if character else None
     chips = [
@@ -129,7 +171,7 @@ def _fixed(group: Group) -> Group:
     return replace(group, actions=actions)
 
 
-def _set_up(state: State, contest: Contest, difficulty: int | None, odds: Odds) -> Iterator[Group]:
+def _set_up(state: State, table: Table, contest: Contest, difficulty: int | None, odds: Odds) -> Iterator[Group]:
     task, character, labels = contest.task, contest.character, ("Attribute", "Skill")
     if still_to_play(state):
         yield members_row(state, "Group (house rule)", task.drawn)
@@ -145,6 +187,8 @@ def _set_up(state: State, contest: Contest, difficulty: int | None, odds: Odds) 
     shown = _fixed if task.under_way and not state.open else lambda group: group
     if state.characters:
         yield shown(_who(state, character, task))
+    if state.open or not (task.under_way or task.opponent):
+        yield from _again(state, table)
     sheet = character.sheet if character else {}
     skills = sheet.get("skills", {})
     if state.open and (task.skill or task.committed) and len(state.characters) > 1:
@@ -233,6 +277,7 @@ def _phone(
         task, start = Task() if is_over else own.task, command("start_task", character=me.id)
         labels = ("Your attribute" if theirs and not is_over else "Start a task", "Your skill")
         yield from _draws_on(state, task, me.sheet, me.sheet["skills"], start, labels)
+        yield from _again(state, table, me.id)
         has_sent_cards = not is_over and any(face.owner == me.id and not face.seen for face in own.real_player)
         if (task.owner == me.id or has_sent_cards) and not difficulty:
             yield Group(actions=[Action("Never mind", start | {"cancel": True})])
@@ -260,8 +305,10 @@ def actions(
     state: State, table: Table, contest: Contest, difficulty: int | None, odds: Odds, active: bool
 ) -> Iterator[Secret[Group]]:
     yield from _questions(state, contest, difficulty)
-    for group in (*_set_up(state, contest, difficulty, odds), *_beside_decks(state)):
+    for group in (*_set_up(state, table, contest, difficulty, odds), *_beside_decks(state)):
         yield Secret(group, gm=True)
     for key, character in state.characters.items():
         yield from (Secret(group, phone=key) for group in _phone(state, table, contest, character, difficulty, active))
     yield from _playing(state, table, contest, difficulty)
+    for phone in (None, *state.characters) if state.open or not active else ():
+        yield from (Secret(group, gm=not phone, phone=phone or "") for group in _afterwards(state, phone))

@@ -47,22 +47,27 @@ def _before_the_reveal(tx: Transaction) -> None:
 
 @dataclass(frozen=True)
 class SetTask(Command):
-    """Name what the task calls for. An empty text clears a choice."""
+    """Name what the task calls for. An empty text clears a choice. With `anew`, no open result is filled in."""
 
     sets_up: ClassVar[bool] = True
     character: str | None = None
     attribute: str | None = None
     skill: str | None = None
+    difficulty: int | None = None
+    anew: bool = False
 
     def run(self, tx: Transaction) -> None:
-        if Task.of(tx.state).committed or Task.of(tx.state).several:
+        if self.anew or Task.of(tx.state).committed or Task.of(tx.state).several:
             tx.step(Step.MOVE_ON)
         task = Task.of(tx.state)
         only_says_who_is_next = task.waiting and self.attribute is None and self.skill is None
         if (task.committed or task.drawn) and not only_says_who_is_next:
             raise IllegalError("The player has already committed. Finish the task, or undo.")
         chosen = self.character and tx.state.character(self.character).id
-        attribute, skill = self.attribute and attribute_named(tx, self.attribute), (self.skill or "").casefold()
+        attribute, skill = (
+            self.attribute and attribute_named(tx.settings, self.attribute),
+            (self.skill or "").casefold(),
+        )
         shown = tx.state.open
         changes = ((chosen, task.owner or shown and shown.character), (attribute, task.attribute))
         changes_skill = self.skill is not None and task.skill and skill != task.skill.casefold()
@@ -78,6 +83,8 @@ class SetTask(Command):
             skills = skills_of(tx.state, task.waiting or ([character.id] if character else []))
             task = replace(task, skill=one_of(self.skill, skills, "one of the character's skills") if skill else None)
         tx.put(task)
+        if self.difficulty is not None:
+            SetDifficulty(self.difficulty).run(tx)
 
     def _chosen(self, tx: Transaction, chosen: str | None) -> Task:
         task = Task.of(tx.state)

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from rules import afterwards
 from rules.degrees import BAND_OPTIONS, check_bands
 from rules.draconis import results, several, view
 from rules.draconis.commands import COMMANDS, Withdraw, discard_turned
 from rules.draconis.contest import Contest, holder_of, whose_turn
 from rules.draconis.scoring import Outcome
-from rules.draconis.task import ATTRIBUTES, HAND, PLAYED, Task, call_off, exhaust
+from rules.draconis.task import ATTRIBUTES, HAND, PLAYED, Task, call_off, exhaust, skills_of
 from rules.game import Game, Interpretation, character_field
 from rules.group import still_to_play
 from rules.options import Option
@@ -30,7 +31,7 @@ class Draconis(Game):
         *(Option(attribute, attribute, 2, low=1, high=4) for attribute in ATTRIBUTES),
         Option("skills", "Skills, such as Climbing 2, Lore 3", {}, low=1, high=4),
     )
-    commands = COMMANDS | several.COMMANDS
+    commands = COMMANDS | several.COMMANDS | afterwards.COMMANDS
     task_type = Task
     result_types = {"task": (results.Inputs, Outcome)}
     scored = ("task",)
@@ -132,7 +133,15 @@ class Draconis(Game):
         rival = result.inputs.get("rival")
         labels = {PLAYER: "Player's cards", GM: f"{rival['name'] if rival else 'GM'}'s cards"}
         typed = [Field(side, label, value=" ".join(result.outcome[side])) for side, label in labels.items()]
-        return [character_field(state, result), *typed]
+        attribute, skill, key = result.inputs["attribute"] or "", result.inputs["skill"] or "", result.character
+        attributes = [("", "Not named"), *((name, state.settings.get(name, name)) for name in ATTRIBUTES)]
+        skills = dict.fromkeys(["", skill, *skills_of(state, [key] if key in state.characters else [])])
+        return [
+            character_field(state, result),
+            *typed,
+            Field("details.attribute", "Attribute", "choice", attribute, choices=attributes),
+            Field("details.skill", "Skill", "choice", skill, choices=[(name, name or "None") for name in skills]),
+        ]
 
     def deck_of(self, result: Result) -> str | None:
         return result.character

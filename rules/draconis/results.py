@@ -7,12 +7,12 @@ from rules.decks import DISCARDS, FINAL, full_deck
 from rules.degrees import Degree, gauge
 from rules.draconis.contest import Contest, Source
 from rules.draconis.scoring import Outcome, chance, score
-from rules.draconis.task import Attribute, Task, called, standing
-from rules.errors import IllegalError
+from rules.draconis.task import Attribute, Task, attribute_named, called, skills_of, standing
+from rules.errors import IllegalError, MalformedError
 from rules.game import Changes, refuse_if_dealt, whose
 from rules.state import GM, PLAYER, Character, DeckDebit, Json, Result, State
 from rules.table import typed_cards
-from rules.text import joined
+from rules.text import joined, one_of
 from rules.views import ResultView, Side
 
 _WINS = (("close-good", " narrowly"), ("good", ""), ("best", " by far"))
@@ -117,6 +117,18 @@ def _source_for(state: State, character_id: str | None, player: list[str]) -> So
     return "new final" if deck and deck.exhausted and len(player) == 1 else "real"
 
 
+def _drawn_on(state: State, inputs: Inputs, key: str | None, details: Json) -> Inputs:
+    attribute, skill = (details.get(name, inputs.get(name)) or "" for name in ("attribute", "skill"))
+    if not isinstance(attribute, str) or not isinstance(skill, str):
+        raise MalformedError("The attribute and the skill must be text.")
+    if skill and skill != inputs["skill"]:
+        skill = one_of(skill, skills_of(state, [key] if key in state.characters else []), "one of their skills")
+    named: Inputs = {**inputs, "attribute": attribute_named(state.settings, attribute), "skill": skill or None}
+    if named != inputs and inputs["source"] == "virtual":
+        raise IllegalError("Upcard dealt the cards for that attribute and skill, so they cannot be changed. Use undo.")
+    return named
+
+
 def revise(state: State, result: Result, changes: Changes) -> Result:
     inputs, outcome = parts(result)
     player = typed_cards(changes.sides[PLAYER]) if PLAYER in changes.sides else outcome["player"]
@@ -132,6 +144,7 @@ def revise(state: State, result: Result, changes: Changes) -> Result:
         raise IllegalError("The GM needs at least one card.")
     if source == "new final" and len(player) != 1:
         raise IllegalError("An exhausted character shows exactly one card.")
+    inputs = _drawn_on(state, inputs, who[0], changes.details)
     return make_result(state, who, player, gm, {**inputs, "source": source}, result.settings)
 
 

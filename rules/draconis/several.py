@@ -64,7 +64,7 @@ class Oppose(Command):
             put_under(tx, GM, PLAYED)
             task = replace(task.unopposed(), opponent=opponent.id, difficulty=None, leftovers=[])
         if self.attribute is not None:
-            task = replace(task, opponent_attribute=attribute_named(tx, self.attribute))
+            task = replace(task, opponent_attribute=attribute_named(tx.settings, self.attribute))
         if self.skill is not None:
             skill = one_of(self.skill, opponent.sheet["skills"], "one of their skills") if self.skill else None
             task = replace(task, opponent_skill=skill)

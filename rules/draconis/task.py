@@ -109,8 +109,8 @@ def commit(tx: Recorder, key: str | None, played: list[str] | None = None) -> No
     return tx.put(task)
 
 
-def attribute_named(tx: Recorder, text: str) -> Attribute | None:
-    names = {tx.settings[each]: each for each in ATTRIBUTES} | {each: each for each in ATTRIBUTES}
+def attribute_named(settings: Json, text: str) -> Attribute | None:
+    names = {settings.get(each, each): each for each in ATTRIBUTES} | {each: each for each in ATTRIBUTES}
     return names[one_of(text, names, "an attribute")] if text else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
+from rules import again
 from rules.cards import JOKER_CODE
 from rules.decks import STOCK
 from rules.solo.draws import AIMS, DECK, Inputs, Intent, drawer, has_run_out, stats_of
@@ -117,11 +118,18 @@ def _next_draw(state: State, character: Character | None, intent: Intent) -> Ite
 
 
 def _for_gm(state: State, character: Character | None) -> Iterator[Group]:
+    def repeat(result: Result) -> Action | None:
+        """With one character, a stat's own button does as much."""
+        if not (aim := result.inputs["aim"]) or not (who := state.characters.get(result.character or "")):
+            return None
+        return Action(f"{who.name} · {_label(aim, who.sheet)}", command("aim", character=who.id, aim=aim))
+
     if state.open and state.open.pending:
         yield Group(actions=[Action("Skip the second card", command("confirm"))])
     if len(state.characters) > 1:
         people = state.characters.values()
         yield Group("Who", [Action(p.name, command("aim", character=p.id), pressed=p == character) for p in people])
+        yield from again.offers(state, repeat)
     yield from _next_draw(state, character, Intent.of(state, giver_for(state)))
 
 

@@ -9,7 +9,7 @@ from random import Random
 
 from rules.commands import Begin
 from rules.game import Game
-from rules.state import State
+from rules.state import Json, State
 from rules.transaction import Transaction
 from server.laws.steps import step
 from server.laws.table import Breach, Table
@@ -18,7 +18,10 @@ from server.storage.rows import Row, encode_events
 
 Plan = list[tuple[Callable[[Table, Random], None], str]]
 """What happens, each thing with its own seed, so that any can be left out."""
-_SHEETS = {"draconis": {"skills": "Climbing 2"}, "d20": {"modifiers": "Sword +6, Stealth +8, Con save +2"}}
+_SHEETS: dict[str, Json] = {
+    "draconis": {"skills": "Climbing 2"},
+    "d20": {"modifiers": "Sword +6, Stealth +8, Con save +2", "attacks": "Bow +4 1d6+2, Axe +3", "ac": 14, "hp": 20},
+}
 
 
 def begin(folder: Path, game: Game, seed: str, virtual: bool) -> Table:

@@ -16,8 +16,11 @@ Refusal = (RulesError, ForbiddenError)
 _TEXTS = {
     "Modifier and target": ["+2 v12", "+4 ac15", "dc14 save", "v10", "+1", "sword"],
     "Your modifier": ["+1", "-2"],
-    "Damage": ["2d6+1", "d8"],
-    "Monsters": ["Ogre", "Wolf, Wolf +1"],
+    "Damage": ["2d6+1", "d8", "7"],
+    "Name": ["Ogre", "Wolf", "Ghoul"],
+    "Attacks, such as Longsword +6 1d8+3": ["Bite +4 2d6+2, Claws +2", "Breath 3d6", ""],
+    "Modifiers, such as Stealth +5, Con save +2": ["Con save +1", ""],
+    "Monsters": ["Ogre", "Wolf, Wolf +1", "2 ghouls"],
     "Combatants": ["Ogre", "Wolf, Wolf"],
 }
 _FREELY_TYPED = ("text", "number", "deck")
@@ -70,7 +73,7 @@ def filled(table: Table, action: Json, rng: Random, given: Json | None = None) -
         elif kind == "text":
             value = rng.choice(_TEXTS.get(field["label"], ["The bridge holds", "Who is there?"]))
         elif kind == "number":
-            value = rng.randint(1, 12 if field["label"] == "Target" else 2)
+            value = rng.randint(1, 12 if field["label"] == "Target" or field["name"].startswith("sheet.") else 2)
         elif kind in ("choice", "chips"):
             value = rng.choice(field["choices"])[0]
         if value is not None:

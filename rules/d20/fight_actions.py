@@ -1,0 +1,136 @@
+"""What can be done in a fight: choosing whom to attack, rolling damage, and keeping the order and hit points."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rules import foes, turns
+from rules.d20 import sheets
+from rules.d20.damage import SHARES, cause, dice_of, is_aimed, is_owed, latest_attack, victim_of
+from rules.d20.play import key_of, seat_name
+from rules.state import GM, Result, State
+from rules.text import joined
+from rules.views import Action, Field, Group, Guarded, Secret, Tally, Turn, command, gm_only
+
+
+def opponents(state: State, seat: str | None) -> list[sheets.Fighter]:
+    """Whom this seat is likely to attack. Outside combat, that is only a character who has an AC or hit points."""
+    fallen = sheets.fallen(state)
+    others = [each for each in sheets.fighters(state).values() if each["foe"] != (seat == GM)]
+    if not state.turns.combatants:
+        return [each for each in others if any(sheets.sheet_of(state, each["key"])[key] for key in ("ac", "hp"))]
+    return [each for each in others if each["key"] not in fallen]
+
+
+def armour(state: State, key: str) -> str:
+    return f"AC {ac}" if (ac := sheets.sheet_of(state, key)["ac"]) else ""
+
+
+def _health(state: State, key: str, *, with_secrets: bool, hidden: bool = False) -> str:
+    left = sheets.hit_points(state, key, with_secrets=with_secrets)
+    taken = sheets.damage_taken(state, key, with_secrets=with_secrets)
+    if left == 0:
+        return "down"
+    if left is None or hidden:
+        return f"took {taken}" if taken > 0 and left is None else ""
+    return f"{left}/{sheets.sheet_of(state, key)['hp']} HP"
+
+
+def in_order(state: State) -> Iterator[Turn]:
+    """Of a monster's hit points, players learn only when they have run out."""
+    for place, each in zip(turns.in_order(state), turns.ranked(state), strict=True):
+        key = foes.key_of(each)
+        known = _health(state, key, with_secrets=False, hidden=each.seat == GM)
+        note: Guarded[str] = gm_only(_health(state, key, with_secrets=True), known)
+        yield replace(place, note=note, out=known == "down")
+
+
+def tallies(state: State) -> Iterator[Tally]:
+    """The hit points of the wounded, while no order of turns shows them."""
+    for key in turns.absent(state):
+        if (left := sheets.hit_points(state, key)) is not None and sheets.damage_taken(state, key):
+            yield Tally("HP", left, owner=state.characters[key].name)
+
+
+def _owns(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")
+
+
+def _hit_points(state: State, key: str, name: str) -> list[Action]:
+    left = sheets.hit_points(state, key, with_secrets=True)
+    box = Field("value", f"{_owns(name)} hit points", "number", left, caption="HP", required=True)
+    return [] if left is None else [Action("", command("hit_points", id=key), [box])]
+
+
+def _order(state: State) -> Iterator[Group]:
+    order = turns.in_order(state)
+    for number, (place, each) in enumerate(zip(order, turns.ranked(state), strict=True)):
+        edit, name = command("combatant", id=place.id), place.name
+        health = _hit_points(state, foes.key_of(each), name)
+        box = Field("value", f"{_owns(name)} initiative", "number", place.value, required=True)
+        actions = [*health, Action("", edit, [replace(box, caption="Init") if health else box])]
+        if number and place.value is not None and order[number - 1].value == place.value:
+            actions.append(Action("↑", edit | {"earlier": True}, title=f"{name} wins the tie"))
+        actions.append(Action("×", edit | {"remove": True}, title=f"Remove {name}"))
+        yield Group(name, actions, place="order", current=place.current)
+    if order:
+        label = f"Next turn · round {state.turns.round}" if state.turns.round else "First turn"
+        actions = [
+            Action(label, command("next_turn"), primary=True, key="x"),
+            Action("End combat", command("end_combat")),
+        ]
+        for key in turns.absent(state) if len(order) < turns.MAX_COMBATANTS else ():
+            actions.append(Action(f"Add {state.characters[key].name}", command("start_combat", character=key)))
+        yield Group(actions=actions, place="aside")
+        return
+    wounded = [each for each in state.characters.values() if sheets.damage_taken(state, each.id, with_secrets=True)]
+    for character in wounded:
+        if health := _hit_points(state, character.id, character.name):
+            yield Group(character.name, health, place="aside")
+    if wounded:
+        yield Group(actions=[Action("Heal everyone", command("hit_points"))], place="aside")
+
+
+def combat(state: State) -> Iterator[Secret[Group]]:
+    yield from (Secret(group, gm=True) for group in _order(state))
+    monsters = Field("monsters", "Monsters", placeholder="Monsters: 3 ghouls, Ogre -1")
+    add = Action("Add" if state.turns.combatants else "Initiative", command("start_combat"), [monsters])
+    yield from foes.groups(sheets.Sheets(), state, "Monsters", add)
+
+
+def damage(state: State, seat: str | None, *, for_gm: bool) -> Iterator[Group]:
+    """The weapon's own dice after a hit, a box for any others, and the attacks that take no roll."""
+    attack, follows, sent = latest_attack(state, seat), cause(state, seat), command("damage", character=seat)
+    is_known = for_gm or not (attack and attack.inputs["secret"])
+    victim = victim_of(follows) if follows and is_known and is_aimed(state, follows) else None
+    on = f"off {victim['name']}" if victim else ""
+    is_due = attack and is_known and attack is follows and is_owed(state, attack)
+    dice = dice_of(state, attack) if attack and is_due and attack.outcome["success"] is not False else ""
+    if dice:
+        weapon = Action(f"Roll {dice}", sent | {"dice": dice}, detail=on, primary=True, key="r" * for_gm)
+        yield Group(actions=[weapon], place="result")
+    fields = [Field("dice", "Damage", placeholder="Damage: 2d6+3, or a total", required=True, key="g")]
+    if is_known:
+        about = joined(" ", seat, state.turns.current, attack.id if attack else "")
+        doubled = bool(follows and follows.outcome["critical_hit"])
+        fields.append(Field("critical", "Doubled", "switch", doubled, about=about))
+    label = f"Roll for {seat_name(state, seat)}" if for_gm and seat else "Roll"
+    is_next = not for_gm and not dice and attack and attack is state.latest and is_known
+    yield Group(actions=[Action(label, sent, fields, detail=on)], place="result" if is_next else "aside")
+    listed = sheets.attacks(state, key_of(state, seat)).items()
+    if others := [
+        Action(name, sent | {"dice": a.dice, "critical": False}, detail=a.dice) for name, a in listed if a.bonus is None
+    ]:
+        yield Group(actions=others, place="aside")
+
+
+def shares(state: State, result: Result) -> Iterator[Group]:
+    """Whom damage comes off. Each tap goes on from none to all, and to half."""
+    taken, chips = {each["key"]: each["share"] for each in result.outcome.get("wounds", ())}, []
+    fallen = sheets.fallen(state) - taken.keys()
+    for key, each in sheets.fighters(state).items():
+        if key not in fallen and (state.turns.combatants or sheets.sheet_of(state, key)["hp"]):
+            share = taken.get(key, "none")
+            sent = command("correct", result=result.id, details={key: SHARES[(SHARES.index(share) + 1) % len(SHARES)]})
+            chips.append(Action(each["name"], sent, detail=share * (key in taken), pressed=key in taken))
+    if chips:
+        yield Group("Comes off", chips, place="result")
