@@ -415,6 +415,43 @@ def secret_task(table: Table, rng: Random) -> None:
         raise Breach(4, "another roll than the secret one is hidden")
 
 
+def _begin_fight(table: Table, turns: int, ac: int, hp: int) -> None:
+    table.send({"type": "save_kind", "name": "Ghoul", "sheet": {"ac": ac, "hp": hp, "attacks": "Claws +4 2d4+2"}})
+    use(table, "Monsters", "2 ghouls")
+    for _ in range(turns):
+        table.send({"type": "next_turn"})
+
+
+def hidden_sheet(table: Table, rng: Random) -> None:
+    """Two fights differ only in a monster's AC and hit points, which are too high to make a difference."""
+    if not find(table.view(), "Secret roll"):
+        return
+    runs, turns, seed = [table.fork(), table.fork()], rng.randint(1, 5), rng.random()
+    kinds = ("roll", "own_roll", "fill_in", "cards", "play", "prepare", "damage", "hide_target", "next_turn", "correct")
+    for which, run in enumerate(runs):
+        _begin_fight(run, turns, 98 + which, 900 + which)
+        same = Random(seed)
+        for _ in range(12):
+            tap(run, same, same.choice([GM, GM, *table.phones]), lambda action: action["command"]["type"] in kinds)
+    require_same(4, "two monsters", *(_outside(run, GM) for run in runs))
+
+
+def attack(table: Table, rng: Random) -> None:
+    """A wrong card at nobody, corrected and aimed after its damage, leaves what the right attack does."""
+    if not find(table.view(), "Secret roll"):
+        return
+    _begin_fight(table, rng.randint(1, 5), rng.randint(8, 18), rng.randint(1, 20))
+    side, right = GM if table.view()["task"]["character"] == GM else PLAYER, table.fork()
+    aim = rng.choice([a["command"] for a in offered(table.view()) if a["command"].get("victim")])
+    cards = some_cards(table, rng, 2)
+    for run, card, set_up in zip((right, table), cards, (aim, {"type": "roll", "kind": "attack"}), strict=True):
+        _play(run, Task([(GM, set_up)], {side: [card]}))
+        use(run, "Damage", "2d6+1")
+    rolled = table.view()["results"][-2]["id"]
+    table.send({"type": "correct", "result": rolled, side: cards[0], "details": {"victim": aim["victim"]}})
+    require_same(3, "after correcting an attack", _books(table), _books(right))
+
+
 def secret_draw(table: Table, rng: Random) -> None:
     """A card that is drawn into a secret hand is named to nobody else."""
     for _ in range(4):
@@ -476,10 +513,10 @@ def rounds(table: Table, rng: Random) -> None:
 
 _WITH_REAL_CARDS = (
     *(same_cards, same_cards, numbers_afterwards, own_zone),
-    *(correction, correction, renaming),
+    *(correction, correction, attack, renaming),
     *(carrying_over, same_again, waiting_joker, coming_and_going, odds),
 )
-_WITH_ANY = (secret_task, secret_draw, rounds)
+_WITH_ANY = (secret_task, hidden_sheet, secret_draw, rounds)
 
 
 def trial(table: Table, rng: Random) -> None:

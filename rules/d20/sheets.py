@@ -64,7 +64,7 @@ class _Attacks(Option):
 
 class Sheets:
     sheet: Sequence[Option] = (
-        Option("ac", "AC", None, low=1, high=99),
+        Option("ac", "Armour class", None, low=1, high=99),
         Option("hp", "Hit points", None, low=1, high=MAX_HIT_POINTS),
         Option("dexterity", "Dexterity modifier", 0, low=-5, high=20),
         _Attacks("attacks", "Attacks, such as Longsword +6 1d8+3", ""),

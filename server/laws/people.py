@@ -95,14 +95,18 @@ def press(table: Table, who: str, action: Json, command: Json) -> bool:
 
 
 def tap(table: Table, rng: Random, who: str = GM, fits: Callable[[Json], bool] = bool) -> Json | None:
-    """Any action that fits. Each type of command is as likely as another, however many buttons it has."""
+    """Any action that fits. Each type of command is as likely as another, however many buttons it has, and so
+    is each form of one type.
+    """
     actions: Sequence[Json] = [action for action in offered(table.view(who)) if fits(action)]
     if not actions:
         return None
     leading = [action for action in actions if action["primary"]]
     actions = leading if leading and rng.random() < 0.3 else actions
     kind = rng.choice(list(dict.fromkeys(action["command"]["type"] for action in actions)))
-    action = rng.choice([action for action in actions if action["command"]["type"] == kind])
+    actions = [action for action in actions if action["command"]["type"] == kind]
+    keys = rng.choice(list(dict.fromkeys(tuple(action["command"]) for action in actions)))
+    action = rng.choice([action for action in actions if tuple(action["command"]) == keys])
     command = filled(table, action, rng)
     return command if command and press(table, who, action, command) else None
 
