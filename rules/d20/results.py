@@ -49,22 +49,20 @@ def against(roll: Roll) -> str:
 
 def _is_against_the_players(roll: Roll) -> bool:
     victim = roll.get("victim")
-    return not victim["foe"] if victim else roll["seat"] == GM
+    return not victim["foe"] if victim else bool(roll.get("foe"))
 
 
 def verdict(name: str, roll: Roll, outcome: Outcome, *, with_degree: bool) -> tuple[str, str]:
     """The headline, and the tone: how it is for the players."""
     headline, tone = _verdict(outcome, with_degree=with_degree)
     victim, success = roll.get("victim"), outcome["success"]
-    if success is None:
-        return headline, tone
+    if success is None or not (victim or roll.get("foe")):
+        return headline, "neutral" if roll["seat"] == GM else tone  # The DM may be rolling for friend or foe.
     if outcome["critical_hit"]:
         headline = joined(" on ", headline, victim and victim["name"])
-    elif victim and name:
-        headline = f"{name} {'hits' if success else 'misses'} {victim['name']}"
     elif roll["kind"] == "attack":
-        headline = joined(" on ", "Hit" if success else "Miss", victim and victim["name"])
-    elif roll["seat"] == GM:
+        headline = sentence(joined(" ", name, "hits" if success else "misses", victim and victim["name"]))
+    else:
         headline = f"{name} {'succeeds' if success else 'fails'}"
     return headline, _FOR_THE_OTHER_SIDE[tone] if _is_against_the_players(roll) else tone
 
