@@ -432,7 +432,8 @@ def test_a_correction_puts_the_counters_and_the_ending_right(begin, played, righ
         for card in (first, "KH", "4C", "2D", "3D"):
             table.enter(player=card)
     tables[0].do("correct", result=tables[0].results[0].id, player=right)
-    assert (tables[0].view()["counters"], bool(tables[0].state.ending)) == ([{"name": "Water", "value": water}], ends)
+    counters = [(each["name"], each["value"]) for each in tables[0].view()["counters"]]
+    assert (counters, bool(tables[0].state.ending)) == ([("Water", water)], ends)
     assert summary(tables[0], "advice", "text") == summary(tables[1], "advice", "text")
 
 
