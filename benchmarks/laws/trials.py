@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
 
 from rules.hands import hand_pile
 from rules.packs import upright
+from rules.places import Place
 from rules.state import GM, PLAYER, Json
 from rules.text import percent
 from rules.views import Viewer
@@ -212,12 +213,80 @@ def numbers_afterwards(table: Table, rng: Random) -> None:
 def own_zone(table: Table, rng: Random) -> None:
     """A card in a character's own zone is theirs, whoever was tapped."""
     (ada, bo), cards = table.phones, _invent(table, rng, taps=0).cards
+    if (own := f"{PLAYER}:{ada}") not in (place.id for place in table.places):
+        return
     use(table, table.campaign.state.characters[bo].name)
     for side, name in ((side, name) for side, names in cards.items() for name in names):
-        table.place(side, name, zone=None if side == GM else ada)
+        table.place(side, name, zone="" if side == GM else own)
     table.look()
     if PLAYER in cards and table.view()["results"]:
         require_same(2, "whose card it is", table.view()["results"][0]["character"], ada)
+
+
+def _in_places(table: Table, cards: Sequence[tuple[Place, str]]) -> None:
+    for place, name in cards:
+        table.place(place.side, name, zone=place.id)
+        table.look()
+
+
+def _typed_in_places(table: Table, cards: Sequence[tuple[Place, str]]) -> None:
+    for place, name in cards:
+        table.send({"type": "cards", "mode": "auto", "sides": {place.id: table.campaign.game.written([name])}})
+
+
+def _photographed_in_places(table: Table, cards: Sequence[tuple[Place, str]]) -> None:
+    for place, name in cards:
+        table.photograph({place.id: [name]})
+
+
+def _pushed_into_places(table: Table, cards: Sequence[tuple[Place, str]]) -> None:
+    """The first card is laid in the wrong place, and is put right while its result is still open."""
+    (place, name), *rest = cards
+    wrong = next(each for each in table.places if each.side == place.side and not each.keeps)
+    _in_places(tried := table.fork(), [(wrong, name)])
+    if len(tried.campaign.state.results) > len(table.campaign.state.results) or place.id == place.side:
+        return _in_places(table, cards)
+    _in_places(table, [(wrong, name)])
+    table.push(table.lying[-1], place)
+    table.look()
+    return _in_places(table, rest)
+
+
+def _played_in_places(table: Table) -> object:
+    lying = sorted((face.place, face.card or "") for face in table.campaign.spread.table().lying)
+    return _results(table, *_OF_THE_TASK, "title", "total", "headline", "text"), lying
+
+
+def in_places(table: Table, rng: Random) -> None:
+    """Cards in places, up to the first result, give the same however they come there."""
+    places, expected = [place for place in table.places if place.id != place.side], table.fork()
+    cards: list[tuple[Place, str]] = []
+    first = rng.randrange(len(places) or 1)
+    for place, name in zip(places[first:] + places[:first], some_cards(table, rng, 6), strict=False):
+        if not expected.view()["results"]:
+            cards.append((place, name))
+            _in_places(expected, cards[-1:])
+    if not expected.view()["results"] or expected.campaign.spread.fresh:
+        return
+    for way in (_typed_in_places, _photographed_in_places, _pushed_into_places):
+        way(other := table.fork(), cards)
+        require_same(2, f"{way.__name__.strip('_')} {cards}", _played_in_places(other), _played_in_places(expected))
+
+
+def elsewhere(table: Table, rng: Random) -> None:
+    """Where two places each make a card a task of its own, it does not matter that the first card still lies there."""
+    if len(places := [each for each in table.places if each.id != each.side and not (each.keeps or each.owner)]) < 2:
+        return
+    cards, swept = list(zip(rng.sample(places, 2), some_cards(table, rng, 2), strict=True)), table.fork()
+    for card in cards:
+        _in_places(swept, [card])
+        if not (result := swept.campaign.state.latest) or result.pending or swept.campaign.spread.fresh:
+            return
+        swept.sweep()
+    if len({result["title"] for result in swept.view()["results"]}) == 2:
+        _in_places(table, cards)
+        table.sweep()
+        require_same(5, f"{cards} side by side", _played_in_places(table), _played_in_places(swept))
 
 
 def _books(table: Table) -> Json:
@@ -512,7 +581,7 @@ def rounds(table: Table, rng: Random) -> None:
 
 
 _WITH_REAL_CARDS = (
-    *(same_cards, same_cards, numbers_afterwards, own_zone),
+    *(same_cards, same_cards, numbers_afterwards, own_zone, in_places, elsewhere),
     *(correction, correction, attack, renaming),
     *(carrying_over, same_again, waiting_joker, coming_and_going, odds),
 )

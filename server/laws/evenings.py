@@ -28,8 +28,12 @@ def begin(folder: Path, game: Game, seed: str, virtual: bool) -> Table:
     rng, names = Random(seed), ("Ada", "Bo", "Cy")
     settings = {option.key: rng.choice(option.choices)[0] for option in game.options if option.choices}
     sheets = dict.fromkeys(names, _SHEETS.get(game.name, {}))
+    return opened(folder, game, Begin(names, virtual, settings, sheets), rng, seed)
+
+
+def opened(folder: Path, game: Game, first_command: Begin, rng: Random, seed: str) -> Table:
     tx, path = Transaction(game, State(game.name), rng), folder / "laws.sqlite"
-    Begin(names, virtual, settings, sheets).run(tx)
+    first_command.run(tx)
     path.unlink(missing_ok=True)
     first = Row(1, None, time.time(), "action", "begin", 0, 0, 1, 0, encode_events(tx.events))
     journal.create(path, {"name": "Laws", "game": game.name}, [first])

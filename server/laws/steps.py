@@ -72,6 +72,9 @@ def _from_a_menu(table: Table, rng: Random) -> None:
     for card in rng.sample(view["cards"], min(3, len(view["cards"]))):
         name = rng.choice([*some_cards(table, rng, 3), "none", "aside"])
         commands.append({"type": "fix", "id": card["id"], "card": name})
+    if places := table.places:
+        typed = {rng.choice(places).id: game.written(some_cards(table, rng, 1))}
+        commands.append({"type": "cards", "sides": typed, "mode": rng.choice(["auto", "play", "add"])})
     if view["cards"]:
         commands.append({"type": "clear_table"})
     if view["results"]:
@@ -134,7 +137,8 @@ def _lay(table: Table, rng: Random) -> None:
     if backs and rng.random() < 0.5:
         table.turn(rng.choice(backs))
     elif len(table.lying) < 10:
-        zone = rng.choice(table.viewers[2:]) if side != GM and rng.random() < 0.2 else None
+        places = [place.id for place in table.places if place.side == side]
+        zone = rng.choice(places) if places and (side not in places or rng.random() < 0.4) else ""
         face_up = not (side == GM and game.whole_sides and rng.random() < 0.7)
         table.place(side, some_cards(table, rng, 1)[0], face_up=face_up, sure=rng.random() > 0.03, zone=zone)
     table.look()
@@ -154,10 +158,11 @@ def _lay(table: Table, rng: Random) -> None:
 def _sweep(table: Table, rng: Random) -> None:
     """With the camera out, the sweep shows only when the camera is back."""
     before, withdrawals, unseen = table.view(), _withdrawals(table), not table.camera_on
+    merely_lying = {face.id for face in table.campaign.spread.table().lying}
     table.sweep()
     if unseen:
         table.find_the_camera()
-    after, faces = table.view(), _in_play(before)
+    after, faces = table.view(), [card for card in _in_play(before) if card["id"] not in merely_lying]
     if _withdrawals(table) - withdrawals and (unseen or (faces and not before["task"]["warnings"])):
         raise Breach(6, "the log has a withdrawal that nobody made or saw")
     kept = msgspec.json.encode([after[key] for key in ("task", "actions", "cards", "discards")] + after["results"][-9:])
@@ -170,6 +175,12 @@ def _sweep(table: Table, rng: Random) -> None:
 def _take_one(table: Table, rng: Random) -> None:
     if table.lying:
         table.lying.remove(rng.choice(table.lying))
+        table.look()
+
+
+def _push(table: Table, rng: Random) -> None:
+    if table.lying and table.places:
+        table.push(rng.choice(table.lying), rng.choice(table.places))
         table.look()
 
 
@@ -255,6 +266,7 @@ _STEPS: dict[Callable[[Table, Random], None], float] = {
     _lay: 24,
     _sweep: 6,
     _take_one: 3,
+    _push: 2,
     _rewind: 4,
     _outage: 3,
     _overstep: 2,

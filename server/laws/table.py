@@ -3,6 +3,7 @@
 import copy
 import sqlite3
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import TypeVar
 from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
 from rules.errors import RulesError
 from rules.game import POWERS, Power
+from rules.places import Place
 from rules.state import GM, Json
 from rules.views import Viewer
 from server.play.campaign import Campaign
@@ -37,7 +39,7 @@ class RealCard:
     at: tuple[float, float]
     face_up: bool = True
     sure: bool = True
-    zone_of: str | None = None
+    place: str = ""
 
 
 class Table:
@@ -125,10 +127,17 @@ class Table:
         self.powers = powers
         self._did(f"phones may: {powers}")
 
-    def place(self, side: str, name: str, *, face_up: bool = True, sure: bool = True, zone: str | None = None) -> None:
+    def place(self, side: str, name: str, *, face_up: bool = True, sure: bool = True, zone: str = "") -> None:
         self.serial += 1
         at = self.serial % 9 / 9, self.serial // 9 % 9 / 9
         self.lying.append(RealCard(self.serial, side, name, at, face_up, sure, zone))
+
+    @property
+    def places(self) -> Sequence[Place]:
+        return self.campaign.game.places(self.campaign.state)
+
+    def push(self, card: RealCard, to: Place) -> None:
+        self.lying[self.lying.index(card)] = replace(card, side=to.side, place=to.id)
 
     def turn(self, card: RealCard) -> None:
         self.serial += 1
@@ -138,20 +147,21 @@ class Table:
         """The camera cannot tell a joker's colour."""
         name = BACK if not card.face_up else JOKER_CODE if card.name in (RED_JOKER, BLACK_JOKER) else card.name
         sure = card.sure or not card.face_up
-        return Spot(f"{self.run}-{card.id}", card.side, name, card.zone_of, sure, () if sure else (name,), card.at)
+        return Spot(f"{self.run}-{card.id}", card.side, name, None, sure, () if sure else (name,), card.at, card.place)
 
     def look(self) -> None:
         spots = list(map(self.spot, self.lying))
-        shown = " ".join(f"{each.side}:{each.card}{'?' * (not each.sure)}{'@' * bool(each.owner)}" for each in spots)
+        shown = " ".join(f"{each.place or each.side}:{each.card}{'?' * (not each.sure)}" for each in spots)
         self._did(f"{'the camera sees' if self.camera_on else 'unseen'}: {shown or 'nothing'}")
         if self.camera_on:
             self.campaign.see(spots, str(self.run))
 
     def photograph(self, sides: dict[str, list[str]], who: str = GM) -> None:
+        """A key of `sides` may be a place's id."""
         owner, spots = None if who == GM else who, []
         for side, name in ((side, name) for side, names in sides.items() for name in names):
             self.serial += 1
-            spots.append(Spot(f"photo-{self.serial}", side, name, owner))
+            spots.append(Spot(f"photo-{self.serial}", side, name, owner, place=side))
         self._did(f"{who}: a photo of {sides}")
         self.campaign.lay(spots, owner, None)
 
