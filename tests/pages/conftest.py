@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.streaming import streaming_camera
+from tests.helpers import table_picture
+
 SIZES = {"tv": (1920, 1080), "laptop": (1366, 650), "notebook": (1280, 800), "phone": (390, 664)}
 expect.set_options(timeout=30_000)
 
@@ -24,6 +27,12 @@ def browser(chromium_path):
         if not Path(found := path or playwright.chromium.executable_path).exists():
             pytest.skip("needs Chromium: put it on PATH, set UPCARD_BROWSER, or run `playwright install chromium`")
         yield playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def camera():
+    with streaming_camera(table_picture()) as camera:
+        yield camera
 
 
 @pytest.fixture

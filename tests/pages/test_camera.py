@@ -3,7 +3,6 @@ import math
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.streaming import streaming_camera
 from server.camera.lessons import STEPS
 from tests.forking import Served
 from tests.helpers import sprites, table_picture
@@ -11,12 +10,6 @@ from tests.pages.actions import campaign, headline, menu, tap
 from tests.vision.test_recogniser import faces, laid
 from vision.scenes import demo
 from vision.scenes.table import Placed, draw_table
-
-
-@pytest.fixture
-def camera():
-    with streaming_camera(table_picture()) as camera:
-        yield camera
 
 
 @pytest.mark.slow
