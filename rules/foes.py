@@ -1,7 +1,7 @@
 """The GM's combatants, whose sheets come from named kinds. A kind is entered once, and kept for later fights."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -13,7 +13,7 @@ from rules.recorder import Recorder
 from rules.state import GM, Combatant, Json, State
 from rules.text import clean_name, plain_signs, within
 from rules.transaction import Command, Step, Transaction
-from rules.views import Action, Field, Group, Secret, command
+from rules.views import Action, Field, Group, Secret, command, for_gm
 
 MAX_KINDS = 100
 _WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -176,7 +176,7 @@ def _form(game: Sheets, title: str, name: str, sheet: Json, *, entered: bool) ->
     return Group(name or "New", actions, place="sheets", tab=title)
 
 
-def groups(game: Sheets, state: State, title: str, add: Action | None = None) -> Iterator[Secret[Group]]:
+def groups(game: Sheets, state: State, title: str, add: Action | None = None) -> list[Secret[Group]]:
     """For the GM: a box and a button a kind that add combatants, and each kind's form. `add` replaces the box."""
     entered, blank = kinds(game, state), defaults(game.foe_sheet)
     has_room = len(state.turns.combatants) < turns.MAX_COMBATANTS
@@ -188,4 +188,4 @@ def groups(game: Sheets, state: State, title: str, add: Action | None = None) ->
     if game.foe_sheet:
         names = dict.fromkeys(("", *(each.kind for each in present(state)), *entered))
         found += [_form(game, title, name, entered.get(name, blank), entered=name in entered) for name in names]
-    return (Secret(group, gm=True) for group in found)
+    return for_gm(found)

@@ -3,7 +3,7 @@
 A game builds one view for everybody, and wraps what is not for everybody in a `Secret`. `reveal` removes those.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
@@ -283,6 +283,18 @@ def command(name: str, /, **fields: object) -> Json:
 
 def ask_gm(text: str, *answers: Action) -> Secret[Group]:
     return Secret(Group(text=text, actions=answers, place="question"), gm=True)
+
+
+def ask_to_reshuffle(text: str, deck: str) -> Secret[Group]:
+    return ask_gm(f"By the books, {text}", Action("Reshuffled", command("reshuffle", deck=deck)))
+
+
+def for_gm(groups: Iterable[Group]) -> list[Secret[Group]]:
+    return [Secret(group, gm=True) for group in groups]
+
+
+def for_phones(characters: Iterable[str], groups_of: Callable[[str], Iterable[Group]]) -> list[Secret[Group]]:
+    return [Secret(group, phone=key) for key in characters for group in groups_of(key)]
 
 
 def digit(place: int) -> str:

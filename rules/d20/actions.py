@@ -9,12 +9,10 @@ from rules.d20.damage import damage_roller
 from rules.d20.play import (
     PLAYERS,
     Play,
-    Roll,
     SetUp,
     deck_of,
     gms_part,
     hand_of,
-    key_of,
     named_modifiers,
     roll_for,
     roll_of,
@@ -30,7 +28,7 @@ from rules.group import begin_action, members_row, still_to_play
 from rules.hands import hand_pile
 from rules.state import GM, Json, Result, State
 from rules.text import joined, percent, signed
-from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
+from rules.views import Action, Field, Group, Secret, ask_to_reshuffle, command, digit, for_gm, for_phones
 
 _DRAWS = {
     "advantage_draw": "Draw the advantage card",
@@ -70,28 +68,6 @@ def _numbers(state: State, task: SetUp) -> Group:
     return Group(actions=actions)
 
 
-def _victims(state: State, seat: str | None, roll: Roll) -> Iterator[Group]:
-    """The likely ones are buttons, and the rest a list. While a result shows, a tap begins the next attack."""
-    victim, likely = roll.get("victim"), fight_actions.opponents(state, seat)
-    chosen, again = victim and victim["key"], state.open or not SetUp.of(state).victim
-    chips = [
-        Action(
-            each["name"],
-            command("roll", victim="" if each["key"] == chosen and not again else each["key"]),
-            detail=fight_actions.armour(state, each["key"]),
-            pressed=each["key"] == chosen,
-        )
-        for each in likely
-    ]
-    rest = {key: each["name"] for key, each in sheets.fighters(state).items() if each not in likely}
-    rest.pop(key_of(state, seat) or "", None)
-    if rest and state.turns.combatants:
-        other = Field("victim", "Another target", "choice", chosen if chosen in rest else None, "…", [*rest.items()])
-        chips.append(Action("", command("roll"), [other]))
-    if chips:
-        yield Group("Attack", chips)
-
-
 def _set_up(state: State, settings: Json) -> Iterator[Group]:
     task, waiting, seat, pinned = set_up_of(state), still_to_play(state), roller(state), bool(Play.of(state).pin)
     claimed = seat if seat in state.tasks and seat != GM and not turns.acting(state) else None
@@ -108,13 +84,15 @@ def _set_up(state: State, settings: Json) -> Iterator[Group]:
         yield members_row(state, "Group")
         yield Group("Card of", who)
     else:
-        yield Group("Who", who + begin_action(state, "Group: several characters roll against one DC"))
+        seats, begin = len(seat_names(state)), begin_action(state, "Group: several characters roll against one DC")
+        yield Group("Who", who[:seats] + begin + who[seats:])
     yield from offers.again_for_gm(state)
     roll = roll_for(state, seat, settings, named=False)
-    if not waiting:
-        yield from _victims(state, seat, roll)
+    victims = [] if waiting else list(fight_actions.victims(state, seat, roll))
+    yield from victims
     yield _numbers(state, task)
-    if not roll.get("victim") or "target" not in roll.get("assumed", ()):
+    is_for_an_attack = victims and state.turns.combatants and not (task.kind or task.label or task.target)
+    if not is_for_an_attack and "target" not in roll.get("assumed", ()):  # A row less, where it is seldom wanted.
         usual = [Action(str(n), command("roll", text=f"v{n}"), pressed=n == task.target) for n in USUAL_TARGETS]
         yield Group("AC" if roll["kind"] == "attack" else "DC", usual)
     kinds = [Action(k.capitalize(), command("roll", kind=k), pressed=k == roll["kind"]) for k in KINDS]
@@ -146,6 +124,8 @@ def _own_roll(state: State, seat: str, settings: Json) -> Iterator[Group]:
     own, sent = SetUp.of(state, seat), command("own_roll", character=seat)
     roll = roll_for(state, seat, settings, named=True)
     kind, chosen = (own.kind or "check", own.label) if SetUp.of(state).secret else (roll["kind"], roll["label"])
+    yield from fight_actions.own_victims(state, seat, roll)
+    yield from offers.again_for_player(state, seat)
     typed = Field("text", "Your modifier", value=signed(own.modifier) if own.modifier else "", placeholder="+0")
     kinds = [Action(k.capitalize(), sent | {"kind": k}, pressed=k == kind) for k in KINDS]
     yield Group("Your roll", [Action("", sent, [typed]), *kinds])
@@ -155,14 +135,6 @@ def _own_roll(state: State, seat: str, settings: Json) -> Iterator[Group]:
         named = sent | {"named": "" if label == own.label else label}
         chips.append(Action(label, named, detail=signed(bonus), pressed=label == chosen))
     yield Group(actions=chips)
-    victim = None if SetUp.of(state).secret else roll.get("victim")
-    aimed_at, chips = victim["key"] if victim else own.victim, []
-    for each in fight_actions.opponents(state, seat):
-        key = "" if each["key"] == own.victim and not state.open else each["key"]
-        chips.append(Action(each["name"], sent | {"victim": key}, pressed=each["key"] == aimed_at))
-    if chips:
-        yield Group("Attack", chips)
-    yield from offers.again_for_player(state, seat)
 
 
 def _draw_odds(state: State, seat: str, settings: Json, *, knows_hand: bool, is_gm: bool) -> str:
@@ -277,20 +249,16 @@ def actions(state: State, settings: Json, result_on_stage: bool) -> Iterator[Sec
             gm=True,
             phone="" if latest.inputs["secret"] else latest.character or "",
         )
-    yield from (Secret(group, gm=True) for group in _set_up(state, settings))
+    yield from for_gm(_set_up(state, settings))
     yield from fight_actions.combat(state)
-    yield from (Secret(group, gm=True) for group in fight_actions.damage(state, damage_roller(state), for_gm=True))
-    for key in state.characters:
-        yield from (Secret(group, phone=key) for group in _own_roll(state, key, settings))
+    yield from for_gm(fight_actions.damage(state, damage_roller(state), on_phone=False))
+    yield from for_phones(state.characters, lambda key: _own_roll(state, key, settings))
     yield from _seats(state, play, settings)
-    for key in state.characters:
-        yield from (Secret(group, phone=key) for group in fight_actions.damage(state, key, for_gm=False))
+    yield from for_phones(state.characters, lambda key: fight_actions.damage(state, key, on_phone=True))
     if latest and (state.open or (result_on_stage and play.set_after != latest.id)):
-        shares = fight_actions.shares(state, latest) if latest.kind == "damage" else ()
-        yield from (Secret(group, gm=True) for group in (*offers.afterwards(state, None), *shares))
-        for key in state.characters:
-            yield from (Secret(group, phone=key) for group in offers.afterwards(state, key))
+        yield from for_gm(fight_actions.shares(state, latest) if latest.kind == "damage" else ())
+        yield from for_gm(offers.afterwards(state, None))
+        yield from for_phones(state.characters, lambda key: offers.afterwards(state, key))
     for key, whose in ((PLAYERS, "players'"), (GM, "DM's")):
         if not state.decks[key].virtual and not state.decks[key].count:
-            text = f"By the books, every card of the {whose} deck has been seen."
-            yield ask_gm(text, Action("Reshuffled", command("reshuffle", deck=key)))
+            yield ask_to_reshuffle(f"every card of the {whose} deck has been seen.", key)

@@ -12,6 +12,7 @@ from rules.d20.play import (
     attacker,
     deck_of,
     fighter_named,
+    given_numbers,
     gms_part,
     roll_of,
     roll_result,
@@ -26,7 +27,6 @@ from rules.game import Changes, refuse_if_dealt
 from rules.options import Option, checked
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.table import typed_cards
-from rules.text import joined, signed
 from rules.views import Field
 
 _DETAILS = (
@@ -116,9 +116,7 @@ def form(state: State, result: Result) -> list[Field]:
     ]
     if not is_roll:
         return fields
-    is_given = roll["target"] is not None and "target" not in roll.get("assumed", ())
-    numbers = joined(" ", signed(gms_part(roll)), f"v{roll['target']}" * is_given)
-    fields.append(Field("details.text", "Modifier and target", value=numbers, placeholder="+5 v15"))
+    fields.append(Field("details.text", "Modifier and target", value=given_numbers(roll), placeholder="+5 v15"))
     victim = roll.get("victim")
     if victims := dict(seats) | ({victim["key"]: victim["name"]} if victim else {}):
         choices = [("", "Nobody"), *victims.items()]

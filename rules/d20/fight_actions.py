@@ -6,23 +6,51 @@ from dataclasses import replace
 from rules import foes, turns
 from rules.d20 import sheets
 from rules.d20.damage import SHARES, cause, dice_of, is_aimed, is_owed, latest_attack, victim_of
-from rules.d20.play import key_of, seat_name
+from rules.d20.play import Roll, SetUp, key_of, seat_name
 from rules.state import GM, Result, State
 from rules.text import joined
-from rules.views import Action, Field, Group, Guarded, Secret, Tally, Turn, command, gm_only
+from rules.views import Action, Field, Group, Guarded, Secret, Tally, Turn, command, for_gm, gm_only
 
 
-def opponents(state: State, seat: str | None) -> list[sheets.Fighter]:
-    """Whom this seat is likely to attack. Outside combat, that is only a character who has an AC or hit points."""
+def opponents(state: State, seat: str | None) -> dict[str, str]:
+    """The names of those whom this seat is likely to attack. Outside combat, they need an AC or hit points."""
     fallen = sheets.fallen(state)
-    others = [each for each in sheets.fighters(state).values() if each["foe"] != (seat == GM)]
-    if not state.turns.combatants:
-        return [each for each in others if any(sheets.sheet_of(state, each["key"])[key] for key in ("ac", "hp"))]
-    return [each for each in others if each["key"] not in fallen]
+    return {
+        key: each["name"]
+        for key, each in sheets.fighters(state).items()
+        if each["foe"] != (seat == GM) and key not in fallen
+        if state.turns.combatants or any(sheets.sheet_of(state, key)[number] for number in ("ac", "hp"))
+    }
 
 
 def armour(state: State, key: str) -> str:
     return f"AC {ac}" if (ac := sheets.sheet_of(state, key)["ac"]) else ""
+
+
+def victims(state: State, seat: str | None, roll: Roll) -> Iterator[Group]:
+    """The likely ones are buttons, and the rest a list. While a result shows, a tap begins the next attack."""
+    victim, likely, chips = roll.get("victim"), opponents(state, seat), []
+    chosen, tapped = victim and victim["key"], None if state.open else SetUp.of(state).victim
+    for key, name in likely.items():
+        sent = command("roll", victim="" if key == tapped else key)
+        chips.append(Action(name, sent, detail=armour(state, key), pressed=key == chosen))
+    rest = {key: each["name"] for key, each in sheets.fighters(state).items() if key not in likely}
+    rest.pop(key_of(state, seat) or "", None)
+    if rest and state.turns.combatants:
+        other = Field("victim", "Another target", "choice", chosen if chosen in rest else None, "…", [*rest.items()])
+        chips.append(Action("", command("roll"), [other]))
+    if chips:
+        yield Group("Attack", chips)
+
+
+def own_victims(state: State, seat: str, roll: Roll) -> Iterator[Group]:
+    own, victim = SetUp.of(state, seat).victim, None if SetUp.of(state).secret else roll.get("victim")
+    chosen, chips = victim["key"] if victim else own, []
+    for key, name in opponents(state, seat).items():
+        sent = command("own_roll", character=seat, victim="" if key == own and not state.open else key)
+        chips.append(Action(name, sent, pressed=key == chosen))
+    if chips:
+        yield Group("Attack", chips)
 
 
 def _health(state: State, key: str, *, with_secrets: bool, hidden: bool = False) -> str:
@@ -91,30 +119,29 @@ def _order(state: State) -> Iterator[Group]:
 
 
 def combat(state: State) -> Iterator[Secret[Group]]:
-    yield from (Secret(group, gm=True) for group in _order(state))
+    yield from for_gm(_order(state))
     monsters = Field("monsters", "Monsters", placeholder="Monsters: 3 ghouls, Ogre -1")
     add = Action("Add" if state.turns.combatants else "Initiative", command("start_combat"), [monsters])
     yield from foes.groups(sheets.Sheets(), state, "Monsters", add)
 
 
-def damage(state: State, seat: str | None, *, for_gm: bool) -> Iterator[Group]:
+def damage(state: State, seat: str | None, *, on_phone: bool) -> Iterator[Group]:
     """The weapon's own dice after a hit, a box for any others, and the attacks that take no roll."""
     attack, follows, sent = latest_attack(state, seat), cause(state, seat), command("damage", character=seat)
-    is_known = for_gm or not (attack and attack.inputs["secret"])
+    is_known = not on_phone or not (attack and attack.inputs["secret"])
     victim = victim_of(follows) if follows and is_known and is_aimed(state, follows) else None
     on = f"off {victim['name']}" if victim else ""
     is_due = attack and is_known and attack is follows and is_owed(state, attack)
     dice = dice_of(state, attack) if attack and is_due and attack.outcome["success"] is not False else ""
     if dice:
-        weapon = Action(f"Roll {dice}", sent | {"dice": dice}, detail=on, primary=True, key="r" * for_gm)
-        yield Group(actions=[weapon], place="result")
+        yield Group(actions=[Action(f"Roll {dice}", sent | {"dice": dice}, primary=True, key="r")])
     fields = [Field("dice", "Damage", placeholder="Damage: 2d6+3, or a total", required=True, key="g")]
     if is_known:
         about = joined(" ", seat, state.turns.current, attack.id if attack else "")
         doubled = bool(follows and follows.outcome["critical_hit"])
         fields.append(Field("critical", "Doubled", "switch", doubled, about=about))
-    label = f"Roll for {seat_name(state, seat)}" if for_gm and seat else "Roll"
-    is_next = not for_gm and not dice and attack and attack is state.latest and is_known
+    label = f"Roll for {seat_name(state, seat)}" if not on_phone and seat else "Roll"
+    is_next = on_phone and not dice and attack and attack is state.latest and is_known
     yield Group(actions=[Action(label, sent, fields, detail=on)], place="result" if is_next else "aside")
     listed = sheets.attacks(state, key_of(state, seat)).items()
     if others := [

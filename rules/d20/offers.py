@@ -7,7 +7,7 @@ from rules import again, foes, turns
 from rules.afterwards import fill_in
 from rules.d20 import sheets
 from rules.d20.fight_actions import armour, opponents
-from rules.d20.play import Play, Roll, SetUp, attacker, deck_of, gms_part, key_of, roll_of, roller, seat_name
+from rules.d20.play import Play, Roll, SetUp, attacker, deck_of, given_numbers, key_of, roll_of, roller, seat_name
 from rules.d20.results import USUAL_TARGETS, all_cards, describe, if_against, sentence
 from rules.d20.scoring import cards_allowed
 from rules.state import GM, Result, State
@@ -40,8 +40,7 @@ def again_for_gm(state: State) -> Iterator[Group]:
         key, victim = key_of(state, whose), roll.get("victim")
         if kinds.get(key or "") != kinds.get(roll.get("foe") or "") or not _can_be_repeated(state, roll, key):
             return None
-        is_given = roll["target"] is not None and "target" not in roll.get("assumed", ())
-        numbers = joined(" ", signed(gms_part(roll)) * bool(gms_part(roll)), f"v{roll['target']}" * is_given)
+        numbers = given_numbers(roll)
         if not (numbers or roll["label"] or victim):
             return None
         sent = command(
@@ -88,23 +87,22 @@ def afterwards(state: State, phone: str | None) -> Iterator[Group]:
     rows: dict[str, list[Action]] = {}
     if not attacker(roll) and (seat == GM or not state.decks[deck_of(seat)].virtual):
         people = {key: each for key, each in sheets.fighters(state).items() if each["foe"] == (seat == GM)}
-        names = {phone: "It was mine"} if phone else {key: each["name"] for key, each in people.items()}
-        rows["Whose"] = [Action(name, fill_in(result, key)) for key, name in names.items()]
+        names = {phone: "Me"} if phone else {key: each["name"] for key, each in people.items()}
+        rows["It was by"] = [Action(name, fill_in(result, key)) for key, name in names.items()]
     named = sheets.modifiers(state, attacker(roll))
     if "label" in roll.get("assumed", ()):
         named = {name: n for name, n in sheets.weapons(state, attacker(roll)).items() if name != roll["label"]}
     elif roll["label"] or roll["modifier"]:
         named = {}
-    rows["With"] = [Action(name, fill_in(result, phone, text=name), detail=signed(n)) for name, n in named.items()]
+    rows["It used"] = [Action(name, fill_in(result, phone, text=name), detail=signed(n)) for name, n in named.items()]
     if roll["target"] is None and not roll.get("victim") and roll["kind"] != "save":
-        rows["On"] = [
-            Action(each["name"], fill_in(result, phone, victim=key), detail="" if phone else armour(state, key))
-            for each in opponents(state, seat)
-            if (key := each["key"])
+        rows["It was at"] = [
+            Action(name, fill_in(result, phone, victim=key), detail="" if phone else armour(state, key))
+            for key, name in opponents(state, seat).items()
         ]
-    if is_undecided and not phone:
+    if is_undecided and not phone and not (state.turns.round and rows.get("It was at") and not roll["label"]):
         usual = {target: if_against(result, target) for target in USUAL_TARGETS}
-        rows["Against"] = [
+        rows["It needed"] = [
             Action(each.label, fill_in(result, None, text=f"v{target}"), detail=each.text, tone=cast(str, each.tone))
             for target, each in usual.items()
         ]

@@ -12,6 +12,7 @@ from rules.errors import IllegalError
 from rules.hands import hand_pile
 from rules.recorder import Recorder
 from rules.state import GM, Combatant, DeckDebit, Json, Result, State
+from rules.text import joined, signed
 from rules.turns import acting
 
 PLAYERS = "players"
@@ -101,6 +102,12 @@ def roll_of(result: Result) -> Roll:
 
 def gms_part(roll: Roll) -> int:
     return roll["modifier"] - roll.get("own", 0) - roll.get("bonus", 0)
+
+
+def given_numbers(roll: Roll) -> str:
+    """The GM's modifier and target, as they would be typed."""
+    is_given = roll["target"] is not None and "target" not in roll.get("assumed", ())
+    return joined(" ", signed(gms_part(roll)) * bool(gms_part(roll)), f"v{roll['target']}" * is_given)
 
 
 def set_up_of(state: State) -> SetUp:

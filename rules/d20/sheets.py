@@ -44,7 +44,7 @@ def parse_attacks(text: str) -> Mapping[str, Attack]:
         part = " ".join(part.replace(",", " ").split()).removesuffix(".")
         match = _ATTACK.fullmatch(part) if len(part) <= 160 else None
         if not match or not (match["bonus"] or match["dice"]) or re.search(r"\b\d*d\d|^[+-]", match["name"].lower()):
-            raise MalformedError(f'"{part[:60]}" needs a name, a bonus and dice, as in "Bite +4 2d6+2".')
+            raise MalformedError(f'"{part[:60]}" was not understood. Type attacks as in "Bite +4 2d6+2, Claws +2 1d4".')
         name, bonus = clean_name(match["name"]), match["bonus"] and int(match["bonus"].replace(" ", ""))
         if name.casefold() in map(str.casefold, found):
             raise MalformedError(f'"{name}" is listed twice.')

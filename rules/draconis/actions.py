@@ -13,7 +13,7 @@ from rules.draconis.task import ATTRIBUTES, HAND, MAX_DIFFICULTY, Task, called, 
 from rules.group import begin_action, members_row, still_to_play
 from rules.state import GM, PLAYER, Character, Json, Result, State
 from rules.table import Table
-from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
+from rules.views import Action, Field, Group, Secret, ask_gm, ask_to_reshuffle, command, digit, for_gm, for_phones
 
 _KEYS = dict(zip(ATTRIBUTES, "fihg", strict=True))
 
@@ -28,12 +28,8 @@ def _questions(state: State, contest: Contest, difficulty: int | None) -> Iterat
             yield ask_gm(text, Action("Exhausted", command("exhaust", character=key)))
     gm_deck = state.decks[GM]
     if not gm_deck.virtual and gm_deck.count < (difficulty or 1) and not (state.open or contest.task.first):
-        text = (
-            f"By the books, the GM's deck is down to {gm_deck.count}. Deal it, then shuffle the discards for the rest."
-            if gm_deck.count
-            else "By the books, the GM's deck is empty. Shuffle the discards."
-        )
-        yield ask_gm(text, Action("Reshuffled", command("reshuffle", deck=GM)))
+        short = f"down to {gm_deck.count}. Deal it, then shuffle the discards for the rest."
+        yield ask_to_reshuffle(f"the GM's deck is {short if gm_deck.count else 'empty. Shuffle the discards.'}", GM)
 
 
 def _is_busy(state: State, key: str) -> bool:
@@ -108,14 +104,14 @@ def _afterwards(state: State, phone: str | None) -> Iterator[Group]:
     if result.inputs["source"] != "real" or result.inputs.keys() & {"rival", "first"}:
         return
     if phone and not result.character and not state.decks[phone].virtual:
-        yield Group("Whose", [Action("It was mine", fill_in(result, phone))], place="result")
+        yield Group("It was by", [Action("Me", fill_in(result, phone))], place="result")
     if result.character not in state.characters or phone not in (None, result.character):
         return
     if not result.inputs["attribute"]:
         chips = [Action(state.settings.get(name, name), fill_in(result, phone, attribute=name)) for name in ATTRIBUTES]
         yield Group("It was for", chips, place="result")
     if not result.inputs["skill"] and (skills := skills_of(state, [result.character])):
-        yield Group("With", [Action(name, fill_in(result, phone, skill=name)) for name in skills], place="result")
+        yield Group("It used", [Action(name, fill_in(result, phone, skill=name)) for name in skills], place="result")
 
 
 def _who(state: State, character: Character | None, task: Task) -> Group:
@@ -305,10 +301,9 @@ def actions(
     state: State, table: Table, contest: Contest, difficulty: int | None, odds: Odds, active: bool
 ) -> Iterator[Secret[Group]]:
     yield from _questions(state, contest, difficulty)
-    for group in (*_set_up(state, table, contest, difficulty, odds), *_beside_decks(state)):
-        yield Secret(group, gm=True)
-    for key, character in state.characters.items():
-        yield from (Secret(group, phone=key) for group in _phone(state, table, contest, character, difficulty, active))
+    yield from for_gm((*_set_up(state, table, contest, difficulty, odds), *_beside_decks(state)))
+    characters = state.characters
+    yield from for_phones(characters, lambda key: _phone(state, table, contest, characters[key], difficulty, active))
     yield from _playing(state, table, contest, difficulty)
-    for phone in (None, *state.characters) if state.open or not active else ():
-        yield from (Secret(group, gm=not phone, phone=phone or "") for group in _afterwards(state, phone))
+    if state.open or not active:
+        yield from for_gm(_afterwards(state, None)) + for_phones(characters, lambda key: _afterwards(state, key))

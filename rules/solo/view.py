@@ -13,7 +13,20 @@ from rules.state import PLAYER, Character, Result, State
 from rules.table import Table
 from rules.tasks import giver_for
 from rules.text import joined, percent
-from rules.views import Action, Alternative, Field, Group, ResultView, Secret, Side, TaskView, ask_gm, command, digit
+from rules.views import (
+    Action,
+    Alternative,
+    Field,
+    Group,
+    ResultView,
+    Side,
+    TaskView,
+    ask_to_reshuffle,
+    command,
+    digit,
+    for_gm,
+    for_phones,
+)
 
 _TONES = {
     "critical success": "best",
@@ -94,8 +107,8 @@ def _chances(unseen: tuple[str, ...], die: int) -> dict[str, str]:
     return {name: percent(float(chance)) for name, chance in odds(unseen, die).items()}
 
 
-def _next_draw(state: State, character: Character | None, intent: Intent) -> Iterator[Group]:
-    deck, stats = state.decks[DECK], stats_of(state, character)
+def _next_draw(state: State, character: Character | None, giver: str) -> Iterator[Group]:
+    deck, stats, intent = state.decks[DECK], stats_of(state, character), Intent.of(state, giver)
     key, unseen = character.id if character else None, deck.pile(STOCK) + (deck.spent if has_run_out(deck) else ())
     question = [Field("question", "A question, or what you try", key="q", shared=True, afterwards=command("pick"))]
 
@@ -130,24 +143,18 @@ def _for_gm(state: State, character: Character | None) -> Iterator[Group]:
         people = state.characters.values()
         yield Group("Who", [Action(p.name, command("aim", character=p.id), pressed=p == character) for p in people])
         yield from again.offers(state, repeat)
-    yield from _next_draw(state, character, Intent.of(state, giver_for(state)))
+    yield from _next_draw(state, character, giver_for(state))
 
 
 def view(state: State, table: Table) -> TaskView:
     intent, deck = Intent.of(state, giver_for(state)), state.decks[DECK]
     character, faces = drawer(state), () if deck.virtual else table.faces
     active = bool(intent.aim or intent.question or faces)
-    on_stage = bool(state.open) or not active
-    actions = [Secret(group, gm=True) for group in _afterwards(state, None) if on_stage]
-    actions += [Secret(group, gm=True) for group in _for_gm(state, character)]
-    for key, each in state.characters.items():
-        actions += [Secret(group, phone=key) for group in _afterwards(state, key) if on_stage]
-        actions += [
-            Secret(group, phone=key) for group in _next_draw(state, each, Intent.of(state, giver_for(state, key)))
-        ]
+    actions = for_gm(_afterwards(state, None)) + for_phones(state.characters, lambda key: _afterwards(state, key))
+    actions = (actions if state.open or not active else []) + for_gm(_for_gm(state, character))
+    actions += for_phones(state.characters, lambda key: _next_draw(state, state.characters[key], giver_for(state, key)))
     if has_run_out(deck) and not deck.virtual:
-        text = "By the books, only jokers are left. Shuffle the discards back in."
-        actions.append(ask_gm(text, Action("Reshuffled", command("reshuffle", deck=DECK))))
+        actions.append(ask_to_reshuffle("only jokers are left. Shuffle the discards back in.", DECK))
     return TaskView(
         active=active,
         title=character.name if character else "",

@@ -82,6 +82,9 @@ def moments(game: Game, evening: list[Json]) -> list[Moment]:
     ]
     tell("The closest call", measured, lambda result: -abs(result["margin"] + 0.5))
     wins = [result for result in scored if result.get("success") or result["tone"] == "best"]
+    wins = [
+        result for result in wins if result["tone"] not in ("worst", "bad", "close-bad")
+    ]  # A monster's hit is none.
     tell("The wildest success", wins, _wildness)
     if not found and (prompts := [result for result in scored if game.is_prompt(result)]):
         tell("How it began", prompts[-1:], lambda _: 0)

@@ -115,7 +115,7 @@ def test_a_monster_can_be_entered_after_the_card_that_was_played_against_it(begi
     table.tap("First turn")
     table.enter(player="9s")
     table.do("save_kind", name="Ogre", sheet={"ac": 9})
-    press(table, "On", "ogre")
+    press(table, "It was at", "ogre")
     assert shown(table, "headline") == ("Ada hits ogre",)
 
 
@@ -130,9 +130,9 @@ def test_weapon_victim_and_card_come_in_any_order(fight, on, order, camera):
         if step == "card":
             table.sees(player="8S") if camera else table.enter(on, player="8s")
         elif step == "victim":
-            press(table, "On" if is_late else "Attack", "Ghoul B", on)
+            press(table, "It was at" if is_late else "Attack", "Ghoul B", on)
         else:
-            press(table, "With", "Bow", on) if is_late else table.tap("Bow", on)
+            press(table, "It used", "Bow", on) if is_late else table.tap("Bow", on)
     assert shown(table, "title", "headline", "total", "target") == ("Ada · Bow attack", "Ada hits Ghoul B", 12, None)
     assert (len(table.results), shown(table, "target", on="gm")) == (1, (12,))
 
@@ -267,13 +267,13 @@ def test_a_bare_card_says_what_it_would_be_and_a_phone_can_claim_only_that(begin
     table.enter(player="10s")
     meanings = [(each["label"], each["text"]) for each in shown(table, "meanings")[0]]
     assert meanings == [("DC 10", "Success"), ("DC 15", "Failure"), ("DC 20", "Failure")]
-    claim = row(table, "Whose", "Ada")["It was mine"]["command"]
-    press(table, "Whose", "It was mine", "Bo")
+    claim = row(table, "It was by", "Ada")["Me"]["command"]
+    press(table, "It was by", "Me", "Bo")
     for who, sent in (("Ada", claim), ("Bo", claim | {"character": table.who("Bo"), "details": {"text": "+9"}})):
         with pytest.raises(IllegalError):
             table.command(sent, table.who(who))
-    press(table, "With", "Stealth", "Bo")
-    press(table, "Against", "DC 15")
+    press(table, "It used", "Stealth", "Bo")
+    press(table, "It needed", "DC 15")
     assert shown(table, "title", "total", "success") == ("Bo · Stealth check", 16, True)
     table.enter(player="9s")
     assert shown(table, "title", "total", "target") == ("Check", 9, None)
@@ -287,9 +287,9 @@ def test_draconis_takes_its_names_afterwards_and_offers_them_again(begin, on):
     table = begin("draconis", "Ada", "Bo")
     table.do("save_character", id=table.who("Bo"), name="Bo", sheet={"skills": "Lore 2"})
     table.enter(gm="9d", player="ks")
-    press(table, "Whose", "It was mine", "Bo")
+    press(table, "It was by", "Me", "Bo")
     press(table, "It was for", "Mind", on)
-    press(table, "With", "Lore", on)
+    press(table, "It used", "Lore", on)
     assert (shown(table, "title"), table.pile(table.who("Bo"), "discards")) == (("Bo · Mind + Lore",), ["KS"])
     for gm, player in (("2D", "3S"), ("4D", "5S")):
         press(table, "Again", "Bo · " * (on == "gm") + "Mind + Lore", on)

@@ -41,3 +41,7 @@ def test_three_rounds_need_no_typing_once_the_monsters_are_entered(start):
     assert {each["name"]: int(each["note"].partition("/")[0]) for each in order} == left
     assert [each["note"] for each in upcard.view()["task"]["order"]][2:] == ["", ""]
     assert len(taps) == 2 + 12 * 2 + 8
+    shared, whole = (upcard.request(f"/api/export.{end}").content for end in ("md", "json"))
+    assert (b"Ada hits Ghoul" in shared, b"AC 15" in shared, b"AC 12" in shared) == (True, True, False)
+    upcard.ok("/api/campaigns/import", whole)
+    assert upcard.view("gm")["task"]["order"] == order
