@@ -11,11 +11,11 @@ import msgspec
 import numpy as np
 
 from rules.errors import MalformedError
-from vision.geometry import Image
 
+MAX_ZONES = 200
 Fraction = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Outline = Annotated[list[tuple[Fraction, Fraction]], msgspec.Meta(min_length=3, max_length=32)]
-Zones = Annotated[dict[str, Outline], msgspec.Meta(min_length=1, max_length=200)]
+Zones = Annotated[dict[str, Outline], msgspec.Meta(min_length=1, max_length=MAX_ZONES)]
 """Each zone's corners, as fractions of the picture's width and height. Where zones overlap, the later one counts."""
 Corner = tuple[Fraction, Fraction]
 Corners = tuple[Corner, Corner, Corner, Corner]
@@ -85,10 +85,3 @@ def zone_at(zones: Zones, place: tuple[float, float]) -> str | None:
         name for name in reversed(zones) if cv2.pointPolygonTest(np.array(zones[name], np.float32), place, False) >= 0
     )
     return next(inside, None)
-
-
-def zone_mask(zones: Zones, width: int, height: int) -> Image:
-    mask = np.zeros((height, width), np.uint8)
-    for outline in zones.values():
-        cv2.fillPoly(mask, [(np.array(outline) * (width, height)).astype(np.int32)], 1)
-    return mask

@@ -12,6 +12,8 @@ _GAP = 10
 """Beside each card, so that cards that are laid carelessly still lie apart."""
 _CAPTION = 14
 _PICTURE = 16 / 9
+_WIDEST_ROW = 20
+"""In cards. No camera reads more across."""
 
 
 def card_size(shape: float) -> tuple[float, float]:
@@ -49,7 +51,7 @@ def _cost(mat: Mat) -> tuple[float, int]:
 def laid_out(places: Sequence[Place], shape: float = POKER_SHAPE) -> tuple[Mat, Zones]:
     """The smallest mat that has room for them, and their zones as fractions of it."""
     widest, whole = max(place.room for place in places), sum(place.room for place in places)
-    ways = (list(_rows(places, most)) for most in range(whole, widest - 1, -1))
+    ways = (list(_rows(places, most)) for most in range(min(whole, max(widest, _WIDEST_ROW)), widest - 1, -1))
     mat, rows = min(((mat, rows) for rows in ways for mat in _mats(rows, shape)), key=lambda way: _cost(way[0]))
     zones: Zones = {}
     for number, row in enumerate(rows):

@@ -9,7 +9,7 @@ from rules.places import Place, of_characters, of_sides
 from server.camera.layout import laid_out
 from server.play.shelf import Shelf
 from server.storage.folder import DataFolder, Preferences
-from vision.zones import WHOLE_PICTURE, Corners, Facing, Mat, Zones, moved, stacked_zones
+from vision.zones import MAX_ZONES, WHOLE_PICTURE, Corners, Facing, Mat, Zones, moved, stacked_zones
 
 _FIRST_CORNERS = ((0.03, 0.04), (0.97, 0.04), (0.97, 0.96), (0.03, 0.96))
 """A little inside the picture, where they can be dragged."""
@@ -102,6 +102,8 @@ class Zoning:
         """These places, or else all that are proposed. A mat that was lined up stays where it is."""
         self._check(names)
         mat, zones = self._laid_out([each for each in self.places.values() if each.id in names] or self.proposed)
+        if len(zones) > MAX_ZONES:
+            raise IllegalError(f"A mat is limited to {MAX_ZONES} places.")
         corners = self.mat.corners if self.mat else _FIRST_CORNERS
         self._store(zones=moved(zones, WHOLE_PICTURE, corners), mats=msgspec.structs.replace(mat, corners=corners))
 

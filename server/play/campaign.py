@@ -3,13 +3,14 @@
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from random import Random, SystemRandom
 
 import msgspec
 
 from rules.commands import COMMANDS, WriteNote
 from rules.errors import IllegalError, MalformedError
-from rules.events import CardsTouched, Closed, Corrected, Event, Noted, Opened, UnfinishedSet
+from rules.events import CardsTouched, Closed, Corrected, Event, Noted
 from rules.game import POWERS, Game, Power
 from rules.games import game_of
 from rules.packs import Pack
@@ -176,7 +177,7 @@ class Campaign:
         late = isinstance(command, WriteNote) and command.before and self.journal.last_step_showed(command.before)
         if late:  # It was begun before the card came, so undo takes back the card and leaves the writing.
             written = [event for event in referee.tx.events if isinstance(event, Noted)][-1:]
-            self.journal.add_before_the_last_step(request, naming.step_name(payload, (), ()), written)
+            self.journal.add_before_the_last_step(request, naming.NOTE, written)
         else:
             self._commit(referee, payload, request)
 
@@ -210,12 +211,12 @@ class Campaign:
         What lies there when a `live` camera starts is asked about, unless a task is under way.
         """
         referee, spread = self._referee(None), self.spread
-        spots = spots if practice else as_played(self.game, spots)
         if practice:
             referee.overlook(spots, run)
         else:
             starts = live and run != spread.run and not (spread.in_play or self.state.open)
-            referee.observe(spots, run, suspect=starts and not reveal(self.task.active, Viewer(is_gm=True)))
+            suspect = starts and not reveal(self.task.active, Viewer(is_gm=True))
+            referee.observe(as_played(self.game, spots), run, suspect=suspect)
         self._commit(referee, {"type": "camera"}, None)
 
     def lay(self, spots: Sequence[Spot], owner: str | None, request: str | None) -> None:
@@ -238,18 +239,9 @@ class Campaign:
         if (events or kind != "camera") and (cards := touched(referee.before, referee.spread)):
             events = [*events, cards]
         if events:
-            unanswered, game = self.was_left and kind != "resume", referee.tx.game
-            label = "" if continues else naming.new_results(game, before, events)
-            continues |= kind == "camera" and not label and self._only_follows_the_open_result(events)
-            if continues and before.open and self.journal.last_step_showed(before.open.id):
-                label = naming.new_results(game, before, events, or_open=True)
-            elif not continues and not label:
-                offered = (
-                    self._offered(None if referee.tx.sender == GM else referee.tx.sender)
-                    if kind not in ("camera", "cards", "note", "reshuffle")
-                    else []
-                )
-                label = naming.step_name(payload, events, offered)
+            unanswered, sender = self.was_left and kind != "resume", referee.tx.sender
+            offered = partial(self._offered, None if sender == GM else sender)
+            label, continues = naming.step(self.journal, referee.tx.game, payload, events, offered, continues)
             self.journal.add(request, label, events, referee.tx.state, facts, continues)
             self._unanswered = unanswered
         else:
@@ -259,11 +251,3 @@ class Campaign:
         if any(isinstance(event, Corrected) for event in events):
             # Only now has all that followed the result been worked out again, so the cards may mean something new.
             self._commit(self._referee(None), {"type": "camera"}, None, continues=True)
-
-    def _only_follows_the_open_result(self, events: Sequence[Event]) -> bool:
-        """Then it is undone with the step before: a sweep always, and another card if that step showed the result."""
-        if not (shown := self.state.open) or any(isinstance(event, UnfinishedSet) for event in events):
-            return False
-        is_amended = any(isinstance(event, Opened) for event in events)
-        closes = any(isinstance(event, Closed) for event in events)
-        return (closes and not is_amended) or (is_amended and self.journal.last_step_showed(shown.id))

@@ -92,6 +92,11 @@ class PhysicalCard(msgspec.Struct, omit_defaults=True):
         return self.seen is not None and not self.gone
 
     @property
+    def may_lie_unseen(self) -> bool:
+        """It was typed and spent, and nothing shows that it has left the table."""
+        return self.state == "spent" and not self.seen and not self.gone
+
+    @property
     def at(self) -> tuple[float, float]:
         return self.seen.at if self.seen else (0, 0)
 

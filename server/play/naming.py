@@ -1,16 +1,20 @@
-"""What the Undo button calls a step."""
+"""What counts as one step for the Undo button, and what that calls it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rules.events import Closed, Event, Noted, Opened, UnfinishedSet
 from rules.game import Game
 from rules.state import Json, State
 from rules.text import joined
 from rules.views import Action, Viewer, reveal
+from server.storage.journal import Journal
 
+NOTE = "the note"
 _LONGEST = 60
+Offered = Callable[[], Sequence[Action]]
+"""The sender's buttons. They take a view to list, so they are asked for last."""
 _WORDS = {
-    "note": "the note",
+    "note": NOTE,
     "edit_note": "the change to a note",
     "remove_note": "deleting a note",
     "correct": "the correction",
@@ -31,7 +35,7 @@ _WORDS = {
 }
 
 
-def new_results(game: Game, before: State, events: Sequence[Event], *, or_open: bool = False) -> str:
+def _new_results(game: Game, before: State, events: Sequence[Event], *, or_open: bool = False) -> str:
     """With `or_open`, a result that was showing already counts too."""
     known = None if or_open or not before.open else before.open.id
     results = {
@@ -43,7 +47,7 @@ def new_results(game: Game, before: State, events: Sequence[Event], *, or_open: 
     return joined(": ", shown["title"], shown["headline"] or shown["line"])[:_LONGEST] or "the draw"
 
 
-def step_name(payload: Json, events: Sequence[Event], offered: Sequence[Action]) -> str:
+def _name(payload: Json, events: Sequence[Event], offered: Offered) -> str:
     """For a step that gave no new result."""
     kind = payload["type"]
     if notes := [event.note.text for event in events if isinstance(event, Noted) and event.note.kind != "note"]:
@@ -60,8 +64,31 @@ def step_name(payload: Json, events: Sequence[Event], offered: Sequence[Action])
     if text := payload.get("text"):
         return f"“{text[:_LONGEST]}”"
     pressed = (
-        each for each in offered if each.label and "{" not in each.label and each.command.items() <= payload.items()
+        each for each in offered() if each.label and "{" not in each.label and each.command.items() <= payload.items()
     )
     if action := max(pressed, key=lambda each: len(each.command), default=None):
         return f"“{action.title or action.label}”"
     return kind.replace("_", " ")
+
+
+def _only_follows_the_open_result(journal: Journal, events: Sequence[Event]) -> bool:
+    """A sweep always does, and another card if the last step showed the result."""
+    if not (shown := journal.state.open) or any(isinstance(event, UnfinishedSet) for event in events):
+        return False
+    if any(isinstance(event, Opened) for event in events):
+        return journal.last_step_showed(shown.id)
+    return any(isinstance(event, Closed) for event in events)
+
+
+def step(
+    journal: Journal, game: Game, payload: Json, events: Sequence[Event], offered: Offered, continues: bool
+) -> tuple[str, bool]:
+    """The name of what is about to be stored, and whether it continues the last step and is undone with that."""
+    before = journal.state
+    if not continues:
+        if results := _new_results(game, before, events):
+            return results, False
+        if payload["type"] != "camera" or not _only_follows_the_open_result(journal, events):
+            return _name(payload, events, offered), False
+    showed = before.open and journal.last_step_showed(before.open.id)
+    return _new_results(game, before, events, or_open=True) if showed else "", True

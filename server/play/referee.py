@@ -12,6 +12,7 @@ from rules.events import Closed, Corrected
 from rules.game import Interpretation
 from rules.state import GM, Result
 from rules.transaction import Command, Phase, Step, Transaction
+from server.play import lying, seeing
 from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot, in_places, match
 from server.play.spread import Spread, face_of, table_of
 
@@ -38,7 +39,9 @@ class Referee:
         self._catch_up()
 
     def close_if_swept(self) -> None:
-        self.step(Step.MOVE_ON) if self.spread.lost_a_card else self._catch_up()
+        if self.spread.lost_a_card:
+            self.tx.step(Step.MOVE_ON)
+        self._catch_up()
 
     def _catch_up(self) -> None:
         """Do to the cards what the transaction's steps so far call for."""
@@ -96,14 +99,14 @@ class Referee:
         """Those that may be played, and the faces that merely lie there."""
         places = self.tx.game.places(self.tx.state)
         keeping, spots = {place.id for place in places if place.keeps}, in_places(spots, places, self.tx.game.sides)
-        lying = [spot for spot in spots if spot.place in keeping and spot.card != BACK]
-        return [spot for spot in spots if spot.place not in keeping], lying
+        kept = [spot for spot in spots if spot.place in keeping and spot.card != BACK]
+        return [spot for spot in spots if spot.place not in keeping], kept
 
     # What the camera sees
 
     def overlook(self, spots: Sequence[Spot], run: str) -> None:
         """The cards are laid out for a test or a lesson, and count for nothing."""
-        self.spread.see(self._placed(spots)[0], run)
+        seeing.see(self.spread, self._placed(spots)[0], run)
         self.spread.set_aside([card for card in self.spread.cards if card.state == "in play"])
         self.before = self.spread.copy()
 
@@ -112,9 +115,9 @@ class Referee:
         tx, spread = self.tx, self.spread
         earlier, unseen, known = spread.fresh, spread.blind or run != spread.run, spread.serial
         doubts, had_backs = [card for card in earlier if not card.sure], any(_is_laid(card) for card in earlier)
-        spots, lying = self._placed(spots)
-        spread.see_lying(lying)
-        spread.see(spots, run)
+        spots, kept = self._placed(spots)
+        lying.see(spread, kept)
+        seeing.see(spread, spots, run)
         arrived = [card for card in spread.fresh if card.key > known]
         for card in arrived if suspect else ():
             card.state = "found"
@@ -202,9 +205,9 @@ class Referee:
         """The one door for typed and photographed cards."""
         if not spots:
             raise MalformedError("No card was given.")
-        spots, lying = self._placed(spots)
+        spots, kept = self._placed(spots)
         tx, spread, sides = self.tx, self.spread, {spot.side for spot in spots}
-        spread.tell_lying(lying, evidence, whole=mode in ("play", "replace"), again=mode != "add")
+        lying.tell(spread, kept, evidence, whole=mode in ("play", "replace"), again=mode != "add")
         if not spots:
             return
         if spread.lifted and any(card.side in sides for card in spread.typed) and mode in ("play", "auto"):

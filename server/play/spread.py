@@ -1,6 +1,7 @@
 """The real cards on the table, and which of them still count. Pure, and it knows no game.
 
-A card that was spent stays spent for as long as it lies there. `rewinding.py` has what undo does to these records.
+A card that was spent stays spent for as long as it lies there. `seeing.py` has what the camera does to these records,
+and `rewinding.py` what undo does.
 """
 
 import copy
@@ -13,9 +14,8 @@ import msgspec
 from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.errors import IllegalError
 from rules.table import MAX_CARDS_A_SIDE, Table, TableCard
-from server.play.matching import BACK, NO_CARD, SAME_PLACE, Evidence, PhysicalCard, Spot, could_be_misread, match
+from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot, match
 
-MAX_LYING = 200
 _REMEMBERED = 80
 """Spent cards that are out of view. Some may only be covered, or may have been typed while the camera was out."""
 
@@ -95,13 +95,8 @@ class Spread(msgspec.Struct, omit_defaults=True):
     @property
     def present(self) -> list[PhysicalCard]:
         """What the GM can tap: the cards in play, and the others that the camera sees."""
-        return [
-            card
-            for card in self.cards
-            if (card.in_view and not self.blind)
-            or card.state == "counted"
-            or (card.state == "in play" and not card.gone)
-        ] + self.lying
+        in_play = {card.key for card in self.in_play}
+        return [card for card in self.cards if card.key in in_play or (card.in_view and not self.blind)] + self.lying
 
     @property
     def fixes(self) -> dict[str, str]:
@@ -119,9 +114,12 @@ class Spread(msgspec.Struct, omit_defaults=True):
     def find(self, card_id: str | None) -> PhysicalCard | None:
         return next((card for card in (*self.lying, *self.cards) if card.id == card_id), None)
 
-    def add(self, spot: Spot) -> PhysicalCard:
+    def new_record(self, spot: Spot) -> PhysicalCard:
         self.serial += 1
-        self.cards.append(card := PhysicalCard(spot.id, spot.side, spot.card, key=self.serial))
+        return PhysicalCard(spot.id, spot.side, spot.card, key=self.serial)
+
+    def add(self, spot: Spot) -> PhysicalCard:
+        self.cards.append(card := self.new_record(spot))
         return card
 
     def forget(self, cards: Iterable[PhysicalCard]) -> None:
@@ -131,80 +129,7 @@ class Spread(msgspec.Struct, omit_defaults=True):
         for card in self.cards:
             card.twin = None if card.twin in ids else card.twin
 
-    # The camera's evidence
-
-    def see(self, spots: Sequence[Spot], run: str) -> None:
-        """Take the camera's whole list of cards."""
-        after_gap, ids = self.blind or run != self.run, {spot.id for spot in spots}
-        # A card that may be left over is matched afresh, since the rest of its result may now be in view.
-        doubted = (card for card in self.cards if card.twin and (card.id in ids or match([card], spots, placed=True)))
-        self.forget([card for card in doubted if (twin := self.find(card.twin)) and self._may_lie_unseen(twin)])
-        for card in self.cards:
-            if card.is_face and card.seen and card.seen.card == BACK and card.id not in ids and not after_gap:
-                card.seen, card.anchor = None, False  # It was typed while it lay face down, and is being turned.
-        known = {card.id: card for card in self.cards if card.seen}
-        left = [card for card in self.cards if card.in_view and card.id not in ids]
-        new = [spot for spot in spots if spot.id not in known]
-        same, twins = self._recognise(new, ids, after_gap)
-        for card in left:
-            card.gone = True
-        is_bare = not spots or (any(card.is_face for card in left) and all(spot.card == BACK for spot in spots))
-        for card in self.cards if after_gap or is_bare else ():
-            card.gone |= self._may_lie_unseen(card) or (
-                is_bare and card.state == "counted" and not card.seen and self.lost_a_card
-            )
-        laid_again = any(spot.card == BACK and (spot.id not in known or known[spot.id].gone) for spot in spots)
-        lifted = {card.entry for card in self.cards if card.card == BACK and card.gone and laid_again}
-        for spot in spots:
-            if not (card := known.get(spot.id) or same.get(spot.id)):  # type: ignore[assignment]
-                card = self.add(spot)
-                card.twin = twins[spot.id].id if spot.id in twins else None
-            card.sight(spot)
-        for card in self.cards:
-            if card.twin and (not (twin := self.find(card.twin)) or twin.in_view):
-                card.twin = None
-        self._revive_backs(left, new, lifted)
-        self.run, self.blind = run, False
-        self.forget([card for card in left if card.gone and card.state == "in play" and not card.is_face])
-        self._count_backs()
-
-    @staticmethod
-    def _may_lie_unseen(card: PhysicalCard) -> bool:
-        return card.state == "spent" and not card.seen and not card.gone
-
-    def _recognise(
-        self, new: Sequence[Spot], ids: Collection[str], after_gap: bool
-    ) -> tuple[dict[str, PhysicalCard], dict[str, PhysicalCard]]:
-        """For spots with new ids: the cards that they surely are, and the cards that they may be."""
-        missing = [
-            card
-            for card in self.cards
-            if card.id not in ids
-            and ((card.state == "in play" and card.is_face) or (not card.gone and (after_gap or not card.seen)))
-        ]
-        # If all the faces are still there, it is the picture that was turned or the zones that were moved.
-        faces = [card.seen.card for card in missing if card.seen and card.in_view and card.is_face]
-        picture_moved = after_gap and len(faces) > 1 and Counter(faces) <= Counter(spot.card for spot in new)
-        same, twins = match(missing, new, placed=True, any_side=picture_moved), {}
-        found = {*ids, *(card.id for card in same.values())}
-        for spot in (spot for spot in new if spot.id not in same and spot.card != BACK):
-            unfound = [card for card in missing if card.id not in found and card.side == spot.side and card.is_face]
-            if twin := next((card for card in unfound if self._may_be(card, spot, found, after_gap)), None):
-                twins[spot.id] = twin
-                found.add(twin.id)
-        next_task_begun = not after_gap and any(card.seen for card in self.fresh)
-        for spot in new:
-            card = same.get(spot.id)
-            if card and card.is_face and spot.card == BACK:
-                if not all(each.id in found for each in self._companions(card) if each.seen):
-                    del same[spot.id]
-            elif card and card.is_face and ((distance := card.distance(spot)) is None or distance >= SAME_PLACE):
-                partly_swept = not all(each.id in found for each in self._companions(card))
-                if partly_swept or (next_task_begun and card.state == "spent"):
-                    twins[spot.id] = same.pop(spot.id)
-        return same, twins
-
-    def _companions(self, card: PhysicalCard) -> list[PhysicalCard]:
+    def companions(self, card: PhysicalCard) -> list[PhysicalCard]:
         """The cards that would still lie there too if this one had not been swept: its result's, and later ones."""
         if card.state not in ("counted", "spent") or not card.entry:
             return []
@@ -214,73 +139,10 @@ class Spread(msgspec.Struct, omit_defaults=True):
         used = [each for each in used if each.is_face and each.entry]
         return [each for each in used if each.state == "spent" or (each.state == "counted" and each.seen)]
 
-    def _may_be(self, card: PhysicalCard, spot: Spot, found: Collection[str], after_gap: bool) -> bool:
-        """Whether a reading with another name could be this card, which the camera is not finding."""
-        if card.seen:
-            return after_gap and card.state != "in play" and not spot.sure and (card.distance(spot) or 0) < SAME_PLACE
-        if card.state != "spent":
-            return after_gap or could_be_misread(card, spot)
-        others = [each for each in self._companions(card) if each is not card]
-        return could_be_misread(card, spot) and bool(others or not spot.sure) and all(c.id in found for c in others)
-
-    def _revive_backs(self, left: Sequence[PhysicalCard], new: Sequence[Spot], lifted: set[str | None]) -> None:
-        """The backs of a task that was called off count again if one is turned, or if they are taken and laid anew."""
-        faces = [spot for spot in new if spot.card != BACK]
-        turned = {
-            c.entry for c in left if c.card == BACK and any((c.distance(spot) or 0) < SAME_PLACE for spot in faces)
-        }
-        for card in self.cards:
-            if card.card == BACK and card.state == "spent" and card.in_view and card.entry in turned | lifted:
-                card.state, card.entry = "in play", None
-
-    def _count_backs(self) -> None:
-        table = self.table()
-        turned = {card.side for card in self.cards if card.is_face and card.state in ("in play", "counted")}
-        for side in (table.backs.keys() | self.laid.keys()) - turned:
-            backs, most = table.backs.get(side, 0), self.most_laid.get(side, 0)
-            # Backs that are picked up one by one, to the last, are being turned in the hand.
-            self.laid[side] = backs or (max(most, 1) if self.laid[side] == 1 else self.laid[side])
-            self.most_laid[side] = max(most, backs)
-
     def forget_swept(self, cards: Sequence[PhysicalCard]) -> None:
         self.forget(cards)
         for side in {card.side for card in cards}:
             self.recount(side)
-
-    # Places that keep cards
-
-    def _lay_by(self, spot: Spot) -> PhysicalCard:
-        self.serial += 1
-        self.lying.append(card := PhysicalCard(spot.id, spot.side, spot.card, state="lying", key=self.serial))
-        return card
-
-    def see_lying(self, spots: Sequence[Spot]) -> None:
-        """The camera's whole list of them. A card that comes back out of such a place is played anew."""
-        known, ids = {card.id: card for card in self.lying}, {spot.id for spot in spots}
-        self.forget(card for card in self.cards if card.id in known and card.state != "counted")
-        missing = [card for card in self.lying if card.id not in ids]
-        same = known | match(missing, [spot for spot in spots if spot.id not in known], placed=True)
-        for spot in spots:
-            card = same.get(spot.id) or self._lay_by(spot)
-            card.sight(spot)
-            card.place = spot.place
-        self.lying = [card for card in self.lying if card.id in ids or not card.seen]
-
-    def tell_lying(self, spots: Sequence[Spot], evidence: Evidence, *, whole: bool, again: bool) -> None:
-        """With `whole` they are all that lies in their places, and with `again` some may be known to lie there."""
-        for place in dict.fromkeys(spot.place for spot in spots):
-            there, given = [c for c in self.lying if c.place == place], [s for s in spots if s.place == place]
-            same = match(there, given, placed=False) if again else {}
-            for card in (card for card in there if whole and card not in same.values()):
-                self.rename_lying(card, NO_CARD)
-            for spot in given:
-                (same.get(spot.id) or self._lay_by(spot)).tell(spot, evidence)
-        if len(self.lying) > MAX_LYING:
-            raise IllegalError(f"At most {MAX_LYING} cards can lie on the table.")
-
-    def rename_lying(self, card: PhysicalCard, name: str) -> None:
-        card.tell(Spot(card.id, card.side, name), "corrected")
-        self.lying = [each for each in self.lying if each.is_face or each.seen]
 
     # People's evidence
 
@@ -296,20 +158,19 @@ class Spread(msgspec.Struct, omit_defaults=True):
         """Typed or photographed cards, which may be some of `among`. If they are the `whole` of those, the others were
         misread or are no cards. Returns each spot's record."""
         same = match(among, spots, placed=False)
-        for spot in (
-            spots if over_backs and self.blind else ()
-        ):  # One that is typed in the dark beside backs is one of them.
+        # One that is typed in the dark beside backs is one of them.
+        for spot in spots if over_backs and self.blind else ():
             backs = (c for c in self.fresh if c.card == BACK and c.side == spot.side and c not in same.values())
             if spot.id not in same and (back := next(backs, None)):
                 same[spot.id] = back
-        others = [card for card in among if all(card is not each for each in same.values())] if whole else []
+        others = [card for card in among if card not in same.values()] if whole else []
         for side in dict.fromkeys(card.side for card in others):
             cards = sorted((card for card in others if card.side == side and card.is_face), key=lambda card: card.sure)
             unmatched = [spot for spot in spots if spot.side == side and spot.id not in same and spot.card != BACK]
             for card, spot in zip_longest(cards, unmatched):
                 if card and spot and spot.sure:
                     same[spot.id] = card
-        self.strike([card for card in others if all(card is not each for each in same.values())])
+        self.strike([card for card in others if card not in same.values()])
         for spot in spots:
             if spot.id not in same:
                 same[spot.id] = self.add(spot)
@@ -339,7 +200,7 @@ class Spread(msgspec.Struct, omit_defaults=True):
 
     def is_same_if_named(self, twin: PhysicalCard, name: str | None, reading: str | None) -> bool:
         """Whether giving a card its twin's name makes them one. Where it may be a new card of that name, it is new."""
-        rest = (each for each in self._companions(twin) if each is not twin)
+        rest = (each for each in self.companions(twin) if each is not twin)
         return twin.state != "spent" or (name != reading and all(each.in_view for each in rest))
 
     def merge(self, card: PhysicalCard, earlier: PhysicalCard) -> None:
@@ -396,15 +257,12 @@ class Spread(msgspec.Struct, omit_defaults=True):
     def spend(self, cards: Sequence[PhysicalCard], entry: str | None) -> None:
         if any(card.anchor for card in cards) and not self.blind:
             # The camera has followed a whole task since those were typed, and never saw them.
-            for card in filter(self._may_lie_unseen, self.cards):
-                card.gone = True
+            for card in self.cards:
+                card.gone |= card.may_lie_unseen
         for card in cards:
             card.state, card.entry, card.twin = "spent", entry, None
-        self.forget(
-            [card for card in self.cards if not card.in_view and card.state not in ("in play", "counted")][
-                :-_REMEMBERED
-            ]
-        )
+        out_of_view = [card for card in self.cards if not card.in_view and card.state not in ("in play", "counted")]
+        self.forget(out_of_view[:-_REMEMBERED])
 
     def end_task(self, cards: Sequence[PhysicalCard], entry: str | None) -> None:
         """These cards are spent, and what else lies there belongs to the next task."""

@@ -9,6 +9,7 @@ from rules.game import Game, Power
 from rules.places import Place, of_sides
 from rules.state import PLAYER, State, Unfinished
 from rules.transaction import Command, Step, Transaction
+from server.play import lying
 from server.play.matching import BACK, NO_CARD, Spot
 from server.play.referee import Mode, Referee
 
@@ -92,7 +93,7 @@ class FixCard(TableCommand):
         if not card or (card.gone and card.state != "counted"):
             return self._of_an_unfinished_task(referee, name)
         if card.state == "lying":
-            return spread.rename_lying(card, NO_CARD if name == _ASIDE else name)
+            return lying.rename(spread, card, NO_CARD if name == _ASIDE else name)
         if name == _ASIDE:
             if card.state == "counted":
                 raise IllegalError("That card is part of the result. Remove it instead.")

@@ -28,6 +28,7 @@ class TableCardView:
     """What the GM is asked about a card in doubt."""
     left_over: bool
     """The doubt is whether it is new, and not which card it is."""
+    place: str = ""
 
 
 class Pictured(TypedDict):
@@ -68,7 +69,7 @@ def _card(campaign: Campaign, card: PhysicalCard) -> TableCardView:
         status = "counted" if card.sure and card.is_face else "doubt" if card.is_face else "removed"
     elif card.state != "in play":
         status = "pile" if card.card == BACK else "spent"
-    return TableCardView(card.id, card.side, card.card, card.sure, status, guesses, question, left_over)
+    return TableCardView(card.id, card.side, card.card, card.sure, status, guesses, question, left_over, card.place)
 
 
 def _swept_doubts(state: State) -> Iterator[TableCardView]:

@@ -442,6 +442,7 @@
  * @property {string[]} guesses
  * @property {string} question
  * @property {boolean} left_over
+ * @property {string} place
  * @property {number[][] | null} outline
  * @property {boolean} close_up
  */

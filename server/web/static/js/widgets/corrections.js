@@ -33,14 +33,15 @@ export function cardDialog(id) {
   return { title: "Which card is it?", wide: true, body };
 }
 
+/** `side` may be a place. */
 export function addCardDialog(side, label) {
   const body = (view) => {
-    const lying = view.cards.filter((spot) => spot.side === side && ["fresh", "counted"].includes(spot.status));
+    const lying = view.cards.filter((spot) => (spot.place || spot.side) === side && ["fresh", "counted"].includes(spot.status));
     const chosen = lying.map((spot) => spot.card ?? "");
     // It stays open, so a second tap on a card takes it off again.
     const add = (card) => {
       const after = afterTap(chosen, card);
-      if (after.length > chosen.length || card === "JOKER") return send("cards", { [side]: typedText([card]), mode: "add" });
+      if (after.length > chosen.length || card === "JOKER") return send("cards", { sides: { [side]: typedText([card]) }, mode: "add" });
       const spot = lying.findLast((each) => upright(each.card ?? "") === upright(card));
       return send("fix", { id: spot.id, card: after.length < chosen.length ? "none" : card });
     };

@@ -84,11 +84,14 @@ export function realCards(view) {
   const underCamera = view.cards.some(
     ({ status, close_up }) => close_up && ["fresh", "doubt", "counted"].includes(status),
   );
-  const side = (/** @type {string[]} */ [name, label]) => {
-    const spots = view.cards.filter((spot) => spot.side === name);
-    const add = () => (underCamera || pickers ? open(addCardDialog(name, label)) : setTapping(true));
+  // A side's row has the cards that no other place has.
+  const rowOf = (/** @type {TableCard} */ spot) =>
+    view.places.some(({ id }) => id === spot.place) ? spot.place : spot.side;
+  const side = (/** @type {GmView["places"][0]} */ { id: name, label, side, keeps }) => {
+    const spots = view.cards.filter((spot) => rowOf(spot) === name);
+    const add = () => (underCamera || pickers || name !== side ? open(addCardDialog(name, label)) : setTapping(true));
     const plus = button("+", add, { key: "add", class: "add-card", "aria-label": `Add a card: ${label}` });
-    return (spots.length > 0 || !pickers) && row(label, spots.map(lying), plus);
+    return (spots.length > 0 || keeps || (name === side && !pickers)) && row(label, spots.map(lying), plus);
   };
   const others = [
     hasCamera(view) && typing && button(tapping ? "Show the picture" : "Tap cards in", () => setTapping(!tapping)),
@@ -96,7 +99,7 @@ export function realCards(view) {
     typing && photoPicker(sides.length > 1 ? "Photo: both" : "Photo"),
     view.cards.length > 0 && button("Ignore these cards", () => send("clear_table")),
   ];
-  const lyingCards = h("div.lying-cards", { key: "cards" }, sides.map(side), menu("other-ways", "More", others));
+  const lyingCards = h("div.lying-cards", { key: "cards" }, view.places.map(side), menu("other-ways", "More", others));
   return h(
     "div.stack.lying",
     { key: "lying", class: pickers && "tapping" },
