@@ -61,6 +61,8 @@ class Game(ABC):
     name: str
     title: str
     summary: str
+    suits: Sequence[str] = ()
+    """The published games that can be played with it."""
     sides: Mapping[str, str]
     """The halves of its table, with their labels."""
     whole_sides: bool = False

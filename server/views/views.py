@@ -69,6 +69,8 @@ class GameChoice(TypedDict):
     name: str
     title: str
     summary: str
+    suits: list[str]
+    """The published games that can be played with it."""
     needs: str
     """The packs that it is played with, in words."""
     sheet: play_view.OptionForms
@@ -144,6 +146,7 @@ def _game_choice(game: Game) -> GameChoice:
         "name": game.name,
         "title": game.title,
         "summary": game.summary,
+        "suits": list(game.suits),
         "needs": titles(game.packs),
         "sheet": play_view.option_forms(game.sheet),
         "asks": play_view.option_forms([option for option in game.options if option.ask_before_dealing]),

@@ -18,6 +18,7 @@ from vision.sources.base import SourceError
 from vision.sources.webcam import Webcam, cameras, number_of
 from vision.zones import Corners, Facing, Zones
 
+_NEXT_FRAME_SECONDS = 4
 _FRAMES_TO_ADJUST = 6
 blueprint = Blueprint("camera", __name__, url_prefix="/api")
 
@@ -97,7 +98,12 @@ def preview(number: int) -> Response:
 def choose() -> Json:
     choice, hub = body(_Choice), live()
     with hub.changing():
+        was_sending = hub.takes_a_phone_as_camera and hub.camera.status.state not in ("no camera", "starting")
+        context().sender_told.clear()
         hub.camera_choice.choose(choice.source.strip(), choice.game)
+    if was_sending and not hub.takes_a_phone_as_camera:
+        # The phone's port stays open for its next frame, or it would take the silence for a fault of the Wi-Fi.
+        context().sender_told.wait(_NEXT_FRAME_SECONDS)
     context().relisten()
     return {}
 

@@ -27,6 +27,8 @@ class Context:
     listener: Listener | None = None
     """None when another server runs the app."""
     stopping: threading.Event = field(default_factory=threading.Event)
+    sender_told: threading.Event = field(default_factory=threading.Event)
+    """A browser that sends its camera has heard that the GM chose another."""
     decoding: threading.Lock = field(default_factory=threading.Lock)
     limiter: FixedWindowRateLimiter = field(default_factory=lambda: FixedWindowRateLimiter(MemoryStorage()))
 

@@ -1,7 +1,8 @@
 """A browser as the camera: inviting a phone, and taking in its frames."""
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, after_this_request, request
 
+from rules.errors import IllegalError
 from rules.state import Json
 from server.web.access import admits, limit, require_sender
 from server.web.context import context, links, live, qr_code, upload
@@ -28,13 +29,22 @@ def invitation(number: int) -> Response:
     return qr_code(links().cameras, number)
 
 
+def _note_once_sent(response: Response) -> Response:
+    response.call_on_close(context().sender_told.set)
+    return response
+
+
 @blueprint.post("/frame")
 @admits(require_sender)
 def frame() -> Json:
     """The body is a JPEG. The reply is for whoever aims the camera, so it names no card."""
     limit("frames")
     hub = live()
-    hub.camera.receive_frame(load_frame(upload(MAX_FRAME)), request.args.get("sender", "")[:40])
+    try:
+        hub.camera.receive_frame(load_frame(upload(MAX_FRAME)), request.args.get("sender", "")[:40])
+    except IllegalError:
+        after_this_request(_note_once_sent)
+        raise
     status, sighting = hub.camera.status, hub.camera.sighting
     return {
         "state": status.state,

@@ -84,6 +84,10 @@ def test_a_phone_passes_the_warning_sends_its_camera_and_survives_mishaps(serve,
         phone.wait_for_function("() => document.querySelector('video').srcObject !== window.taken")
         assert [result["line"] for result in reader(running, "settled")["results"]] == ["10 against 9"]
 
+        running.ok("/api/camera/source", {"source": "none"})
+        phone.wait_for_event("requestfailed")
+        expect(phone.locator(".notice")).to_have_text("The GM has chosen another camera.")
+
 
 @pytest.mark.slow
 def test_the_gms_own_browser_sends_its_camera_also_after_a_reload_and_then_lets_go(serve, visit, with_camera):

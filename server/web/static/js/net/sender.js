@@ -32,6 +32,8 @@ export class Sender {
   running = false;
   /** Why nothing arrives, if nothing does. */
   fault = "";
+  /** What Upcard said of the last frame, if it had no use for it. */
+  dismissal = "";
   /** @type {Reading | null} */
   reading = null;
   /** @type {MediaDeviceInfo[]} */
@@ -156,13 +158,14 @@ export class Sender {
     try {
       const response = await fetch(`/api/camera/frame?${query}`, { method: "POST", body, signal: patience.signal });
       const reply = await response.json();
+      this.dismissal = response.status === 409 ? reply.error : "";
       if (response.ok) this.report("", reply);
       else if ([403, 410].includes(response.status)) this.stop(reply.error);
       else this.report(reply.error);
       return response.ok;
     } catch {
-      // Choosing another camera also closes the port that this page sends to, so the two cannot be told apart.
-      this.report("Upcard cannot be reached. Has the GM chosen another camera? If not, check the Wi-Fi and reload.");
+      // Once the GM has chosen another camera, the port that this page sends to is closed.
+      this.report(this.dismissal || "Upcard cannot be reached. Check the Wi-Fi, and that Upcard is running.");
       return false;
     } finally {
       clearTimeout(timer);

@@ -125,6 +125,7 @@
  * @property {string} name
  * @property {string} title
  * @property {string} summary
+ * @property {string[]} suits
  * @property {string} needs
  * @property {Option[]} sheet
  * @property {Option[]} asks

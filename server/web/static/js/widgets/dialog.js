@@ -4,6 +4,7 @@ import { button } from "./controls.js";
 import { h, redraw } from "./dom.js";
 
 let current = null;
+let shown = null;
 
 /** `content` has a title, a body(view), and perhaps `wide` and `onclose`. */
 export function open(content) {
@@ -34,4 +35,7 @@ export function showDialog() {
   const element = document.querySelector("dialog");
   if (current && !element.open) element.showModal();
   if (!current && element.open) element.close();
+  // A browser places the focus only as it opens a dialog, and not when one gives way to another.
+  if (current && shown && current !== shown) (element.querySelector("[autofocus]") ?? element.querySelector("button")).focus();
+  shown = current;
 }

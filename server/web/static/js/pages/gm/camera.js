@@ -1,7 +1,8 @@
 // Choosing the camera, setting its zones, and testing it.
 
 import { card } from "../../cards/cards.js";
-import { actions, button, chip, form, input, primary, row, submit, toggle } from "../../widgets/controls.js";
+import { chooser } from "../../widgets/chooser.js";
+import { actions, button, captioned, chip, form, input, primary, submit, toggle } from "../../widgets/controls.js";
 import { h, redraw } from "../../widgets/dom.js";
 import { call } from "../../net/live.js";
 import { browserSetUp, browserTiles } from "./browser-camera.js";
@@ -77,6 +78,8 @@ function testDialog() {
   return { title: "Test the camera", wide: true, body: cameraTest, onclose: () => practise("") };
 }
 
+const demo = (view) => ({ name, title }) => ({ label: title, words: title, props: { class: "chip", "aria-pressed": view.demo && view.game === name }, choose: () => use("demo", name) });
+
 export function cameraDialog() {
   findCameras();
   const body = (view) => [
@@ -88,7 +91,7 @@ export function cameraDialog() {
       view.taught > 0 && button(`What was taught (${view.taught} cards)`, () => open(lessonsDialog())),
       toggle("Dutch deck (V is a queen)", view.camera.dutch, (dutch) => prefer({ dutch })),
     ),
-    row("Demo", view.games.map(({ name, title }) => chip(title, view.demo && view.game === name, () => use("demo", name)))),
+    captioned("Demo", chooser("Demo", view.games.map(demo(view)))),
   ];
   return { title: "Camera", wide: true, body };
 }

@@ -6,6 +6,7 @@ import { actions, button, filePicker, primary } from "../../widgets/controls.js"
 import { close, open } from "../../widgets/dialog.js";
 import { h, redraw } from "../../widgets/dom.js";
 import { discard, editorDialog, unsavedGames } from "./game-editor.js";
+import { needsLine, suitsLine } from "./game-tiles.js";
 import { guideDialog } from "./guide.js";
 
 /** @import { GmView } from "../../net/types.js" */
@@ -40,15 +41,22 @@ export function gamesDialog() {
   /** @param {GmView} view @param {Listed} game */
   const entry = (view, { name, title, summary, file, own, problem, notes }) => {
     const named = (/** @type {string} */ verb) => ({ "aria-label": `${verb} ${title}` });
-    const play = () => open(guideDialog({ campaignOnly: true, game: view.games.find((each) => each.name === name) }));
+    const game = view.games.find((each) => each.name === name);
+    const play = () => open(guideDialog({ campaignOnly: true, game }));
     const remove = () =>
       confirm(`Delete “${title}”? Its campaigns keep their own copies.`) &&
       call("/api/games/remove", { name }).then(list);
     return h(
       "li.game",
       { key: name },
-      h("h4", title, "game" in view && name === view.game && h("small", " · in play")),
-      h("p", { class: problem || notes.length ? "notice" : "hint" }, problem || notes.join(" ") || summary),
+      h("h4", title, name === view.game && h("small", " · in play")),
+      h(
+        "div.about",
+        {},
+        game && suitsLine(game),
+        h("p", { class: problem || notes.length ? "notice" : "hint" }, problem || notes.join(" ") || summary),
+        game && needsLine(view, game),
+      ),
       actions(
         !problem && button("Play", play, { class: "play", ...named("Play") }),
         own && button("Edit", async () => edit(await call(pathOf(name)), name), named("Edit")),

@@ -8,6 +8,7 @@ import { h, redraw } from "../../widgets/dom.js";
 import { COLOURS } from "../../widgets/party.js";
 import { optionControl, optionValues, sheetFields } from "../../widgets/sheet.js";
 import { cameraChoice, cameraTest, findCameras, zoneSetUp } from "./camera.js";
+import { gameTiles } from "./game-tiles.js";
 import { tvLink } from "./keys.js";
 import { inviting } from "./phones.js";
 import { practise } from "./teaching.js";
@@ -26,6 +27,15 @@ const TITLES = {
 };
 /** Cards that are laid out to place the camera must not be recorded. */
 const WITH_THE_CAMERA = ["camera", "zones", "test"];
+/** Longer sheets are folded, and open one at a time. */
+const SHORT_SHEET = 8;
+
+// A browser cannot point at a mistake that is folded away.
+addEventListener(
+  "invalid",
+  ({ target }) => /** @type {Element} */ (target).closest("details")?.setAttribute("open", ""),
+  true,
+);
 
 const namesIn = (/** @type {string} */ text) =>
   text
@@ -58,6 +68,7 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
   /** @type {StatsRow[]} */
   let rows = [];
   const invitation = inviting();
+  const games = gameTiles(choose);
 
   /** @param {Step} next */
   function go(next) {
@@ -67,7 +78,7 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
     practise(WITH_THE_CAMERA.includes(step) ? "test" : "");
     redraw();
     /** @type {HTMLElement | null} */ (
-      document.querySelector("dialog :is(input[name=characters], .primary, .tile)")
+      document.querySelector("dialog :is(input[name=characters], .primary, .tile, .find input)")
     )?.focus();
   }
 
@@ -103,13 +114,15 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
       rows = rowsFor(namesIn(typedNames).slice(0, COLOURS.length), rows);
       redraw();
     };
-    const stats = (/** @type {StatsRow} */ { id, name }, /** @type {number} */ place) =>
-      h(
-        "div.stats",
-        { key: id, role: "group", "aria-label": name },
+    const stats = (/** @type {StatsRow} */ { id, name }, /** @type {number} */ place) => {
+      const [who, fields] = [
         h("strong.who", { "data-colour": COLOURS[place] }, name),
         sheetFields(sheet, {}, `${id} `),
-      );
+      ];
+      const props = { key: id, role: "group", "aria-label": name };
+      if (sheet.length <= SHORT_SHEET) return h("div.stats", props, who, fields);
+      return h("details.long-sheet", { ...props, role: null, name: "sheet" }, h("summary", {}, who), fields);
+    };
     const dealVirtual = (/** @type {boolean} */ on) => {
       virtual = on;
       redraw();
@@ -136,27 +149,17 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
     );
   }
 
-  /** @param {Game} each @param {number} place */
-  function gameTile(each, place) {
-    const choose = () => {
-      game = each;
-      go("party");
-    };
-    return button(
-      [h("strong", {}, each.title), h("span", {}, each.summary), h("small.hint", {}, `Needs ${each.needs}.`)],
-      choose,
-      {
-        class: "tile",
-        autofocus: !place,
-      },
-    );
+  /** @param {Game} chosen */
+  function choose(chosen) {
+    game = chosen;
+    go("party");
   }
 
   /** @type {Record<Step, (view: GmView) => unknown>} */
   const bodies = {
     game: (view) => [
       view.guide && view.characters.length > 0 && actions(primary(`Go on with ${view.campaign}`, () => go("camera"))),
-      h("div.tiles", {}, view.games.map(gameTile)),
+      games(view),
     ],
     party: (view) => game && party(view, game),
     camera: (view) => [

@@ -4,6 +4,7 @@ import { actions, button, chip, form, submit, toggle } from "../../widgets/contr
 import { h, redraw } from "../../widgets/dom.js";
 import { call, send } from "../../net/live.js";
 import { characterFields, characterValues, optionControl, optionValues } from "../../widgets/sheet.js";
+import { shortened } from "../../widgets/party.js";
 import { close } from "../../widgets/dialog.js";
 import { remoteSettings } from "./remote.js";
 
@@ -20,7 +21,7 @@ export function charactersDialog() {
     };
     const virtual = h("input", { type: "checkbox", name: "virtual", checked: view.decks.every((deck) => deck.virtual) });
     return [
-      actions(view.characters.map(({ id, name, colour }) => chip(name, id === editing, () => edit(id), { "data-colour": colour })), chip("New character", !character, () => edit(null))),
+      actions(view.characters.map(({ id, name, colour }) => chip(shortened(name), id === editing, () => edit(id), { "data-colour": colour })), chip("New character", !character, () => edit(null))),
       form(
         "Character",
         save,
