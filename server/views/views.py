@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from rules.game import Game, Power
-from rules.packs import titles
+from rules.packs import FRENCH, titles
 from rules.state import GM, Json
 from rules.views import Viewer
 from server.camera.session import DEMO, NO_CAMERA
@@ -147,7 +147,7 @@ def _game_choice(game: Game) -> GameChoice:
         "title": game.title,
         "summary": game.summary,
         "suits": list(game.suits),
-        "needs": titles(game.packs),
+        "needs": "ordinary playing cards" if tuple(game.packs) == (FRENCH,) else titles(game.packs),
         "sheet": play_view.option_forms(game.sheet),
         "asks": play_view.option_forms([option for option in game.options if option.ask_before_dealing]),
     }

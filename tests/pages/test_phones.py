@@ -51,7 +51,7 @@ def test_a_taken_seat_is_asked_for_or_freed_and_the_gm_switches_powers_off(serve
     tap(gm, "Refuse")
     expect(found.locator(".notice")).to_be_hidden()
     tap(gm, "Phones")
-    tap(gm, "Free Mira's seat")
+    tap(gm, "Free the seat of Mira")
     expect(lost.get_by_text("Choose a name")).to_be_visible()
     tap(found, "Mira", exact=True)
     tap(found, "Log")

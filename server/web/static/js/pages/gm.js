@@ -2,7 +2,7 @@
 // The GM's page. Its layout follows the way that the table plays: under a camera, with tapped cards, or by writing.
 
 import { follow } from "../net/live.js";
-import { groupsAt, mainAndRest, sendLateText } from "../widgets/actions.js";
+import { actionPanel, groupsAt, mainAndRest, sendLateText } from "../widgets/actions.js";
 import { keepAwake } from "../widgets/awake.js";
 import { editButton } from "../widgets/corrections.js";
 import { dialog, open, showDialog } from "../widgets/dialog.js";
@@ -38,7 +38,12 @@ function tablePage(view) {
       "section.now",
       { key: "now", "aria-label": "Now" },
       h("div.frame", {}, stage(view, { meanings: false })),
-      h("div.stack.questions.scrolls", {}, questions(view)),
+      h(
+        "div.stack.questions.scrolls",
+        { "data-folds": true },
+        questions(view),
+        h("div.rows.lacks", {}, actionPanel(view, "result")),
+      ),
     ),
     taskPanel(view),
     (isTaken || onTable) &&

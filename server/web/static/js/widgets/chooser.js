@@ -14,7 +14,7 @@ import { afterEachDraw, h, render } from "./dom.js";
  * @property {boolean} [stays] It is folded away last, like a chosen one.
  */
 
-const NEVER_FOLDED = 3;
+const NEVER_FOLDED = 5;
 const MOST_IN_A_ROW = 24;
 const MOST_WHEN_FOLDED = 9;
 const MOST_REMEMBERED = 12;

@@ -32,7 +32,7 @@ export function gameTiles(choose) {
       return button(words, () => choose(game), { key: game.name, class: "tile" });
     };
     const box = input("game", "Find your game", {
-      placeholder: "Find the game that you play, by its name",
+      placeholder: "Search: the game that you play",
       value: typed,
       oninput,
       autofocus: true,

@@ -133,7 +133,7 @@ export function guideDialog({ campaignOnly = false, game } = {}) {
       create,
       [
         field("Characters, with commas between", input("characters", "Mira, Tomas", props)),
-        h("div.stack", { key: "stats" }, sheet.length > 0 && rows.map(stats)),
+        h("div.stack.sheets", { key: "stats" }, sheet.length > 0 && rows.map(stats)),
         h(
           "p.hint",
           {},

@@ -45,10 +45,10 @@ export function aside(view) {
   const sheets = sheetButtons(view);
   if (!combatants.length && !others.length && !sheets.length) return null;
   const tools = h(
-    "div.stack.tools",
+    "div.tools",
     { key: "tools", class: !combatants.length && "list" },
-    panelOf(others),
     sheets.length > 0 && actions(sheets),
+    panelOf(others),
   );
   return combatants.length ? part("Turns", true, order(view, combatants), tools) : part("Game", true, tools);
 }
@@ -79,7 +79,7 @@ export const decks = (view) =>
 
 /** @param {GmView} view */
 export function history(view) {
-  const demo = button("Play the demo", () => call("/api/camera/source", { source: "demo" }), { class: "link" });
+  const demo = button("Play the demo", () => call("/api/camera/source", { source: "demo" }), { class: "as-link" });
   const entries = [...view.log].reverse().map((entry) => logEntry(entry, editButton(entry)));
   return part(
     "Log",

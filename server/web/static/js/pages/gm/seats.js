@@ -4,7 +4,7 @@
 import { call } from "../../net/live.js";
 import { actions, button, primary } from "../../widgets/controls.js";
 import { h } from "../../widgets/dom.js";
-import { named } from "../../widgets/party.js";
+import { named, shortened } from "../../widgets/party.js";
 
 /** @import { GmView } from "../../net/types.js" */
 
@@ -15,7 +15,7 @@ function request({ id, name }) {
     "div.notice.entry",
     { key: id, role: "alert" },
     `A phone asks for ${name}'s seat.`,
-    actions(primary(`Let it in as ${name}`, answer(true)), button("Refuse", answer(false))),
+    actions(primary(`Let it in as ${shortened(name)}`, answer(true)), button("Refuse", answer(false))),
   );
 }
 
@@ -29,8 +29,10 @@ function seat({ id, name, joined }) {
   return h(
     "li.entry",
     { key: id },
-    named(name, id),
-    joined ? button(`Free ${name}'s seat`, free) : h("span.hint", {}, "not joined"),
+    named(shortened(name), id),
+    joined
+      ? button("Free the seat", free, { "aria-label": `Free the seat of ${name}` })
+      : h("span.hint", {}, "not joined"),
   );
 }
 

@@ -1,6 +1,7 @@
 // A control with data-key has that key as its shortcut, and is listed by that.
 
 import { h } from "../../widgets/dom.js";
+import { shortened } from "../../widgets/party.js";
 
 const controls = () => [...document.querySelectorAll("[data-key]")];
 const isTextBox = (element) => element.matches("input, textarea, select");
@@ -21,6 +22,6 @@ export function listenForShortcuts() {
 }
 
 export function shortcutsDialog() {
-  const keys = [...controls().map(({ dataset }) => [dataset.key, dataset.does]), ["Esc", "Leave a text box or a dialog"]];
+  const keys = [...controls().map(({ dataset }) => [dataset.key, shortened(dataset.does)]), ["Esc", "Leave a text box or a dialog"]];
   return { title: "Keyboard shortcuts", body: () => h("dl.shortcuts", keys.map(([key, does]) => h("div", h("dt", h("kbd", key)), h("dd", does)))) };
 }

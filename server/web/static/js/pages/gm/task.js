@@ -66,12 +66,10 @@ export function taskPanel(view) {
   const rows = groupsAt(view, "panel")
     .filter((group) => !isHand(group))
     .map((group) => (isDocked(group) ? { ...group, actions: [] } : group));
-  // What the latest result lacks comes last, so that it moves no button as it comes and goes.
-  const lacking = groupsAt(view, "result");
   return h(
     "section.controls",
     { key: "controls", "aria-label": "Play", "--tallest": `${tallest.pixels}px` },
-    h("div.rows.scrolls", { "data-folds": true }, panelOf([...rows, ...lacking])),
+    h("div.rows.scrolls", { "data-folds": true }, panelOf(rows)),
     dock(view),
   );
 }
