@@ -11,7 +11,8 @@
  * @property {string} thumbed Selects what a thumb must reach.
  */
 
-const SLACK = 1.5;
+const SLACK = 2;
+const LONGEST_WORD = 11;
 const FINGERTIP = 32;
 /** @type {Set<StandInStream>} */
 const streams = new Set();
@@ -76,6 +77,16 @@ const isShown = (/** @type {Element} */ element) =>
 const named = (/** @type {Element} */ element) =>
   `${element.localName}.${element.classList[0] ?? ""} “${(element.ariaLabel || element.textContent || "").slice(0, 30)}”`;
 
+/** Only a word too long for any line may be broken. @param {Node} text */
+function breaksAWord(text) {
+  const range = document.createRange();
+  return [...(text.textContent ?? "").slice(0, 120).matchAll(/\p{L}+/gu)].some(({ 0: word, index }) => {
+    range.setStart(text, index);
+    range.setEnd(text, index + word.length);
+    return word.length <= LONGEST_WORD && [...range.getClientRects()].filter(({ width }) => width).length > 1;
+  });
+}
+
 /** @param {Demands} demands @returns {string[]} */
 function layoutFaults({ smallest, touched, needed, thumbed }) {
   const root = /** @type {Element} */ (document.querySelector("dialog[open]") ?? document.getElementById("app"));
@@ -126,6 +137,7 @@ function layoutFaults({ smallest, touched, needed, thumbed }) {
     if (size < smallest - 0.1) faults.add(`too small: ${named(element)}`);
     if (size > verdictSize + 0.1) faults.add(`larger than the result: ${named(element)}`);
     range.selectNodeContents(text);
+    if (range.getClientRects().length > 1 && breaksAWord(text)) faults.add(`broken word: ${named(element)}`);
     for (const { left, right, top, bottom } of range.getClientRects()) {
       // A line's box is taller than its letters, and may rightly overlap the next.
       const middle = (top + bottom) / 2;

@@ -71,6 +71,7 @@ def _shape(view: Json) -> str:
     """Names what a phone's view has that bears on the layout."""
     task, result = view["task"], view["results"][-1] if view["stage"] == "result" else None
     board, order = task["board"], task["order"]
+    answers = [each for each in people.offered(view) if each["command"]["type"] == "answer_swap"]
     has = {
         f"{result['type']} of {len(result['sides'])}" if result else "task" if task["active"] else "idle": True,
         "told": result and result["text"],
@@ -79,9 +80,11 @@ def _shape(view: Json) -> str:
         "group": board,
         "over": board and board["over"],
         "order": order,
+        "of many": len(order) > 20,
         "dealt": order and all(place["cards"] for place in order),
         "turn": any(place["current"] for place in order),
-        "swap": any(each["command"]["type"] == "answer_swap" for each in people.offered(view)),
+        "swap": answers,
+        "offered": any(each["primary"] for each in answers),
     }
     return " ".join(word for word, is_so in has.items() if is_so)
 
@@ -120,7 +123,9 @@ class _Tour:
             return False
         for field in action["fields"] if self.is_full else ():
             if field["label"] in ("Monsters", "Combatants"):
-                command[field["name"]] = ", ".join(HORDE)
+                command[field["name"]] = ", ".join(
+                    HORDE[max(0, len(self.view("play")["task"]["order"]) - len(CROWD)) :]
+                )
             elif field["name"] == "question":
                 command["question"] = LONG_TEXT[:MAX_QUESTION]
         return self.send(command, who)
@@ -172,7 +177,7 @@ class _Tour:
         offered = sorted(self.offered(), key=lambda each: "combat" in each[1]["command"]["type"])
         for who, action in offered:
             command = action["command"]
-            kind = f"{command['type']} {command.get('move', '')}"
+            kind = f"{who} {command['type']} {command.get('move', '')} {bool(action['fields'])}"
             if kind in self.tried or command["type"] in _NOT_PLAY or any(map(command.get, _UNDOING)):
                 continue
             self.tried.add(kind)

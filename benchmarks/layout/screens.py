@@ -85,6 +85,9 @@ class Showing:
 
 
 @contextmanager
-def showing(browser: Browser, upcard: Upcard, name: str) -> Iterator[Showing]:
+def showing(browser: Browser, upcard: Upcard, name: str, clock: bool = False) -> Iterator[Showing]:
+    """With `clock`, the page's time can be put forward."""
     with browser.new_context(reduced_motion="reduce") as device:
+        if clock:
+            device.clock.install()
         yield Showing(device.new_page(), upcard, SCREENS[name])

@@ -93,6 +93,9 @@ def shared_keys(campaign: Campaign, viewer: Viewer) -> PlayView:
     # A withdrawal ends a task, but an exhaustion or a reshuffle must not push aside the result that caused it.
     task_on_stage = task["active"] or (note and note.kind == "withdrawal")
     on_stage = results[-1] if results and (results[-1]["open"] or not task_on_stage) else None
+    announcement = note.text if note and note.kind != "note" and not state.open else ""
+    if note and note.kind == "withdrawal" and announcement and not task["headline"]:
+        task["headline"], announcement = announcement, ""
     if board := task["board"]:
         is_theirs = on_stage and any(member["result"] == on_stage["id"] for member in board["members"])
         task["board"] = board if is_theirs or not (on_stage or board["over"]) else None
@@ -103,7 +106,7 @@ def shared_keys(campaign: Campaign, viewer: Viewer) -> PlayView:
         "game_title": game.title,
         "revision": campaign.revision,
         "stage": "result" if on_stage else "task",
-        "announcement": note.text if note and note.kind != "note" and not state.open else "",
+        "announcement": announcement,
         "difficulty": task["difficulty"],
         "actions": task.pop("actions"),
         "task": task,

@@ -24,9 +24,12 @@ def _place(campaign: Campaign) -> tuple[str, str | None]:
     return campaign.id, campaign.state.latest.id if campaign.state.latest else None
 
 
-def _task(campaign: Campaign) -> str | None:
-    active, headline = reveal((campaign.task.active, campaign.task.headline), Viewer())
-    return headline if active else None
+def _task(campaign: Campaign) -> object:
+    """What has been called, laid and dealt for the task in hand, if there is one."""
+    task = campaign.task
+    active, *shown = reveal((task.active, task.headline, task.sides, task.board), Viewer())
+    order = [(turn.id, turn.value, turn.current) for turn in task.order]
+    return (shown, order) if active or order else None
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class _Moment:
     """Where play stood."""
 
     place: tuple[str, str | None]
-    task: str | None
+    task: object
     revision: int
     characters: frozenset[str]
 

@@ -2,19 +2,21 @@
 // A player's phone. What they are most likely to do next is docked at the bottom, where it needs no scrolling.
 
 import { call, follow, send } from "../net/live.js";
-import { actionPanel, groupsAt, mainAndRest, sendLateText } from "../widgets/actions.js";
+import { actionGroup, actionPanel, groupsAt, mainAndRest, sendLateText } from "../widgets/actions.js";
 import { actions, button, form, photoPicker, submit } from "../widgets/controls.js";
 import { editButton } from "../widgets/corrections.js";
 import { dialog, showDialog } from "../widgets/dialog.js";
 import { h, redraw } from "../widgets/dom.js";
+import { region } from "../widgets/fit.js";
 import { drawer, journal } from "../widgets/journal.js";
+import { shortenable } from "../widgets/names.js";
 import { characterFields, characterValues } from "../widgets/sheet.js";
 import { announce, stage } from "../widgets/stage.js";
 import { logEntry, storyOf } from "../widgets/story.js";
-import { deckLevel, tableState, turnOrder, warnings } from "../widgets/table-state.js";
+import { counters, deckLevel, hands, turnOrder, warnings } from "../widgets/table-state.js";
 import { joinPage } from "./join.js";
 
-/** @import { JoinView, PlayerView } from "../net/types.js" */
+/** @import { Group, JoinView, PlayerView } from "../net/types.js" */
 
 let tab = "Play";
 
@@ -27,21 +29,35 @@ function show(name) {
 /** @param {PlayerView} view */
 const photo = (view) => groupsAt(view, "typing").length > 0 && photoPicker("Send a photo of my cards");
 
+/** The main action, plain verbs such as Withdraw, and the hand with all that is done by tapping its cards. @param {Group} group */
+function isDocked({ actions, cards, tab, label, place }) {
+  const isTyped = actions.some(({ fields }) => fields.some(({ kind }) => kind === "text"));
+  const hasHand = actions.some(({ fields }) => fields.some(({ kind }) => kind === "cards"));
+  const areVerbs = place === "panel" && !label && actions.every(({ pressed }) => pressed === null);
+  if (actions.some(({ primary }) => primary) || hasHand) return true;
+  return (tab || areVerbs) && !isTyped && actions.length + cards.length > 0;
+}
+
 /** @param {PlayerView} view */
 function playTab(view) {
-  const { main, rest } = mainAndRest(groupsAt(view, "question", "result", "panel", "typing"), { pickers: true });
+  const groups = groupsAt(view, "question", "result", "panel", "typing");
+  const shown = new Set();
+  const drawn = (/** @type {Group[]} */ some) => some.map((group) => actionGroup(group, { shown, pickers: true }));
+  const docked = drawn(groups.filter(isDocked));
+  const choices = drawn(groups.filter((group) => !isDocked(group)));
   return [
+    h("div.now", { key: "now" }, stage(view, { meanings: false })),
     h(
       "div.scrolls",
-      { key: "play" },
-      h("div.now", {}, stage(view, { meanings: false })),
+      { key: "play", tabindex: 0, role: "region", "aria-label": "The table" },
       warnings(view),
-      h("section.stack", { key: "choices", "aria-label": "Your choices" }, rest),
-      turnOrder(view.task),
-      tableState(view.task, view.me.id),
-      h("section.stack", { key: "more", "aria-label": "More" }, actionPanel(view, "aside"), photo(view)),
+      h("section.stack", { key: "choices", "aria-label": "Your choices" }, choices),
+      h("section.stack", { key: "more", "aria-label": "More" }, actionPanel(view, "aside", "counters"), photo(view)),
+      turnOrder(view),
+      counters(view.task),
+      hands(view.task, view.me.id),
     ),
-    main.length > 0 && h("section.box.stack.dock", { key: "dock", "aria-label": "Your cards" }, main),
+    docked.length > 0 && h("section.box.stack.dock", { key: "dock", "aria-label": "Your cards" }, docked),
   ];
 }
 
@@ -53,7 +69,7 @@ function journalTab(view) {
     journal(view, (entry) => entry.type === "note" && editButton(entry)),
     warnings(view),
     actionPanel(view, "question"),
-    drawer([rest, typing, tableState(view.task, view.me.id), photo(view)], main),
+    drawer([rest, typing, counters(view.task), hands(view.task, view.me.id), photo(view)], main),
   ];
 }
 
@@ -119,10 +135,10 @@ function page(view) {
     h(
       "header",
       { "data-colour": view.me.colour },
-      h("h1", {}, view.me.name),
+      region("div.own-name", { early: "names" }, h("h1", {}, shortenable(view.me.name))),
       view.deck && deckLevel({ ...view.deck, name: "Deck" }),
     ),
-    h("main", { key: "seated" }, tabs[shown](view)),
+    h("main", { key: "seated", class: tabs[shown] === playTab && "at-table" }, tabs[shown](view)),
     h(
       "nav.tabs",
       { "aria-label": "Pages", "data-colour": view.me.colour },

@@ -5,10 +5,12 @@ import { cardsText } from "../cards/cards.js";
 import { follow, toast } from "../net/live.js";
 import { keepAwake, mayDoze } from "../widgets/awake.js";
 import { h, redraw } from "../widgets/dom.js";
+import { region, turnPages } from "../widgets/fit.js";
+import { shortenable } from "../widgets/names.js";
 import { coloured } from "../widgets/party.js";
 import { luckTable, moment } from "../widgets/recap.js";
 import { announce, cardsOf, latest, mark, stage } from "../widgets/stage.js";
-import { deckLevel, readerState, tableState, turnOrder, warnings } from "../widgets/table-state.js";
+import { counters, deckLevel, hands, readerState, turnOrder, warnings } from "../widgets/table-state.js";
 import { isMuffled, playReveal } from "./sound.js";
 
 /** @import { Invitation, Recap, Result, View } from "../net/types.js" */
@@ -25,8 +27,8 @@ function earlier(result) {
   return h(
     "li",
     { key: result.id, "data-tone": result.tone },
-    h("span.who", coloured(result.character), label),
-    h("strong", {}, mark(result.tone), outcome),
+    h("span.who", coloured(result.character), shortenable(label)),
+    h("strong", {}, mark(result.tone), shortenable(outcome)),
   );
 }
 
@@ -37,13 +39,13 @@ function invitation(view, { link, code }) {
       "li",
       { key: `${id} ${joined}`, class: joined && "joined", ...coloured(id) },
       joined && "✓ ",
-      name,
+      shortenable(name),
       h("span.unseen", {}, joined ? " has joined" : " has not joined"),
     );
   const joined = view.party.filter((each) => each.joined).length;
-  return h(
-    "main.lobby",
-    { key: "lobby" },
+  const content = h(
+    "div.lobby",
+    {},
     h("img", { src: `/api/screen/qr?${encodeURIComponent(link)}`, alt: "QR code for joining" }),
     h(
       "div",
@@ -65,19 +67,22 @@ function invitation(view, { link, code }) {
       h("ul", {}, view.party.map(seat)),
     ),
   );
+  return h("main", {}, turnOrder(view, false), region("div.whole", { key: "lobby", early: "names" }, content));
 }
 
 /** Where there are too many, monsters give way to characters. @param {View} view @param {Recap} recap */
 function recap(view, { moments, characters }) {
   const isOthers = (/** @type {{ name: string }} */ { name }) => Number(!view.party.some((each) => each.name === name));
   const shown = [...characters].sort((a, b) => isOthers(a) - isOthers(b)).slice(0, MOST_IN_A_RECAP);
-  return h(
-    "main.evening",
-    { key: "recap", class: shown.every(({ luck }) => luck === null) && "luckless" },
+  const content = h(
+    "div.evening",
+    { class: shown.every(({ luck }) => luck === null) && "luckless" },
     h("h2", {}, "The evening in cards"),
     h("div.moments", {}, moments.map(moment)),
     luckTable(shown),
   );
+  const folds = { early: "names stakes", late: "tight story table" };
+  return h("main", {}, region("div.whole", { key: "recap", ...folds }, content));
 }
 
 /** @param {View} view */
@@ -86,13 +91,30 @@ function game(view) {
     .slice(0, view.stage === "result" ? -1 : undefined)
     .slice(-EARLIER_RESULTS)
     .reverse();
+  const notices = warnings(view);
   return [
-    h("main", {}, turnOrder(view.task), h("div.middle", {}, stage(view), warnings(view), tableState(view.task))),
+    h(
+      "main",
+      {},
+      turnOrder(view),
+      h(
+        "div.middle",
+        { key: "middle" },
+        stage(view),
+        notices.length > 0 && region("div.notices", { key: "notices" }, h("div", {}, notices)),
+      ),
+      counters(view.task),
+    ),
+    hands(view.task),
     h(
       "footer",
       {},
-      h("ol.earlier", { "aria-label": "Earlier results" }, past.map(earlier)),
-      h("div.decks", {}, view.decks.map(deckLevel)),
+      region(
+        "div.earlier",
+        { early: "names window", late: "all" },
+        h("ol", { "aria-label": "Earlier results", "data-list": true }, past.map(earlier)),
+      ),
+      region("div.decks", { early: "names", late: "tall" }, h("div", {}, view.decks.map(deckLevel))),
     ),
   ];
 }
@@ -131,3 +153,4 @@ follow("tv", page, (/** @type {View} */ view) => {
   if (words && view.speak && window.speechSynthesis) speak(words);
 });
 keepAwake(redraw);
+turnPages();

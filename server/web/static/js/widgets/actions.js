@@ -7,7 +7,8 @@ import { chooser } from "./chooser.js";
 import { button, captioned, field as labelled, select, shortcut, submit } from "./controls.js";
 import { h, redraw } from "./dom.js";
 import { control, Draft, dropDrafts, isCaptioned } from "./fields.js";
-import { coloured, shortenable } from "./party.js";
+import { shortenable } from "./names.js";
+import { coloured } from "./party.js";
 import { sendDraft } from "./story.js";
 
 /** @import { Action, Group, View } from "../net/types.js" */

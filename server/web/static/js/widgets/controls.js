@@ -1,7 +1,7 @@
 // The controls that the GM's page and the phones share.
 
 import { h } from "./dom.js";
-import { shortenable, shortened } from "./party.js";
+import { shortenable, shortened } from "./names.js";
 import { DOUBLE_TAP_MS, sendPhoto, toast } from "../net/live.js";
 
 /** Each new try clears what was said about the last. */

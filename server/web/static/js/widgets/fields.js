@@ -7,7 +7,8 @@ import { afterTap, typedCodes, typedText } from "../cards/typing.js";
 import { chooser } from "./chooser.js";
 import { button, captioned, input, row, select, shortcut, toggle } from "./controls.js";
 import { h, redraw } from "./dom.js";
-import { coloured, named, shortenable } from "./party.js";
+import { shortenable } from "./names.js";
+import { coloured, named } from "./party.js";
 
 /** @import { Field, Group } from "../net/types.js" */
 /** @typedef {{ pickers: boolean, sendNow?: () => void }} Picking */

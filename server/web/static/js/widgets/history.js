@@ -4,7 +4,7 @@
 import { call, newRequestId, send, toast } from "../net/live.js";
 import { button, shortcut } from "./controls.js";
 import { h } from "./dom.js";
-import { shortenable } from "./party.js";
+import { shortenable } from "./names.js";
 import { logEntry } from "./story.js";
 
 /** @import { GmView, Note, Result } from "../net/types.js" */

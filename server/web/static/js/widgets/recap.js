@@ -2,6 +2,7 @@
 // An evening's moments and each character's luck, for the TV and the log.
 
 import { h } from "./dom.js";
+import { shortenable } from "./names.js";
 import { coloured, named } from "./party.js";
 import { fanned, mark, signed, stakes } from "./stage.js";
 
@@ -17,9 +18,9 @@ export function moment({ label, result }) {
     "section.moment",
     { key: label, "aria-label": label, "data-tone": result.tone, ...coloured(result.character) },
     h("div.caption", {}, label),
-    h("div.title", {}, result.title),
+    h("div.title", {}, shortenable(result.title)),
     stakes(result.stakes),
-    h("div.versus", {}, hands[0], hands[1] && [h("span", {}, "v"), hands[1]]),
+    h("div.versus.on-table", {}, hands.length === 2 ? [hands[0], h("span", {}, "v"), hands[1]] : hands),
     h("div", {}, result.line, result.line && " · ", h("strong", {}, mark(result.tone), result.headline)),
     result.text && h("div.story", {}, result.text),
   );
@@ -64,5 +65,5 @@ export function luckTable(recaps) {
   const sorted = [...recaps].sort(
     (a, b) => Number(a.luck === null) - Number(b.luck === null) || (b.luck || 0) - (a.luck || 0),
   );
-  return h("ol.luck", { "aria-label": "Luck against the odds", "--rows": Math.max(recaps.length, 5) }, sorted.map(row));
+  return h("ol.luck", { "aria-label": "Luck against the odds" }, sorted.map(row));
 }

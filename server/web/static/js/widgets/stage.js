@@ -1,14 +1,20 @@
 // @ts-check
 // The result or the task in hand, as every page shows it. It keeps to the syntax of Chromium 79, for the TV.
 
-import { cardName, fullCard } from "../cards/cards.js";
+import { card, cardName, fullCard } from "../cards/cards.js";
 import { h } from "./dom.js";
+import { region } from "./fit.js";
+import { shortenable } from "./names.js";
 import { coloured } from "./party.js";
 
-/** @import { Alternative, Board, Gauge, Member, Turn, Result, Side, View } from "../net/types.js" */
+/** @import { Alternative, Board, Gauge, Member, Result, Side, Task, Turn, View } from "../net/types.js" */
 
 /** @type {Record<string, string>} */
 const MARKS = { best: "★", good: "✓", "close-good": "✓", "close-bad": "✗", bad: "✗", worst: "✗✗", wild: "✦" };
+/** With more cards than this on the stage they are small, and so are drawn in large print. */
+const MOST_WITH_PIPS = 12;
+/** A story of more letters than this stands beside its cards. */
+const LONG_STORY = 200;
 
 export const signed = (/** @type {number} */ number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
 export const latest = (/** @type {View} */ view) => view.results[view.results.length - 1];
@@ -23,48 +29,70 @@ const shownCards = (/** @type {Side} */ { cards, backs, passed }) => [
   ...passed,
 ];
 /** @param {(string | null)[]} cards */
-export const fanned = (cards) =>
+export const fanned = (cards, drawn = fullCard) =>
   h(
     "span.fan",
     { "--cards": Math.max(cards.length, 1) },
     cards.length
-      ? cards.map((code, place) => fullCard(code, { key: `${place} ${code}`, "--place": place }))
+      ? cards.map((code, place) => drawn(code, { key: `${place} ${code}`, "--place": place }))
       : h("span.vacant", {}),
   );
 
-/** @param {number} count */
-function grid(count) {
-  const rows = count > 24 ? 3 : count > 5 ? 2 : 1;
-  return { rows, columns: Math.max(1, Math.ceil(count / rows)) };
-}
-
 /** @param {Side} each */
-function side(each) {
-  const cards = shownCards(each).map((code, place) =>
-    fullCard(code, {
-      key: `${place} ${code}`,
-      "--place": place,
-      "data-passed": place >= each.cards.length + each.backs,
-    }),
-  );
-  return h(
-    "div.side",
-    { key: each.side, "data-side": each.side, "--columns": grid(cards.length).columns, ...coloured(each.label) },
-    each.label && h("div.side-name", {}, each.label),
-    h("div.side-cards", {}, cards.length ? cards : h("div.vacant", {})),
-    each.label && h("div.total", {}, each.total === null ? "\u00a0" : each.total),
-  );
+const hasSomething = (each) => shownCards(each).length + each.dice.length > 0;
+
+/**
+ * The frame of every stage. The headline is the last thing to go: see fit.js.
+ * @param {string} kind @param {Record<string, unknown>} props @param {number} cards How many it shows.
+ * @param {{ heading: unknown, table: unknown, verdict: unknown }} parts
+ */
+function scene(kind, props, cards, { heading, table, verdict }) {
+  const folds = {
+    early: "extras names",
+    late: "window tight pages meanings stakes list table words",
+    card: Math.max(1.5, Math.min(3.4, 7.5 / Math.sqrt(cards))),
+  };
+  const content = h("div.scene", {}, h("div.heading", {}, heading), table, verdict);
+  return region(`section.stage.${kind}`, { ...folds, ...props }, content);
 }
 
-/** The fullest side sets the size of every card. @param {Side[]} list */
-function sides(list) {
-  const grids = list.map((each) => grid(shownCards(each).length));
-  const most = (/** @type {"rows" | "columns"} */ key) => Math.max(1, ...grids.map((each) => each[key]));
-  return h(
-    "div.sides",
-    { "--sides": list.length, "--most-rows": most("rows"), "--most-columns": most("columns") },
-    list.map(side),
+/** @param {[number, number]} rolled */
+const die = ([faces, shown]) =>
+  h(
+    "svg.die",
+    { viewBox: "0 0 40 40", role: "img", "aria-label": `${shown} on a d${faces}` },
+    faces === 6 ? h("rect", { width: 40, height: 40, rx: 7 }) : h("path", { d: "M20 0l18 10v20L20 40 2 30V10z" }),
+    h("text", { x: 20, y: 29 }, shown),
   );
+
+/** @param {Side[]} list */
+const cardsIn = (list) => list.reduce((sum, each) => sum + shownCards(each).length + each.dice.length, 0);
+
+/** @param {Side[]} list */
+function sides(list) {
+  const drawn = cardsIn(list) > MOST_WITH_PIPS ? card : fullCard;
+  const hasTotals = list.some(({ label, total }) => label && total !== null);
+  const isSpread = list.length > 3 || list.some(({ text }) => text);
+  const side = (/** @type {Side} */ each) => {
+    const cards = shownCards(each).map((code, place) =>
+      drawn(code, {
+        key: `${place} ${code}`,
+        "--place": place,
+        "data-passed": place >= each.cards.length + each.backs,
+      }),
+    );
+    return h(
+      "div.side",
+      { key: each.side, "data-side": each.side, "--share": Math.max(cards.length, 1), ...coloured(each.label) },
+      each.label && h("div.side-name", {}, shortenable(each.label)),
+      h("div.side-cards", {}, hasSomething(each) ? [cards, each.dice.map(die)] : h("div.vacant", {})),
+      hasTotals && h("div.total", {}, each.total === null ? "\u00a0" : each.total),
+      each.text && h("div.side-text", {}, each.text),
+    );
+  };
+  const columns = list.length > 5 ? Math.ceil(list.length / 2) : list.length;
+  const props = { class: isSpread && "spread", "data-pages": isSpread, "--columns": columns };
+  return list.length > 0 && h("div.sides.on-table", props, list.map(side));
 }
 
 /** @param {Gauge} gauge */
@@ -76,7 +104,7 @@ function gauge({ margin, clear, wild }) {
     h("rect", {
       "data-tone": tone,
       x: edges[band] + 1,
-      y: 34,
+      y: 44,
       width: Math.max(0, edges[band + 1] - edges[band] - 2),
       height: 10,
       rx: 3,
@@ -85,12 +113,12 @@ function gauge({ margin, clear, wild }) {
   const needle = h(
     "g.needle",
     { "--x": `${x(margin)}px` },
-    h("text", { y: 19 }, margin && signed(margin)),
-    h("path", { d: "M-7 24h14L0 36z" }),
+    h("text", { y: 27 }, margin && signed(margin)),
+    h("path", { d: "M-8 33h16L0 46z" }),
   );
   return h(
     "svg.gauge",
-    { viewBox: "0 0 600 46", role: "img", "aria-label": `Margin ${signed(margin)}` },
+    { viewBox: "0 0 600 56", role: "img", "aria-label": `Margin ${signed(margin)}` },
     bands,
     needle,
   );
@@ -106,56 +134,65 @@ function meaning({ label, text, tone, chosen }) {
   );
 }
 
+const aside = (/** @type {string} */ text) => text && h("div.prompt.aside", {}, shortenable(text));
+
 /** @param {Result} result */
 export function resultStage(result, { meanings = true, announcement = "", next = "" } = {}) {
   const title = !result.sides.some(({ label }) => label === result.title) && result.title;
-  return h(
-    "section.stage.result",
-    { key: result.id, "data-tone": result.tone, "aria-label": "Result", ...coloured(result.character) },
-    h(
-      "div.heading",
-      {},
-      h("div.title", {}, title, result.secret && " · secret", houseRule(result.house_rule)),
-      result.question && h("div.question", {}, `“${result.question}”`),
+  const shown = result.sides.filter((each) => each.label || hasSomething(each));
+  const isLong = result.text.length > LONG_STORY;
+  const props = { key: result.id, "data-tone": result.tone, "aria-label": "Result", ...coloured(result.character) };
+  return scene("result", { ...props, class: isLong && shown.length < 3 && "storied" }, cardsIn(shown), {
+    heading: [
+      h("div.title", {}, title && shortenable(title), result.secret && " · secret", houseRule(result.house_rule)),
+      result.question && h("div.question", { "data-pages": true }, `“${result.question}”`),
       stakes(result.stakes),
-    ),
-    sides(result.sides.filter((each) => each.label || each.cards.length)),
-    h(
+    ],
+    table: sides(shown),
+    verdict: h(
       "div.verdict",
       { key: result.headline },
-      result.line && h("div.line", {}, result.line),
-      result.headline && h("div.headline", {}, mark(result.tone), result.headline),
-      result.text && h("div.story", { class: result.text.length > 240 && "long" }, result.text),
+      result.line && h("div.line", {}, shortenable(result.line)),
+      result.headline && h("div.headline", {}, mark(result.tone), shortenable(result.headline)),
+      result.text && h("div.story", { class: isLong && "long", "data-pages": true }, result.text),
       result.gauge && gauge(result.gauge),
       meanings && result.meanings.length > 0 && h("ul.meanings", {}, result.meanings.map(meaning)),
-      [result.advice, announcement, next].map((text) => text && h("div.prompt", {}, text)),
+      [result.advice, announcement, next].map(aside),
     ),
-  );
+  });
 }
 
 /** Where cards are held up, it says whose are next, and nothing of laying or turning them. @param {View} view */
 export function prompt({ task, holding }) {
   const lines = holding ? [!holding.alone && task.prompt, holding.prompt] : [task.prompt];
-  return lines.map((text) => text && h("div.prompt", {}, text));
+  return lines.map((text) => text && h("div.prompt", {}, shortenable(text)));
 }
 
-export const hasCards = (/** @type {Turn[]} */ order) => order.some(({ cards }) => cards);
+/** @param {Task} task */
+const isRound = ({ order, headline, board }) => !board && order.some(({ cards }) => cards) && !headline;
+
+/** Whether the stage shows the order of turns, which otherwise stands beside it. @param {View} view */
+export const showsRound = (view) => view.stage !== "result" && isRound(view.task);
+
+/** Rows of equal length. @param {number} count @param {number} longest */
+const columnsFor = (count, longest) => Math.ceil(count / Math.ceil(count / longest));
 
 /** Everyone's cards, in the order in which they act. Those who still wait come last. @param {Turn[]} order */
 function wholeRound(order) {
-  const rows = Math.ceil(order.length / (order.length > 14 ? 10 : 7));
-  const columns = Math.ceil(order.length / rows);
-  const widest = Math.max(1, ...order.map(({ cards }) => (cards || []).length));
-  const place = (/** @type {Turn} */ { id, name, value, current, cards }) =>
+  const turn = (/** @type {Turn} */ { id, name, value, current, cards, out }) =>
     h(
       "li",
-      { key: id, "aria-current": current, ...coloured(id) },
-      fanned(cards || []),
-      h("span.side-name", {}, current && "▶ ", name),
+      { key: id, "aria-current": current, class: out && "out", ...coloured(id) },
+      fanned(cards || [], order.length > 20 ? card : fullCard),
+      h("span.side-name", {}, current && "▶\u00a0", shortenable(name)),
       value && h("small", {}, value),
     );
-  const size = Math.min([4.2, 3.3, 1.7][rows - 1] || 1.1, 28 / columns / (1 + (widest - 1) * 0.4));
-  return h("ol.round", { "aria-label": "This round", "--columns": columns, "--size": `${size}em` }, order.map(place));
+  const columns = columnsFor(order.length, order.length > 14 ? 10 : 7);
+  return h(
+    "ol.round.on-table",
+    { "aria-label": "This round", "data-list": true, "--columns": columns },
+    order.map(turn),
+  );
 }
 
 /** @param {View} view @param {Member} member */
@@ -165,7 +202,7 @@ function member(view, { id, name, status, passed, result: resultId, cards, curre
   return h(
     "li",
     { key: id, "data-tone": tone, "aria-current": current, ...coloured(id) },
-    h("span.side-name", {}, name),
+    h("span.side-name", {}, shortenable(name)),
     fanned(result ? result.sides[0].cards : cards),
     h("strong", { key: status }, mark(tone), status),
     h(
@@ -183,20 +220,12 @@ function member(view, { id, name, status, passed, result: resultId, cards, curre
 /** Who has passed a group's task, and who has yet to play. @param {View} view @param {Board} board */
 function boardStage(view, { title, headline, tone, members, over, against, house_rule }) {
   const laid = against && shownCards(against).length > 0 && against;
-  const rows = members.length > 6 ? 2 : 1;
-  const layout = { "--columns": Math.ceil(members.length / rows), "--size": `${(laid ? 2.9 : 4) / rows ** 0.7}em` };
-  return h(
-    "section.stage.group",
-    { key: "group", "data-tone": tone, class: over && "result", "aria-label": "The group" },
-    h(
-      "div.heading",
+  const props = { key: "group", "data-tone": tone, class: over && "result", "aria-label": "The group" };
+  return scene("group", props, members.length * 2, {
+    heading: [h("div.title", {}, title, houseRule(house_rule)), stakes(over ? latest(view).stakes : view.task.stakes)],
+    table: h(
+      "div.facing.on-table",
       {},
-      h("div.title", {}, title, houseRule(house_rule)),
-      stakes(over ? latest(view).stakes : view.task.stakes),
-    ),
-    h(
-      "div.facing",
-      layout,
       laid &&
         h(
           "div.against",
@@ -207,36 +236,49 @@ function boardStage(view, { title, headline, tone, members, over, against, house
         ),
       h(
         "ul.members",
-        { class: rows > 1 && "crowd" },
+        { "--columns": columnsFor(members.length, 6) },
         members.map((each) => member(view, each)),
       ),
     ),
-    h("div.verdict", { key: headline }, headline && h("div.headline", {}, mark(tone), headline), !over && prompt(view)),
-  );
+    verdict: h(
+      "div.verdict",
+      { key: headline },
+      headline && h("div.headline", {}, mark(tone), headline),
+      !over && prompt(view),
+    ),
+  });
 }
 
 /** @param {View} view */
 function taskStage(view) {
   const { task, announcement } = view;
-  const laid = task.sides.some((each) => each.cards.length || each.backs);
-  const headline = task.headline || announcement;
+  const [laid, inRound] = [task.sides.some(hasSomething), isRound(task)];
   const idle = h(
-    "div.idle",
+    "div.idle.on-table",
     { "aria-hidden": true },
     ["back", "back", "back"].map((code) => fullCard(code)),
   );
-  return h(
-    "section.stage.task",
-    { key: "task", "aria-label": "Task", ...coloured(task.character, task.title) },
-    h(
-      "div.heading",
-      {},
-      h("div.title", {}, !(laid && task.title === task.sides[0].label) && task.title, houseRule(task.house_rule)),
+  const props = { key: "task", "aria-label": "Task", ...coloured(task.character, task.title) };
+  const cards = inRound ? task.order.length : cardsIn(task.sides);
+  return scene("task", { ...props, class: inRound && "in-round" }, cards, {
+    heading: [
+      h(
+        "div.title",
+        {},
+        !(laid && task.title === task.sides[0].label) && shortenable(task.title),
+        houseRule(task.house_rule),
+      ),
       stakes(task.stakes),
+    ],
+    table: inRound ? wholeRound(task.order) : laid ? sides(task.sides) : idle,
+    verdict: h(
+      "div.verdict",
+      {},
+      task.headline && h("div.headline", {}, shortenable(task.headline)),
+      prompt(view),
+      aside(announcement),
     ),
-    hasCards(task.order) ? wholeRound(task.order) : laid ? sides(task.sides) : idle,
-    h("div.verdict", {}, headline && h("div.headline", { class: !task.headline && "quiet" }, headline), prompt(view)),
-  );
+  });
 }
 
 /** @param {View} view @param {{ meanings?: boolean }} [options] */

@@ -7,7 +7,7 @@ import { actionPanel } from "../../widgets/actions.js";
 import { actions, button, form, input, submit } from "../../widgets/controls.js";
 import { open } from "../../widgets/dialog.js";
 import { h } from "../../widgets/dom.js";
-import { shortened } from "../../widgets/party.js";
+import { shortened } from "../../widgets/names.js";
 import { deckLevel } from "../../widgets/table-state.js";
 
 /** @import { Deck, GmView } from "../../net/types.js" */

@@ -4,7 +4,8 @@
 import { actionGroup } from "../../widgets/actions.js";
 import { button } from "../../widgets/controls.js";
 import { afterEachDraw, h, redraw } from "../../widgets/dom.js";
-import { coloured, shortenable } from "../../widgets/party.js";
+import { shortenable } from "../../widgets/names.js";
+import { coloured } from "../../widgets/party.js";
 
 /** @import { GmView, Group } from "../../net/types.js" */
 
