@@ -22,6 +22,9 @@ def test_a_skill_is_found_by_keyboard_and_is_one_tap_away_from_then_on(serve, vi
     epee.click()
     expect(gm.locator(".now .title")).to_contain_text("Épée")
     assert skills.get_by_role("button").count() < 14
+    gm.keyboard.type("/gut\n")
+    gm.keyboard.type("/valley q\n")
+    expect(gm.locator(".now .title")).to_contain_text("Guts + Lore of valley Q")
     tap(gm, "All 28")
     gm.keyboard.type("juggling\n")
     expect(gm.get_by_text("Nothing is called “juggling”.")).to_be_visible()

@@ -3,7 +3,7 @@
 
 import { card } from "../cards/cards.js";
 import { send } from "../net/live.js";
-import { chooser } from "./chooser.js";
+import { chooser, UNNAMED } from "./chooser.js";
 import { button, captioned, field as labelled, select, shortcut, submit } from "./controls.js";
 import { h, redraw } from "./dom.js";
 import { control, Draft, dropDrafts, isCaptioned } from "./fields.js";
@@ -123,7 +123,7 @@ export function actionGroup(
     const picked = pickedIn(drafts);
     for (const draft of drafts.filter(({ id }) => !shown.has(id))) {
       const { kind, label } = draft.field;
-      const picking = { pickers, sendNow: oneTap ? () => act(action) : undefined };
+      const picking = { pickers, stacked, sendNow: oneTap ? () => act(action) : undefined };
       const element = control(draft, picked, () => action.label || act(action), picking);
       shown.add(draft.id);
       firstField ||= draft.id;
@@ -157,9 +157,9 @@ export function actionGroup(
   }
   const id = [group.place, group.tab, group.label || group.actions[0]?.label].join();
   const hasChoices = buttons.some((item) => item && "choose" in item);
-  const row = hasChoices ? chooser(group.label || "Choices", buttons, id) : buttons;
+  const row = hasChoices ? chooser(group.label || UNNAMED, buttons, id) : buttons;
   const inside = [cards, controls, row];
-  const form = { key: box, "aria-label": box, class: stacked ? "stack" : "inline", onsubmit };
+  const form = { key: box, "aria-label": box, class: stacked ? "stacked" : "inline", onsubmit };
   const isOnlyButtons = !cards && !controls.length;
   let content = null;
   if (box) content = h("form", form, inside);

@@ -14,7 +14,10 @@ import { afterEachDraw, h, render } from "./dom.js";
  * @property {boolean} [stays] It is folded away last, like a chosen one.
  */
 
+/** @typedef {{ name: string, choices: Choice[] }} Row */
+
 const NEVER_FOLDED = 5;
+export const UNNAMED = "Choices";
 const MOST_IN_A_ROW = 24;
 const MOST_WHEN_FOLDED = 9;
 const MOST_REMEMBERED = 12;
@@ -38,8 +41,8 @@ const plain = (/** @type {string} */ text) => text.normalize("NFD").replace(/\p{
 export function matching(items, typed, textOf) {
   const words = plain(typed).split(/\s+/).filter(Boolean);
   const rank = (/** @type {T} */ item) => {
-    const text = plain(textOf(item));
-    return text === words.join(" ") ? 0 : text.startsWith(words[0] ?? "") ? 1 : 2;
+    const [text, wanted] = [`${plain(textOf(item))} `, words.join(" ")];
+    return [text === `${wanted} `, text.startsWith(`${wanted} `), text.startsWith(wanted), true].indexOf(true);
   };
   const found = items.filter((item) => words.every((word) => plain(textOf(item)).includes(word)));
   return found.sort((a, b) => rank(a) - rank(b));
@@ -47,8 +50,27 @@ export function matching(items, typed, textOf) {
 
 /** The search has a dialog of its own, since its row may itself be in one. */
 const sheet = Object.assign(document.createElement("dialog"), { className: "search" });
-/** @type {{ id: string, name: string, choices: Choice[], typed: string, listed: boolean } | null} */
+/** @type {{ title: string, ids: string[], typed: string } | null} */
 let search = null;
+/** The rows on the page by their ids, and those of the draw that is under way. @type {Map<string, Row>[]} */
+let [drawn, drawing] = [new Map(), new Map()];
+
+/** @param {string} title @param {string[]} ids */
+function beginSearch(title, ids) {
+  search = { title, ids, typed: "" };
+  document.body.append(sheet);
+  drawSearch();
+  if (search) sheet.showModal();
+}
+
+/** One search through all the rows in a part of the page. @param {string} title @param {string} selector */
+export function searchAll(title, selector) {
+  const rows = [...document.querySelectorAll(`${selector} .chooser`)];
+  beginSearch(
+    title,
+    rows.map((row) => row.getAttribute("data-row") ?? ""),
+  );
+}
 
 function endSearch() {
   search = null;
@@ -60,12 +82,17 @@ function endSearch() {
 function drawSearch() {
   if (!search) return;
   const current = search;
-  const { name, choices, typed } = current;
-  const found = matching(choices, typed, ({ label }) => label);
+  const { title, ids, typed } = current;
+  const rows = ids.flatMap((id) => drawn.get(id) ?? []);
+  // Its row has gone from the page, as when a player has played meanwhile.
+  if (!rows.length) return endSearch();
+  const choices = rows.flatMap(({ name, choices }) => choices.map((choice) => ({ ...choice, name })));
+  const rowOf = (/** @type {{ name: string }} */ { name }) => (rows.length > 1 && name !== UNNAMED ? name : "");
+  const found = matching(choices, typed, (choice) => `${choice.label} ${rowOf(choice)}`.trim());
   const first = typed.trim() ? found.find(({ props }) => !props.disabled) : undefined;
-  const pick = (/** @type {Choice} */ choice) => {
+  const pick = (/** @type {(typeof choices)[number]} */ choice) => {
     endSearch();
-    take(name, choice);
+    take(choice.name, choice);
   };
   const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) => {
     current.typed = target.value;
@@ -76,16 +103,16 @@ function drawSearch() {
     // A second tap on a chosen one takes it off, but whoever types its name wants it.
     if (first) first.props["aria-pressed"] ? endSearch() : pick(first);
   };
-  const item = (/** @type {Choice} */ choice) =>
-    button(choice.words, () => pick(choice), {
+  const item = (/** @type {(typeof choices)[number]} */ choice) =>
+    button([choice.words, rowOf(choice) && h("small.whence", {}, " ", rowOf(choice))], () => pick(choice), {
       ...choice.props,
       class: choice === first ? "chip first" : "chip",
       "data-key": null,
     });
   // On a touch screen, the keyboard would cover the list.
   const types = !matchMedia("(pointer: coarse)").matches;
-  const box = { "aria-label": "Search", placeholder: `Search: ${name}`, autocomplete: "off", autofocus: types };
-  sheet.ariaLabel = name;
+  const box = { "aria-label": "Search", placeholder: `Search: ${title}`, autocomplete: "off", autofocus: types };
+  sheet.ariaLabel = title;
   render(sheet, [
     h("form.inline", { onsubmit }, h("input", { ...box, oninput }), button("Close", endSearch, { autofocus: !types })),
     h("div.found", {}, found.map(item)),
@@ -124,13 +151,7 @@ export function chooser(name, items, id = name) {
     const isThere = rank < MOST_WHEN_FOLDED || choices.length <= MOST_IN_A_ROW || props["data-key"];
     return isThere && button(words, () => take(name, ranked[rank]), { ...props, "data-rank": rank });
   };
-  const begin = () => {
-    search = { id, name, choices, typed: "", listed: false };
-    document.body.append(sheet);
-    drawSearch();
-    sheet.showModal();
-  };
-  if (search?.id === id) Object.assign(search, { choices, listed: true });
+  drawing.set(id, { name, choices });
   const more = {
     key: "more",
     class: "more",
@@ -139,9 +160,9 @@ export function chooser(name, items, id = name) {
   };
   return h(
     "div.chips.chooser",
-    { key: "chooser", "data-choices": choices.length },
+    { key: "chooser", "data-row": id, "data-choices": choices.length },
     items.map(inRow),
-    choices.length > NEVER_FOLDED && button(`All ${choices.length}`, begin, more),
+    choices.length > NEVER_FOLDED && button(`All ${choices.length}`, () => beginSearch(name, [id]), more),
   );
 }
 
@@ -203,9 +224,7 @@ function foldRows() {
 }
 
 afterEachDraw(() => {
-  // Its row has gone from the page, as when a player has played meanwhile.
-  if (search && !search.listed) endSearch();
-  if (search) search.listed = false;
+  [drawn, drawing] = [drawing, new Map()];
   drawSearch();
   foldRows();
 });

@@ -11,7 +11,7 @@ import { shortenable } from "./names.js";
 import { coloured, named } from "./party.js";
 
 /** @import { Field, Group } from "../net/types.js" */
-/** @typedef {{ pickers: boolean, sendNow?: () => void }} Picking */
+/** @typedef {{ pickers: boolean, stacked: boolean, sendNow?: () => void }} Picking */
 
 /** A choice of more than this is searched, and not scrolled through. */
 const LONGEST_LIST = 15;
@@ -175,7 +175,7 @@ export function control(draft, picked, changed, picking) {
     placeholder:
       kind === "deck" && picking.pickers
         ? `Tap, or type: ${placeholder}`
-        : placeholder || (kind === "text" ? label : ""),
+        : placeholder || (kind === "text" && !picking.stacked ? label : ""),
     required,
     oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) => set(target.value),
     // Outside a form nothing else checks that a number is whole, or that it is there.

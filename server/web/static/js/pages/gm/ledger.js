@@ -18,6 +18,8 @@ import { order } from "./turns.js";
 
 /** With more combatants than this, the other parts start folded. */
 const SMALL_FIGHT = 10;
+/** More rows than this scroll. */
+const FEW_TOOLS = 6;
 
 /** Whether the GM wants each part unfolded, by its title. @type {Map<string, boolean>} */
 const wanted = new Map();
@@ -32,7 +34,7 @@ export function part(title, isUsuallyOpen, ...content) {
     redraw();
   };
   const heading = h("h2", {}, button(title, toggle, { "aria-expanded": isOpen, repeats: true }));
-  return h("section.part", { key: title, class: title.toLowerCase() }, heading, isOpen && content);
+  return h("section.part", { key: title, "data-part": title }, heading, isOpen && content);
 }
 
 /** The order of turns, and whatever else a game offers beside the task. @param {GmView} view */
@@ -43,14 +45,12 @@ export function aside(view) {
     actions: group.actions.filter((action) => view.journal || !movesPlayOn(action)),
   }));
   const sheets = sheetButtons(view);
-  if (!combatants.length && !others.length && !sheets.length) return null;
-  const tools = h(
-    "div.tools",
-    { key: "tools", class: !combatants.length && "list" },
-    sheets.length > 0 && actions(sheets),
-    panelOf(others),
-  );
-  return combatants.length ? part("Turns", true, order(view, combatants), tools) : part("Game", true, tools);
+  const tools = [sheets.length > 0 && actions(sheets), panelOf(others)];
+  return [
+    combatants.length > 0 && part("Turns", true, order(view, combatants)),
+    sheets.length + others.length > 0 &&
+      part("Tools", true, h("div.tools", { class: others.length > FEW_TOOLS && "list" }, tools)),
+  ];
 }
 
 /** The table's come first, and then each character's. @param {GmView} view */

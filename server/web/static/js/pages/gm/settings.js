@@ -18,6 +18,8 @@ export function charactersDialog() {
       if (!(await send("save_character", { id: character?.id, virtual: Boolean(fields.virtual), ...characterValues(view.sheet, fields) }))) return;
       saves += 1;
       edit(null);
+      // The form is a new one, so the focus went with the old.
+      if (!matchMedia("(pointer: coarse)").matches) document.querySelector("dialog [name=name]").focus();
     };
     const virtual = h("input", { type: "checkbox", name: "virtual", checked: view.decks.every((deck) => deck.virtual) });
     return [

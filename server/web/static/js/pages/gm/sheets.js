@@ -9,6 +9,9 @@ import { h, redraw } from "../../widgets/dom.js";
 
 /** @import { GmView, Group } from "../../net/types.js" */
 
+/** After one is saved, the next can be typed. */
+const done = () => document.querySelector("dialog")?.querySelector("input")?.focus();
+
 /** @param {string} title */
 function sheetsDialog(title) {
   let chosen = "";
@@ -29,7 +32,7 @@ function sheetsDialog(title) {
     return [
       groups.length > 1 && chooser(title, groups.map(choice)),
       shown?.text && h("p.hint", {}, shown.text),
-      shown && h("div", { key: shown.label }, actionGroup(shown, { stacked: true, bare: true })),
+      shown && h("div", { key: shown.label }, actionGroup(shown, { stacked: true, bare: true, done })),
     ];
   };
   return { title, body };

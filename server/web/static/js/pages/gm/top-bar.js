@@ -2,6 +2,7 @@
 // The GM's top bar: what is used in play, and a menu for the rest.
 
 import { call } from "../../net/live.js";
+import { searchAll } from "../../widgets/chooser.js";
 import { button, shortcut } from "../../widgets/controls.js";
 import { open } from "../../widgets/dialog.js";
 import { h } from "../../widgets/dom.js";
@@ -43,6 +44,12 @@ const mainMenu = (view) =>
     opens("Campaigns", campaignsDialog),
     opens("Games", gamesDialog),
     h("a.button", { href: "/decks", target: "upcard-decks" }, "Decks"),
+    !view.journal &&
+      button(
+        "Find a choice",
+        () => searchAll("the task's choices", ".controls"),
+        shortcut("/", "Find any of the task's choices by its name"),
+      ),
     opens("Keys", shortcutsDialog, "?"),
     h("hr", {}),
     button("Quit Upcard", quit),

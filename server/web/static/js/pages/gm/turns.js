@@ -21,8 +21,9 @@ function unfold(name) {
   redraw();
   const line = document.querySelector(".order .unfolded");
   line?.scrollIntoView({ block: "nearest" });
-  if (!matchMedia("(pointer: coarse)").matches)
-    /** @type {HTMLElement | null | undefined} */ (line?.querySelector("input[type=text]"))?.focus();
+  if (matchMedia("(pointer: coarse)").matches) return;
+  line?.querySelector("input")?.focus();
+  line?.querySelector("input")?.select();
 }
 
 /** @param {GmView} view @param {Group} group */
