@@ -18,7 +18,7 @@ from rules.shipped_packs import with_shipped
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.table import Table
 from rules.transaction import Command, Transaction
-from rules.views import Action, Secret, TaskView, Viewer, reveal
+from rules.views import Action, Group, Secret, TaskView, Viewer, reveal
 from server.play import naming
 from server.play.matching import Spot, as_played
 from server.play.referee import Referee
@@ -112,11 +112,11 @@ class Campaign:
         state, deck = self.state, self.state.decks.get(self.deck_of(character) or "")
         return bool(deck and not deck.virtual and (state.open or self.game.may_lay(state, Table(), character)))
 
-    def _offered(self, player: str | None) -> list[Action]:
+    def _offered(self, player: str | None) -> list[tuple[Group, Action]]:
         viewer = Viewer(not player, frozenset([player] if player else [GM, *self.state.characters]))
         groups = (group.value for group in self.task.actions if group.is_for(viewer))
-        actions = (each.value if isinstance(each, Secret) else each for group in groups for each in group.actions)
-        return [action for action in actions if action.enabled]
+        actions = ((g, each.value if isinstance(each, Secret) else each) for g in groups for each in g.actions)
+        return [(group, action) for group, action in actions if action.enabled]
 
     def command(self, payload: Json, player: str | None = None, powers: Collection[Power] = POWERS) -> bool:
         """Apply a command, from the GM or from a character's phone. False if it had been applied already."""
@@ -171,7 +171,7 @@ class Campaign:
         referee.close_if_swept()
         command.run_with(referee) if isinstance(command, TableCommand) else referee.run(command)
         if player and command.listed:
-            is_offered = any(action.command["type"] == payload["type"] for action in self._offered(player))
+            is_offered = any(action.command["type"] == payload["type"] for _, action in self._offered(player))
             if not (is_offered or (payload["type"] == "cards" and self.may_type(player))):
                 raise IllegalError("That is not open to you just now.")
         late = isinstance(command, WriteNote) and command.before and self.journal.last_step_showed(command.before)

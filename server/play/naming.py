@@ -6,12 +6,12 @@ from rules.events import Closed, Event, Noted, Opened, UnfinishedSet
 from rules.game import Game
 from rules.state import Json, State
 from rules.text import joined
-from rules.views import Action, Viewer, reveal
+from rules.views import Action, Group, Viewer, reveal
 from server.storage.journal import Journal
 
 NOTE = "the note"
 _LONGEST = 60
-Offered = Callable[[], Sequence[Action]]
+Offered = Callable[[], Sequence[tuple[Group, Action]]]
 """The sender's buttons. They take a view to list, so they are asked for last."""
 _WORDS = {
     "note": NOTE,
@@ -63,11 +63,11 @@ def _name(payload: Json, events: Sequence[Event], offered: Offered) -> str:
         return _WORDS[kind]
     if text := payload.get("text"):
         return f"“{text[:_LONGEST]}”"
-    pressed = (
-        each for each in offered() if each.label and "{" not in each.label and each.command.items() <= payload.items()
-    )
-    if action := max(pressed, key=lambda each: len(each.command), default=None):
-        return f"“{action.title or action.label}”"
+    named = [(group, action) for group, action in offered() if action.label and "{" not in action.label]
+    if pressed := [(group, action) for group, action in named if action.command.items() <= payload.items()]:
+        group, action = max(pressed, key=lambda each: len(each[1].command))
+        is_a_word = any(letter.isalpha() for letter in action.label)
+        return f"“{action.title or (action.label if is_a_word else joined(' ', group.label, action.label))}”"
     return kind.replace("_", " ")
 
 

@@ -586,3 +586,8 @@ def test_undoing_typed_cards_brings_back_the_question_that_they_answered(begin):
     table.do("cards", mode="auto", gm="KH", player="6D")
     table.do("undo")
     assert [doubt["guesses"] for doubt in doubts(table)] == [["10H", "10C"]]
+
+
+def test_undo_names_a_number_with_its_row(draconis):
+    draconis.tap("3")
+    assert draconis.page()["undo"] == "“Difficulty 3”"
