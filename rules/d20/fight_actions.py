@@ -134,7 +134,11 @@ def damage(state: State, seat: str | None, *, on_phone: bool) -> Iterator[Group]
     is_due = attack and is_known and attack is follows and is_owed(state, attack)
     dice = dice_of(state, attack) if attack and is_due and attack.outcome["success"] is not False else ""
     if dice:
-        yield Group(actions=[Action(f"Roll {dice}", sent | {"dice": dice}, primary=True, key="r")])
+        yield Group(
+            actions=[
+                Action(f"Roll {dice}" if "d" in dice else f"Deal {dice}", sent | {"dice": dice}, primary=True, key="r")
+            ]
+        )
     fields = [Field("dice", "Damage", placeholder="Damage: 2d6+3, or a total", required=True, key="g")]
     if is_known:
         about = joined(" ", seat, state.turns.current, attack.id if attack else "")

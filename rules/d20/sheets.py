@@ -20,9 +20,13 @@ _AVERAGE = re.compile(r"(?<=[ ,:])\d+ ?(?=\(\d*d\d)", re.IGNORECASE)
 _TERM = r"(?:\d*d)?\d+"
 _ATTACK = re.compile(
     rf"(?P<name>.*?[^\s:=+-])(?:[ :=]*(?P<bonus>[+-] ?\d{{1,3}}|(?<= )\d{{1,2}}))?"
-    rf"(?:[ :/]+(?P<dice>\d*d\d+(?: ?[+-] ?{_TERM})*))?",
+    rf"(?:[ :/]+(?P<dice>\d*d\d+(?: ?[+-] ?{_TERM})*|(?(bonus)\d{{1,3}}|(?!))))?",
     re.IGNORECASE,
 )
+"""After a bonus, a bare number is damage with no dice."""
+_BETWEEN = re.compile(r"[;\n]|,(?! *(?:[+-] ?\d+\b(?! *[^\W\d])|\d*[dD]\d|\d+ *(?:[,;\n]|$)))")
+"""What follows a comma is another attack, unless it is the bonus or the damage of this one."""
+_NOT_A_NAME = re.compile(r"\b\d*d\d|.[+-]\d+ \D|^[\W\d]*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,16 @@ def parse_attacks(text: str) -> Mapping[str, Attack]:
     text = _AVERAGE.sub("", _FILLER.sub("", text))
     text = re.sub(r"\((\d*d\d[^()]{0,40})\)", r" \1", text, flags=re.IGNORECASE).replace(" plus ", "+")
     found: dict[str, Attack] = {}
-    # What follows a comma is another attack, unless it is the dice or the bonus of this one.
-    for part in filter(str.strip, re.split(r"[;\n]|,(?! *(?:[+-]|\d*[dD]\d))", text)):
+    for part in filter(str.strip, _BETWEEN.split(text)):
         part = " ".join(part.replace(",", " ").split()).removesuffix(".")
         match = _ATTACK.fullmatch(part) if len(part) <= 160 else None
-        if not match or not (match["bonus"] or match["dice"]) or re.search(r"\b\d*d\d|^[+-]", match["name"].lower()):
+        if not match or not (match["bonus"] or match["dice"]) or _NOT_A_NAME.search(match["name"]):
             raise MalformedError(f'"{part[:60]}" was not understood. Type attacks as in "Bite +4 2d6+2, Claws +2 1d4".')
         name, bonus = clean_name(match["name"]), match["bonus"] and int(match["bonus"].replace(" ", ""))
         if name.casefold() in map(str.casefold, found):
             raise MalformedError(f'"{name}" is listed twice.')
-        damage = dice.tidied(match["dice"]) if match["dice"] else ""
+        damage = match["dice"] or ""
+        damage = dice.tidied(damage) if "d" in damage.lower() else damage
         found[name] = Attack(None if bonus is None else within(int(bonus), -20, 40, name), damage)
         within(len(found), 0, MAX_NAMED_NUMBERS, "The length of a list")
     return found

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules import foes
-from rules.d20.sheets import Sheets
+from rules.d20.sheets import Sheets, parse_attacks
 from rules.errors import IllegalError, MalformedError, RulesError
 from rules.options import checked
 from rules.state import State
@@ -77,7 +77,16 @@ def test_attacks_as_people_type_them(typed):
     assert checked(Sheets.sheet, {"attacks": typed}) == {"attacks": "Bite +2 2d6+2, Claws +4 2d4+1d6"}
 
 
-@pytest.mark.parametrize("typed", ["Bite", "+4 2d6", "Sword +6 1d8 Bow +4", "Bite +4 2d", "Bite +1, bite +2", "X 1d1"])
+def test_a_magic_weapon_and_damage_with_no_dice():
+    typed = "Bite +0 to hit, 1 piercing, +1 Longsword +7 1d8+4, Axe +2 +8 d12, 2 Claws +4"
+    stored = "Bite +0 1, +1 Longsword +7 1d8+4, Axe +2 +8 d12, 2 Claws +4"
+    assert checked(Sheets.sheet, {"attacks": typed}) == {"attacks": stored}
+    assert list(parse_attacks(stored)) == ["Bite", "+1 Longsword", "Axe +2", "2 Claws"]
+
+
+@pytest.mark.parametrize(
+    "typed", ["Bite", "Bite +2 Claws +4", "+4 2d6", "Sword +6 1d8 Bow +4", "Bite +4 2d", "Bite +1, bite +2", "X 1d1"]
+)
 def test_attacks_that_could_be_misread_are_refused(typed):
     with pytest.raises(MalformedError):
         checked(Sheets.sheet, {"attacks": typed})
