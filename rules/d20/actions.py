@@ -65,7 +65,7 @@ def _numbers(state: State, task: SetUp) -> Group:
     modifier = "" if task.modifier is None and not task.label else signed((task.modifier or 0) + task.bonus)
     if numbers := joined(" ", modifier, "" if task.target is None else f"v{task.target}"):
         actions.append(Action(f"Clear {numbers}", command("roll", clear=True)))
-    return Group(actions=actions)
+    return Group("Roll", actions)
 
 
 def _set_up(state: State, settings: Json) -> Iterator[Group]:
@@ -104,10 +104,11 @@ def _set_up(state: State, settings: Json) -> Iterator[Group]:
         added = {SetUp.of(state, key).label for key in waiting}
         shared = shared_modifiers(state)
         named = [Action(n, command("group", modifier="" if n in added else n), pressed=n in added) for n in shared]
-    yield Group(actions=kinds + named)
+    yield Group("Kind", kinds + named)
     hide = command("roll", hidden=False) if task.hidden else command("hide_target")
     yield Group(
-        actions=[
+        "With",
+        [
             Action("Advantage", command("roll", advantage=not task.advantage), pressed=task.advantage, key="a"),
             Action(
                 "Disadvantage", command("roll", disadvantage=not task.disadvantage), pressed=task.disadvantage, key="d"
@@ -115,7 +116,7 @@ def _set_up(state: State, settings: Json) -> Iterator[Group]:
             Action("Pin target", command("roll", pinned=not pinned), pressed=pinned),
             Action("Hide target", hide, pressed=task.hidden, key="h"),
             Action("Secret roll", command("roll", secret=not task.secret), pressed=task.secret, key="s"),
-        ]
+        ],
     )
 
 
@@ -187,8 +188,8 @@ def _swapping(state: State, seat: str, settings: Json, picks: Field) -> Iterator
         return  # A roll is under way.
     offer, answer = play.offer, command("answer_swap", character=seat)
     if offer and offer["to"] == seat:
-        still_there = offer["card"] in hand_of(state, offer["from"])
-        accept = Action("Swap for the chosen card", answer, picked, primary=True, enabled=still_there, picks=1)
+        can_swap = bool(hand) and offer["card"] in hand_of(state, offer["from"])
+        accept = Action("Swap for the chosen card", answer, picked, primary=True, enabled=can_swap, picks=1)
         yield Group(f"{names[offer['from']]} offers", [accept, Action("Decline", answer)], cards=[offer["card"]])
     elif offer and offer["from"] == seat:
         yield Group(f"Offered to {names[offer['to']]}", [Action("Take it back", answer)])

@@ -94,8 +94,8 @@ def _order(state: State) -> Iterator[Group]:
     for number, (place, each) in enumerate(zip(order, turns.ranked(state), strict=True)):
         edit, name = command("combatant", id=place.id), place.name
         health = _hit_points(state, foes.key_of(each), name)
-        box = Field("value", f"{_owns(name)} initiative", "number", place.value, required=True)
-        actions = [*health, Action("", edit, [replace(box, caption="Init") if health else box])]
+        box = Field("value", f"{_owns(name)} initiative", "number", place.value, caption="Init", required=True)
+        actions = [*health, Action("", edit, [box])]
         if number and place.value is not None and order[number - 1].value == place.value:
             actions.append(Action("↑", edit | {"earlier": True}, title=f"{name} wins the tie"))
         actions.append(Action("×", edit | {"remove": True}, title=f"Remove {name}"))

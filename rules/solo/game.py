@@ -70,7 +70,8 @@ class Solo(Game):
             return Interpretation(takes=(giver_for(state, used[0].owner if used else None),))
         shown = state.open
         # An import knows the aim of a joker that waits, and not where it lies.
-        aim = aim_of(used[0].place) or (shown.inputs["aim"] if shown and shown.pending else None)
+        is_placed = used[0].place or used[0].seen
+        aim = shown.inputs["aim"] if shown and shown.pending and not is_placed else aim_of(used[0].place)
         result = drawn(state, used[0].owner, known(used), settings, aim)
         if shown and not shown.takes:
             result = make_result((shown.character, shown.name), known(used), cast(Inputs, shown.inputs), settings)

@@ -86,6 +86,12 @@ def test_a_card_that_is_swept_away_in_doubt_keeps_its_place(solo):
     assert aims(solo) == [("d6", "8C")]
 
 
+def test_a_joker_that_is_pushed_out_of_a_place_loses_its_aim(solo):
+    solo.sees(places={"d6": "JOKER"})
+    solo.sees(places={f"player:{solo.who('Wren')}": "JOKER"})
+    assert aims(solo) == [(None, "JOKER")]
+
+
 def test_a_joker_that_waits_keeps_its_place_through_a_restart(solo):
     solo.sees(places={"d6": "JOKER"})
     solo.restart()
