@@ -179,7 +179,7 @@ class CharacterRemoved(Event):
         return replace(
             state,
             characters={key: value for key, value in state.characters.items() if key != self.id},
-            decks={key: value for key, value in state.decks.items() if key != self.id},
+            decks={key: value for key, value in state.decks.items() if key.rpartition(":")[2] != self.id},
             tasks={key: value for key, value in state.tasks.items() if key != self.id},
         )
 

@@ -41,6 +41,8 @@ class Interpretation:
     """The task would go on without these cards, as a group's does."""
     owner: str | None = None
     """Whose part of it a card with no name on it then is."""
+    awaits_names: bool = False
+    """Its result has no verdict until a name or a number is given, so it stays open even with typed cards."""
     done: Callable[[Any], None] | None = None
     """What people did with the cards, where that gives no result. It is called with the transaction."""
 

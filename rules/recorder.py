@@ -1,6 +1,6 @@
 """Collects the events of one command, applying each as it comes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Protocol
 
@@ -13,6 +13,8 @@ from rules.tasks import Play, Task
 
 class Dealer(Protocol):
     """What the recorder needs to know of a game."""
+
+    shared_decks: Mapping[str, str]
 
     def cards_of(self, deck_id: str) -> list[str]: ...
 
@@ -89,14 +91,15 @@ class Recorder:
         cards = [card for name in (STOCK, *gather) for card in deck.pile(name)] if deck.virtual else []
         self.emit(Shuffled(deck_id, tuple(gather), self._shuffled(deck_id, cards)))
 
-    def draw(self, deck_id: str, count: int, to: str, *, reshuffle: bool = True) -> list[str]:
-        """Take up to `count` cards off a virtual deck, and the rest from its shuffled discards.
+    def deal(self, deck_id: str, cards: Sequence[str], to: str) -> list[str]:
+        """From the stock. A card that may be reversed comes either way up, with an even chance."""
+        dealt = [reverse(c) if self.game.may_reverse(c, deck_id) and self.rng.getrandbits(1) else c for c in cards]
+        self.move(deck_id, dealt, to, source=STOCK)
+        return dealt
 
-        A card that may be reversed comes either way up, with an even chance.
-        """
-        top = self.state.decks[deck_id].pile(STOCK)[: max(count, 0)]
-        cards = [reverse(c) if self.game.may_reverse(c, deck_id) and self.rng.getrandbits(1) else c for c in top]
-        self.move(deck_id, cards, to, source=STOCK)
+    def draw(self, deck_id: str, count: int, to: str, *, reshuffle: bool = True) -> list[str]:
+        """Take up to `count` cards off a virtual deck, and the rest from its shuffled discards."""
+        cards = self.deal(deck_id, self.state.decks[deck_id].pile(STOCK)[: max(count, 0)], to)
         if len(cards) < count and reshuffle and self.state.decks[deck_id].spent:
             self.shuffle(deck_id)
             cards += self.draw(deck_id, count - len(cards), to, reshuffle=False)

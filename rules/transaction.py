@@ -171,7 +171,7 @@ class Command(ABC):
     sets_up: ClassVar[bool] = False
     """It prepares a task."""
 
-    def is_for_the_gm(self, state: State) -> bool:
+    def is_for_the_gm(self, game: Game, state: State) -> bool:
         """Whether a command that players may send holds something that they may not."""
         return False
 

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from rules.custom import trial
+
 DOCS = Path(__file__).parents[1] / "docs"
 
 
@@ -10,6 +12,10 @@ def examples(page):
     """By the heading that each stands under."""
     text = (DOCS / page).read_text(encoding="utf-8")
     return dict(re.findall(r"(?ms)^#+ ([^\n]*)\n(?:(?!^#).)*?```toml\n(.*?)```", text))
+
+
+def try_cards(game, *arguments, **named):
+    return trial.try_cards(game.rules, *arguments, **named)
 
 
 def recipe(heading):

@@ -554,7 +554,7 @@ def odds(table: Table, rng: Random) -> None:
 
 def rounds(table: Table, rng: Random) -> None:
     """Rounds of a card each, with holding. The deck has each card that is neither used up nor lying there."""
-    if not find(table.view(), "Combatants"):
+    if not (find(table.view(), "Combatants") and table.view()["task"]["order"]) or len(table.campaign.state.decks) > 1:
         return
     use(table, "Combatants", ", ".join("ABCDEFGHIJKL"))
     whole, shuffles, jokers = Counter(table.campaign.game.cards), set[str](), 0

@@ -3,100 +3,23 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from rules import turns
+from rules import foes, turns
 from rules.cards import BLACK_JOKER, RED_JOKER
-from rules.custom.amounts import is_die, slots
-from rules.custom.commands import gms_slots, is_anothers_draw, may_cheat, why_no_draw
+from rules.custom import seats
+from rules.custom.card_names import card_name
+from rules.custom.choosing import completing_groups, set_up_groups
+from rules.custom.dealing import cheating_hand, face_down, is_anothers_draw, to_play, waits_for_the_gm, why_no_draw
+from rules.custom.draw import Draw, draw_in_hand, is_unnamed_joker
 from rules.custom.forecast import odds_in_words
-from rules.custom.play import Draw, Task, combatants, counters_of, deck_for, is_personal, is_unnamed_joker, waiting
-from rules.custom.spec import ANY_STAT, ASK, EVERYONE, Move, Rules
-from rules.custom.words import SUITS, card_name
-from rules.hands import hand_pile
-from rules.state import PLAYER, State
+from rules.custom.piles import deck_under, hands_of, stock_of, too_many
+from rules.custom.ruled import Ruled
+from rules.custom.set_up import why_not
+from rules.custom.spec import Held, Rules
+from rules.custom.task import Task
+from rules.hands import drawn_pile, hand_pile
+from rules.state import GM, PLAYER, Json, State
 from rules.table import Table
-from rules.text import joined
-from rules.views import Action, Field, Group, Secret, ask_gm, command, digit
-
-_LABELS = {
-    "draw": "Cards to draw",
-    "gm_draw": "GM draws",
-    "against": "Target",
-    "edge": "Edge",
-    "add": "Bonus",
-    "gm_add": "GM's bonus",
-    "redraw": "Redraw up to",
-    "bust": "Bust above",
-    "at_least": "At least",
-    "at_most": "At most",
-}
-
-
-def slot_fields(rules: Rules, move: Move, given: Mapping[str, int | str], within: str) -> Iterator[Field]:
-    """A field for each thing that the move asks for."""
-    picks_any = move.from_hand and move.amounts["draw"] == (ASK,)  # Picking the cards says how many there are.
-    asked = [(slot, key, term) for slot, key, term in slots(move) if slot and not (picks_any and key == "draw")]
-    labels = []
-    for _, key, term in asked:
-        extra = key == "draw" and term == ASK and len(move.amounts[key]) > 1
-        label = "Stat" if term == ANY_STAT else "Extra cards" if extra else _LABELS[key]
-        labels.append(f"{label} ({term})" if is_die(term) else label)
-    for place, ((slot, key, term), label) in enumerate(zip(asked, labels, strict=True)):
-        name = joined(".", within, slot)
-        label += f" {earlier + 1}" if (earlier := labels[:place].count(label)) else ""
-        if term == ANY_STAT:
-            stats = [("", "None"), *((stat.key, stat.key) for stat in rules.stats)]
-            yield Field(name, label, "choice", given.get(slot, ""), choices=stats)
-        else:
-            yield Field(name, label, "number", given.get(slot), placeholder="+1 or -1" * (key == "edge"))
-    if move.suit == ASK:
-        suits = [(name, name.capitalize()) for name in SUITS]
-        yield Field(joined(".", within, "suit"), "Suit", "choice", given.get("suit", ""), choices=suits)
-
-
-def _choices(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
-    """Setting the draw up."""
-    set_up, move = command("set_up", character=phone if draw.move.opponent != EVERYONE else None), draw.move
-    if len(rules.moves) > 1:
-        moves = [
-            Action(
-                name,
-                set_up | {"move": name},
-                pressed=None if each.is_cardless else each is move,
-                enabled=not each.is_cardless
-                or bool(draw.character or not (state.characters and is_personal(rules, each))),
-            )
-            for name, each in rules.moves.items()
-        ]
-        yield Group("Move", moves)
-    if not phone and len(state.characters) > 1 and move.opponent != EVERYONE:
-        people = [
-            Action(
-                each.name,
-                set_up | {"character": "" if key == draw.character else key},
-                pressed=key == draw.character,
-                key=digit(n),
-            )
-            for n, (key, each) in enumerate(state.characters.items())
-        ]
-        yield Group("Who", people)
-    for asked in slot_fields(rules, move, draw.inputs["given"], "values"):
-        slot = asked.name.removeprefix("values.")
-        if phone and slot in gms_slots(state, move):
-            continue
-        if asked.choices:
-            chips = [
-                Action(
-                    label,
-                    set_up | {"values": {slot: "" if value == asked.value else value}},
-                    detail=str(draw.inputs["sheet"].get(value, "")),
-                    pressed=value == asked.value,
-                )
-                for value, label in asked.choices
-                if value
-            ]
-            yield Group(asked.label, chips)
-        else:
-            yield Group(asked.label, [Action("", set_up, [asked])])
+from rules.views import Action, Field, Group, Secret, ask_gm, command
 
 
 def _is_under_way(draw: Draw) -> bool:
@@ -105,130 +28,207 @@ def _is_under_way(draw: Draw) -> bool:
 
 def _next_draw(rules: Rules, state: State, draw: Draw, seat: str | None) -> tuple[State, Draw]:
     """The draw that dealing would be for. A verdict that is showing is closed first."""
-    if not state.open or state.open.pending:
+    if not (shown := state.open) or shown.pending:
         return state, draw
-    state = replace(state, open=None, tasks={k: task for k, task in state.tasks.items() if k not in state.open.takes})
-    return state, Draw.of(rules, state, Table(), seat)
+    tasks = {giver: task for giver, task in state.tasks.items() if giver not in shown.takes or task.get("group")}
+    state = replace(state, open=None, tasks=tasks, results=(*state.results, shown))
+    return state, draw_in_hand(rules, state, Table(), seat)
+
+
+def _dealing_a_round(rules: Rules, state: State, phone: str | None) -> Iterator[Action]:
+    draws = (draw_in_hand(rules, state, Table(), seat) for seat in to_play(rules, state) if phone in (None, seat))
+    if due := next((draw for draw in draws if draw.inputs["virtual"] and not draw.hand(PLAYER)), None):
+        can = not (phone and why_no_draw(rules, state, due))
+        yield Action("Draw" if phone else "Deal", command("draw"), primary=True, enabled=can, key="d")
+    if face_down(state) and not phone:
+        yield Action("Turn them over", command("stop"), key="s")
 
 
 def _drawing(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
-    move, virtual, actions = draw.move, draw.inputs["virtual"], []
-    reason = ""
-    if move.opponent == EVERYONE and combatants(state):
-        due = [seat for seat in waiting(state) if phone in (None, seat)]
-        due = [seat for seat in due if not (move.from_hand and seat in state.characters)]
-        if any(state.decks[deck_for(rules, state, PLAYER, seat)].virtual for seat in due):
-            can = not (phone and why_no_draw(rules, state, draw))
-            actions.append(Action("Draw" if phone else "Deal", command("draw"), primary=True, enabled=can, key="d"))
-    elif virtual and not (move.from_hand and PLAYER in virtual):
-        label = "Draw for the GM" if PLAYER not in virtual else "Draw again" if _is_under_way(draw) else "Draw"
-        reason = why_no_draw(rules, *_next_draw(rules, state, draw, phone))
+    move, actions, reason = draw.move, list[Action](), ""
+    then, following = _next_draw(rules, state, draw, phone)
+    virtual = following.inputs["virtual"]
+    if following.move.is_round and state.turns.combatants:
+        actions += _dealing_a_round(rules, then, phone) if not state.open else ()
+    elif waits_for_the_gm(following) or (virtual and PLAYER not in virtual):
+        if not following.hand(GM) and "group" not in following.inputs:
+            reason = why_no_draw(rules, then, following)
+            actions.append(Action("Draw for the GM", command("draw"), primary=True, enabled=not reason, key="d"))
+    elif virtual and not following.hand(PLAYER) and not (phone and following.move.who == GM):
+        label, reason = "Draw again" if _is_under_way(draw) else "Draw", why_no_draw(rules, then, following)
         actions.append(Action(label, command("draw"), primary=True, enabled=not reason, key="d"))
     if _is_under_way(draw):
         actions.append(Action("Stop", command("stop"), key="s"))
-    elif not state.open and draw.lacks == "cards" and PLAYER not in virtual and (draw.used or move.from_hand):
+    elif not (state.open or draw.is_whole or PLAYER in draw.inputs["virtual"]) and (draw.used or move.own.from_hand):
         actions.append(Action("Score these cards" if draw.used else "Play no card", command("stop"), key="s"))
-    if (text := reason or odds_in_words(rules, state, draw)) or actions:
+    if (text := reason or odds_in_words(rules, state, draw, for_the_gm=not phone)) or actions:
         yield Group(actions=actions, text=text)
 
 
+def _plays(rules: Rules, state: State, draw: Draw, hand: Held, holder: str, picks: Field) -> Iterator[Action]:
+    """For whoever holds this hand, and for either side that they may play."""
+    seat, cards = draw.inputs["seat"], len(picks.cards)
+    for side in (side for side in draw.inputs["virtual"] if draw.hand(side) == hand and draw.holder(side) == holder):
+        is_due = not draw.move.is_round or not state.turns.combatants or seat in to_play(rules, state)
+        if side in draw.task.played or draw.cards[side] or not is_due:
+            continue
+        most = draw.scorer.wanted(side == GM)
+        if side == GM:
+            play, can = command("draw", gm=True), not too_many(rules, state, hand, GM)
+        else:
+            play = command("draw", character=seat)
+            can = not (
+                why_no_draw(rules, state, draw) or is_anothers_draw(rules, state, seat) or waits_for_the_gm(draw)
+            )
+        whose = f" for {draw.name}" * (holder == GM and side == PLAYER and bool(draw.name))
+        least = min(most or 1, cards)
+        yield Action(
+            f"Play {{picked}}{whose}", play, [replace(picks, most=most)], primary=True, enabled=can, picks=least
+        )
+        yield from [] if most or draw.move.own.manner == "face down" else [Action("Play no card", play, enabled=can)]
+
+
 def _hands(rules: Rules, state: State, draw: Draw, draws: Mapping[str, Draw]) -> Iterator[Secret[Group]]:
-    latest, cheats = state.latest, may_cheat(rules, state)
+    latest, cheats = state.latest, cheating_hand(rules, state)
     if latest and cheats and PLAYER not in latest.inputs["virtual"]:
         typed = Field("card", "A card from the hand", required=True)
         yield Secret(Group(actions=[Action("Cheat", command("cheat"), [typed])]), gm=True, phone=latest.character or "")
-    for seat, character in state.characters.items():
-        deck, actions = state.decks[deck_for(rules, state, PLAYER, seat)], []
-        hand = deck.pile(hand_pile(seat))
-        own = _next_draw(rules, state, draws[seat], seat)[1]
-        picks = Field(
-            "cards", "Hand", "cards", cards=hand, most=own.numbers.wanted(own.move) if own.move.from_hand else 1
-        )
-        if own.move.from_hand and (own.move.opponent != EVERYONE or seat in waiting(state)) and not own.cards[PLAYER]:
-            play, least = command("draw", character=seat), min(picks.most or 1, len(hand))
-            can = not (why_no_draw(rules, state, own) or is_anothers_draw(rules, state, seat))
-            actions.append(Action("Play {picked}", play, [picks], primary=True, enabled=can, picks=least))
-            actions += [] if picks.most else [Action("Play no card", play, enabled=can)]
-        if latest and cheats and latest.character == seat and PLAYER in latest.inputs["virtual"]:
-            actions.append(Action("Cheat", command("cheat", character=seat), [replace(picks, name="card")], picks=1))
-        if deck.virtual and (hand or actions):
-            current = seat == (draw.character or (latest and latest.character))
-            yield Secret(
-                Group(actions=actions, cards=() if actions else hand, tab=f"{character.name}'s hand", current=current),
-                holder=seat,
+    for holder in (*state.characters, GM):
+        character, seat = state.characters.get(holder), None if holder == GM else holder
+        for hand in hands_of(rules, holder):
+            deck = state.decks[deck_under(rules, hand, holder)]
+            if not deck.virtual:
+                continue
+            if holder == GM and draw.move.is_round:
+                seat = next(
+                    (
+                        each
+                        for each in (draw.task.owner, *to_play(rules, state))
+                        if each and each not in state.characters
+                    ),
+                    None,
+                )
+            own = draws.get(holder) or (draw_in_hand(rules, state, Table(), seat) if seat else draw)
+            then, own = _next_draw(rules, state, own, seat)
+            picks = Field("cards", "Hand", "cards", cards=deck.lying(hand_pile(holder)), most=1)
+            actions = (
+                [] if seat and seats.is_out(rules, state, seat) else list(_plays(rules, then, own, hand, holder, picks))
             )
+            if latest and cheats == (hand, holder) and PLAYER in latest.inputs["virtual"]:
+                cheat = command("cheat", character=character and holder)
+                actions.append(Action("Cheat", cheat, [replace(picks, name="card")], picks=1))
+            if count := too_many(rules, state, hand, holder):
+                discard = command("discard", character=character and holder, hand=hand.name)
+                actions = [Action("Discard {picked}", discard, [replace(picks, most=count)], primary=True, picks=1)]
+            if picks.cards or actions:
+                current = holder == (draw.character or (latest and latest.character))
+                tab, cards = f"{character.name if character else 'GM'}'s {hand.name}", () if actions else picks.cards
+                yield Secret(Group(actions=actions, cards=cards, tab=tab, current=current), holder=holder)
+    for seat, deck_id in face_down(state).items():
+        lying = Group(text="Face down", cards=state.decks[deck_id].lying(drawn_pile(seat)))
+        yield from [Secret(lying, phone=seat)] * (seat in state.characters)
 
 
-def _round(state: State) -> Iterator[Group]:
-    chosen, edit = Task.of(state).owner, command("combatants")
-    for each in turns.ranked(state):
+def _redraws(rules: Rules, state: State, seat: str) -> list[Action]:
+    """The moves that better a card of the round."""
+    moves = (move for move in rules.moves.values() if move.improves and not why_not(rules, state, move, seat))
+    return [Action(move.name, command("set_up", move=move.name, character=seat)) for move in moves]
+
+
+def _stepper(label: str, value: int | None, send: Json, owner: str = "") -> Group:
+    whose = f"{owner}'s {label}" if owner else label
+    steps = [
+        Action(sign, send | {"by": by}, title=f"{verb} {whose}")
+        for sign, by, verb in (("−", -1, "Lower"), ("+", 1, "Raise"))
+    ]
+    box = Action("", send, [Field("value", whose, "number", value, required=True)])
+    return Group(label, [steps[0], box, steps[1]], place="counters", tab=owner)
+
+
+def counters(rules: Rules, state: State, *, of_foes: bool) -> Iterator[tuple[str, str, str | None, int | None]]:
+    """Each one's name, label, seat and value, with an open result's changes in it."""
+    changed = {}
+    if shown := state.open:
+        seat, foe = shown.inputs["seat"], shown.inputs["given"].get("foe")
+        changed = {seats.key_in_state(rules, key, seat, foe): new for key, (_, new) in shown.outcome["changes"].items()}
+    for name, counter in rules.counters.items():
+        for key, value in seats.named_in_play(state, name).items() if counter.whose == "named" else ():
+            yield name, key.partition(":")[2], None, changed.get(key, value)
+    for seat in (None, *(seats.names(state) if of_foes else state.characters)):
+        for name, value in seats.own_counters(rules, state, seat).items():
+            yield name, name, seat, changed.get(f"{name}:{seat}" if seat else name, value)
+
+
+def _counters(rules: Rules, state: State) -> Iterator[Group]:
+    names = seats.names(state)
+    for name, label, seat, value in counters(rules, state, of_foes=True):
+        is_named = rules.counters[name].whose == "named"
+        send = command("counter", name=name, character=seat, called=label if is_named else None)
+        yield _stepper(label, value, send, name if is_named else names.get(seat or "", ""))
+    for name in (name for name, counter in rules.counters.items() if counter.whose == "named"):
+        fields = [
+            Field("called", name, placeholder=f"{name}: its name", required=True),
+            Field("value", "Count", "number", required=True),
+        ]
+        yield Group(
+            actions=[Action("Begin", command("counter", name=name), fields, title=f"Add to {name}")], place="aside"
+        )
+
+
+def _order(game: Ruled, state: State, draw: Draw) -> Iterator[Secret[Group]]:
+    rules, chosen, edit, groups = game.rules, Task.of(state).owner, command("combatants"), []
+    for each in (each for each in turns.ranked(state) if rules.round or each.seat == GM):
         seat, name, has_card = each.id, each.name, each.id in state.placings
         hold = Action("Hold", edit | {"hold": seat}, pressed=seat in state.turns.held, title=f"{name} holds")
         choose = command("set_up", character="" if seat == chosen else seat)
-        actions = [
-            *[hold] * has_card,
-            Action("↻" if has_card else "Next", choose, pressed=seat == chosen, title=f"The next card is {name}'s"),
-            Action("×", edit | {"remove": seat}, title=f"Remove {name}"),
-        ]
-        yield Group(name, actions, place="order", current=seat == state.turns.current)
-    names, dealt = [state.characters[key].name for key in turns.absent(state)], bool(state.placings)
-    yield Group(
-        actions=[
-            Action("Next turn", command("next_turn"), primary=True, enabled=dealt, key="x"),
-            Action("Next round", command("next_round"), enabled=dealt),
-            *(Action(f"Add {name}", edit | {"add": name}) for name in names),
-        ]
-    )
-    yield Group(
-        actions=[
-            Action("Add", command("combatants"), [Field("add", "Combatants", placeholder="Combatants: Ogre, Wolves")])
-        ]
-    )
+        next_card = Action(
+            "↻" if has_card else "Next", choose, pressed=seat == chosen, title=f"The next card is {name}'s"
+        )
+        remove = Action("×", edit | {"remove": seat}, title=f"Remove {name}")
+        actions = [*_redraws(rules, state, seat), *[hold] * has_card, *[next_card] * draw.move.is_round, remove]
+        groups.append(Group(name, actions, place="order", current=seat == state.turns.current))
+    if rules.round and (draw.move.is_round or state.placings):
+        dealt = bool(state.placings)
+        next_turn = Action("Next turn", command("next_turn"), primary=draw.move.is_round, enabled=dealt, key="x")
+        groups.append(Group(actions=[next_turn, Action("Next round", command("next_round"), enabled=dealt)]))
+    if absent := [state.characters[key].name for key in turns.absent(state) if rules.round]:
+        groups.append(Group(actions=[Action(f"Add {name}", edit | {"add": name}) for name in absent], place="aside"))
+    yield from (Secret(group, gm=True) for group in groups)
+    box = Field("add", "Combatants", placeholder="Combatants: Ogre, Wolves")
+    yield from foes.groups(game, state, "Combatants", Action("Add", edit, [box]))
 
 
-def counters(rules: Rules, state: State) -> Iterator[tuple[str, str, str | None, int | None]]:
-    """Each one's label, name, character and value, with an open result's changes in it."""
-    for name, counter in rules.counters.items():
-        for seat in state.characters if counter.each else [None]:
-            value = counters_of(rules, state, seat)[name]
-            if state.open and seat in (None, state.open.character) and name in state.open.outcome["changes"]:
-                value = state.open.outcome["changes"][name][1]
-            yield (f"{state.characters[seat].name}'s {name}" if seat else name), name, seat, value
-
-
-def all_actions(rules: Rules, state: State, table: Table, draw: Draw) -> Iterator[Secret[Group]]:
-    for face in (face for face in table.faces if is_unnamed_joker(rules, face.card)):
+def _questions(rules: Rules, state: State, table: Table) -> Iterator[Secret[Group]]:
+    for face in [face for face in table.faces if is_unnamed_joker(rules, face.card)][:1]:
         answers = [Action(card_name(code), command("fix", id=face.id, card=code)) for code in (RED_JOKER, BLACK_JOKER)]
         yield ask_gm("Which joker is this?", *answers)
-        break
     for key, deck in state.decks.items():
-        if not deck.virtual and not deck.count and deck.spent and rules.deck.reshuffle != "never":
-            yield ask_gm(
-                "By the books, the deck is empty. Shuffle the discards.",
-                Action("Reshuffled", command("reshuffle", deck=key)),
-            )
-    groups = [*_choices(rules, state, draw, None), *_drawing(rules, state, draw, None)]
-    groups += _round(state) if draw.move.opponent == EVERYONE else ()
-    for label, name, seat, value in counters(rules, state):
-        number = Field("value", label, "number", value, required=True)
-        groups.append(
-            Group(label, [Action("", command("counter", name=name, character=seat), [number])], place="aside")
-        )
+        if not deck.virtual and not deck.count and deck.spent and (stock := stock_of(rules, key)).reshuffle != "never":
+            text = f"By the books, the {stock.name} is empty. Shuffle the discards."
+            yield ask_gm(text, Action("Reshuffled", command("reshuffle", deck=key)))
+
+
+def all_actions(game: Ruled, state: State, table: Table, draw: Draw) -> Iterator[Secret[Group]]:
+    rules = game.rules
+    yield from _questions(rules, state, table)
+    groups = [*completing_groups(rules, state, None), *set_up_groups(rules, state, draw, None)]
+    yield from (Secret(group, gm=True) for group in (*groups, *_drawing(rules, state, draw, None)))
+    yield from _order(game, state, draw) if rules.round or rules.has_foes else ()
     upkeep = [Action("New game", command("new_game"), confirm="Begin again, with whole decks and fresh counters?")]
-    upkeep += [Action("Fill the hands", command("fill_hands"))] * (bool(rules.deck.hand) and not rules.deck.refill)
-    yield from (Secret(group, gm=True) for group in (*groups, Group(actions=upkeep, place="aside")))
+    upkeep += [Action("Fill the hands", command("fill_hands"))] * any(
+        hand.size and hand.refill != "after each draw" for hand in rules.hands
+    )
+    yield from (Secret(group, gm=True) for group in (*_counters(rules, state), Group(actions=upkeep, place="aside")))
     draws = {
-        seat: draw if draw.character == seat else Draw.of(rules, state, Table(), seat) for seat in state.characters
+        seat: draw if draw.character == seat else draw_in_hand(rules, state, Table(), seat) for seat in state.characters
     }
     yield from _hands(rules, state, draw, draws)
     for seat, own in draws.items():
-        is_under_way = not state.open and any(draw.cards.values()) and draw.character not in (None, seat)
+        groups = list(completing_groups(rules, state, seat))
+        is_under_way = not state.open and any(draw.cards.values()) and draw.inputs["seat"] not in (None, seat)
         if not is_anothers_draw(rules, state, seat):
-            mine = [*_choices(rules, state, own, seat)] if own.move.opponent != EVERYONE else []
-            yield from (
-                Secret(group, phone=seat)
-                for group in (
-                    *mine,
-                    *([] if is_under_way and own.move.opponent != EVERYONE else _drawing(rules, state, own, seat)),
-                )
-            )
+            groups += set_up_groups(rules, state, own, seat)
+            groups += [Group(actions=redraws)] if (redraws := _redraws(rules, state, seat)) else []
+            if not (is_under_way and not own.move.is_round) and not seats.is_out(rules, state, seat):
+                groups += _drawing(rules, state, own, seat)
+        yield from (Secret(group, phone=seat) for group in groups)

@@ -1,108 +1,149 @@
-"""A move's amounts, worked out from the sheet, the counters and what people have typed or picked."""
+"""What a move's amounts come to, with the sheet, the counters, and what was typed or picked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
-from rules.custom.spec import ANY_STAT, ASK, MAX_DRAW, Amount, Move
+from rules.custom.spec import ANY_STAT, ASK, FOE, MAX_DRAW, Amount, Move, Rules, names_in
+
+Named = Mapping[str, float | None]
+_OPTIONAL = ("edge", "add", "gm_edge", "gm_add")
 
 
 class SetUp(TypedDict):
-    """All that a draw depends on besides its cards."""
+    """All that a draw depends on besides its cards. A stat or a counter that is not known yet is left out."""
 
     move: str
     given: dict[str, int | str]
-    """What was typed, picked or rolled for each of the move's slots."""
-    sheet: dict[str, int | str]
+    """What was typed, picked or rolled."""
+    sheet: dict[str, int | str | bool]
     counters: dict[str, int | None]
+    """Also the foe's, those of others under "name:id", and how many cards lie in each pile on the table."""
     round: int
     """The round, or for cards that come one by one, the position of this one."""
+    by_gm: NotRequired[bool]
+    """It is the draw of one of the GM's combatants."""
+    nameless: NotRequired[bool]
+    """It is a character's, but nobody has said whose."""
 
 
-def is_die(term: int | str) -> bool:
-    return isinstance(term, str) and term[0] == "d" and term[1:].isdecimal()
+def move_in(rules: Rules, set_up: SetUp) -> Move:
+    move = rules.moves[set_up["move"]]
+    return move.for_foes or move if set_up.get("by_gm") else move
 
 
-def slots(move: Move) -> Iterator[tuple[str, str, int | str]]:
-    """The name, key and term of each thing that a move adds up. A key's second slot is as "add2"."""
-    for key, terms in move.amounts.items():
-        open_terms = 0
-        for term in terms:
-            is_open = term in (ASK, ANY_STAT) or is_die(term)
-            open_terms += is_open
-            yield (f"{key}{open_terms if open_terms > 1 else ''}" if is_open else ""), key, term
+def worked_out(amount: Amount, named: Named) -> float | None:
+    """None if one of its numbers has no value. Dividing rounds down."""
+    total: float = 0
+    for name, times, over, _ in amount:
+        if (value := named.get(name) if name else 1) is None:
+            return None
+        total += value * times if over == 1 else value * abs(times) // over * (1 if times > 0 else -1)
+    return total
 
 
-def added_up(amount: Amount, named: Mapping[str, object]) -> int:
-    """Of an amount that asks for nothing. A counter that has not begun counts as 0."""
+def added_up(amount: Amount, named: Named) -> int:
+    """A counter that has not begun counts as 0."""
+    return int(sum(worked_out((term,), named) or 0 for term in amount))
 
-    def value(name: str) -> int:
-        return number if isinstance(number := named.get(name), int) else 0
 
-    return sum(
-        term if isinstance(term, int) else -value(term[1:]) if term[0] == "-" else value(term) for term in amount
-    )
+def numbers_in(values: Mapping[str, object]) -> dict[str, int | None]:
+    return {name: value for name, value in values.items() if value is None or isinstance(value, int)}
+
+
+def picked_stats(move: Move, given: Mapping[str, int | str]) -> list[str]:
+    return [str(given[slot]) for slot, (_, term) in move.slots.items() if term.name == ANY_STAT and given.get(slot)]
+
+
+def not_known(rules: Rules, move: Move, set_up: SetUp) -> set[str]:
+    """The stats and counters that the move needs of a character or a foe who has yet to be named."""
+    picked = picked_stats(move, set_up["given"])
+    brought = [rules.skills[stat].adds for stat in picked if stat in rules.skills and len(picked) == 1]
+    absent = {*move.reads, *picked, *brought} - set_up["sheet"].keys() - set_up["counters"].keys()
+    has_foe = "foe" in set_up["given"] or any(name.startswith(FOE) for name in set_up["sheet"])
+    own = {*rules.counters, *(option.key for option in rules.sheet)} if set_up.get("nameless") else ()
+    return {name for name in absent if name in own or (name.startswith(FOE) and not has_foe)}
+
+
+class Counts(NamedTuple):
+    """One side's numbers. A `draw` of None takes whatever cards are given."""
+
+    draw: int | None
+    redraw: int | None
+    edge: int
+    add: int
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """A move's amounts as they now stand. A count of None takes whatever cards are given."""
+    """A move's amounts as they now stand."""
 
-    draw: int | None
-    gm_draw: int | None
+    own: Counts
+    gm: Counts
     against: int | None
-    redraw: int | None
     bust: int | None
     at_least: int | None
     at_most: int | None
-    edge: int
-    add: int
-    gm_add: int
     suit: str
     for_rows: tuple[tuple[str, int | None], ...]
-    """Only the stats and counters that the move's rows name, so that characters who are alike share their odds."""
+    """Only the numbers that the move's rows name, so that characters who are alike share their odds."""
 
     @classmethod
-    def of(cls, move: Move, set_up: SetUp) -> "Numbers":
-        named: dict[str, int | str | None] = {**set_up["sheet"], **set_up["counters"], "position": set_up["round"]}
-        sums: dict[str, int | None] = {}
-        for slot, key, term in slots(move):
-            value = set_up["given"].get(slot) if slot else term
+    def of(cls, rules: Rules, move: Move, set_up: SetUp) -> "Numbers":
+        given, picked = set_up["given"], picked_stats(move, set_up["given"])
+        named = numbers_in({**set_up["sheet"], **set_up["counters"], "#position": set_up["round"]})
+        named["#character"] = int(not set_up.get("by_gm"))
+        skills = [rules.skills[stat] for stat in picked if stat in rules.skills]
+
+        def stat(name: str) -> int | None:
+            """A skill brings its attribute, unless another stat is picked beside it."""
+            parts = [name, *(skill.adds for skill in skills if skill.adds and len(picked) == 1)]
+            return sum(named[part] or 0 for part in parts) if all(part in named for part in parts) else None
+
+        fixed = {key: tuple(term for term in terms if not term.is_open) for key, terms in move.amounts.items()}
+        missing = not_known(rules, move, set_up)
+        unknown = {key for key, terms in fixed.items() if not missing.isdisjoint(names_in(terms))}
+        sums = {key: added_up(terms, named) for key, terms in fixed.items()}
+        for slot, (key, term) in move.slots.items():
+            value = stat(picked_name) if isinstance(picked_name := given.get(slot), str) else picked_name
+            sums[key] += added_up((term,), {term.name: value})
             # A bonus that nobody gave is none, but a count or a target that nobody gave is not known.
-            optional = key in ("edge", "add", "gm_add") or (term == ASK and len(move.amounts[key]) > 1)
-            so_far = sums.get(key, 0)
-            unknown = so_far is None or (value is None and not optional)
-            sums[key] = None if unknown else (so_far or 0) + added_up((value or 0,), named)
+            if value is None and not (term.name == ASK and len(move.amounts[key]) > 1):
+                unknown.add(key)
+        found = {key: total for key, total in sums.items() if key in _OPTIONAL or key not in unknown}
 
-        def clipped(key: str, low: int) -> int | None:
-            return None if (number := sums.get(key)) is None else min(max(number, low), MAX_DRAW)
+        def counts(side: str) -> Counts:
+            draw = found.get(f"{side}draw") if move.amounts.get(f"{side}draw") else None
+            return Counts(
+                draw=0 if move.is_cardless else None if draw is None else min(max(draw, 1), MAX_DRAW),
+                redraw=found.get(f"{side}redraw"),
+                edge=min(max(found.get(f"{side}edge", 0), -MAX_DRAW), MAX_DRAW),
+                add=found.get(f"{side}add", 0),
+            )
 
-        suit = set_up["given"].get("suit", "") if move.suit == ASK else set_up["sheet"].get(move.suit, move.suit)
+        own, brought = counts(""), next((skill.suit for skill in skills if skill.suit), "")
+        on_sheet = any(option.key == move.suit for option in rules.sheet)
+        suit = (
+            given.get("suit", brought)
+            if move.suit == ASK
+            else set_up["sheet"].get(move.suit, move.suit * (not on_sheet))
+        )
+        named |= {"#edge": own.edge} | numbers_in({die.name: given.get(die.name) for die in move.row_dice})
         return cls(
-            draw=0 if move.is_cardless else clipped("draw", 1),
-            gm_draw=clipped("gm_draw", 1),
-            against=sums.get("against"),
-            redraw=sums.get("redraw"),
-            bust=sums.get("bust"),
-            at_least=sums.get("at_least"),
-            at_most=sums.get("at_most"),
-            edge=clipped("edge", -MAX_DRAW) or 0,
-            add=sums.get("add") or 0,
-            gm_add=sums.get("gm_add") or 0,
+            own=own,
+            gm=counts("gm_"),
+            against=found.get("against"),
+            bust=found.get("bust"),
+            at_least=found.get("at_least"),
+            at_most=found.get("at_most"),
             suit=str(suit),
-            for_rows=tuple(
-                (name, value)
-                for name, value in named.items()
-                if name in move.words_in_rows and not isinstance(value, str)
-            ),
+            for_rows=tuple((name, value) for name, value in named.items() if name in move.read_by_rows),
         )
 
     @cached_property
     def named(self) -> dict[str, int | None]:
         return dict(self.for_rows)
 
-    def wanted(self, move: Move) -> int | None:
-        """How many cards the player's side takes, apart from any that are redrawn or bring another."""
-        count = 1 if move.one_by_one else self.draw
-        return None if count is None else count + abs(self.edge)
+    def side(self, gm: bool) -> Counts:
+        return self.gm if gm else self.own

@@ -7,37 +7,42 @@ not all. Should play find a gap that it missed, the result is the plain total or
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
-from math import inf, isfinite
+from math import isfinite
 from random import Random
 
-from rules.custom.amounts import Numbers, SetUp, is_die
+from rules.custom.amounts import SetUp, added_up, numbers_in
 from rules.custom.outcomes import Verdict
 from rules.custom.poker import HANDS
 from rules.custom.scoring import Scored, Scorer
-from rules.custom.spec import ASK, MAX_DRAW, Move, Range, Row, Rules
+from rules.custom.spec import ASK, CARDS_IN, FOE, MAX_DRAW, Move, Range, Row, Rules, Term
 from rules.options import defaults
+from rules.packs import labels
+from rules.state import GM
 
 _MOST_TRIED = 6000
 _MOST_CHECKS = 150_000
 """Of one row against one draw. It keeps a move with very many rows quick to check."""
 
 
+def _limits(rules: Rules, move: Move) -> dict[str, Range]:
+    limits = {option.key: Range(option.low, option.high) for option in rules.sheet}
+    limits |= {name: Range(counter.low, counter.high) for name, counter in rules.counters.items()}
+    limits |= {FOE + name: limit for name, limit in limits.items()} | {CARDS_IN + name: Range(0) for name in rules.held}
+    dice = (*move.row_dice, *(term for _, term in move.slots.values()))
+    return limits | {term.name: Range(die[0], die[0] * die[1]) for term in dice if (die := term.die)}
+
+
 def _reach(rules: Rules, move: Move, key: str) -> Range:
-    known = {option.key: option for option in rules.stats} | dict(rules.counters)
-    low, high = 0.0, 0.0
-    for term in move.amounts.get(key, ()):
-        if isinstance(term, int):
-            least, most = float(term), float(term)
-        elif named := known.get(term.removeprefix("-")):
-            least, most = (-named.high, -named.low) if term.startswith("-") else (named.low, named.high)
-        else:
-            least, most = (1, int(term[1:])) if is_die(term) else (-inf if term == ASK else 0, inf)
+    limits, low, high = _limits(rules, move) | {"": Range(1, 1), ASK: Range()}, 0.0, 0.0
+    for term in (term for term in move.amounts.get(key, ()) if term.times):
+        limit = limits.get(term.name, Range(0))
+        least, most = sorted(end * term.times / term.over for end in (limit.low, limit.high))
         low, high = low + least, high + most
     return Range(low, high)
 
 
-def _edges(move: Move, key: str) -> set[float]:
-    ranges = (row.ranges[key] for row in move.outcomes if key in row.ranges)
+def _edges(move: Move, name: str) -> set[float]:
+    ranges = filter(None, (row.ranges.get((Term(name),)) for row in move.outcomes))
     return {edge for each in ranges for edge in (each.low, each.high) if isfinite(edge)}
 
 
@@ -50,12 +55,14 @@ def _around(values: set[float], reach: Range) -> list[int]:
 def _draws(scorer: Scorer, gm: bool) -> Iterator[list[str]]:
     """Some at random, and for each size a walk from the lowest cards to the highest, one card and one step a time."""
     rules, move, rng = scorer.rules, scorer.move, Random(0)
-    pool = [card for card in rules.deck.cards if card in move.pile]
+    side = move.side(gm)
+    pool = [card for card in side.stock.cards if card in side.cards]
+    pool += sorted(side.cards.difference(pool))
     reach = _reach(rules, move, "gm_draw" if gm else "draw")
     fewest, most = (int(min(max(n, 1), MAX_DRAW, len(pool))) for n in (reach.low, reach.high))
     if move.is_cardless:
         yield []
-    elif move.gm_until if gm else move.until or move.again:
+    elif side.until or side.again or side.again_on_suit:
         for cards in (rng.sample(pool, len(pool)) for _ in range(60)):
             yield cards[: scorer.taken(cards, gm=gm) or most]
     else:
@@ -80,22 +87,25 @@ def _sides(scorer: Scorer, gm: bool = False) -> list[Scored]:
 
 
 def _verdicts(rules: Rules, move: Move) -> Iterator[Verdict]:
-    limits = {option.key: Range(option.low, option.high) for option in rules.stats}
-    limits |= {name: Range(counter.low, counter.high) for name, counter in rules.counters.items()}
-    limits["position"] = Range(1, min(max(_reach(rules, move, "draw").high, 1), MAX_DRAW))
+    limits = _limits(rules, move) | {"#position": Range(1, min(max(_reach(rules, move, "draw").high, 1), MAX_DRAW))}
     conditions = {name: _around(_edges(move, name), limit) for name, limit in limits.items() if _edges(move, name)}
-    starts = {name: counter.start for name, counter in rules.counters.items()}
-    usual = Numbers.of(move, SetUp(move=move.name, given={}, sheet=defaults(rules.sheet), counters=starts, round=1))
-    usual = replace(usual, edge=0, redraw=None, suit=usual.suit or "spades" * bool(move.suit))
+    sheet = defaults(rules.sheet)
+    counters = {name: added_up(c.start, numbers_in(sheet)) if c.start else None for name, c in rules.counters.items()}
+    counters |= {FOE + name: value for name, value in counters.items()} | {CARDS_IN + name: 0 for name in rules.held}
+    sheet |= {FOE + name: value for name, value in sheet.items()}
+    rolled: dict[str, int | str] = {term.name: term.die[0] for term in move.row_dice if term.die}
+    usual = Scorer.of(rules, SetUp(move=move.name, given=rolled, sheet=sheet, counters=counters, round=1)).numbers
+    own, gms = (counts._replace(edge=0, redraw=None) for counts in (usual.own, usual.gm))
+    usual = replace(usual, own=own, gm=gms, suit=usual.suit or (rules.suits[0] if move.suit and rules.suits else ""))
     scorer = Scorer(rules, replace(move, cheat=""), usual)
-    others = _sides(scorer, gm=True) if move.opponent == "gm" else [None]
+    others = _sides(scorer, gm=True) if GM in move.sides else [None]
     adds, targets = _reach(rules, move, "add"), _reach(rules, move, "against")
-    totals, margins, ratios, fixed = (_edges(move, key) for key in ("total", "margin", "ratio", "target"))
+    totals, margins, ratios, fixed = (_edges(move, name) for name in ("#total", "#margin", "#ratio", "#target"))
     for side, gm in product(_sides(scorer), others):
-        bare = side.total - usual.add
+        bare = side.total - own.add
         target = gm.total if gm else usual.against or 0
         aims = totals | {target + each for margin in {0, *margins} for each in (margin, -margin) if move.is_compared}
-        for add in _around({aim - bare for aim in aims}, adds) if usual.bust is None else [usual.add]:
+        for add in _around({aim - bare for aim in aims}, adds) if usual.bust is None else [own.add]:
             mine = replace(side, total=bare + add)
             aims = {mine.total + each for margin in {0, *margins} for each in (margin, -margin)}
             aims |= fixed | {mine.total / ratio for ratio in ratios if ratio}
@@ -107,26 +117,29 @@ def _verdicts(rules: Rules, move: Move) -> Iterator[Verdict]:
 
 
 def _is_about_one_card(row: Row) -> bool:
-    return not (row.ranges or row.patterns or row.has or row.gm_card) and row.success is None
+    return not (row.ranges or row.patterns or row.has or row.gm_card)
 
 
 def find_gap(rules: Rules, move: Move) -> str:
     """Says what is missing, or nothing."""
-    rows, deck = move.outcomes, [card for card in dict.fromkeys(rules.deck.cards) if card in move.pile]
+    rows, deck = move.prompts or move.outcomes, [card for card in rules.cards.faces if card in move.own.cards]
+    move = replace(move, outcomes=rows)
     if not rows or all(any(_is_about_one_card(row) and card in (row.card or deck) for row in rows) for card in deck):
         return ""
     if left_out := [card for card in deck if all(row.card is not None and card not in row.card for row in rows)]:
-        return f'there is nothing for {" ".join(left_out)}. Add a row for each, or a last one for the card "any".'
+        cards = labels(left_out[:54])
+        return f'there is nothing for {cards}. Add a row for each, or a last one for the card "any".'
     for verdict in islice(_verdicts(rules, move), min(_MOST_TRIED, _MOST_CHECKS // len(rows))):
         if not verdict.mine.bust and not any(map(verdict.fits, rows)):
-            named = dict.fromkeys(key for row in rows for key in row.ranges)
-            parts = [f"{key} {round(verdict.numbers[key] or 0, 3):g}" for key in named]
-            for key in dict.fromkeys(key for row in rows for key in row.patterns):
-                size = int(verdict.scorer.size(key, verdict.mine.cards))
-                parts.append(HANDS[size] if key == "hand" else f"{key} {size}")
-            if any(row.success is not None for row in rows):
+            tested = dict.fromkeys(term.name for row in rows for amount in row.ranges for term in amount if term.name)
+            named = (name for name in tested if name not in ("#success", "#bust"))
+            parts = [f"{name.lstrip('#')} {round(verdict.numbers.get(name) or 0, 3):g}" for name in named]
+            for name in dict.fromkeys(name for row in rows for name in row.patterns):
+                size = int(verdict.scorer.size(name, verdict.mine.cards))
+                parts.append(HANDS[size] if name == "#hand" else f"{name[1:]} {size}")
+            if "#success" in tested:
                 parts.append("a success" if verdict.met else "a failure")
-            example = " ".join(verdict.mine.cards) + (f" against {' '.join(verdict.gm.cards)}" if verdict.gm else "")
+            example = labels(verdict.mine.cards) + (f" against {labels(verdict.gm.cards)}" if verdict.gm else "")
             case = ", as from ".join(filter(None, [" with ".join(parts), example]))
             return f"no outcome covers {case}. Widen a row, or end with one that has no condition."
     return ""
@@ -140,7 +153,7 @@ def hides(earlier: Row, later: Row) -> bool:
         and all(key in later.ranges and wide.covers(later.ranges[key]) for key, wide in earlier.ranges.items())
         and all(wide.covers(later.patterns.get(key, Range())) for key, wide in earlier.patterns.items())
         and all(wide.covers(dict(later.has).get(among, Range())) for among, wide in earlier.has)
-        and earlier.success in (None, later.success)
+        and ("#bust" in earlier.tested or "#bust" not in later.tested)
     )
 
 

@@ -12,9 +12,10 @@ from random import Random
 from rules.custom.outcomes import Verdict
 from rules.custom.scoring import Scored, Scorer
 from rules.custom.spec import BY_VALUE
-from rules.custom.words import RANK_OF, SUIT_OF
+from rules.state import GM
 
 _MOST_COUNTED = 2500
+_MOST_DEALT = 220
 _FLUSH = 5
 DEALS = 1000
 Pool = tuple[str, ...]
@@ -33,19 +34,26 @@ def _groups(scorer: Scorer, pool: Sequence[str], count: int) -> list[list[str]]:
     """Cards that the move cannot tell apart in a draw of this size."""
     move, rows = scorer.move, (*scorer.move.bonus, *scorer.move.outcomes)
     deciding = [cards for row in rows for cards in (row.card, row.gm_card) if cards]
-    named = [*deciding, *(cards for row in rows for cards, _ in row.has), scorer.rules.wild]
-    sifts = scorer.numbers.edge or move.keep[0] != "all" or move.gm_keep[0] != "all"
+    kept = [cards for side in move.sides.values() for cards in side.never_dropped]
+    counted = [*(cards for row in rows for cards, _ in row.has), *kept]
+    named, names = [*deciding, *counted, scorer.rules.wild], scorer.rules.cards
+    sifts = scorer.numbers.own.edge or scorer.numbers.gm.edge or any(s.keep[0] != "all" for s in move.sides.values())
     by_value = move.score in BY_VALUE
-    patterns = move.patterns
+    patterns = {name[1:] for name in move.patterns}
     apart = named[:-1] or patterns or not by_value
     by_strength = move.ties == "highest card" or (count > 1 and (deciding or (sifts and apart)))
     by_rank = not {move.score, *patterns}.isdisjoint(("poker", "hand", "matches", "run"))
-    by_suit = not {move.score, *patterns}.isdisjoint(("poker", "same suit", "different suits", "on_suit"))
+    by_suit = not {move.score, *patterns}.isdisjoint(("poker", "same suit", "different suits", "on suit"))
     by_suit = by_suit or ("hand" in patterns and count >= _FLUSH)
     alike = defaultdict(list)
     for card in pool:
         worth = (scorer.worth(card), scorer.worth(card, lower=True)) if by_value else scorer.tally(card)
-        kind = worth, by_rank and RANK_OF[card], by_suit and SUIT_OF[card], by_strength and scorer.strength(card)
+        kind = (
+            worth,
+            by_rank and names.rank_of[card],
+            by_suit and names.suit_of[card],
+            by_strength and scorer.strength(card),
+        )
         alike[kind, *(card in cards for cards in named)].append(card)
     return list(alike.values())
 
@@ -63,7 +71,8 @@ def _without(pool: Sequence[str], cards: Sequence[str]) -> list[str]:
 
 def _counted(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | None) -> list[_Deal] | None:
     """None if there are too many draws, or if the order of the cards matters."""
-    move, gm_count = scorer.move, scorer.numbers.gm_draw or 0
+    move, gm_count = scorer.move, scorer.wanted(gm=True) or 0
+    own, gm = move.own, move.sides.get(GM, move.own)
     shared = gm_count if gm_pool is None else 0
     # From a shared deck, what the player takes is missing from the GM's draw, so it is told apart as finely.
     groups = _groups(scorer, list(filter(scorer.stands, pool)), max(count + len(held), shared))
@@ -71,11 +80,13 @@ def _counted(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool |
     def kinds(groups: Sequence[object], count: int, keep: str) -> float:
         return inf if count > 1 and keep in ("first", "last") else comb(max(len(groups), 1) + count - 1, count)
 
-    mine = kinds(groups, count, move.keep[0])
-    theirs = kinds(_groups(scorer, gm_pool or pool, gm_count), gm_count, move.gm_keep[0])
-    in_turn = (move.until or move.again) and not move.may_stop or move.gm_until
-    unsure = shared and (scorer.numbers.redraw is not None or move.gm_keep != move.keep)
-    if in_turn or unsure or (mine * theirs if shared else max(mine, theirs)) > _MOST_COUNTED:
+    mine = kinds(groups, count, own.keep[0])
+    theirs = kinds(_groups(scorer, gm_pool or pool, gm_count), gm_count, gm.keep[0])
+    in_turn = any((s.until or s.again or s.again_on_suit) and s.manner != "may stop" for s in move.sides.values())
+    redraws = scorer.numbers.own.redraw is not None
+    spares = redraws and scorer.numbers.own.edge > 0 and not own.redraws_every
+    unsure = spares or scorer.numbers.gm.redraw is not None or (shared and (redraws or gm.keep != own.keep))
+    if in_turn or unsure or scorer.is_intricate or (mine * theirs if shared else max(mine, theirs)) > _MOST_COUNTED:
         return None
 
     def merged(draws: Iterator[tuple[list[str], int]], gm: bool) -> list[tuple[Scored, int]]:
@@ -105,11 +116,11 @@ def _counted(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool |
 def _dealt(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | None) -> Iterator[_Deal]:
     move, rng = scorer.move, Random(0)
     for _ in range(DEALS):
-        deck = rng.sample(pool, len(pool))
+        deck = rng.sample(pool, min(len(pool), _MOST_DEALT))
         taken = count if move.may_stop else scorer.taken(deck) or len(deck)
         mine, gm = scorer.score([*held, *deck[:taken]]), None
-        if move.opponent == "gm":
-            deck = deck[taken:] if gm_pool is None else rng.sample(gm_pool, len(gm_pool))
+        if GM in move.sides:
+            deck = deck[taken:] if gm_pool is None else rng.sample(gm_pool, min(len(gm_pool), _MOST_DEALT))
             gm = scorer.score(deck[: scorer.taken(deck, gm=True)], gm=True)
         yield mine, gm, 1
 
@@ -117,10 +128,10 @@ def _dealt(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | N
 @lru_cache(maxsize=512)
 def chances(scorer: Scorer, pool: Pool, gm_pool: Pool | None = None, held: Pool = ()) -> Chances | None:
     """With no `gm_pool`, the GM draws from the same deck. For one who may stop, it is of one card more than `held`."""
-    move, numbers = scorer.move, scorer.numbers
-    count = 1 if move.may_stop else numbers.wanted(move) or bool(move.until)
-    gm_count = numbers.gm_draw or int(bool(move.gm_until))
-    if not count or (move.opponent == "gm" and not gm_count):
+    move = scorer.move
+    count = 1 if move.may_stop else scorer.wanted() or scorer.is_counted()
+    gm_count = scorer.wanted(gm=True) or int(scorer.is_counted(gm=True)) if GM in move.sides else 0
+    if not count or (GM in move.sides and not gm_count):
         return None
     left = sum(map(scorer.stands, pool)) - count
     if left < 0 or gm_count > (left if gm_pool is None else len(gm_pool)):
@@ -129,7 +140,7 @@ def chances(scorer: Scorer, pool: Pool, gm_pool: Pool | None = None, held: Pool 
     wins, labels = 0, Counter[str]()
     for mine, gm, ways in counted or _dealt(scorer, held, count, pool, gm_pool):
         verdict = Verdict.of(scorer, mine, gm)
-        row = verdict.first(move.outcomes)
+        row = verdict.outcome
         wins += ways * bool(verdict.success(row))
         labels[(row and row.label) or "Bust" * mine.bust] += ways
     shares = {label: Fraction(ways, labels.total()) for label, ways in labels.items()}

@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
+from rules.custom.card_names import CardNames, Cards
 from rules.custom.cells import Rows
-from rules.custom.layout import HEADINGS, cards_in, kind_of, read_table
-from rules.custom.spec import Cards
+from rules.custom.layout import HEADINGS, kind_of, read_table
 from rules.custom.syntax import MAX_LENGTH, TOO_LONG
 from rules.custom.words import plain
 from rules.errors import MalformedError
@@ -55,10 +55,14 @@ def _long_column(columns: dict[int, list[str]], labels: list[str]) -> int | None
     return place if is_prose and is_longest else None
 
 
-def _keys(headings: list[str], rows: Rows, counters: Collection[str], note: Callable[[str], None]) -> list[str | None]:
+def _keys(
+    headings: list[str], rows: Rows, cards: CardNames, counters: Collection[str], note: Callable[[str], None]
+) -> list[str | None]:
     """What each column gives a row: one of its keys, or the change of a counter. None leaves the column out."""
     names, known = {plain(name): name for name in counters}, [*counters, *map(str.title, HEADINGS)]
-    keys = [f"{_COUNTER}{names[plain(each)]}" if plain(each) in names else kind_of(each) for each in headings]
+    own = {"second choice": "or"} | ({"upright": "text", "reversed": "reversed"} if cards.within("reversed") else {})
+    own |= {word: f"{_COUNTER}{name}" for word, name in names.items()}
+    keys = [own.get(plain(each)) or kind_of(each) for each in headings]
     for heading in (heading for heading, key in zip(headings, keys, strict=True) if not key):
         if close := get_close_matches(heading[:100].title(), known, 1, 0.8):
             raise MalformedError(f'the column "{heading[:40]}" would be ignored. Did you mean "{close[0]}"?')
@@ -99,73 +103,78 @@ def _row(number: int, cells: list[str], keys: list[str | None]) -> Written:
     return row
 
 
-def _with_card(row: Written) -> Written:
+def _with_card(row: Written, cards: CardNames) -> Written:
     """ "Card" may hold only the rank, with "Suit" beside it. A row's card and suit must both fit."""
     row = dict(row)
     if (rank := row.pop("rank", None)) or "suit" in row:
         row["card"] = row.get("card", rank or "any")
-    if "suit" in row and cards_in(both := f"{row['card']} {row['suit']}"):
+    if "suit" in row and cards.within(both := f"{row['card']} {row['suit']}"):
         row["card"], _ = both.removeprefix("any "), row.pop("suit")
     return row
 
 
-def _cards_of(row: Written) -> Cards:
-    row = _with_card(row)
-    return cards_in(row.get("card", "")) & cards_in(row.get("suit", "any"))
+def _cards_of(row: Written, cards: CardNames) -> Cards:
+    row = _with_card(row, cards)
+    return cards.within(row.get("card", "")) & cards.within(row.get("suit", "any"))
 
 
-def _repeats(rows: list[Written]) -> bool:
-    given = [(_cards_of(row), row.get("position")) for row in rows if row.keys() - {"card", "rank", "suit"}]
+def _repeats(rows: list[Written], cards: CardNames) -> bool:
+    given = [(_cards_of(row, cards), row.get("position")) for row in rows if row.keys() - {"card", "rank", "suit"}]
     return len(set(given)) < len(given)
 
 
-def _filled_down(rows: list[Written], key: str) -> list[Written]:
+def _filled_down(rows: list[Written], key: str, cards: CardNames) -> list[Written]:
     """A lone row for "any" card keeps its empty cell, and so does one that is narrow enough without it."""
     filled, above = [], None
-    is_lone = sum(_cards_of(row) == cards_in("any") for row in rows) == 1
+    is_lone = sum(_cards_of(row, cards) == cards.within("any") for row in rows) == 1
     for row in rows:
         above = row.get(key, above)
         whole = {**row, key: above} if above else row
-        is_for_the_rest = is_lone and _cards_of(row) == cards_in("any")
-        narrows = _cards_of(whole) and _cards_of(whole) != _cards_of(row)
+        is_for_the_rest = is_lone and _cards_of(row, cards) == cards.within("any")
+        narrows = _cards_of(whole, cards) and _cards_of(whole, cards) != _cards_of(row, cards)
         filled.append(whole if narrows and not is_for_the_rest else row)
     return filled
 
 
-def _unmerged(rows: list[Written], keys: list[str | None]) -> list[Written]:
+def _unmerged(rows: list[Written], keys: list[str | None], cards: CardNames) -> list[Written]:
     """A merged cell is saved in its first row, and empty in the rest. But an empty suit or rank also means any.
 
     It is merged if the rows would otherwise repeat each other. So is a suit that is written once, at the head of its
     ranks, if no card then loses its prompt.
     """
     for key in (key for key in ("suit", "rank", "card") if key in keys and any(key not in row for row in rows)):
-        filled = _filled_down(rows, key)
-        if _repeats(filled):
+        filled = _filled_down(rows, key, cards)
+        if _repeats(filled, cards):
             continue
-        suits = [cards_in(row["suit"]) for row in rows if "suit" in row]
+        suits = [cards.within(row["suit"]) for row in rows if "suit" in row]
         leads = key == "suit" and next(each for each in keys if each in ("suit", "rank", "card")) == "suit"
         stands_between = any(
             old is not new and "suit" in below for old, new, below in zip(rows, filled, rows[1:], strict=False)
         )
         heads = key == "suit" and (leads or stands_between) and len(set(suits)) == len(suits)
-        covered, still = (frozenset().union(*map(_cards_of, each)) for each in (rows, filled))
-        if _repeats(rows) or (heads and covered == still):
+        covered, still = (frozenset().union(*(_cards_of(row, cards) for row in each)) for each in (rows, filled))
+        if _repeats(rows, cards) or (heads and covered == still):
             return filled
     return rows
 
 
 def prompt_rows(
-    table: str, counters: Collection[str], note: Callable[[str], None], doubt: Callable[[str], None]
+    table: str, cards: CardNames, counters: Collection[str], note: Callable[[str], None], doubt: Callable[[str], None]
 ) -> Iterator[tuple[int, Written]]:
     """Each row's number, and the row as an outcome. A column named after a counter holds +1, -1 or "set 10".
 
     `note` is told what is left out, and `doubt` of a mistake with which the table can still be played.
     """
-    headings, rows = read_table(table, doubt)
-    keys = _keys(headings, rows, counters, note)
-    written = _unmerged([_row(number, cells, keys) for number, cells in rows], keys)
-    for (number, _), row in zip(rows, map(_with_card, written), strict=True):
+    headings, rows = read_table(table, cards, doubt)
+    keys = _keys(headings, rows, cards, counters, note)
+    written = _unmerged([_row(number, cells, keys) for number, cells in rows], keys, cards)
+    for (number, _), row in zip(rows, (_with_card(row, cards) for row in written), strict=True):
         if "card" not in row:
             raise MalformedError(f'row {number} of the table names no card. Write "any" for a row that takes the rest.')
+        turned, other = row.pop("reversed", None), row.pop("or", None)
+        if turned:
+            yield number, row | {"card": [row["card"], "not upright"], "text": turned}
+        if other:
+            row["choose"] = [row.pop("text", ""), other]
         if row.keys() > {"card"}:
             yield number, row

@@ -1,31 +1,48 @@
-"""From a game file's text to its rules, with every mistake named."""
+"""From a game file's text to its rules."""
 
-import json
 import re
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 
-from rules.cards import BLACK_JOKER, BY_CODE, JOKER_CODE, RED_JOKER
+from rules.cards import JOKER_CODE, RED_JOKER
+from rules.custom import format_1
+from rules.custom.card_names import CardNames
+from rules.custom.fitting import check_move, check_outcomes
 from rules.custom.prompts import MAX_TEXT
-from rules.custom.reading_moves import MOVE_KEYS, check_move, check_outcomes, read_move, read_values, suit_named
-from rules.custom.reading_rows import ROW_KEYS, Names, read_amount
+from rules.custom.reading_amounts import Names, read_amount
+from rules.custom.reading_moves import MOVE_KEYS, Values, move_name, read_move, read_values, suit_named
+from rules.custom.reading_piles import (
+    HELD_KEYS,
+    STOCK_KEYS,
+    is_held,
+    packs_of,
+    pile_tables,
+    read_held,
+    read_packs,
+    read_stock,
+)
+from rules.custom.reading_rows import ROW_KEYS, Parts
 from rules.custom.section import LARGEST, Findings, GivenUpError, Section
-from rules.custom.spec import MAX_DRAW, Counter, DeckRules, Move, Rules
+from rules.custom.spec import Counter, Move, Rules, Skill, Term
 from rules.custom.syntax import read_toml
-from rules.custom.words import JOKERS, SUITS, plain
-from rules.decks import full_deck
-from rules.errors import MalformedError
+from rules.custom.words import known, plain
+from rules.foes import MAX_KINDS
 from rules.options import Option
+from rules.packs import Pack
+from rules.state import Json
 from rules.text import MAX_NAME, clean_name
 
-FORMAT = 1
-MAX_MOVES, MAX_NAMES = 20, 30
-_TOP_KEYS = ("format", "name", "title", "summary", "journal", "deck", "values", "sheet", "counters", "moves")
-DECK_KEYS = ("cards", "without", "jokers", "packs", "each", "gm", "stack", "hand", "refill", "reshuffle", "ending")
+FORMAT = 2
+MAX_MOVES, MAX_STATS, MAX_COUNTERS = 30, 100, 30
+_ABOUT = ("format", "name", "title", "summary", "suits_games", "journal")
+TOP_KEYS = (*_ABOUT, "packs", "piles", "values", "sheet", "counters", "foes", "moves", "examples")
+STAT_KEYS = ("default", "low", "high", "adds", "suit")
+COUNTER_KEYS = ("start", "low", "high", "ends_at", "ending", "whose")
 _PLACES = {
-    "at the top of the file, above the first [heading]": _TOP_KEYS[:5],
-    "under [deck]": DECK_KEYS,
+    "at the top of the file, above the first [heading]": _ABOUT,
+    "under a deck, such as [piles.deck]": STOCK_KEYS,
+    "under a hand, such as [piles.hand]": HELD_KEYS,
     "under [values]": ("suits", "wild"),
     "under a [[moves]]": MOVE_KEYS,
     "in a row of a move's outcomes or also": ROW_KEYS,
@@ -33,7 +50,6 @@ _PLACES = {
 _RESERVED = (
     r"d\d+|ask|any|a stat|gm|everyone|total|target|margin|ratio|beats|hand|card|position|spades|hearts|diamonds|clubs"
 )
-_USUAL_VALUES = {code: (int(card.rank or 0),) * 2 for code, card in BY_CODE.items()} | dict.fromkeys(JOKERS, (0, 0))
 
 
 def slug(text: str) -> str:
@@ -46,36 +62,10 @@ def tidied(source: str) -> str:
     return re.sub(r"(?m)(?:^|[={,\[])[ \xa0]+|\xa0(?= ?[=}#]|$)", lambda found: found[0].replace("\xa0", " "), text)
 
 
-def _deck(deck: Section, names: Names) -> DeckRules:
-    deck.only(DECK_KEYS, _PLACES)
-    if isinstance(deck.raw("jokers"), str) and not deck.raw("jokers").strip().isdecimal():
-        jokers = [RED_JOKER, BLACK_JOKER] if deck.choice("jokers", "red and black") else []
-    else:
-        jokers = [JOKER_CODE] * deck.number("jokers", 0, 0, 4)
-    chosen, without = deck.cards("cards"), deck.cards("without")
-    pack = [card for card in full_deck(0) if card in chosen or not chosen] * deck.number("packs", 1, 1, 4)
-    if not (cards := tuple(card for card in pack + jokers if card not in without)):
-        deck.refuse("without" if without else "cards", "no card is left.")
-    hand = read_amount(deck, "hand", names, names.stats)
-    if any(isinstance(term, int) and abs(term) > MAX_DRAW for term in hand):
-        deck.refuse("hand", f"a hand holds at most {MAX_DRAW} cards.")
-    when = deck.choice("reshuffle", "when empty", "after a joker", "after each draw", "after each round", "never")
-    return DeckRules(
-        cards=cards,
-        each=deck.get("each", bool, False),
-        gm=deck.get("gm", bool, False),
-        stack=tuple(deck.each("stack", deck.named)),
-        hand=() if hand == (0,) else hand,
-        refill=deck.get("refill", bool, True),
-        reshuffle="never" if deck.has("ending") and not deck.has("reshuffle") else when.replace("round", "draw"),
-        ending=deck.text("ending", MAX_TEXT),
-    )
-
-
-def _named(table: Section, *keys: str) -> dict[str, Section]:
+def _named(table: Section, most: int, keys: tuple[str, ...]) -> dict[str, Section]:
     """Each name with its table. A value alone stands for the first of `keys`."""
-    if len(table.values) > MAX_NAMES:
-        table.fail("", f"there can be at most {MAX_NAMES}.")
+    if len(table.values) > most:
+        table.fail("", f"there can be at most {most}.")
     table.each_once()
     found = {}
     for key, value in table.values.items():
@@ -89,75 +79,166 @@ def _named(table: Section, *keys: str) -> dict[str, Section]:
 
 
 def _stat(name: str, stat: Section) -> Option:
-    if isinstance(stat.raw("default"), str) and not stat.raw("default").strip("+- ").isdecimal():
-        if not (suits := stat.each("default", suit_named)):
+    cards, default = stat.card_names, stat.raw("default")
+    if isinstance(default, bool):
+        return Option(name, name, default, high=1)
+    if isinstance(default, str) and not default.strip("+- ").isdecimal():
+        if not (suits := stat.each("default", lambda text: suit_named(text, cards))):
             return Option(name, name, 0)
-        return Option(name, name, suits[0], tuple((suit, suit.title()) for suit in SUITS))
+        return Option(name, name, suits[0], tuple((suit, cards.suit_name(suit)) for suit in cards.suits))
     low, high = stat.number("low", None), stat.number("high", None)
     default = stat.number("default", low or 0, -LARGEST if low is None else low, LARGEST if high is None else high)
     low = min(default, 0) if low is None else low
     return Option(name, name, default, low=low, high=stat.number("high", max(default, 20), default))
 
 
-def _counter(name: str, counter: Section) -> Counter:
-    if isinstance(counter.raw("start"), str) and counter.raw("start")[:1].isalpha():
-        counter.refuse("start", "this must be a whole number. The GM can set a character's own value in play.")
-    low = counter.number("low", min(0, counter.number("start", 0), counter.number("ends_at", 0)))
+def _skill(stat: Section, numbers: list[str]) -> Skill:
+    adds = stat.each("adds", lambda text: known(text, numbers, "stat"))
+    return Skill("".join(adds[:1]), "".join(stat.each("suit", lambda text: suit_named(text, stat.card_names))[:1]))
+
+
+def _counter(name: str, counter: Section, stats: list[str]) -> Counter:
+    whose = counter.choice("whose", "shared", "each", "everyone", "named")
+    is_own, follows = whose in ("each", "everyone"), bool(re.search(r"[^\W\d]", str(counter.raw("start") or "")))
+    if follows and not is_own:
+        counter.refuse("start", 'this must be a whole number. Only a counter with whose = "each" can start at a stat.')
+    numbered = counter.replacing("start", None) if follows else counter
+    low = counter.number("low", min(0, numbered.number("start", 0), counter.number("ends_at", 0)))
     high = counter.number("high", LARGEST, low)
-    start, ends_at = (counter.number(key, None, low, high) for key in ("start", "ends_at"))
+    start, ends_at = (numbered.number(key, None, low, high) for key in ("start", "ends_at"))
     if counter.has("ending") and not counter.has("ends_at"):
         counter.refuse("ending", "this needs ends_at, the value at which the game ends.")
     if start is not None and start == ends_at:
         counter.refuse("ends_at", "the counter starts at this value, so the game would be over at once.")
-    ending = counter.text("ending", MAX_TEXT, f"{name} has reached {ends_at}.")
-    return Counter(start, low, high, ends_at, ending, counter.get("each", bool, False))
+    return Counter(
+        start=read_amount(counter, "start", Names(stats)) if follows else () if start is None else (Term(times=start),),
+        low=low,
+        high=high,
+        ends_at=ends_at,
+        ending=counter.text("ending", MAX_TEXT, f"{name} has reached {ends_at}." * (whose == "shared")),
+        whose=whose,
+        rises=ends_at is not None and (low if start is None else start) < ends_at,
+    )
 
 
-def _read(top: Section) -> Rules:
+def _foes(table: Section, sheet: tuple[Option, ...]) -> dict[str, Json]:
+    if len(table.values) > MAX_KINDS:
+        table.fail("", f"there can be at most {MAX_KINDS}.")
+    options, kinds = {option.key: option for option in sheet}, dict[str, Json]()
+    for key in table.values:
+        with table.blaming(key):
+            kinds[name := clean_name(key)] = {}
+        for written, value in (kind := table.table(key)).values.items():
+            with kind.blaming(written):
+                option = options[known(written, options, "stat")]
+                kinds[name][option.key] = option.check(
+                    suit_named(str(value), kind.card_names) if option.choices else value
+                )
+    return kinds
+
+
+def _with_cards(top: Section, packs: Mapping[str, Pack]) -> Section:
+    """Gives the file the names of its packs' cards, and of their suits."""
+    used = [pack for pile in pile_tables(top).values() if not is_held(pile) for pack in packs_of(pile, packs)]
+    cards, table = CardNames(list(dict.fromkeys(used))), top.table("values")
+    if isinstance(table.raw("suits"), dict):
+        renamed, names = table.table("suits"), {}
+        for key in renamed.values:
+            with renamed.blaming(key):
+                names[suit_named(key, cards)] = clean_name(renamed.text(key, MAX_NAME))
+        cards = CardNames(cards.packs, names)
+    return replace(top, card_names=cards)
+
+
+def _usual_values(cards: CardNames) -> Values:
+    worths = {card: face.traits.get("value", cards.rank_of[card]) for card, face in cards.faces.items()}
+    return {card: (worth, worth) if isinstance(worth, int) else (0, 0) for card, worth in worths.items()}
+
+
+def _move_tables(top: Section) -> list[Section]:
+    """A move that is `like` an earlier one has that one's keys, but for those that it gives itself."""
+    if isinstance(by_name := top.raw("moves"), dict) and any(isinstance(each, dict) for each in by_name.values()):
+        top.fail("moves", 'begin each move with the line [[moves]], and under it put for example name = "Draw".')
+    found: list[Section] = []
+    for move in top.tables("moves", "move", MAX_MOVES):
+        earlier = {move_name(each): each for each in found}
+        for name in move.each("like", partial(known, names=earlier, what="earlier move")):
+            move = move.with_values({k: v for k, v in earlier[name].values.items() if not move.has(k)} | move.values)
+        found.append(move)
+    return found
+
+
+def opened(source: str, findings: Findings | None = None) -> Section:
+    """The whole file, in today's format."""
+    top = Section(read_toml(source), "", source, findings=findings)
     if not top.has("format"):
         top.refuse("format", f"this is missing. Begin the file with format = {FORMAT}.")
-    if top.number("format", 0, 1) > FORMAT:
+    if (number := top.number("format", FORMAT, 1)) > FORMAT:
         top.fail("format", "this game is from a newer release of Upcard. Update Upcard to play it.")
-    top.only(_TOP_KEYS, _PLACES)
-    if any(isinstance(value, dict | list) and plain(key) not in _TOP_KEYS for key, value in top.values.items()):
+    return top.with_values(format_1.translated(top)) if number == 1 else top
+
+
+def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
+    """With no findings, nothing is searched for, so that a campaign opens whatever a later, better search finds."""
+    top.only(TOP_KEYS, _PLACES | {"under [piles.deck], in format 2": ["deck"]})
+    if any(isinstance(value, dict) and plain(key) not in TOP_KEYS for key, value in top.values.items()):
         raise GivenUpError  # Whatever stands under a wrong heading would be missed everywhere.
     if not (title := " ".join(top.text("title", MAX_NAME).split())):
         top.refuse("title", 'this is missing. Add for example title = "Our game", under format.')
-    sheet = tuple(_stat(*each) for each in _named(top.table("sheet"), "default", "low", "high").items())
-    named = _named(top.table("counters"), "start", "low", "high", "ends_at", "ending", "each")
-    counters = {name: _counter(name, counter) for name, counter in named.items()}
-    if both := {plain(option.key) for option in sheet} & set(map(plain, counters)):
+    packs = {**packs, **read_packs(top.table("packs"))}
+    top = _with_cards(top, packs)
+    stats = _named(top.table("sheet"), MAX_STATS, STAT_KEYS)
+    sheet = tuple(_stat(*each) for each in stats.items())
+    numbers, suits = ([option.key for option in sheet if bool(option.choices) == is_suit] for is_suit in (False, True))
+    tables = _named(top.table("counters"), MAX_COUNTERS, COUNTER_KEYS)
+    counters = {name: _counter(name, counter, numbers) for name, counter in tables.items()}
+    if both := set(map(plain, stats)) & set(map(plain, counters)):
         top.refuse("counters", f'"{min(both)}" is both a stat and a counter.')
-    stats, suits = ([option.key for option in sheet if bool(option.choices) == is_suit] for is_suit in (False, True))
-    names = Names(stats, counters, suits)
-    deck = _deck(top.table("deck"), names)
-    top = replace(top, jokers_alike=JOKER_CODE in deck.cards)
-    table = top.table("values")
-    values = read_values(table, _USUAL_VALUES, "suits", "wild")
+    piles = pile_tables(top)
+    for pile in piles.values():
+        pile.only(HELD_KEYS if is_held(pile) else STOCK_KEYS, _PLACES)
+    stocks = {name: read_stock(name, pile, packs) for name, pile in piles.items() if not is_held(pile)}
+    jokers = {card for stock in stocks.values() for card in stock.cards}
+    if {JOKER_CODE, RED_JOKER} <= jokers:
+        top.refuse("piles", 'the jokers of all decks must be alike, or all "red and black".')
+    top = replace(top, jokers_alike=JOKER_CODE in jokers)
+    several = [name for name, counter in counters.items() if counter.whose == "named"]
+    names = Names(numbers, [name for name in counters if name not in several], suits, several)
+    held = {name: read_held(name, pile, stocks, names) for name, pile in piles.items() if is_held(pile)}
+    if len(hands := [(pile.stock, pile.whose) for pile in held.values() if pile.whose != "table"]) > len(set(hands)):
+        top.refuse("piles", "nobody can have two hands from one deck.")
+    of_foes = [*numbers, *(name for name, counter in counters.items() if counter.is_own)]
+    names = replace(names, of_foes=of_foes, piles=[name for name, pile in held.items() if pile.whose == "table"])
+    table, cards = top.table("values"), top.card_names
+    ranked = list(cards.suit_names) or table.each("suits", lambda text: suit_named(text, cards))
     moves: dict[str, Move] = {}
     rules = Rules(
         name=slug(top.text("name", MAX_NAME) or title) or "game",
         title=title,
         summary=top.text("summary", 300),
+        suits_games=tuple(top.each("suits_games", clean_name)),
         journal=top.get("journal", bool, False),
-        deck=deck,
-        suits=tuple(dict.fromkeys([*table.each("suits", suit_named), *SUITS])),
+        cards=cards,
+        stocks=stocks,
+        held=held,
+        suits=tuple(dict.fromkeys([*ranked, *cards.suits])),
         wild=table.cards("wild"),
         sheet=sheet,
+        skills={name: skill for name, stat in stats.items() if (skill := _skill(stat, numbers)) != Skill()},
         counters=counters,
+        foes=_foes(top.table("foes"), sheet),
         moves=moves,
     )
-    if isinstance(by_name := top.raw("moves"), dict) and any(isinstance(each, dict) for each in by_name.values()):
-        top.fail("moves", 'begin each move with the line [[moves]], and under it put for example name = "Draw".')
-    sections, sound = top.tables("moves", "move", MAX_MOVES), []
+    values, sections, sound = read_values(table, _usual_values(cards), "suits", "wild"), _move_tables(top), []
+    parts = Parts(names, counters, stocks, held, list(map(move_name, sections)))
     # How keys go together is judged only where each is right by itself, or one mistake would show as several.
-    is_sound_so_far = not top.mistakes
+    is_sound_so_far = top.mistakes == top.mistakes_under("move ")
     for section in sections:
-        before = top.mistakes
         section.only(MOVE_KEYS, _PLACES)
-        if move := section.attempt(partial(read_move, section, names, frozenset(deck.cards), values), None):
-            sound += [(section, move)] if is_sound_so_far and top.mistakes == before else []
-            if top.mistakes == before and plain(move.name) in map(plain, moves):
+        if move := section.attempt(partial(read_move, section, parts, values), None):
+            is_sound = not top.mistakes_under(f"{section.path},")
+            sound += [(section, move)] if is_sound_so_far and is_sound else []
+            if is_sound and plain(move.name) in map(plain, moves):
                 section.refuse("name", f'two moves are called "{move.name}". Give each a name of its own.')
             moves[move.name] = move
     if len(sound) == len(sections) and all(move.is_cardless for move in moves.values()):
@@ -168,42 +249,3 @@ def _read(top: Section) -> Rules:
         if top.findings and top.mistakes == before:
             check_outcomes(section, move, rules)
     return rules
-
-
-@dataclass(frozen=True)
-class Review:
-    rules: Rules | None
-    """None if there are mistakes."""
-    mistakes: tuple[str, ...]
-    notes: tuple[str, ...] = ()
-    """What is left out of a game that plays all the same."""
-
-
-@lru_cache(maxsize=64)
-def review(source: str) -> Review:
-    findings, rules = Findings(), None
-    try:
-        top = Section(read_toml(source), "", source, findings=findings)
-    except MalformedError as error:
-        return Review(None, (str(error),))
-    with suppress(GivenUpError):
-        rules = _read(top)
-    return Review(None if findings.mistakes else rules, tuple(findings.mistakes.values()), tuple(findings.notes))
-
-
-def read_rules(source: str, *, find_gaps: bool = True) -> Rules:
-    """A campaign's own copy is read without `find_gaps`, so that it opens whatever a later, better search finds."""
-    if not find_gaps:
-        return _read(Section(read_toml(source), "", source))
-    if not (found := review(source)).rules:
-        raise MalformedError(found.mistakes[0])
-    return found.rules
-
-
-def with_name(source: str, name: str) -> str:
-    """The text with this name written into it, unless it has one."""
-    if Section(read_toml(source), "", source).has("name"):
-        return source
-    return re.sub(
-        r"(?m)^(?=[ \t]*[^#\s])", lambda _: f"name = {json.dumps(name, ensure_ascii=False)}\n", source, count=1
-    )

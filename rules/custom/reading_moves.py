@@ -3,40 +3,37 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any, get_args
 
-from rules.custom.amounts import slots
-from rules.custom.gaps import find_gap, find_hidden
+from rules.custom.card_names import CardNames, Cards
 from rules.custom.patterns import PATTERNS
-from rules.custom.reading_rows import (
-    MAX_LABEL,
-    MAX_ROWS,
-    ON_CARDS,
-    Names,
-    read_amount,
-    read_prompts,
-    read_row,
-    read_until,
-)
-from rules.custom.section import Section
-from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, EVERYONE, MAX_DRAW, Amount, Cards, Move, Rules
-from rules.custom.words import JOKERS, SUITS, cards_named, plain, suggest
+from rules.custom.reading_amounts import OF_THE_SET_UP, Names, amount_named, read_amount
+from rules.custom.reading_rows import MAX_LABEL, MAX_ROWS, ON_CARDS, Parts, read_condition, read_prompts, read_row
+from rules.custom.scoring import OF_THE_CARDS
+from rules.custom.section import Section, Was, as_key
+from rules.custom.spec import ASK, BY_VALUE, EVERYONE, MAX_DRAW, Amount, Drawing, Manner, Move, Range, Term
+from rules.custom.words import known, plain, suggest
 from rules.errors import MalformedError
+from rules.state import GM, PLAYER
 from rules.text import MAX_NAME
 
 Values = Mapping[str, tuple[int, int]]
-_AMOUNTS = ("draw", "edge", "redraw", "add", "against", "gm_draw", "gm_add", "bust", "at_least", "at_most")
-_SCORES = (*BY_VALUE, "count", *PATTERNS, "poker")
+SCORES = (*BY_VALUE, "count", *PATTERNS, "poker")
+SIDE_KEYS = ("from", "draw", "until", "again", "redraw", "edge", "keep", "add", "to")
 MOVE_KEYS = (
-    "name", *_AMOUNTS, "from", "pile", "one_by_one", "may_stop", "again", "until", "gm_until", "keep", "gm_keep",
-    "may_cheat", "locked", "to", "stay_out", "values", "score", "count", "subtract", "suit", "on_suit", "off_suit",
-    "bonus", "under", "ties", "highest", "outcomes", "prompts", "also",
+    "name", "like", "who", "needs", "once", "place", *SIDE_KEYS, "cheat", "locked",
+    "score", "values", "suit", "bonus", "bust", "against", "gm", "under", "ties", "highest",
+    "outcomes", "prompts", "also",
 )  # fmt: skip
+_ORDER = ("draw", "edge", "redraw", "add", "against", "gm_draw", "gm_edge", "gm_redraw", "gm_add", "bust")
+"""Of what a move asks for, on the pages."""
+_BEFORE_A_TOTAL = (*OF_THE_SET_UP, *OF_THE_CARDS)
 
 
 def read_values(table: Section, usual: Values, *other_keys: str) -> Values:
     """Where two keys name one card, the one that names fewer cards counts."""
     given = []
-    for key in (key for key in table.values if plain(key) not in other_keys):
+    for key in (key for key in table.values if as_key(key) not in other_keys):
         cards, value = table.cards_of_key(key), table.raw(key)
         both = value if isinstance(value, list) and len(value) == 2 else [value]
         numbers = [table.inner({key: each}, key).number(key, 0) for each in both]
@@ -47,139 +44,180 @@ def read_values(table: Section, usual: Values, *other_keys: str) -> Values:
     return values
 
 
-def suit_named(text: str, *others: str) -> str:
+def suit_named(text: str, cards: CardNames, *others: str) -> str:
     """Or one of the `others`."""
-    if other := next((each for each in others if plain(each) == plain(text)), None):
-        return other
-    try:
-        return next(name for name in SUITS if cards_named(name) == cards_named(text))
-    except (MalformedError, StopIteration):
-        raise MalformedError(f'"{text[:40]}" is no suit. {suggest(text, [*SUITS, *others])}') from None
+    if found := next((each for each in others if plain(each) == plain(text)), None) or cards.suit(text):
+        return found
+    raise MalformedError(f'"{text[:40]}" is no suit. {suggest(text, [*cards.suits, *others])}')
 
 
-def _keep(move: Section, key: str, default: tuple[str, int]) -> tuple[str, int]:
-    if not move.has(key):
-        return default
-    if not (keep := re.fullmatch(r"(all|best|worst|first|last)(?: ([1-9]\d?))?", plain(move.get(key, str, "")))):
-        move.refuse(key, 'this must be "all", "best", "worst", "first" or "last", perhaps with a number: "best 2".')
-        return default
-    return keep[1], int(keep[2] or 1)
+def _taken_out(section: Section, key: str, pattern: str) -> tuple[Section, str]:
+    """A key's value without the item that fits, which may also stand after a comma. And that item."""
+    items, found = list[Any](), ""
+    for item in section.items(key):
+        if isinstance(item, str) and (fits := re.fullmatch(rf"(?is)(?:(.*),)?\s*({pattern})\s*", item)):
+            items, found = items + ([fits[1]] if fits[1] else []), as_key(fits[2])
+        else:
+            items.append(item)
+    return (section.replacing(key, items or None) if found else section), found
 
 
-def _amounts(move: Section, names: Names, opponent: str) -> dict[str, Amount]:
-    open_ended = move.has("until") or (move.raw("may_stop") is True and move.has("bust"))
-    amounts: dict[str, Amount] = {"draw": () if open_ended else (1,)}
-    amounts |= {"gm_draw": (ASK,)} if opponent == "gm" and not move.has("gm_until") else {}
-    for key in (key for key in _AMOUNTS if move.has(key) and not (key == "against" and opponent)):
-        amounts[key] = terms = read_amount(move, key, names, may_ask=True)
-        numbers = [term for term in terms if isinstance(term, int)]
-        if key.endswith("draw") and key != "redraw" and any(abs(number) > MAX_DRAW for number in numbers):
-            move.refuse(key, f"at most {MAX_DRAW} cards can be drawn.")
-        if key in ("draw", "gm_draw") and len(numbers) == len(terms) and sum(numbers) < (key == "gm_draw"):
-            move.refuse(key, "this must be at least 1.")
-    return amounts
+def _source(side: Section, parts: Parts, usual: Drawing | None) -> dict[str, Any]:
+    """A pile, some cards of the first deck, or both."""
+    piles = {plain(name): name for name in (*parts.stocks, *parts.held)}
+    items = side.items("from")
+    named = [piles[plain(item)] for item in items if isinstance(item, str) and plain(item) in piles]
+    only = [item for item in items if not (isinstance(item, str) and plain(item) in piles)]
+    for item in (item for item in only if isinstance(item, str) and not side.card_names.within(item)):
+        advice = (
+            "Add for example [piles.hand], with size = 4." if plain(item) == "hand" else suggest(item, piles.values())
+        )
+        side.fail(item if isinstance(item, Was) else "from", f'"{item[:40]}" names no pile and no cards. {advice}')
+    held = parts.held.get(named[0]) if named else None
+    if len(named) > 1 or (held and held.whose == "table"):
+        side.refuse("from", "this takes one deck or hand.")
+    if usual and not items:
+        return {"stock": usual.stock, "from_hand": False, "cards": usual.cards}
+    stock = parts.stocks[held.stock if held else next(iter(named or parts.stocks))]
+    cards = side.replacing("from", only).cards("from") & stock.faces if only else stock.faces
+    if not cards:
+        side.refuse(only[0] if only and isinstance(only[0], Was) else "from", "the deck has none of these cards.")
+    return {"stock": stock, "from_hand": bool(held), "cards": cards}
 
 
-def read_move(move: Section, names: Names, deck: Cards, values: Values) -> Move:
+def _destinations(side: Section, parts: Parts) -> tuple[tuple[Cards, str], ...]:
+    def pile(text: str) -> str:
+        return known(text, ("discards", "under", "out", *parts.held), "pile")
+
+    if not isinstance(side.raw("to"), dict):
+        return tuple((side.card_names.every, name) for name in side.each("to", pile)[:1])
+    table = side.table("to")
+    found = [(table.cards_of_key(key), name) for key in table.values for name in table.each(key, pile)[:1]]
+    return tuple(sorted(found, key=lambda each: len(each[0])))
+
+
+def _read_side(side: Section, parts: Parts, usual: Drawing | None = None) -> tuple[Drawing, dict[str, Amount]]:
+    """The GM's side takes its deck, `keep` and `to` from the `usual` one."""
+    side, manner = _taken_out(side, "draw", "|".join(filter(None, get_args(Manner))).replace(" ", "[ _-]"))
+    side, on_suit = _taken_out(side, "again", "on[ _-]suit")
+    side, every = _taken_out(side, "redraw", "every card")
+    side, keep = _taken_out(side, "keep", r"better|(?:all|best|worst|first|last)(?:\s+[1-9]\d?)?")
+    if any(not side.card_names.within(str(item)) for item in side.items("keep")):
+        side.refuse("keep", 'this must be "all", "best", "worst", "first" or "last", perhaps with a number: "best 2".')
+        side = side.replacing("keep", None)
+    way, _, count = keep.partition(" ")
+    until = read_condition(side, "until", parts, "#total", *_BEFORE_A_TOTAL)
+    if len(until) > 1:
+        side.refuse("until", "this takes some cards, or one row of conditions.")
+    drawing = Drawing(
+        **_source(side, parts, usual),
+        manner=manner,  # type: ignore[arg-type]
+        until=until[0] if until else None,
+        again=side.cards("again"),
+        again_on_suit=bool(on_suit),
+        redraws_every=bool(every),
+        keep=(way, int(count or 1)) if keep else usual.keep if usual else ("all", 1),
+        never_dropped=tuple(side.each("keep", side.named)) if side.has("keep") or not usual else usual.never_dropped,
+        to=_destinations(side, parts) if side.has("to") or not usual else usual.to,
+    )
+    amounts = {
+        key: read_amount(side, key, _asking(parts)) for key in ("draw", "edge", "redraw", "add") if side.has(key)
+    }
+    numbers = [term.times for term in amounts.get("draw", ()) if not term.name]
+    if any(abs(number) > MAX_DRAW for number in numbers):
+        side.refuse("draw", f"at most {MAX_DRAW} cards can be drawn.")
+    if numbers and len(numbers) == len(amounts["draw"]) and sum(numbers) < bool(usual):
+        side.refuse("draw", "this must be at least 1.")
+    return drawing, amounts
+
+
+def _asking(parts: Parts) -> Names:
+    return replace(parts.names, dice=True, asks=True)
+
+
+def _read_score(move: Section, parts: Parts) -> tuple[str, Cards, Cards, dict[str, Amount]]:
+    """The way to score, the cards that are counted, those that are taken away, and the bounds of a count."""
+    ways, amounts, cards = [], dict[str, Amount](), {"count": Cards(), "minus": Cards()}
+
+    def phrase(text: str) -> None:
+        if bound := re.fullmatch(r"(?is)\s*at[ _](least|most)\s+(.+)", text):
+            key = f"at_{bound[1].lower()}"
+            amounts[key] = amounts.get(key, ()) + amount_named(bound[2], _asking(parts))
+        elif among := re.fullmatch(r"(?is)\s*(count|minus)\s+(.+)", text):
+            cards[among[1].lower()] |= move.named(among[2])
+        elif as_key(text) in SCORES:
+            ways.append(as_key(text))
+        else:
+            raise MalformedError(f'it cannot be "{text[:40]}". {suggest(text, SCORES)}')
+
+    move.each("score", lambda text: list(map(phrase, re.split(r"(?i),\s*(?=count |minus |at )", text))))
+    counts = bool(amounts or cards["count"])
+    if len(ways) > 1 or (counts and ways not in ([], ["count"])):
+        move.refuse("score", 'this takes one way to score. Cards to count, "at least" and "at most" need "count".')
+    return next(iter(ways), "count" if counts else "sum"), cards["count"], cards["minus"], amounts
+
+
+def read_move(move: Section, parts: Parts, values: Values) -> Move:
     against = plain(move.raw("against")).removeprefix("the ") if isinstance(move.raw("against"), str) else ""
-    opponent = against if against in ("gm", EVERYONE) else ""
-    keep = _keep(move, "keep", ("all", 1))
-    counts = any(map(move.has, ("count", "at_least", "at_most")))
-    cheat = move.choice("may_cheat", "replace", "add") if isinstance(move.raw("may_cheat"), str) else ""
-    if len(suits := move.each("suit", lambda text: suit_named(text, ASK, *names.suits))) > 1:
+    opponent = against if against in (GM, EVERYONE) else GM * (move.has("gm") and not move.has("against"))
+    own, amounts = _read_side(move, parts)
+    amounts.setdefault("draw", () if own.until or (own.manner == "may stop" and move.has("bust")) else (Term(),))
+    sides, gm = {PLAYER: own}, move.table("gm")
+    gm.only(SIDE_KEYS)
+    if opponent == GM:
+        sides[GM], theirs = _read_side(gm, parts, own)
+        theirs = ({} if sides[GM].until else {"draw": (Term(ASK),)}) | theirs
+        amounts |= {f"gm_{key}": terms for key, terms in theirs.items()}
+    for key in (key for key in ("against", "bust") if move.has(key) and not (key == "against" and opponent)):
+        amounts[key] = read_amount(move, key, _asking(parts))
+    score, count, subtract, bounds = _read_score(move, parts)
+    suits = move.each("suit", lambda text: suit_named(text, move.card_names, "ask", *parts.names.suits))
+    if len(suits) > 1:
         move.refuse("suit", "this takes one suit.")
-    doubles = isinstance(move.raw("on_suit"), str) and bool(move.choice("on_suit", "double"))
-    outcomes = [read_row(row, names) for row in move.tables("outcomes", "outcome", MAX_ROWS)]
-    return Move(
-        name=" ".join(move.text("name", MAX_NAME).split()) or "Draw",
-        amounts=_amounts(move, names, opponent),
+    table = move.table("values")
+    doubles = isinstance(table.raw("on suit"), str) and bool(table.choice("on suit", "double"))
+    needs = read_condition(move, "needs", parts, "#character")
+    if len(needs) > 1 or any(row.card or row.has for row in needs):
+        move.refuse("needs", 'this takes one row of numbers, such as { Luck = "1 or more" }.')
+    cheat = move.choice("cheat", "replace", "add") if isinstance(move.raw("cheat"), str) else ""
+    locked = read_condition(move, "locked", parts, *_BEFORE_A_TOTAL)
+    bonus = move.tables("bonus", "bonus", MAX_ROWS)
+    read = Move(
+        name=move_name(move),
+        amounts={key: amounts[key] for key in _ORDER if key in amounts} | bounds,
         opponent=opponent,
-        from_hand=move.choice("from", "deck", "hand") == "hand",
-        pile=move.cards("pile") & deck if move.has("pile") else deck,
-        one_by_one=move.get("one_by_one", bool, False),
-        may_stop=move.get("may_stop", bool, False),
-        again=move.cards("again"),
-        until=read_until(move, "until", names),
-        gm_until=read_until(move, "gm_until", names),
-        keep=keep,
-        gm_keep=_keep(move, "gm_keep", keep),
-        cheat=cheat or "replace" * move.get("may_cheat", bool, False),
-        locked=move.cards("locked"),
-        to=move.choice("to", "discards", "under", "out", "hand"),
-        stay_out=move.cards("stay_out"),
-        values=read_values(move.table("values"), values),
-        score=move.choice("score", *sorted(_SCORES, key=lambda way: counts and way != "count")),
-        count=move.cards("count") or deck,
-        subtract=move.cards("subtract"),
-        suit=suits[0] if suits else "",
-        on_suit=0 if doubles else move.number("on_suit", 0),
-        doubles=doubles,
-        off_suit=move.number("off_suit", None),
-        bonus=tuple(
-            read_row(row, names, (*ON_CARDS, "for_each", "add")) for row in move.tables("bonus", "bonus", MAX_ROWS)
+        sides=sides,
+        who=move.choice("who", "anyone", "in turn", "gm"),
+        once=move.get("once", bool, False) or own.keep[0] == "better",
+        place="none" if move.raw("place") is False else move.choice("place", "one", "each"),
+        needs=needs[0] if needs else None,
+        cheat=cheat or "replace" * move.get("cheat", bool, False),
+        locked=tuple(
+            replace(row, card=None, has=(*row.has, (row.card, Range(1)))) if row.card else row for row in locked
         ),
+        values=read_values(table, values, "on suit", "off suit") if table.values else values,
+        score=score,
+        count=count or move.card_names.every,
+        subtract=subtract,
+        suit={"ask": ASK}.get(suits[0], suits[0]) if suits else "",
+        on_suit=0 if doubles else table.number("on suit", 0),
+        doubles=doubles,
+        off_suit=table.number("off suit", None),
+        bonus=tuple(read_row(row, parts, (*ON_CARDS, "for_each", "add"), _BEFORE_A_TOTAL) for row in bonus),
         under=move.get("under", bool, False),
         ties=move.choice("ties", "win", "lose", "highest card"),
         highest=move.text("highest", MAX_LABEL),
-        outcomes=tuple(outcomes),
-        prompts=tuple(move.attempt(lambda: read_prompts(move, names), [])),
-        also=tuple(read_row(row, names) for row in move.tables("also", "also", MAX_ROWS)),
+        outcomes=tuple(read_row(row, parts) for row in move.tables("outcomes", "outcome", MAX_ROWS)),
+        prompts=tuple(move.attempt(lambda: read_prompts(move, parts), [])),
+        also=tuple(read_row(row, parts) for row in move.tables("also", "also", MAX_ROWS)),
     )
+    if opponent != EVERYONE or not gm.values:
+        return read
+    # The GM's combatants make the same move, with the keys that differ.
+    for key, value in gm.values.items():
+        move = move.replacing(key, value)
+    return replace(read, for_foes=read_move(move.replacing("gm", None), parts, values))
 
 
-def check_move(section: Section, move: Move, rules: Rules) -> None:
-    """Refuse keys that contradict each other, or that would do nothing."""
-    no_hands = "the deck deals no hands. Add for example hand = 4 under [deck]."
-    no_gm, opposed = 'this needs against = "gm".', move.opponent == "gm"
-    no_suit = 'this needs a suit. Add for example suit = "ask" to the move.'
-    uses_suit = section.has("on_suit") or section.has("off_suit") or move.score == "count" or "on_suit" in move.patterns
-
-    def refuse(keys: str, when: object, problem: str) -> None:
-        for key in keys.split() if when else ():
-            if section.raw(key) not in (None, False):
-                section.refuse(key, problem)
-
-    refuse("from", move.from_hand and not rules.has_hands, no_hands)
-    refuse("may_cheat", not rules.has_hands, no_hands)
-    refuse("gm_draw gm_add gm_keep gm_until", not opposed, no_gm)
-    refuse("ties", move.ties == "highest card" and not opposed, no_gm)
-    refuse("highest", not move.opponent, 'this needs against = "gm" or "everyone".')
-    refuse("locked", not move.cheat, "this needs may_cheat = true.")
-    refuse("on_suit off_suit", not move.suit, no_suit)
-    refuse("suit", not uses_suit, 'say what the suit does, as with off_suit = 0 or on_suit = "double".')
-    refuse("count at_least at_most", move.score != "count", 'this needs score = "count", or no score.')
-    by_pattern = move.score in (*PATTERNS, "poker")
-    refuse("subtract on_suit off_suit", by_pattern, f'this means nothing to the score "{move.score}".')
-    refuse("pile", not move.pile, "the deck has none of these cards.")
-    refuse("one_by_one", move.opponent, 'this cannot go with against = "gm" or "everyone".')
-    refuse("may_stop until", move.one_by_one, "this cannot go with one_by_one.")
-    refuse("may_stop may_cheat", move.opponent == EVERYONE, 'this cannot go with against = "everyone".')
-    refuse("may_stop until again redraw edge one_by_one pile", move.from_hand, 'this cannot go with from = "hand".')
-    refuse("may_cheat", move.may_stop, "this cannot go with may_stop.")
-    refuse("may_cheat again", move.amounts["draw"] == (ASK,) and move.from_hand, "this needs a number for draw.")
-    refuse(" ".join(set(MOVE_KEYS) - {"name", "outcomes", "also"}), move.is_cardless, "this move draws no card.")
-    for _, key, term in slots(move):
-        refuse(key, term == ANY_STAT and not rules.stats, "there are no stats. Add some under [sheet].")
-    lists = {"outcomes": move.outcomes, "prompts": move.prompts, "also": move.also, "bonus": move.bonus}
-    for key, rows in (*lists.items(), ("until", [move.until])):
-        for row in filter(None, rows):
-            refuse(key, row.needs_target and not move.is_compared, "a margin, ratio or success needs against.")
-            refuse(key, "on_suit" in row.patterns and not move.suit, f"for on_suit, {no_suit}")
-            refuse(key, "beats" in row.ranges and not opposed, f"for beats, {no_gm}")
-            refuse(key, "beats" in row.ranges and move.score not in BY_VALUE, 'beats needs a score such as "sum".')
-            refuse(key, row.after and key != "also", "after works only in also.")
-            refuse(key, "position" in row.ranges and not move.one_by_one, "a position needs one_by_one = true.")
-            refuse(key, row.counts_as is not None and key != "outcomes", "counts_as works only in outcomes.")
-            refuse(key, row.gm_card and not opposed, f"for gm_card, {no_gm}")
-
-
-def check_outcomes(section: Section, move: Move, rules: Rules) -> None:
-    """Refuse a row that no draw reaches, and a draw that no row takes."""
-    rows = section.tables("outcomes", "outcome", MAX_ROWS)
-    for written, row in zip(rows, move.outcomes, strict=True):
-        if row.card and row.card <= JOKERS and move.pile.isdisjoint(JOKERS):
-            written.refuse("card", "no joker can be drawn. Add for example jokers = 2 under [deck].")
-    if hidden := find_hidden(move.outcomes):
-        rows[hidden[1]].refuse("", f"this is never reached, as outcome {hidden[0] + 1} fits first. Move it above.")
-    if gap := find_gap(rules, replace(move, outcomes=move.prompts or move.outcomes)):
-        section.refuse("prompts" if move.prompts else "outcomes", gap)
+def move_name(move: Section) -> str:
+    return " ".join(move.text("name", MAX_NAME).split()) or "Draw"

@@ -1,15 +1,17 @@
 """What one side's cards come to under a move."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.cards import BY_CODE
-from rules.custom.amounts import Numbers, added_up
+from rules.custom.amounts import Named, Numbers, SetUp, added_up, move_in, worked_out
+from rules.custom.card_names import JOKERS
 from rules.custom.patterns import PATTERNS, pattern
 from rules.custom.poker import best_hand
 from rules.custom.spec import MAX_DRAW, Move, Row, Rules
-from rules.custom.words import JOKERS, SUIT_OF
+
+OF_THE_CARDS = ("#hand", "#on suit", *(f"#{name}" for name in PATTERNS))
+"""The numbers that one side's cards give by themselves."""
 
 
 @dataclass(frozen=True)
@@ -24,32 +26,52 @@ class Scored:
     tie_break: tuple[int, ...] = ()
     """Between poker hands of one kind."""
     bust: bool = False
+    drawn: int = 0
 
 
-def in_ranges(row: Row, numbers: Mapping[str, float | None]) -> bool:
-    return all(wanted.holds(numbers.get(key)) for key, wanted in row.ranges.items())
+def in_ranges(row: Row, numbers: Named) -> bool:
+    return all(wanted.holds(worked_out(amount, numbers)) for amount, wanted in row.ranges.items())
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """A move, with its numbers as they now stand."""
+    """A move, with its numbers as they now stand. Where a method takes `gm`, both sides go by the same steps."""
 
     rules: Rules
     move: Move
     numbers: Numbers
 
-    def stands(self, card: str | None) -> bool:
-        """Whether a card of the player's is not redrawn."""
-        return not card or self.numbers.redraw is None or self.move.values[card][1] > self.numbers.redraw
+    @classmethod
+    def of(cls, rules: Rules, set_up: SetUp) -> "Scorer":
+        return cls(rules, move := move_in(rules, set_up), Numbers.of(rules, move, set_up))
+
+    def wanted(self, gm: bool = False) -> int | None:
+        """How many cards a side takes, apart from any that are redrawn or bring another."""
+        counts = self.numbers.side(gm)
+        count = 1 if self.move.one_by_one else counts.draw
+        return None if count is None else count + abs(counts.edge)
+
+    def is_counted(self, gm: bool = False) -> bool:
+        """Whether anything says how many cards a side draws."""
+        return bool(self.wanted(gm) or self.move.side(gm).until)
+
+    def stands(self, card: str | None, gm: bool = False) -> bool:
+        """Whether a card is not redrawn."""
+        redraw = self.numbers.side(gm).redraw
+        return not card or redraw is None or self.move.values[card][1] > redraw
+
+    def brings_another(self, card: str | None, gm: bool = False) -> bool:
+        side = self.move.side(gm)
+        return card in side.again or bool(card and side.again_on_suit and self.numbers.suit and self.is_on_suit(card))
 
     def is_on_suit(self, card: str) -> bool:
-        return not self.numbers.suit or SUIT_OF[card] in (None, self.numbers.suit)
+        return not self.numbers.suit or card in JOKERS or self.rules.cards.suit_of[card] == self.numbers.suit
 
     def worth(self, card: str, *, lower: bool = False) -> int:
         move, value = self.move, self.move.values[card][not lower]
-        if self.is_on_suit(card):
+        if self.numbers.suit and self.is_on_suit(card):
             value += value if move.doubles else move.on_suit
-        elif move.off_suit is not None:
+        elif self.numbers.suit and move.off_suit is not None:
             value = move.off_suit
         return -value if card in move.subtract else value
 
@@ -65,61 +87,82 @@ class Scorer:
         """Sorts cards, the best last: by value, and then by suit."""
         if not card:
             return -(10**6), 0
-        place = -1 if card in JOKERS else self.rules.suits.index(str(SUIT_OF[card]))
+        place = self.rules.suits.index(suit) if (suit := self.rules.cards.suit_of[card]) else -1
         return self.worth(card) * (-1 if self.move.under else 1), -place
 
     def size(self, name: str, cards: Sequence[str]) -> float:
-        """What one of a row's `patterns` comes to."""
-        return sum(map(self.is_on_suit, cards)) if name == "on_suit" else pattern(name, tuple(cards), self.rules.wild)
+        """What one of `OF_THE_CARDS` comes to."""
+        if name == "#on suit":
+            return sum(map(self.is_on_suit, cards))
+        return pattern(name[1:], tuple(cards), self.rules.wild, self.rules.cards)
+
+    def named(self, cards: Sequence[str]) -> Named:
+        """The numbers that rows may name before there is a total."""
+        sizes = {name: self.size(name, cards) for name in OF_THE_CARDS if name in self.move.read_by_rows}
+        return {**self.numbers.named, **sizes}
 
     def shows(self, row: Row, card: str | None, cards: Sequence[str]) -> bool:
-        """Whether a row's conditions on the player's cards hold."""
+        """Whether a row's conditions on one side's cards hold."""
         return (
             (row.card is None or card in row.card)
             and all(wanted.holds(sum(each in among for each in cards)) for among, wanted in row.has)
             and all(wanted.holds(self.size(name, cards)) for name, wanted in row.patterns.items())
         )
 
+    def is_locked(self, scored: Scored) -> bool:
+        """Whether this draw cannot be cheated."""
+        named = self.named(scored.cards)
+        return any(self.shows(row, scored.card, scored.cards) and in_ranges(row, named) for row in self.move.locked)
+
     def taken(self, cards: Sequence[str | None], *, gm: bool = False) -> int | None:
         """How many of these cards make a side's draw whole. None if it takes more, or any number."""
-        move, numbers = self.move, self.numbers
-        wanted, until = (numbers.gm_draw, move.gm_until) if gm else (numbers.wanted(move), move.until)
+        side, counts, wanted = self.move.side(gm), self.numbers.side(gm), self.wanted(gm)
+        most = wanted or (MAX_DRAW if side.until else len(cards) + 1)
+        # With an edge, a low card that would be dropped anyway is not replaced.
+        spare = counts.edge if wanted and counts.edge > 0 and not side.redraws_every else 0
         standing = 0
         for place, card in enumerate(cards, 1):
-            if not gm and not self.stands(card):
-                continue
-            standing += gm or move.one_by_one or card not in move.again
-            if standing >= (wanted or (MAX_DRAW if until else len(cards) + 1)):
+            if not self.stands(card, gm):
+                standing, spare = standing + (spare > 0), spare - 1
+            else:
+                standing += self.move.one_by_one or not self.brings_another(card, gm)
+            if standing >= most:
                 return place
-            if until or (move.may_stop and numbers.bust is not None and not gm):
+            if self.stands(card, gm) and (side.until or (side.manner == "may stop" and self.numbers.bust is not None)):
                 known = [each for each in cards[:place] if each]
                 so_far = self._scored(self._kept(known, gm), gm)
-                facts = {**numbers.named, "total": so_far.total}
-                if so_far.bust or (until and self.shows(until, card, known) and in_ranges(until, facts)):
+                facts = {**self.named(known), "#total": so_far.total}
+                if so_far.bust or (side.until and self.shows(side.until, card, known) and in_ranges(side.until, facts)):
                     return place
         return None
 
     def _kept(self, cards: Sequence[str], gm: bool) -> list[str]:
-        move, edge = self.move, 0 if gm else self.numbers.edge
-        cards = [card for card in cards if gm or self.stands(card)] or list(cards)
-        if edge:
-            ranked = sorted(cards, key=self.strength, reverse=edge < 0)
-            extra = max(len(cards) - (1 if move.one_by_one else self.numbers.draw or 1), 0)
-            for dropped in ranked[: min(abs(edge), extra)]:
+        side, counts = self.move.side(gm), self.numbers.side(gm)
+        cards = [card for card in cards if self.stands(card, gm)] or list(cards)
+
+        def ranked(worst_first: bool) -> list[str]:
+            """The one that is most wanted comes last."""
+            by_worth = sorted(cards, key=self.strength, reverse=not worst_first)
+            return sorted(by_worth, key=lambda card: [card in among for among in side.never_dropped])
+
+        if counts.edge:
+            extra = max(len(cards) - (1 if self.move.one_by_one else counts.draw or 1), 0)
+            for dropped in ranked(counts.edge > 0)[: min(abs(counts.edge), extra)]:
                 cards.remove(dropped)
-        way, count = move.gm_keep if gm else move.keep
+        way, count = side.keep
         if way in ("best", "worst"):
-            return sorted(cards, key=self.strength, reverse=way == "best")[:count]
-        return cards if way == "all" else cards[:count] if way == "first" else cards[-count:]
+            by_worth = sorted(cards, key=self.strength, reverse=way == "best")
+            return sorted(by_worth, key=lambda card: [card not in among for among in side.never_dropped])[:count]
+        return cards[:count] if way == "first" else cards[-count:] if way == "last" else cards
 
     def _points(self, cards: Sequence[str]) -> tuple[int, ...]:
-        way, wild = self.move.score, self.rules.wild
+        way = self.move.score
         if way == "poker":
-            return best_hand(cards, wild)
+            return best_hand(cards, self.rules.wild)
         if way == "count":
             return (sum(map(self.tally, cards)),)
         if way in PATTERNS:
-            return (int(pattern(way, tuple(cards), wild)),)
+            return (int(self.size(f"#{way}", cards)),)
         worths = [self.worth(card) for card in cards] or [0]
         total, most, least = sum(worths), max(worths), min(worths)
         ways = {"sum": total, "highest": most, "lowest": least, "difference": most - least, "last digit": total % 10}
@@ -129,7 +172,7 @@ class Scorer:
         """The best card. Where ranks make the score, it is the best of the leading rank: a nine, for two nines."""
         move = self.move
         if move.score in ("poker", "matches"):
-            ranks = {card: BY_CODE[card].rank or 0 for card in cards if card not in JOKERS}
+            ranks = {card: rank for card in cards if (rank := self.rules.cards.rank_of[card]) is not None}
             counts = Counter(ranks[card] for card in cards if card in ranks and card not in self.rules.wild)
             leading = {rank for rank in counts if counts[rank] == max(counts.values())}
             leading = {(tie_break[0] - 1) % 13 + 1} if tie_break else leading
@@ -141,19 +184,19 @@ class Scorer:
         """The strength of a side's best card, which breaks ties."""
         return max(map(self.strength, side.cards), default=self.strength(None))
 
-    def _scored(self, cards: Sequence[str], gm: bool) -> Scored:
+    def _scored(self, cards: Sequence[str], gm: bool, drawn: int = 0) -> Scored:
         move, numbers = self.move, self.numbers
         points, *tie_break = self._points(cards)
-        card = self._deciding(cards, tie_break)
-        rows = (row for row in move.bonus if self.shows(row, card, cards) and in_ranges(row, numbers.named))
-        bonuses = (added_up(row.add, numbers.named) * row.times(cards) for row in rows)
-        added = numbers.gm_add if gm else numbers.add + sum(bonuses)
-        if numbers.bust is None:
-            return Scored(cards, card, points, points + added, tuple(tie_break))
-        for each in cards if move.score == "sum" else ():
-            if points + added > numbers.bust:
+        card, added = self._deciding(cards, tie_break), numbers.side(gm).add
+        if move.bonus and not gm:
+            named = self.named(cards)
+            rows = (row for row in move.bonus if self.shows(row, card, cards) and in_ranges(row, named))
+            added += sum(added_up(row.add, named) * row.times(cards) for row in rows)
+        for each in cards if move.score == "sum" and numbers.bust is not None else ():
+            if points + added > (numbers.bust or 0):
                 points -= max(self.worth(each) - self.worth(each, lower=True), 0)
-        return Scored(cards, card, points, points + added, tuple(tie_break), points + added > numbers.bust)
+        is_bust = numbers.bust is not None and points + added > numbers.bust
+        return Scored(cards, card, points, points + added, tuple(tie_break), is_bust, drawn)
 
     def score(self, drawn: Sequence[str], *, gm: bool = False) -> Scored:
         """Under a move that allows cheating, a card beyond the draw is the one from the hand."""
@@ -163,12 +206,18 @@ class Scorer:
             if self.move.cheat == "replace":
                 cards.remove(min(cards, key=self.strength))
             cards.append(drawn[-1])
-        return self._scored(cards, gm)
+        return self._scored(cards, gm, len(drawn))
 
     def likeness(self, side: Scored, *, gm: bool = False) -> tuple[object, ...]:
-        """Two draws of a side that are alike in this have the same outcome, whatever the other side draws."""
+        """Two draws of a side that are alike in this have the same outcome, unless the move `is_intricate`."""
         rows = self.move.outcomes
         fits = (side.card in (row.gm_card or ()) if gm else self.shows(row, side.card, side.cards) for row in rows)
         best = self.move.ties == "highest card" and self.best(side)
-        each = gm and "beats" in self.move.words_in_rows and tuple(sorted(map(self.worth, side.cards)))
+        each = gm and "#beats" in self.move.read_by_rows and tuple(sorted(map(self.worth, side.cards)))
         return side.total, side.points, side.tie_break, best, each, *fits
+
+    @property
+    def is_intricate(self) -> bool:
+        """Whether its outcome hangs on more than `likeness` tells."""
+        tested = set[str]().union(*(row.tested for row in self.move.deciding_rows), *(r.reads for r in self.move.bonus))
+        return not tested.isdisjoint((*OF_THE_CARDS, "#gm suit", "#card"))

@@ -36,7 +36,7 @@ _HINTS = (
     (r"\n.*= *[+-]?(0▸\d|\d+▸,\d)", "Write a number plainly, with no comma and no 0 in front."),
     (r"^Unclosed array.*\n *▸", "Put a comma after each row, and a ] after the last."),
     (r"^Unclosed array.*\n.*[\"}] *▸", "Put a comma after each row, and a ] after the last."),
-    (r"^Expected '\]|\n *\[.*▸\]", "A heading is like [deck], or [[moves]] with two brackets on each side."),
+    (r"^Expected '\]|\n *\[.*▸\]", "A heading is like [values], or [[moves]] with two brackets on each side."),
     (
         r"^Expected '='|^Invalid (statement|init)",
         'Write key = value. Quote a key with a space or sign: "red joker" = 14.',
@@ -70,3 +70,10 @@ def read_toml(source: str) -> dict[str, Any]:
             raise MalformedError(f'The file ends too soon: {complaint}. Is a closing ], }} or " missing?') from None
         hint = _hint(complaint, source.split("\n")[int(found[2]) - 1], int(found[3]) - 1)
         raise MalformedError(f"Line {found[2]}: {complaint}. {hint}") from None
+
+
+def comments(source: str) -> list[str]:
+    """Each comment, with the start of its line."""
+    found = (each for each in _TEXTS_AND_COMMENTS.finditer(source) if each[0].startswith("#"))
+    lines = ((source[source.rfind("\n", 0, each.start()) + 1 : each.start()].strip(), each[0][1:]) for each in found)
+    return [f"{line[:40]}: {said.strip()}" if line else said.strip() for line, said in lines]

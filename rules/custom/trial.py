@@ -1,125 +1,177 @@
-"""Cards tried against a game, with no campaign: for the editor's box and for the command line."""
+"""Cards tried against a game, with no campaign: for its examples, the editor's box and the command line."""
 
 import re
 from collections.abc import Mapping
 from random import Random
 
-from rules.custom.actions import slot_fields
-from rules.custom.amounts import Numbers, slots
-from rules.custom.commands import checked_values
-from rules.custom.game import FileGame
-from rules.custom.outcomes import is_bare_round
-from rules.custom.play import Inputs, is_unnamed_joker, make_result
+from rules.cards import RED_JOKER
+from rules.custom.amounts import added_up, numbers_in
+from rules.custom.asking import checked_values, slot_fields
+from rules.custom.draw import is_drawn_by, is_unnamed_joker
+from rules.custom.outcomes import Inputs, is_bare_round
+from rules.custom.results import make_result
 from rules.custom.scoring import Scorer
-from rules.custom.spec import ANY_STAT, ASK, Move, Rules
-from rules.custom.view import in_full
-from rules.custom.words import SUITS, card_name, plain, suggest
+from rules.custom.shown import in_full
+from rules.custom.spec import ANY_STAT, ASK, CARDS_IN, FOE, Move, Rules
+from rules.custom.words import plain, suggest
 from rules.errors import IllegalError, MalformedError
 from rules.options import defaults
-from rules.state import GM, PLAYER, Json
+from rules.packs import label, upright, written
+from rules.state import GM, PLAYER, Json, Result
+from rules.table import typed_cards
 from rules.text import clean_text, joined, one_of, plain_signs
 from rules.views import Field, Viewer, reveal
 
 Numbered = str | Mapping[str, int | str]
 """Stats, counters and what a move asks for: by name, or as typed (`Grit 3, against=12, suit hearts`)."""
 _SAMPLE_SIZE, _SAMPLE_TARGET = 3, 10
+_SWITCHES = {"yes": True, "true": True, "on": True, "1": True, "no": False, "false": False, "off": False, "0": False}
+
+
+def typed(rules: Rules, text: str) -> list[str]:
+    """A suit may go by the game's own name for it."""
+    for suit, name in rules.cards.suit_names.items():
+        text = re.sub(rf"(?i)\b(?:of\s+)?{re.escape(name.removesuffix('s'))}s?\b", f"of {suit}", text)
+    cards = typed_cards(text, rules.cards.packs, jokers=True, colours=RED_JOKER in rules.faces)
+    if strangers := [card for card in cards if upright(card) not in rules.faces and not is_unnamed_joker(rules, card)]:
+        raise IllegalError(f"{label(strangers[0])} is not in this game's deck.")
+    return [card if card in rules.faces else upright(card) for card in cards]
 
 
 def _pairs(text: str, names: list[str]) -> dict[str, int | str]:
     found: dict[str, int | str] = {}
     for part in filter(str.strip, re.split("[,;]", plain_signs(clean_text(text, "The numbers", 2000)))):
-        words = re.sub(r"^target\b", "against", plain(re.sub("[=:]", " ", part)))
-        name = max((name for name in names if words.startswith(f"{plain(name)} ")), key=len, default=None)
+        words = re.sub(r"^target\b", "against", plain(re.sub("[=:]", " ", part)).replace("’", "'"))
+        name = max((name for name in names if words.startswith(f"{plain(name.lstrip('#'))} ")), key=len, default=None)
         if not name:
-            wrong = suggest(words.split(" ")[0], names)
+            wrong = suggest(words.split(" ")[0], (name.lstrip("#") for name in names))
             raise MalformedError(f'"{part.strip()[:40]}" needs a name that this move knows, and then a value. {wrong}')
-        value = words.removeprefix(plain(name)).strip()
+        value = words.removeprefix(plain(name.lstrip("#"))).strip()
         found[name] = int(value) if re.fullmatch(r"[+-]?\d{1,4}", value) else value
     return found
 
 
-def _as_it_starts(rules: Rules, move: Move) -> Json:
-    counters = {name: counter.start for name, counter in rules.counters.items()}
-    return defaults(rules.sheet) | counters | ({"position": 1} if move.one_by_one else {})
+def _counters(rules: Rules, move: Move, sheet: Json) -> dict[str, int | None]:
+    """As they start. The foe has its own."""
+    found: dict[str, int | None] = {}
+    for whose in ("", FOE)[: 1 + move.has_foe]:
+        stats = numbers_in({option.key: sheet.get(whose + option.key, option.default) for option in rules.sheet})
+        for name, counter in rules.counters.items():
+            if counter.is_own or (not whose and counter.whose == "shared"):
+                found[whose + name] = counter.limited(added_up(counter.start, stats)) if counter.start else None
+    return found | {name: 0 for name in move.reads if name.startswith(CARDS_IN)}
+
+
+def _sheet(rules: Rules, move: Move) -> Json:
+    usual = defaults(rules.sheet)
+    return usual | {FOE + key: value for key, value in usual.items() if move.has_foe}
 
 
 def trial_fields(rules: Rules, move: Move) -> list[Field]:
     """What the move asks for, and the stats and counters that bear on it."""
-    terms = {str(term).removeprefix("-") for _, _, term in slots(move)}
-    used = {*terms, *move.words_in_rows, move.suit, *(stat.key for stat in rules.stats if ANY_STAT in terms)}
-    suits = [(name, name.capitalize()) for name in SUITS]
-    picked = (slot for slot, _, term in slots(move) if term == ANY_STAT)
-    given: Json = {"suit": "hearts", **dict(zip(picked, (stat.key for stat in rules.stats), strict=False))}
+    picked = [slot for slot, (_, term) in move.slots.items() if term.name == ANY_STAT]
+    given: Json = {
+        "suit": next(iter(rules.cards.suits[1:]), ""),
+        **dict(zip(picked, (s.key for s in rules.stats), strict=False)),
+    }
     given |= {"against": _SAMPLE_TARGET} if any(row.needs_target for row in move.rows) else {}
+    used = {*move.reads, *move.changes, *(stat.key for stat in rules.stats[:8] if picked)}
+    starts = (
+        (sheet := _sheet(rules, move)) | _counters(rules, move, sheet) | ({"position": 1} if move.one_by_one else {})
+    )
+    suits = [(suit, rules.cards.suit_name(suit)) for suit in rules.cards.suits]
     return [
         *slot_fields(rules, move, given, ""),
+        *(Field(die.name, die.name, "number", die.die and die.die[0]) for die in move.row_dice),
         *(
-            Field(name, name, "choice", value, choices=suits) if value in SUITS else Field(name, name, "number", value)
-            for name, value in _as_it_starts(rules, move).items()
-            if name in used
+            Field(name, name, "choice", value, choices=suits)
+            if isinstance(value, str)
+            else Field(name, name.lstrip("#"), "number", None if value is None else int(value))
+            for name, value in starts.items()
+            if name in used or f"#{name}" in used
         ),
     ]
 
 
 def _inputs(rules: Rules, move: Move, numbers: Numbered) -> Inputs:
-    named = _as_it_starts(rules, move)
-    asked = [slot for slot, _, _ in slots(move) if slot] + ["suit"] * (move.suit == ASK)
-    pairs = _pairs(numbers, [*named, *asked]) if isinstance(numbers, str) else numbers
+    sheet = _sheet(rules, move)
+    named = sheet | _counters(rules, move, sheet) | ({"position": 1} if move.one_by_one else {})
+    asked = [*move.slots, *(die.name for die in move.row_dice)] + ["suit"] * (move.suit == ASK)
+    asked += ["choice"] * any(row.choose for row in move.rows)
+    pairs = _pairs(numbers, [*named, *asked, *["foe"] * move.has_foe]) if isinstance(numbers, str) else dict(numbers)
+    foe = one_of(str(pairs.pop("foe")), rules.foes, "a kind of foe") if move.has_foe and "foe" in pairs else ""
+    sheet |= {FOE + key: value for key, value in rules.foes.get(foe, {}).items()}
+    others: Json = {}
     for name in pairs.keys() & named.keys() - set(asked):
         if isinstance(named[name], str):
-            named[name] = one_of(str(pairs[name]), SUITS, "a suit")
+            sheet[name] = rules.cards.suit(str(pairs[name])) or one_of(str(pairs[name]), rules.cards.suits, "a suit")
+        elif isinstance(named[name], bool):
+            sheet[name] = _SWITCHES[one_of(str(pairs[name]), _SWITCHES, "yes or no")]
         elif isinstance(pairs[name], int):
-            named[name] = pairs[name]
+            (sheet if name in sheet else others)[name] = pairs[name]
         else:
-            raise MalformedError(f"{name} must be a whole number.")
-    given = checked_values(rules, move, {name: value for name, value in pairs.items() if name in asked})
-    return Inputs(
+            raise MalformedError(f"{name.lstrip('#')} must be a whole number.")
+    given = checked_values(rules, move, {name: value for name, value in pairs.items() if name in asked}, {})
+    inputs = Inputs(
         move=move.name,
         given={slot: value for slot, value in given.items() if value is not None},
-        sheet={option.key: named[option.key] for option in rules.sheet},
-        counters={name: named[name] for name in rules.counters},
+        sheet=sheet,
+        round=others.pop("position", 1),
+        counters=_counters(rules, move, sheet) | others,
         drawn={},
         virtual=[PLAYER, GM],
         seat=None,
-        round=named.get("position", 1),
         decks={},
     )
+    return inputs | {"foe": foe or "The foe"} if move.has_foe else inputs
 
 
 def sample_cards(rules: Rules, move: Move, numbers: Numbered, rng: Random) -> tuple[str, str]:
     """A draw that the move could make, as it would be typed: the player's cards, and the GM's."""
-    scorer = Scorer(rules, move, Numbers.of(move, _inputs(rules, move, numbers)))
-    pool = [card for card in rules.deck.cards if card in move.pile]
-    rng.shuffle(pool)
-    count = 0 if move.is_cardless else _SAMPLE_SIZE if is_bare_round(scorer) else scorer.taken(pool) or _SAMPLE_SIZE
-    gm_count = (scorer.taken(pool[count:], gm=True) or count) if move.opponent == "gm" else 0
-    return " ".join(pool[:count]), " ".join(pool[count : count + gm_count])
+    scorer, hands = Scorer.of(rules, _inputs(rules, move, numbers)), {GM: list[str]()}
+    for name, side in move.sides.items():
+        pool = [card for card in side.stock.cards if card in side.cards and card not in hands.get(PLAYER, ())]
+        rng.shuffle(pool)
+        count = None if is_bare_round(scorer) else scorer.taken(pool, gm=name == GM)
+        hands[name] = [] if move.is_cardless else pool[: count or len(hands.get(PLAYER, ())) or _SAMPLE_SIZE]
+    return written(hands[PLAYER], rules.cards.packs), written(hands[GM], rules.cards.packs)
 
 
-def try_cards(game: FileGame, move_name: str, cards: str, gm: str = "", numbers: Numbered = "") -> Json:
-    """The result as a view gives it. Stats and counters that `numbers` leaves out are as they start."""
-    rules = game.rules
+def tried(rules: Rules, move_name: str, cards: str, gm: str = "", numbers: Numbered = "") -> tuple[Result, bool]:
+    """The result, and whether the draw would take more cards in play. What `numbers` leaves out is as it starts."""
     move = rules.moves[one_of(move_name, rules.moves, "a move")] if move_name else rules.first_move
-    inputs, mine, theirs = _inputs(rules, move, numbers), game.typed(cards), game.typed(gm)
+    inputs, mine, theirs = _inputs(rules, move, numbers), typed(rules, cards), typed(rules, gm)
     if any(is_unnamed_joker(rules, card) for card in (*mine, *theirs)):
         raise IllegalError('This game tells its jokers apart. Type "red joker" or "black joker".')
-    if strangers := [card for card in (*mine, *theirs) if card not in move.pile]:
-        raise IllegalError(f"{card_name(strangers[0])} is not drawn for {move.name}.")
-    scorer, opposed = Scorer(rules, move, Numbers.of(move, inputs)), move.opponent == "gm"
+    if move.for_foes and mine and not is_drawn_by(rules, move.own, mine[0]):
+        inputs["by_gm"] = True
+    scorer = Scorer.of(rules, inputs)
+    move, opposed = scorer.move, GM in move.sides
+    for side, each in ((move.own, mine), (move.sides.get(GM, move.own), theirs)):
+        if strangers := [card for card in each if not is_drawn_by(rules, side, card)]:
+            raise IllegalError(f"{rules.cards.name(strangers[0])} is not drawn for {move.name}.")
     taken = 0 if move.is_cardless else None if is_bare_round(scorer) else scorer.taken(mine)
+    if move.own.from_hand and taken and any(map(scorer.brings_another, mine)):
+        taken = max(taken, scorer.taken(mine) or 0)
     if move.suit == ASK and not scorer.numbers.suit:
-        raise IllegalError(f'{move.name} needs a suit, as in "suit hearts".')
-    if not (mine or move.from_hand or move.is_cardless):
+        raise IllegalError(f'{move.name} needs a suit, as in "suit {rules.cards.suits[min(1, len(rules.suits) - 1)]}".')
+    if not (mine or move.own.from_hand or move.is_cardless):
         raise IllegalError("No card was given.")
-    if opposed != bool(theirs) and not (opposed and scorer.score(mine).bust):
+    if opposed != bool(theirs) and not (opposed and (scorer.score(mine).bust or move.sides[GM].from_hand)):
         raise IllegalError(f"{move.name} takes {'the' if opposed else 'no'} GM's cards.")
     if taken is not None and len(mine) > taken + bool(move.cheat):
         way = "takes one card at a time" if move.one_by_one else f"takes {taken} of those {len(mine)} cards"
         raise IllegalError(f"With these numbers, {move.name} {way}.")
-    if taken and len(mine) > taken and (locked := move.locked.intersection(scorer.score(mine[:taken]).cards)):
-        raise IllegalError(f"{card_name(min(locked))} cannot be replaced.")
+    if taken and len(mine) > taken and scorer.is_locked(flip := scorer.score(mine[:taken])):
+        raise IllegalError(f"{rules.cards.name(flip.card or '')} cannot be replaced.")
     inputs["drawn"] = {PLAYER: mine} | ({GM: theirs} if opposed else {})
-    shown = reveal(in_full(make_result(rules, "", None, inputs)), Viewer(is_gm=True))
-    if taken is None and not (move.may_stop or is_bare_round(scorer)) and (scorer.numbers.wanted(move) or move.until):
-        shown["advice"] = joined(" · ", shown["advice"], "In play, this draw would take more cards")
+    is_short = taken is None and not (move.may_stop or is_bare_round(scorer)) and scorer.is_counted()
+    return make_result(rules, "", inputs), is_short
+
+
+def try_cards(rules: Rules, move_name: str, cards: str, gm: str = "", numbers: Numbered = "") -> Json:
+    """The result as a view gives it."""
+    result, is_short = tried(rules, move_name, cards, gm, numbers)
+    shown = reveal(in_full(result), Viewer(is_gm=True))
+    shown["advice"] = joined(" · ", shown["advice"], "In play, this draw would take more cards" * is_short)
     return shown.pop("outcome") | shown

@@ -1,69 +1,75 @@
-"""What follows a draw: counters, hands, shuffles, dice and rounds."""
+"""What is dealt, shuffled and rolled once a draw is over, or once the table has changed."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from rules import dice, hands, turns
-from rules.custom.amounts import Numbers, added_up, is_die, slots
-from rules.custom.outcomes import Outcome
-from rules.custom.play import (
-    DRAWN,
-    Inputs,
-    Task,
-    counter_key,
-    counters_of,
-    deck_for,
-    destinations,
-    giver_for,
-    make_result,
-    move_of,
-    sheet_of,
-    waiting,
-)
-from rules.custom.spec import EVERYONE, MAX_DRAW, Cards, Rules
-from rules.custom.words import JOKERS
+from rules import hands, turns
+from rules.custom import seats
+from rules.custom.amounts import added_up, move_in, numbers_in
+from rules.custom.outcomes import Inputs
+from rules.custom.piles import DRAWN, deck_under, hands_of, own_decks, stock_of, table_pile
+from rules.custom.results import destinations, own_sides
+from rules.custom.scoring import Scorer
+from rules.custom.spec import MAX_DRAW, Drawing, Move, Rules
+from rules.custom.task import Play, Task, has_dice, task_of
 from rules.decks import DISCARDS, SPENT_PILES, STOCK
-from rules.events import CharacterSaved, CountersSet, DeckMarked, Event, Placed, RoundEnded, Shuffled
-from rules.options import Option, defaults
+from rules.events import CharacterSaved, RoundEnded, Shuffled
+from rules.options import Option
+from rules.packs import upright
 from rules.recorder import Recorder
-from rules.state import GM, PLAYER, Combatant, Placing, Result, State
+from rules.state import GM, PLAYER, Combatant, Result, State
 
 
-def take_from_pile(rules: Rules, tx: Recorder, deck: str, pile: Cards, to: str) -> list[str]:
-    """The top card of those that a move draws from. When they run out, only their own discards come back."""
-    if pile.issuperset(rules.deck.cards):
-        return tx.draw(deck, 1, to, reshuffle=rules.deck.reshuffle != "never")
-    if pile.isdisjoint(tx.state.decks[deck].pile(STOCK)) and rules.deck.reshuffle != "never":
-        tx.move(deck, [card for card in tx.state.decks[deck].spent if card in pile], STOCK, source=DISCARDS)
+def take_from_pile(tx: Recorder, deck: str, side: Drawing, to: str) -> list[str]:
+    """The top card of those that a side draws from. When they run out, only their own discards come back."""
+    reshuffles = side.stock.reshuffle != "never"
+    if side.cards.issuperset(side.stock.cards):
+        return tx.draw(deck, 1, to, reshuffle=reshuffles)
+    if side.cards.isdisjoint(tx.state.decks[deck].pile(STOCK)) and reshuffles:
+        tx.move(deck, [card for card in tx.state.decks[deck].spent if card in side.cards], STOCK, source=DISCARDS)
         tx.shuffle(deck, ())
-    cards = [card for card in tx.state.decks[deck].pile(STOCK) if card in pile][:1]
-    tx.move(deck, cards, to, source=STOCK)
-    return cards
+    return tx.deal(deck, [card for card in tx.state.decks[deck].pile(STOCK) if card in side.cards][:1], to)
 
 
-def roll_dice(rules: Rules, tx: Recorder, giver: str | None = None) -> None:
-    """They are rolled beforehand, so that the TV can say how many cards to draw with nothing pressed."""
-    giver = giver or giver_for(rules, tx.state)
-    task, move = Task.of(tx.state, giver), move_of(rules, tx.state, giver)
-    due = {slot: int(str(term)[1:]) for slot, _, term in slots(move) if is_die(term) and slot not in task.given}
-    if due:
-        rolled = dict(zip(due, dice.roll(list(due.values()), tx.rng), strict=True))
-        tx.put(replace(task, move=move.name, given=task.given | rolled), giver)
+def roll_dice(rules: Rules, tx: Recorder, used: Move | None = None) -> None:
+    play = Play.of(tx.state)
+    due = [name for name, move in rules.moves.items() if has_dice(move) and (move is used or name not in play.dice)]
+    tx.keep(replace(play, dice=play.dice | {name: tx.rng.getrandbits(48) for name in due}))
 
 
-def fill_hands(rules: Rules, tx: Recorder, *, only_new: bool = False) -> None:
-    for seat in tx.state.characters if rules.deck.hand else ():
-        deck = deck_for(rules, tx.state, PLAYER, seat)
-        if not (only_new and hands.hand_pile(seat) in tx.state.decks[deck].piles):
-            size = min(added_up(rules.deck.hand, sheet_of(rules, tx.state, seat)), MAX_DRAW)
-            hands.fill(tx, deck, seat, size, reshuffle=rules.deck.reshuffle != "never")
+def fill_hands(rules: Rules, tx: Recorder, when: str = "after each draw") -> None:
+    """Those that are filled `when`. "at first" fills those that were never dealt, and "by hand" all."""
+    for holder in (*tx.state.characters, GM):
+        for hand in (hand for hand in hands_of(rules, holder) if hand.size):
+            deck, seat = deck_under(rules, hand, holder), None if holder == GM else holder
+            is_new = hands.hand_pile(holder) not in tx.state.decks[deck].piles
+            if when in (hand.refill, "by hand") or (when == "at first" and is_new):
+                counters = seats.own_counters(rules, tx.state, None) | seats.own_counters(rules, tx.state, seat)
+                size = added_up(hand.size, numbers_in(seats.sheet_of(rules, tx.state, seat)) | counters)
+                reshuffle = rules.stocks[hand.stock].reshuffle != "never"
+                hands.fill(tx, deck, holder, min(size, hand.limit or MAX_DRAW), reshuffle=reshuffle)
 
 
 def put_back_drawn(tx: Recorder) -> None:
-    for key in tx.state.decks:
-        for pile in DRAWN.values():
-            tx.move_pile(key, pile, STOCK)
+    """Cards that were played from a hand go back to it."""
+    for key, deck in tx.state.decks.items():
+        for side, pile in DRAWN.items():
+            tx.move(key, deck.pile(pile), _played_from(tx.state, side), source=pile)
+
+
+def _played_from(state: State, side: str) -> str:
+    for task in (Task.of(state, giver) for giver in state.tasks):
+        if holder := task.played.get(side):
+            return hands.hand_pile(holder) if holder in (GM, *state.characters) else DISCARDS
+    return STOCK
+
+
+def discard_face_down(tx: Recorder, *, all_of_them: bool) -> None:
+    """Those of a round that is over, or else of combatants who have left."""
+    present = [hands.drawn_pile(each.id) for each in tx.state.turns.combatants if not all_of_them]
+    for key, deck in tx.state.decks.items():
+        for pile in (pile for pile in deck.piles if pile.startswith(hands.drawn_pile("")) and pile not in present):
+            tx.move_pile(key, pile)
 
 
 def seat_characters(tx: Recorder, keys: list[str]) -> None:
@@ -76,94 +82,98 @@ def seat_characters(tx: Recorder, keys: list[str]) -> None:
 
 def _fitted(option: Option, value: int | str) -> int | str:
     """An edited file may have narrowed a stat, or made a suit of it."""
-    if type(value) is not type(option.default):
+    if type(value) is not type(option.default) or (option.choices and value not in dict(option.choices)):
         return option.default
-    return value if isinstance(value, str) else min(max(value, option.low), option.high)
+    return value if isinstance(value, str | bool) else min(max(value, option.low), option.high)
 
 
 def arrange(rules: Rules, tx: Recorder) -> None:
     tx.set_turns(replace(tx.state.turns, round=tx.state.turns.round or 1))
+    for key in (key for key in (*tx.game.shared_decks, *own_decks(rules, tx.state)) if key not in tx.state.decks):
+        tx.make_deck(key, next(iter(tx.state.decks.values())).virtual)
     for character in tx.state.characters.values():
-        sheet = sheet_of(rules, tx.state, character.id)
+        sheet = seats.sheet_of(rules, tx.state, character.id)
         fitted = {option.key: _fitted(option, sheet[option.key]) for option in rules.sheet}
         if fitted != character.sheet:
             tx.emit(CharacterSaved(replace(character, sheet=fitted)))
-    fill_hands(rules, tx, only_new=True)
+    fill_hands(rules, tx, "at first")
     roll_dice(rules, tx)
 
 
 def shuffle_if_due(rules: Rules, tx: Recorder) -> None:
     """A real deck's books follow the rules unasked, and the TV says to shuffle."""
-    policy = rules.deck.reshuffle
-    if not policy.startswith("after") and not any(row.reshuffle for move in rules.moves.values() for row in move.rows):
-        return
+    by_rows = any(row.reshuffle for move in rules.moves.values() for row in move.rows)
     for key, deck in tx.state.decks.items():
-        if not deck.virtual:
+        stock = stock_of(rules, key)
+        if not deck.virtual and (by_rows or stock.shuffle_after):
             tx.emit(Shuffled(key, SPENT_PILES, (), if_due=True))
         elif deck.shuffle_due:
             tx.shuffle(key)
-        if deck.shuffle_due and policy == "after a joker" and not JOKERS.isdisjoint(deck.spent):
-            tx.note("event", f"A joker was drawn, so {'the deck is shuffled' if deck.virtual else 'shuffle the deck'}.")
-        elif deck.shuffle_due and policy != "after each draw":
-            tx.note("event", "The deck is shuffled." if deck.virtual else "Shuffle the discards into the deck.")
+        name, cause = f"the {stock.name}", stock.reshuffle.removeprefix("after ")
+        if deck.shuffle_due and cause != "each draw" and not stock.shuffle_after.isdisjoint(deck.spent):
+            shuffle = f"{name} is shuffled" if deck.virtual else f"shuffle {name}"
+            tx.note("event", f"{cause.capitalize()} was drawn, so {shuffle}.")
+        elif deck.shuffle_due and cause != "each draw":
+            tx.note("event", f"Shuffled: {name}." if deck.virtual else f"Shuffle the discards into {name}.")
 
 
 def end_round(rules: Rules, tx: Recorder) -> None:
     if len(tx.state.turns.held) == len(tx.state.turns.combatants):  # Nobody would be left to deal to.
         tx.set_turns(replace(tx.state.turns, held=()))
+    discard_face_down(tx, all_of_them=True)
     tx.emit(RoundEnded())
     shuffle_if_due(rules, tx)
+    fill_hands(rules, tx, "each round")
 
 
-def settle(rules: Rules, state: State, result: Result) -> Result:
+def deal_for_rows(rules: Rules, tx: Recorder, result: Result, done: Result | None = None) -> None:
+    """The dealt cards that its rows move, beyond those that were moved for it as it was `done` before."""
     inputs = cast(Inputs, result.inputs)
-    if not (move := rules.moves.get(inputs["move"])):
-        return result
-    if move.to == "hand" and result.character and "concealed" not in inputs:
-        result = replace(result, inputs=(inputs := {**inputs, "concealed": state.settings.get("hands") != "open"}))
-    if (counters := counters_of(rules, state, inputs["seat"])) == inputs["counters"]:
-        return result
-    inputs = {**inputs, "counters": counters, "sheet": defaults(rules.sheet) | inputs["sheet"]}
-    return replace(result, inputs=inputs, outcome=make_result(rules, result.name, result.character, inputs).outcome)
+    for name, count in result.outcome.get("deals", {}).items():
+        hand, count = rules.held.get(name), count - (done.outcome.get("deals", {}).get(name, 0) if done else 0)
+        holder = GM if hand and hand.whose == GM else result.character
+        deck = deck_under(rules, hand, holder) if hand else inputs["decks"][PLAYER]
+        if deck in tx.state.decks and tx.state.decks[deck].virtual and (holder or not hand):
+            reshuffle = stock_of(rules, deck).reshuffle != "never"
+            tx.draw(deck, count, hands.hand_pile(holder) if hand and holder else DISCARDS, reshuffle=reshuffle)
+    for name in (name for name in result.outcome.get("shuffles", ()) if name in rules.held):
+        for key in (key for key, deck in tx.state.decks.items() if deck.virtual):
+            tx.move_pile(key, table_pile(name))
 
 
-def consequences(rules: Rules, state: State, result: Result) -> Iterator[Event]:
-    inputs, outcome = cast(Inputs, result.inputs), cast(Outcome, result.outcome)
-    move, deck, ending = rules.moves.get(inputs["move"]), state.decks.get(inputs["decks"][PLAYER]), outcome["ending"]
-    if deck and not (ending or state.ending or deck.count or outcome["reshuffle"]):
-        ending = rules.deck.ending
-    changes = {name: after for name, (_, after) in outcome["changes"].items() if name in rules.counters}
-    if changes or ending:
-        yield CountersSet({counter_key(rules, k, result.character): v for k, v in changes.items()}, ending or None)
-    for side, cards in inputs["drawn"].items():
-        due = {"after a joker": not JOKERS.isdisjoint(cards), "after each draw": bool(cards)}.get(rules.deck.reshuffle)
-        if (due and move and move.to == "discards") or (side == PLAYER and outcome["reshuffle"]):
-            yield DeckMarked(inputs["decks"][side], shuffle_due=True)
-    if move and move.opponent == EVERYONE and inputs["seat"] and inputs["round"] >= state.turns.round:
-        label = outcome["label"] or outcome["hand"] or ""
-        yield Placed(inputs["seat"], Placing(tuple(outcome["rank"]), label, tuple(outcome["cards"])))
+def _go_on(rules: Rules, tx: Recorder, result: Result, before: State) -> bool:
+    """Keeps the task where it takes more results: a round, cards that come one by one, or a group. True if it does."""
+    inputs, scorer = cast(Inputs, result.inputs), Scorer.of(rules, cast(Inputs, result.inputs))
+    move, draws = scorer.move, scorer.numbers.own.draw
+    turned = inputs["round"] - any(map(scorer.brings_another, result.outcome["cards"]))
+    in_round, more_to_turn = bool(move.is_round and inputs["seat"]), bool(move.one_by_one and draws and turned < draws)
+    for giver in result.takes:
+        task = replace(task_of(rules, before, giver, inputs["seat"]), begun=False, enough=False, played={})
+        lasting = {slot: value for slot, value in inputs["given"].items() if slot in (*move.slots, "foe", "suit")}
+        if in_round and seats.waiting(rules, tx.state) and not move.improves:
+            tx.put(replace(task, owner=None, given={k: v for k, v in task.given.items() if k in lasting}), giver)
+        elif more_to_turn and not task.waiting:
+            tx.put(replace(task, move=move.name, given=lasting, turned=turned, owner=inputs["seat"]), giver)
+        elif (group := Task.of(tx.state, giver)).waiting:
+            shared = {slot: value for slot, value in group.given.items() if slot.startswith(("gm_", "against", "foe"))}
+            tx.put(replace(group, given=shared, enough=False, played={}), giver)
+            more_to_turn = True
+    return in_round or more_to_turn
 
 
 def finish(rules: Rules, tx: Recorder, result: Result, before: State) -> None:
     inputs = cast(Inputs, result.inputs)
-    if not (move := rules.moves.get(inputs["move"])):
+    if inputs["move"] not in rules.moves:
         return
-    for side in inputs["virtual"] if result.takes else ():
-        for pile, cards in destinations(move, inputs, side).items():
-            tx.move(inputs["decks"][side], cards, pile, source=DRAWN[side])
+    for side in (side for side in own_sides(inputs) if side in inputs["virtual"] and result.takes):
+        for (deck, pile), cards in destinations(rules, inputs, side).items():
+            tx.move(deck, list(map(upright, cards)) if pile == STOCK else cards, pile, source=DRAWN[side])
+    deal_for_rows(rules, tx, result)
     if tx.state.ending != before.ending and not result.outcome["ending"]:
         tx.note("event", f"The end. {tx.state.ending}")
-    in_round, draws = move.opponent == EVERYONE and inputs["seat"], Numbers.of(move, inputs).draw
-    turned = inputs["round"] - (not move.again.isdisjoint(result.outcome["cards"]))
-    more_to_turn = not in_round and move.one_by_one and draws and turned < draws
-    for giver in result.takes:
-        task = replace(Task.of(before, giver), begun=False, enough=False)
-        if in_round and waiting(tx.state):
-            tx.put(replace(task, owner=None), giver)
-        elif more_to_turn:
-            tx.put(replace(task, turned=turned, owner=inputs["seat"]), giver)
-    if not (in_round or more_to_turn):
+    move = move_in(rules, inputs)
+    if not _go_on(rules, tx, result, before):
         shuffle_if_due(rules, tx)
-    roll_dice(rules, tx)
-    if rules.deck.refill and (move.from_hand or not in_round):
+    roll_dice(rules, tx, rules.moves[move.name])
+    if move.own.from_hand or not (move.is_round and inputs["seat"]):
         fill_hands(rules, tx)

@@ -1,175 +1,148 @@
-"""A file's game as the pages show it."""
+"""The task of a file's game as the pages show it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import cast
 
-from rules import turns
+from rules import foes, group, turns
+from rules.custom import seats
 from rules.custom.actions import all_actions, counters
-from rules.custom.outcomes import Outcome
-from rules.custom.play import (
-    Draw,
-    Inputs,
-    Task,
-    combatants,
-    deck_for,
-    is_drawn_by,
-    is_unnamed_joker,
-    waiting,
-)
-from rules.custom.spec import EVERYONE, Rules
-from rules.custom.words import card_name
+from rules.custom.amounts import not_known
+from rules.custom.dealing import face_down, waits_for_the_gm
+from rules.custom.draw import Draw, draw_in_hand, is_unnamed_joker, takes_card
+from rules.custom.piles import deck_under, hands_of, lying_in, stock_of, table_pile
+from rules.custom.places import move_at
+from rules.custom.results import goes_into_a_hand
+from rules.custom.ruled import Ruled
+from rules.custom.shown import count_of
+from rules.custom.spec import Rules
+from rules.custom.task import Task
 from rules.hands import seat_view
-from rules.state import GM, PLAYER, Json, Result, State
+from rules.packs import upright
+from rules.state import GM, PLAYER, State
 from rules.table import Table
 from rules.text import joined
-from rules.views import Guarded, ResultView, Secret, Side, Tally, TaskView, Turn
+from rules.views import Guarded, Member, Seat, Secret, Side, Tally, TaskView, Turn, gm_only
 
-_NOT_SENT = ("line", "text", "tone", "rank", "part", "reshuffle")
-
-
-def _cards(count: int) -> str:
-    return "a card" if count == 1 else f"{count} cards"
+_LARGEST_CLOCK = 12
 
 
-def show(result: Result) -> Guarded[ResultView]:
-    shown, inputs = in_full(result), cast(Inputs, result.inputs)
-    if not inputs.get("concealed"):
-        return shown
-    count, title = len(inputs["drawn"][PLAYER]), joined(" · ", result.name, inputs["move"])
-    backs = [Side(PLAYER, "", [], backs=count)]
-    unknown = dict.fromkeys(shown.outcome) | {"move": inputs["move"], "cards": [], "gm": [], "label": ""}
-    face_down = ResultView(outcome=unknown, title=title, sides=backs, headline=f"Draws {_cards(count)}")
-    return Secret(shown, face_down, gm=True, phone=result.character or "")
-
-
-def in_full(result: Result) -> ResultView:
-    inputs, outcome = cast(Inputs, result.inputs), cast(Outcome, result.outcome)
-    drawn, card, line = inputs["drawn"], outcome["card"], outcome["line"]
-    plain_number = line == str(outcome["total"])
-    card_speaks = (
-        plain_number
-        and card
-        and len(outcome["cards"]) == 1
-        and (outcome["text"] or (outcome["part"] and not inputs["given"]))
-    )
-    headline = outcome["label"] or (
-        card_name(card or "") if card_speaks else outcome["hand"] and line or str(outcome["total"])
-    )
-    counted = [
-        f"{name} {after}" if before is None else f"{name} {before} → {after}"
-        for name, (before, after) in outcome["changes"].items()
-    ]
-    others = len(drawn[PLAYER]) > len(outcome["cards"])
-    sides = [
-        Side(
-            PLAYER,
-            (result.name or "Player") * (GM in drawn),
-            outcome["cards"],
-            passed=_passed(drawn[PLAYER], outcome["cards"]) if others else (),
-        )
-    ]
-    return ResultView(
-        outcome={key: value for key, value in outcome.items() if key not in _NOT_SENT},
-        title=joined(
-            " · ",
-            result.name,
-            inputs["move"],
-            outcome["part"],
-            *(value for value in inputs["given"].values() if isinstance(value, str)),
-        ),
-        sides=sides
-        + ([Side(GM, "GM", outcome["gm"], passed=_passed(drawn[GM], outcome["gm"]))] if GM in drawn else []),
-        headline=headline,
-        tone=outcome["tone"],
-        line="" if card_speaks or line == headline else line,
-        text=joined("\n", outcome["text"], outcome["ending"] and f"The end. {outcome['ending']}"),
-        advice=joined(" · ", *counted, "Draw again, or stop" if result.pending else ""),
-    )
-
-
-def _passed(drawn: list[str], counted: list[str]) -> list[str]:
-    rest = list(drawn)
-    for card in counted:
-        rest.remove(card)
-    return rest
-
-
-def _prompt(state: State, draw: Draw) -> str:
-    move, task, count, names = draw.move, Task.of(state, draw.giver), draw.numbers.wanted(draw.move), combatants(state)
-    if draw.lacks in ("character", "suit"):
-        return "Whose draw is it?" if draw.lacks == "character" else "Name the suit"
-    if move.opponent == EVERYONE and names and not waiting(state):
+def _prompt(rules: Rules, state: State, draw: Draw) -> str:
+    move, task, scorer, count = draw.move, draw.task, draw.scorer, draw.scorer.wanted()
+    if move.is_round and state.placings and not (seats.waiting(rules, state) or move.improves):
         first = f"{turns.ranked(state)[0].name} {move.highest or 'goes first'}"
         return f"{acting.name} acts" if (acting := turns.acting(state)) else first
-    if move.one_by_one and (draw.numbers.draw or 1) > 1:
-        return f"Turn card {task.turned + 1} of {draw.numbers.draw}"
-    if GM in draw.cards and draw.cards[PLAYER] and (task.enough or draw.scorer.taken(draw.cards[PLAYER])):
-        return "The GM draws"
-    verb = "play" if move.from_hand else "draw"
-    if move.may_stop or move.until:
-        cards = f"up to {_cards(count)}" if count else "one card at a time"
+    if move.one_by_one and (scorer.numbers.own.draw or 1) > 1:
+        return f"Turn card {task.turned + 1} of {scorer.numbers.own.draw}"
+    has_drawn = PLAYER in task.played or (draw.cards[PLAYER] and (task.enough or scorer.taken(draw.cards[PLAYER])))
+    if GM in draw.cards and (has_drawn or waits_for_the_gm(draw)):
+        return "The GM plays" if draw.hand(GM) else "The GM draws"
+    verb = "play" if draw.hand(PLAYER) else "draw"
+    if move.may_stop or move.own.until:
+        cards = f"up to {count_of(count)}" if count else "one card at a time"
     else:
-        cards = _cards(count) if count else "any cards"
-    gm = f", and the GM {_cards(draw.numbers.gm_draw)}" if draw.numbers.gm_draw else ""
+        cards = count_of(count) if count else "your cards" if not_known(rules, move, draw.inputs) else "any cards"
+    cards += " face down" * (move.own.manner == "face down")
+    is_gms_turn_too = GM in draw.cards and not draw.cards[GM] and scorer.numbers.gm.draw
+    gm = f", and the GM {count_of(scorer.numbers.gm.draw or 0)}" if is_gms_turn_too else ""
     return f"{draw.name} {verb}s {cards}{gm}" if draw.name else f"{verb.capitalize()} {cards}{gm}"
 
 
-def _order(state: State, draw: Draw) -> list[Turn]:
+def _order(rules: Rules, state: State, draw: Draw) -> Iterator[Turn]:
     """Those who have their cards, ranked, and then those who wait."""
+    ready = face_down(state)
+    for turn in turns.in_order(state):
+        draws = draw.move.is_round and turn.id == draw.inputs["seat"] and turn.id not in ready
+        if turn.id not in state.placings:
+            cards = draw.cards[PLAYER] if draws else [] if draw.move.is_round else None
+            turn = replace(turn, value="ready" * (turn.id in ready), current=draws, cards=cards)
+        yield replace(turn, out=seats.is_out(rules, state, turn.id))
 
-    def waiter(place: Turn) -> Turn:
-        draws = place.id == draw.inputs["seat"]
-        return replace(place, value="", current=draws, cards=draw.cards[PLAYER] if draws else [])
 
-    return [place if place.id in state.placings else waiter(place) for place in turns.in_order(state)]
-
-
-def _warnings(rules: Rules, table: Table, draw: Draw) -> list[str]:
-    warnings = []
-    for card in (face.card for face in table.faces if not is_drawn_by(rules, draw.move, face.card)):
-        in_deck = card in rules.deck.cards or is_unnamed_joker(rules, card)
-        where = f"drawn for {draw.move.name}" if in_deck else "in this game's deck"
-        warnings.append(f"{card_name(card or '')} is not {where}, and is not counted.")
+def _warnings(rules: Rules, state: State, table: Table, draw: Draw) -> Iterator[str]:
+    for card in (face.card or "" for face in table.faces if not takes_card(rules, draw.move, face)):
+        if not any(
+            takes_card(rules, move, face)
+            for face in table.faces
+            if face.card == card and (move := move_at(rules, face))
+        ):
+            in_deck = upright(card) in rules.faces or is_unnamed_joker(rules, card)
+            where = f"drawn for {draw.move.name}" if in_deck else "in this game's deck"
+            yield f"{rules.cards.name(card)} is not {where}, and is not counted."
     if table.faces and PLAYER in draw.inputs["virtual"] and not draw.used:
-        warnings.append("The deck is virtual, so real cards are not counted.")
-    return warnings
+        yield "The deck is virtual, so real cards are not counted."
+    due = (stock_of(rules, key).name for key, deck in state.decks.items() if deck.shuffle_due and not deck.virtual)
+    if draw.move.is_round and state.placings and not seats.waiting(rules, state) and (names := dict.fromkeys(due)):
+        yield f"Shuffle the {' and the '.join(names)} after this round."
 
 
-def view(rules: Rules, state: State, table: Table, settings: Json) -> TaskView:
-    draw = Draw.of(rules, state, table)
-    task, ending = Task.of(state, draw.giver), state.ending
-    in_rounds = draw.move.opponent == EVERYONE and bool(combatants(state))
-    is_open = settings.get("hands") == "open"
-    seats = [
-        seat_view(state, deck_for(rules, state, PLAYER, seat), seat, each.name, is_open=is_open)
-        for seat, each in state.characters.items()
-    ]
-    target = "" if draw.numbers.against is None else f"against {draw.numbers.against}"
+def _seats(rules: Rules, state: State, *, is_open: bool) -> Iterator[Seat]:
+    for holder, name in (*((key, each.name) for key, each in state.characters.items()), (GM, "GM")):
+        for hand in (hands := hands_of(rules, holder)):
+            label = f"{name}: {hand.name}" if len(hands) > 1 else name
+            yield seat_view(state, deck_under(rules, hand, holder), holder, label, is_open=is_open and holder != GM)
+    for pile in (pile for pile in rules.held.values() if pile.whose == "table"):
+        yield Seat(table_pile(pile.name), pile.name, len(cards := lying_in(rules, state, pile)), cards)
+
+
+def _tallies(rules: Rules, state: State) -> Iterator[Tally]:
+    for name, label, seat, value in counters(rules, state, of_foes=False):
+        counter = rules.counters[name]
+        most = min(counter.high, counter.ends_at if counter.rises and counter.ends_at else counter.high)
+        is_clock = counter.low == 0 and 1 < most <= _LARGEST_CLOCK and counter.whose != "named"
+        if value is not None:
+            yield Tally(
+                label, value, most if is_clock and value <= most else None, state.characters[seat].name if seat else ""
+            )
+
+
+def view(game: Ruled, state: State, table: Table) -> TaskView:
+    rules, is_open = game.rules, game.settings(state).get("hands") == "open"
+    draw = draw_in_hand(rules, state, table)
+    move, task, ending, foe = draw.move, draw.task, state.ending, draw.inputs.get("foe")
+    in_rounds = move.is_round and bool(state.turns.combatants)
+    is_dealt = in_rounds and not seats.waiting(rules, state) and not move.improves
+    against = draw.scorer.numbers.against
+    headline = joined(" ", move.name, f"against {foe}" if foe else "" if against is None else f"against {against}")
     labels = {PLAYER: (draw.name or "Player") * (GM in draw.cards), GM: "GM"}
-    prompt = _prompt(state, draw)
-    more_to_turn = draw.move.one_by_one and (draw.numbers.draw or 1) > 1
-    seat = state.turns.current if in_rounds and not waiting(state) else draw.inputs["seat"]
-    if in_rounds and not waiting(state) and any(deck.shuffle_due and not deck.virtual for deck in state.decks.values()):
-        prompt += ". Shuffle the deck after this round"
+    prompt = _prompt(rules, state, draw)
+    goes_on = (move.one_by_one and (draw.scorer.numbers.own.draw or 1) > 1) or move.who == "in turn"
+    is_due = task.begun and not Task.of(state, draw.giver).begun
+    seat = state.turns.current if is_dealt else draw.inputs["seat"]
 
     def side(name: str, cards: list[str | None]) -> Guarded[Side]:
         shown = Side(name, labels[name], cards, backs=table.backs.get(name, 0) * (name == GM))
-        if name == GM or is_open or draw.move.to != "hand" or not draw.character:
-            return shown
-        return Secret(shown, Side(name, labels[name], [], backs=len(cards)), gm=True, phone=draw.character)
+        hidden, holder = Side(name, labels[name], [], backs=len(cards)), draw.holder(name)
+        if name in draw.inputs["virtual"] and move.sides[name].manner == "face down" and "group" not in draw.inputs:
+            return Secret(shown, hidden, holder=holder or GM)
+        is_secret = name == PLAYER and not is_open and goes_into_a_hand(rules, move) and holder
+        return Secret(shown, hidden, gm=True, phone=holder or "") if is_secret else shown
+
+    def waiter(key: str, name: str) -> Member:
+        return Member(key, name, "To play", current=key == draw.inputs["seat"])
 
     return TaskView(
-        active=in_rounds or task.begun or bool(task.stakes) or any(draw.cards.values()),
+        active=in_rounds
+        or (task.begun and not is_due)
+        or bool(task.stakes or task.played)
+        or any(cards for name, cards in draw.cards.items() if name != GM or "group" not in draw.inputs),
         character=seat if seat in state.characters else None,
         title=f"Round {state.turns.round}" if in_rounds else draw.name,
-        headline="" if in_rounds else "The end" if ending else joined(" ", draw.move.name, target),
+        headline=""
+        if in_rounds
+        else "The end"
+        if ending
+        else gm_only(headline, move.name, when=bool(draw.inputs.get("by_gm") and not foe)),
         prompt=ending or prompt,
         stakes=task.stakes,
-        next=prompt if more_to_turn and not ending and not state.open else "",
+        next=prompt if (goes_on or is_due or task.waiting) and not ending and not state.open else "",
         sides=[side(name, cards) for name, cards in draw.cards.items()],
-        warnings=_warnings(rules, table, draw),
-        seats=[seat for seat in seats if seat.count],
-        order=_order(state, draw) if in_rounds else [],
-        counters=[Tally(label, value) for label, _, _, value in counters(rules, state) if value is not None],
-        actions=list(all_actions(rules, state, table, draw)),
+        warnings=list(_warnings(rules, state, table, draw)),
+        seats=[each for each in _seats(rules, state, is_open=is_open) if each.count],
+        order=list(_order(rules, state, draw))
+        if in_rounds or state.placings or (rules.has_foes and foes.present(state))
+        else [],
+        round=state.turns.round if state.placings and not in_rounds else 0,
+        counters=list(_tallies(rules, state)),
+        board=group.board(state, move.name, waiter),
+        actions=list(all_actions(game, state, table, draw)),
     )

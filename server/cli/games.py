@@ -54,11 +54,18 @@ def list_games(data: Path | None, as_json: bool) -> None:
 
 @games.command("check")
 @click.argument("file", type=click.Path(path_type=Path))
-def check(file: Path) -> None:
-    """Exits with 1, and names each mistake, if FILE has any."""
-    found = review_game(file)
-    if not (rules := found.rules):
-        raise click.ClickException("\n".join([*found.mistakes, *found.notes]))
+@data_option
+def check(file: Path, data: Path | None) -> None:
+    """Runs FILE's examples and a little random play. Exits with 1, and names each mistake, if there are any."""
+    from server.laws.evenings import short_run  # It loads all of play, which the other commands do without.
+
+    found = review_game(file, packs := library_in(data).packs)
+    if not (rules := found.rules) or found.failures:
+        raise click.ClickException("\n".join([*found.mistakes, *found.failures, *found.notes]))
+    if breaches := short_run(read_game(file, packs)):
+        raise click.ClickException("\n".join(["Random play of this game breaks a law of play:", *breaches]))
     click.echo(f"{rules.title} ({rules.name}) is sound. Its moves: {', '.join(rules.moves)}.")
+    examples = f"Its examples hold ({found.examples})" if found.examples else "It has no examples"
+    click.echo(f"{examples}, and a short run of random play broke no law.")
     for note in found.notes:
         click.echo(note)

@@ -60,7 +60,7 @@ def _resolve_file(
     game, given = find_game(context.info_name or "", data), [*numbers, f"against {target}" * (target is not None)]
     if not isinstance(game, FileGame):
         raise click.UsageError(f"Write the game's name as {game.name}.")
-    shown = try_cards(game, move, " ".join((*card, player)), gm, ",".join(given))
+    shown = try_cards(game.rules, move, " ".join((*card, player)), gm, ",".join(given))
     _report(
         shown, joined("\n", joined(": ", shown["line"], shown["headline"]), shown["text"], shown["advice"]), as_json
     )

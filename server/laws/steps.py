@@ -40,12 +40,12 @@ def views(table: Table) -> dict[str, Json]:
 
 
 def edited(source: str) -> str:
-    """The game with one more stat, a suit, which its first move uses."""
-    if "Omen" in source or re.search(r"(?m)^(suit|score|count) =", source):
+    """The game with one more stat, which its first move adds."""
+    if "Omen" in source or re.search(r"(?m)^(add|sheet\S*) =", source):
         return source + "\n# Edited.\n"
     source = source if "[sheet]" in source else source.replace("[[moves]]", "[sheet]\n\n[[moves]]", 1)
-    source = re.sub(r"\[sheet\].*", '[sheet]\nOmen = "hearts"', source, count=1)
-    return source.replace("[[moves]]", '[[moves]]\nsuit = "Omen"\non_suit = 1', 1)
+    source = re.sub(r"\[sheet\].*", "[sheet]\nOmen = 1", source, count=1)
+    return source.replace("[[moves]]", '[[moves]]\nadd = "Omen"', 1).partition("[[examples]]")[0]
 
 
 def _from_a_menu(table: Table, rng: Random) -> None:

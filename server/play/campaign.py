@@ -136,7 +136,7 @@ class Campaign:
             return False
         if kind:
             command = self._parsed(payload, kind)
-            if player and command.is_for_the_gm(self.state):
+            if player and command.is_for_the_gm(self.game, self.state):
                 raise ForbiddenError("Only the GM can set that.")
             self._run(command, payload, request, player)
         elif seen != self.revision:

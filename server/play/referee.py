@@ -81,7 +81,11 @@ class Referee:
             self._show(meaning.result, meaning)
             if meaning.final:
                 self.step(Step.CONFIRM)
-            elif tx.phase is Phase.OPEN and not meaning.awaits_more and not any(c.anchor for c in spread.counted):
+            elif (
+                tx.phase is Phase.OPEN
+                and not (meaning.awaits_more or meaning.awaits_names)
+                and not any(c.anchor for c in spread.counted)
+            ):
                 self.step(Step.MOVE_ON)  # The camera will not see it swept away.
             else:
                 return None
@@ -247,6 +251,8 @@ class Referee:
             if given <= counted and (owner or not tx.game.whole_sides):
                 return "join"
             one_side = not owner and len({spot.side for spot in spots}) < len(tx.game.sides)
+            # A draw of one side that only waits for a name is not corrected by the next.
+            one_side &= len(tx.game.real_cards(shown)) > 1 or not tx.game.interpret(tx.state, tx.table).awaits_names
             if tx.game.whole_sides and (given & counted or one_side):
                 return "replace"
         return "join" if tx.game.interpret(tx.state, tx.table).awaits_more else "play"

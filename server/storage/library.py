@@ -11,10 +11,12 @@ from pathlib import Path
 import chardet
 from bs4 import UnicodeDammit
 
+from rules.custom.checking import Review, review
 from rules.custom.game import FileGame, load_game
 from rules.custom.prompts import with_tables_inside
-from rules.custom.reading import Review, review, slug, tidied, with_name
+from rules.custom.reading import slug, tidied
 from rules.custom.syntax import MAX_LENGTH, TOO_LONG
+from rules.custom.writing import with_name
 from rules.errors import IllegalError, MalformedError, RulesError
 from rules.game import Game
 from rules.games import GAMES
@@ -81,7 +83,7 @@ def _source(path: Path, *, one_line: bool = False) -> str:
 
 def review_game(path: Path, packs: Mapping[str, Pack] = SHIPPED_PACKS) -> Review:
     """Each table takes one line, as its name did, so that a mistake is named with its line in the file."""
-    return review(tidied(_source(path, one_line=True)))
+    return review(tidied(_source(path, one_line=True)), packs)
 
 
 def read_game(path: Path, packs: Mapping[str, Pack] = SHIPPED_PACKS, *, find_gaps: bool = True) -> FileGame:
@@ -127,7 +129,7 @@ class Library:
                 if game.name in games:
                     raise IllegalError(f'Another game is already called "{game.name}". Change this one\'s name.')
                 games[game.name] = game
-                notes = review(game.source).notes if own else ()
+                notes = review(game.source, self.packs).notes if own else ()
                 listed.append(Listed(game.name, game.title, game.summary, str(path), own, notes=notes))
             except RulesError as error:
                 listed.append(Listed(path.name, path.name, "", str(path), own, str(error)))

@@ -74,7 +74,9 @@ class GmView(PlayView):
 
 
 def _decks(game: Game, state: State) -> Iterator[DeckView]:
-    for key in (*(key for key in state.characters if key in state.decks), *game.shared_decks):
+    for key in dict.fromkeys(
+        (*(key for key in state.characters if key in state.decks), *game.shared_decks, *state.decks)
+    ):
         deck, level = state.decks[key], game.deck_level(state, key)
         low = key in state.characters and not deck.exhausted and isinstance(level, int) and level <= _LOW_DECK
         name, seen = game.deck_name(state, key), gm_only(len(deck.spent), len(deck.pile(DISCARDS)))

@@ -6,12 +6,14 @@ from random import Random
 import msgspec
 from flask import Blueprint, Response, request, send_file
 
+from rules.custom.checking import review
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
-from rules.custom.reading import review, tidied
+from rules.custom.reading import tidied
 from rules.custom.trial import sample_cards, trial_fields, try_cards
+from rules.custom.writing import is_old, rewritten
 from rules.errors import IllegalError, RulesError
-from rules.state import Json
+from rules.state import GM, Json
 from server.storage.library import MAX_BYTES, NEW_GAME, as_text
 from server.web.access import limit
 from server.web.context import body, live, upload
@@ -89,19 +91,21 @@ def trial() -> Json:
     """What is wrong with a text or with the cards is an answer here, and no refusal."""
     asked = msgspec.json.decode(upload(MAX_BYTES), type=_Trial)
     reply: Json = {"mistake": "", "notes": [], "moves": [], "move": "", "fields": [], "refusal": "", "result": None}
-    reply |= {"cards": asked.cards, "gm": asked.gm}
+    reply |= {"cards": asked.cards, "gm": asked.gm, "examples": 0, "failures": [], "rewritten": ""}
     try:
-        game = load_game(asked.text, live().folder.library.packs)
-        reply["notes"] = review(game.source).notes
+        game = load_game(asked.text, packs := live().folder.library.packs)
+        reply["notes"], reply["examples"] = (found := review(game.source, packs)).notes, found.examples
+        reply["failures"] = found.failures
+        reply["rewritten"] = rewritten(game.source) if is_old(game.source) else ""
         move = game.rules.moves.get(asked.move) or game.rules.first_move
         fields = trial_fields(game.rules, move)
         numbers = {field.name: asked.numbers.get(field.name, field.value) for field in fields}
         numbers = {name: value for name, value in numbers.items() if value not in (None, "")}
-        reply |= {"moves": list(game.rules.moves), "move": move.name, "opposed": move.opponent == "gm"}
+        reply |= {"moves": list(game.rules.moves), "move": move.name, "opposed": GM in move.sides}
         reply["fields"] = [vars(field) for field in fields]
         if asked.deal:
             reply["cards"], reply["gm"] = sample_cards(game.rules, move, numbers, Random())
-        reply["result"] = try_cards(game, move.name, reply["cards"], reply["gm"] * reply["opposed"], numbers)
+        reply["result"] = try_cards(game.rules, move.name, reply["cards"], reply["gm"] * reply["opposed"], numbers)
     except RulesError as error:
         reply["refusal" if reply["moves"] else "mistake"] = str(error)
     return reply

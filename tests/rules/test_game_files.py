@@ -10,23 +10,21 @@ import pytest
 from click.testing import CliRunner
 from treys import Card, Evaluator
 
-from rules.custom.amounts import Numbers
 from rules.custom.game import load_game
 from rules.custom.odds import chances
 from rules.custom.outcomes import evaluate
 from rules.custom.patterns import PATTERNS
 from rules.custom.poker import best_hand
 from rules.custom.prompts import as_toml
-from rules.custom.reading import DECK_KEYS
 from rules.custom.reading_moves import MOVE_KEYS
+from rules.custom.reading_piles import STOCK_KEYS as DECK_KEYS
 from rules.custom.reading_rows import ROW_KEYS
 from rules.custom.scoring import Scorer
-from rules.custom.trial import try_cards
 from rules.decks import full_deck
 from rules.errors import MalformedError
 from server.cli import main
 from server.storage.library import NEW_GAME, SHIPPED, read_game
-from tests.manual import DOCS, examples, recipe
+from tests.manual import DOCS, examples, recipe, try_cards
 
 HEAD = 'format = 1\ntitle = "Test"\n'
 
@@ -128,16 +126,19 @@ def test_odds_match_counting_every_order_of_the_cards():
     for _ in range(30):
         keys = "\n".join(rng.choice(choices) for choices in parts)
         rules = load_game(f"{HEAD}[[moves]]\n{keys}").rules
-        move, set_up = rules.first_move, {"move": "Draw", "given": {}, "sheet": {}, "counters": {}, "round": 1}
-        scorer = Scorer(rules, move, Numbers.of(move, set_up))
+        set_up = {"move": "Draw", "given": {}, "sheet": {}, "counters": {}, "round": 1}
+        scorer = Scorer.of(rules, set_up)
         pool = ("KS", "2H", *rng.sample([card for card in full_deck(0) if card[0] in "379" or card == "KH"], 5))
         gm_pool = rng.choice([None, ("KD", "7C", "7H", "3S")])
 
         def wins(mine, left, gm_pool=gm_pool, rules=rules, scorer=scorer, set_up=set_up):
             if not scorer.taken(mine):
                 return sum(wins([*mine, card], [each for each in left if each != card]) for card in left) / len(left)
-            others = list(permutations(gm_pool or left, scorer.numbers.gm_draw or 0))
-            return Fraction(sum(evaluate(rules, set_up, mine, gm)["success"] for gm in others), len(others))
+            others = list(permutations(gm_pool or left, scorer.numbers.gm.draw or 0))
+            return Fraction(
+                sum(evaluate(rules, set_up | {"drawn": {"player": mine, "gm": gm}})["success"] for gm in others),
+                len(others),
+            )
 
         found, counted = chances(scorer, pool, gm_pool), wins([], pool)
         assert found.success == counted if found.exact else abs(found.success - counted) < 0.06, keys
@@ -149,8 +150,10 @@ def test_odds_of_beating_each_card_match_counting_them():
     rules, pool = load_game(recipe("Beat two")).rules, ("AS", "3H", "3D", "5C", "7S", "7H", "9D", "KC")
     set_up = {"move": "Draw", "given": {}, "sheet": {"Iron": 2}, "counters": {}, "round": 1}
     deals = list(permutations(pool, 3))
-    counted = Counter(evaluate(rules, set_up, deal[:1], deal[1:])["label"] for deal in deals)
-    found = chances(Scorer(rules, rules.first_move, Numbers.of(rules.first_move, set_up)), pool)
+    counted = Counter(
+        evaluate(rules, set_up | {"drawn": {"player": deal[:1], "gm": deal[1:]}})["label"] for deal in deals
+    )
+    found = chances(Scorer.of(rules, set_up), pool)
     assert (found.labels, found.exact) == ({label: Fraction(n, len(deals)) for label, n in counted.items()}, True)
 
 
@@ -175,7 +178,7 @@ def test_odds_of_beating_each_card_match_counting_them():
         ),
         ("[[moves]]\njokers = 2", 'Line 4, move 1, "jokers": this belongs under [deck].'),
         ('[[moves]]\nprompts = "Card,Prompt\\n"', "no prompt under its headings"),
-        ('[sheet]\nGrit = 2\n[[moves]]\nadd = "2 * Grit"', "only adds and subtracts"),
+        ('[sheet]\nGrit = 2\n[[moves]]\nadd = "Grit * Grit"', "only by a number"),
         ('[[moves]]\nsuit = "hearts"', "say what the suit does"),
         ('[[moves]]\noutcomes = [{ card = "joker" }, {}]', "no joker can be drawn"),
         ("[moves.Test]\ndraw = 2", "begin each move with the line [[moves]]"),
@@ -255,7 +258,7 @@ def test_the_command_line_lists_checks_and_resolves(tmp_path):
         return CliRunner().invoke(main, list(map(str, arguments)))
 
     listed = [json.loads(line) for line in run("games", "list", "--json", "--data", tmp_path).stdout.splitlines()]
-    assert [bool(game["file"]) for game in listed] == [False] * 3 + [True] * 10
+    assert [bool(game["file"]) for game in listed] == [False] * 3 + [True] * 14
     (tmp_path / "games").mkdir()
     file = tmp_path / "games" / "mine.toml"
     (tmp_path / "outside.csv").write_text("Card,Prompt\nany,Private")

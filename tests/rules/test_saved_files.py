@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
+from rules.custom.checking import review
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
-from rules.custom.reading import review
-from rules.custom.trial import try_cards
 from rules.errors import MalformedError
+from tests.manual import try_cards
 
 HEAD = 'format = 1\ntitle = "Test"\n'
 RANKS, SUITS = [*"A23456789", "10", *"JQK"], ["Hearts", "Clubs", "Spades", "Diamonds"]
@@ -165,17 +165,14 @@ def test_two_columns_need_no_english_and_empty_ones_count_for_nothing(table):
         ("[[moves]", "two brackets"),
         ("add = Grit  # it’s {the} stat", "Text goes in quotes"),
         ("draw = 1\ndraw = 2", "only once"),
-        ('[deck]\nhand = "Grit - Wounds"', "only numbers and stats, and no counter"),
-        ('add = "d100"', "2 to 20 sides"),
-        ('add = "Grit + 12d6"', "up to six"),
-        ('add = "Grit - d6"', "not subtracted"),
+        ('add = "d1000"', "2 to 100 sides"),
+        ('add = "Grit + 12d6"', "from 1 to 12 things"),
         ('add = "Grit-Wounds"', "a space on each side"),
         ('add = "Calling"', "a suit on the sheet"),
-        ('add = "margin"', "only in a row's change"),
+        ('add = "margin"', "not known yet"),
         ("add = 1.5", "whole number"),
-        ('also = [{ change = { Wounds = "2d6" } }]', "only in a move's own keys"),
         ('bonus = [{ add = "ask" }]', "only in a move's own keys"),
-        ('[deck]\nhand = "d6"', "only in a move's own keys"),
+        ('[deck]\nhand = "d6"', "only in a move or its rows"),
         pytest.param("a" + ".a" * 20_000 + " = 1", "at most 20 parts", id="dotted key"),
         pytest.param("[a" + ' . "b"' * 20_000 + "]", "at most 20 parts", id="dotted heading"),
         pytest.param("also = [{ a" + ".'b'" * 20_000, "at most 20 parts", id="dotted key in a row"),
@@ -187,6 +184,21 @@ def test_two_columns_need_no_english_and_empty_ones_count_for_nothing(table):
 def test_a_slip_is_named_by_its_true_cause(line, said):
     names = 'sheet = { Grit = 2, Calling = "hearts" }\ncounters = { Wounds = 0, Water = 1 }\n'
     assert said in refusal(f"{HEAD}{names}[[moves]]\n{line}\n")
+
+
+@pytest.mark.parametrize(
+    "line, numbers, key, expected",
+    [
+        ('add = "d100"', "add 87", "total", 94),
+        ('add = "Grit - d6"', "add 5", "total", 4),
+        ('add = "Grit * 3 - Water / 2"', "Water 5", "total", 11),
+        ('also = [{ change = { Wounds = "2d6" } }]', "2d6 9", "changes", {"Wounds": [0, 9]}),
+        ('from = "hand"\n[deck]\nhand = "Grit - Wounds"', "", "total", 7),
+    ],
+)
+def test_amounts_work_as_people_write_them(line, numbers, key, expected):
+    names = "sheet = { Grit = 2 }\ncounters = { Wounds = 0, Water = 1 }\n"
+    assert try_cards(load_game(f"{HEAD}{names}[[moves]]\n{line}\n"), "", "7h", numbers=numbers)[key] == expected
 
 
 def test_dots_and_digits_in_texts_and_comments_are_no_keys_or_numbers():

@@ -20,7 +20,10 @@ def round_on_tv(table):
 
 
 def counters(table):
-    return {each["name"]: each["value"] for each in table.page("tv")["task"]["counters"]}
+    return {
+        f"{each['owner']}'s {each['name']}".removeprefix("'s "): each["value"]
+        for each in table.page("tv")["task"]["counters"]
+    }
 
 
 def test_the_whole_round_shows_as_it_is_dealt_with_nothing_pressed(begin):
@@ -31,7 +34,10 @@ def test_the_whole_round_shows_as_it_is_dealt_with_nothing_pressed(begin):
     assert (round_on_tv(table), table.page("tv")["stage"]) == ([("Ada", "9H"), ("Bo",), ("Ogre",)], "task")
     table.sees(player="9H 2C 9S JOKER")
     assert round_on_tv(table) == [("Ogre", "JOKER"), ("Bo", "9S"), ("Ada", "9H")]
-    assert table.view()["prompt"] == "Ogre goes first. Shuffle the deck after this round"
+    assert (table.view()["prompt"], table.view()["warnings"]) == (
+        "Ogre goes first",
+        ["Shuffle the deck after this round."],
+    )
     assert table.page("tv")["decks"][0]["count"] == 54
     table.do("combatants", hold=table.who("Ada"))
     table.sees()

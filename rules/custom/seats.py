@@ -1,0 +1,89 @@
+"""The characters and the GM's combatants, with their sheets and counters."""
+
+from rules import foes, turns
+from rules.custom.amounts import added_up, numbers_in
+from rules.custom.piles import lying_in
+from rules.custom.spec import ALL, CARDS_IN, EVERYONE, FOE, Move, Rules
+from rules.options import defaults
+from rules.state import Json, State
+
+Values = dict[str, int | None]
+
+
+def names(state: State) -> dict[str, str]:
+    """Everyone's, by their seat."""
+    characters = {key: each.name for key, each in state.characters.items()}
+    return characters | {each.id: each.name for each in foes.present(state)}
+
+
+def sheet_of(rules: Rules, state: State, seat: str | None) -> Json:
+    usual = defaults(rules.sheet)
+    if seat and seat in state.characters:
+        return usual | state.characters[seat].sheet
+    kind = next((each.kind for each in foes.present(state) if each.id == seat), "")
+    entered = state.kinds.get(kind, rules.foes.get(kind)) or {}
+    return usual | {key: value for key, value in entered.items() if type(value) is type(usual.get(key))}
+
+
+def sheet_of_anyone(rules: Rules, state: State) -> Json:
+    """What is the same for every character, and so is known whoever draws."""
+    first, *others = (sheet_of(rules, state, key) for key in state.characters)
+    return {key: value for key, value in first.items() if all(sheet.get(key) == value for sheet in others)}
+
+
+def own_counters(rules: Rules, state: State, seat: str | None) -> Values:
+    """With no seat, those that are shared."""
+    whose = ("shared",) if not seat else ("each", EVERYONE) if seat in state.characters else (EVERYONE,)
+    found: Values = {}
+    for name, counter in rules.counters.items():
+        if counter.whose in whose and (key := f"{name}:{seat}" if seat else name) in state.counters:
+            found[name] = state.counters[key]
+        elif counter.whose in whose:
+            sheet = numbers_in(sheet_of(rules, state, seat)) if any(term.name for term in counter.start) else {}
+            found[name] = counter.limited(added_up(counter.start, sheet)) if counter.start else None
+    return found
+
+
+def named_in_play(state: State, name: str) -> Values:
+    return {key: value for key, value in state.counters.items() if key.startswith(f"{name}:") and value is not None}
+
+
+def counters_for(rules: Rules, state: State, move: Move, seat: str | None, foe: str | None) -> Values:
+    """Those that a draw can read or change."""
+    found = own_counters(rules, state, None) | (own_counters(rules, state, seat) if seat else {})
+    found |= {FOE + name: value for name, value in own_counters(rules, state, foe).items()} if foe else {}
+    for name, counter in rules.counters.items():
+        found |= named_in_play(state, name) if counter.whose == "named" and name in move.changes else {}
+        for other in state.characters if ALL + name in move.changes else ():
+            found |= {f"{name}:{other}": own_counters(rules, state, other)[name]} if other not in (seat, foe) else {}
+    piles = (pile for pile in rules.held.values() if CARDS_IN + pile.name in move.reads)
+    return found | {CARDS_IN + pile.name: len(lying_in(rules, state, pile)) for pile in piles}
+
+
+def key_in_state(rules: Rules, key: str, seat: str | None, foe: object) -> str:
+    """For one of `counters_for`."""
+    if key in rules.counters:
+        return f"{key}:{seat}" if rules.counters[key].is_own else key
+    return f"{key.removeprefix(FOE)}:{foe}" if key.startswith(FOE) else key
+
+
+def is_out(rules: Rules, state: State, seat: str) -> bool:
+    fatal = [
+        name for name, each in rules.counters.items() if each.is_own and each.ends_at is not None and not each.ending
+    ]
+    values = own_counters(rules, state, seat) if fatal else {}
+    return any(rules.counters[name].has_ended(values.get(name)) for name in fatal)
+
+
+def waiting(rules: Rules, state: State) -> list[str]:
+    """Those who have no card yet in this round."""
+    return [each.id for each in turns.unplaced(state) if not is_out(rules, state, each.id)]
+
+
+def next_in_turn(rules: Rules, state: State) -> str | None:
+    """The character after the one who last made a move that is taken in turn."""
+    moves = [name for name, move in rules.moves.items() if move.who == "in turn"]
+    keys = list(state.characters)
+    made = (each.character for each in reversed(state.results) if each.inputs["move"] in moves)
+    start = next((keys.index(key) + 1 for key in made if key in keys), 0)
+    return next((key for key in keys[start:] + keys[:start] if not is_out(rules, state, key)), None)

@@ -1,0 +1,71 @@
+"""The task in preparation: which move it is, and what has been given for it."""
+
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from rules import dice, tasks
+from rules.custom.spec import Move, Rules
+from rules.state import Result, State
+
+
+@dataclass(frozen=True)
+class Task(tasks.Task):
+    """In a round, its owner is the combatant whose card the GM has said comes next."""
+
+    move: str | None = None
+    given: dict[str, int | str] = field(default_factory=dict)
+    begun: bool = False
+    """Somebody has set something for this draw."""
+    enough: bool = False
+    """No more cards are coming, although the move would take more."""
+    played: dict[str, str] = field(default_factory=dict)
+    """For each side that has played from a dealt hand, whose hand that was."""
+    turned: int = 0
+    """How many have come of cards that come one by one."""
+
+
+@dataclass(frozen=True)
+class Play(tasks.Play):
+    move: str | None = None
+    """The one that was last chosen."""
+    dice: dict[str, int] = field(default_factory=dict)
+    """For each move with dice, the seed of its next roll. So the TV can say how many to draw with nothing pressed."""
+
+
+def leading(rules: Rules, state: State) -> Result | None:
+    """The latest result, if it calls for another move. One with no cards in between changes nothing."""
+    made = (each for each in reversed(state.results) if each.outcome["cards"] or "then" in each.outcome)
+    return result if (result := next(made, None)) and result.outcome.get("then") in rules.moves else None
+
+
+def task_of(rules: Rules, state: State, giver: str, seat: str | None = None) -> Task:
+    """With the move that follows from the latest result, unless another was chosen or someone else draws."""
+    task, led = Task.of(state, giver), leading(rules, state)
+    if not led or task.move or task.waiting or len({seat or task.owner, led.inputs["seat"]} - {None}) > 1:
+        return task
+    foe = {"foe": foe} if (foe := led.inputs["given"].get("foe")) and rules.moves[led.outcome["then"]].has_foe else {}
+    given = foe | led.outcome.get("hands_on", {}) | task.given
+    return replace(task, move=led.outcome["then"], owner=task.owner or led.inputs["seat"], given=given, begun=True)
+
+
+def move_of(rules: Rules, state: State, giver: str, seat: str | None = None) -> Move:
+    return rules.moves.get(task_of(rules, state, giver, seat).move or Play.of(state).move or "") or rules.first_move
+
+
+def giver_for(rules: Rules, state: State, seat: str | None = None) -> str:
+    """A round is one task for all."""
+    in_round = seat not in state.tasks and move_of(rules, state, tasks.giver_for(state)).is_round
+    return tasks.giver_for(state, None if in_round else seat)
+
+
+def has_dice(move: Move) -> bool:
+    return bool(move.row_dice) or any(term.die for _, term in move.slots.values())
+
+
+def rolled(state: State, move: Move) -> dict[str, int | str]:
+    """The dice of the move's next draw."""
+    if not has_dice(move):
+        return {}
+    rng = Random(Play.of(state).dice.get(move.name, 0))
+    terms = {slot: term for slot, (_, term) in move.slots.items()} | {term.name: term for term in move.row_dice}
+    return {slot: sum(dice.roll([die[1]] * die[0], rng)) for slot, term in terms.items() if (die := term.die)}
