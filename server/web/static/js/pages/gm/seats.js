@@ -4,7 +4,8 @@
 import { call } from "../../net/live.js";
 import { actions, button, primary } from "../../widgets/controls.js";
 import { h } from "../../widgets/dom.js";
-import { named, shortened } from "../../widgets/party.js";
+import { shortened } from "../../widgets/names.js";
+import { named } from "../../widgets/party.js";
 
 /** @import { GmView } from "../../net/types.js" */
 

@@ -4,7 +4,7 @@ import { actions, button, chip, form, submit, toggle } from "../../widgets/contr
 import { h, redraw } from "../../widgets/dom.js";
 import { call, send } from "../../net/live.js";
 import { characterFields, characterValues, optionControl, optionValues } from "../../widgets/sheet.js";
-import { shortened } from "../../widgets/party.js";
+import { shortened } from "../../widgets/names.js";
 import { close } from "../../widgets/dialog.js";
 import { remoteSettings } from "./remote.js";
 

@@ -1,7 +1,7 @@
 // A control with data-key has that key as its shortcut, and is listed by that.
 
 import { h } from "../../widgets/dom.js";
-import { shortened } from "../../widgets/party.js";
+import { shortened } from "../../widgets/names.js";
 
 const controls = () => [...document.querySelectorAll("[data-key]")];
 const isTextBox = (element) => element.matches("input, textarea, select");
