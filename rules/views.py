@@ -148,6 +148,8 @@ class Side:
     """What its cards mean, as at a position of a spread."""
     dice: Sequence[tuple[int, int]] = ()
     """Dice that were rolled with its cards: how many faces each has, and what it shows."""
+    earlier: bool = False
+    """Its cards are an earlier result's, such as a position of the same spread. Only the stage shows them again."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from server.sharing.addresses import is_loopback
 from server.storage.errors import StorageError
 from server.storage.files import write_whole
 from server.storage.folder import DataFolder
+from server.views.log import own_sides
 
 MESSAGES_FILE = "discord.json"
 QUEUE_FILE = "discord-queue.json"
@@ -102,7 +103,8 @@ def _plain(text: str) -> str:
 
 def message_text(result: Json) -> str:
     """`result` is as the TV shows it, so it holds no secret."""
-    cards = " against ".join(labels(side["cards"]) for side in result.get("sides", ()) if side["cards"])
+    cards = " against ".join(labels(side["cards"]) for side in own_sides(result) if side["cards"])
+    cards = "" if cards == result.get("headline") else cards
     question = result.get("question") and f"“{result['question']}”"
     parts = [_plain(part) for part in (result.get("title"), question, cards, result.get("line")) if part]
     verdict = [f"**{_plain(result['headline'])}**"] if result.get("headline") else []

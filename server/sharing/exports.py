@@ -11,7 +11,7 @@ from rules.state import Json
 from rules.views import Viewer
 from server.storage.journal import Journal
 from server.storage.rows import EVENING_GAP
-from server.views.log import entries
+from server.views.log import entries, own_sides
 
 _PLAYERS = Viewer()
 _COLUMNS = ("time", "kind", "character", "title", "text", "cards", "detail", "result")
@@ -24,7 +24,7 @@ def _fields(entry: Json) -> Json:
         "character": entry.get("name", ""),
         "title": entry.get("title", ""),
         "text": entry.get("text") or entry.get("question") or entry.get("stakes") or "",
-        "cards": " against ".join(labels(side["cards"]) or "nothing" for side in entry.get("sides", ())),
+        "cards": " against ".join(labels(side["cards"]) or "nothing" for side in own_sides(entry)),
         "detail": entry.get("line", ""),
         "result": entry.get("headline", ""),
     }
@@ -63,7 +63,7 @@ def as_markdown(journal: Journal, viewer: Viewer = _PLAYERS) -> bytes:
             parts = [
                 fields["title"],
                 question,
-                fields["cards"],
+                fields["cards"] != fields["result"] and fields["cards"],
                 fields["detail"],
                 fields["result"] and f"**{fields['result']}**",
             ]

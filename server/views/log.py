@@ -51,6 +51,10 @@ def show_result(game: Game, result: Result, viewer: Viewer, is_open: bool = Fals
     return shown.pop("outcome") | shown | about
 
 
+def own_sides(entry: Json) -> list[Json]:
+    return [side for side in entry.get("sides", ()) if not side.get("earlier")]
+
+
 def show_note(note: Note) -> Json:
     return dict(NoteView(id=note.id, type=note.kind, text=note.text, before=note.before))
 

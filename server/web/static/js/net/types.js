@@ -431,6 +431,7 @@
  * @property {string[]} passed
  * @property {string} text
  * @property {[number, number][]} dice
+ * @property {boolean} earlier
  */
 
 /**
