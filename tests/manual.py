@@ -6,6 +6,8 @@ from pathlib import Path
 from rules.custom import trial
 
 DOCS = Path(__file__).parents[1] / "docs"
+FORMAT_1 = Path(__file__).parent / "rules" / "format-1"
+"""The games as they were released in that format."""
 
 
 def examples(page):

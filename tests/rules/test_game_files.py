@@ -1,6 +1,7 @@
 """Reading a game's file, and the worked cases of each that comes with Upcard."""
 
 import json
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import permutations
@@ -10,21 +11,26 @@ import pytest
 from click.testing import CliRunner
 from treys import Card, Evaluator
 
+from rules.custom import format_1
+from rules.custom.checking import EXAMPLE_KEYS
 from rules.custom.game import load_game
 from rules.custom.odds import chances
 from rules.custom.outcomes import evaluate
 from rules.custom.patterns import PATTERNS
 from rules.custom.poker import best_hand
 from rules.custom.prompts import as_toml
+from rules.custom.reading import COUNTER_KEYS, STAT_KEYS, TOP_KEYS
+from rules.custom.reading_amounts import OWN_NUMBERS
 from rules.custom.reading_moves import MOVE_KEYS
-from rules.custom.reading_piles import STOCK_KEYS as DECK_KEYS
+from rules.custom.reading_piles import HELD_KEYS, STOCK_KEYS
 from rules.custom.reading_rows import ROW_KEYS
 from rules.custom.scoring import Scorer
+from rules.custom.writing import rewritten
 from rules.decks import full_deck
 from rules.errors import MalformedError
 from server.cli import main
-from server.storage.library import NEW_GAME, SHIPPED, read_game
-from tests.manual import DOCS, examples, recipe, try_cards
+from server.storage.library import NEW_GAME, SHIPPED, read_game, review_game
+from tests.manual import DOCS, FORMAT_1, examples, recipe, try_cards
 
 HEAD = 'format = 1\ntitle = "Test"\n'
 
@@ -60,7 +66,7 @@ HEAD = 'format = 1\ntitle = "Test"\n'
             "9s 9h kd 4c 2s",
             "9d 9c kh 4d 2h",
             "",
-            {"line": "Pair against pair", "headline": "A tie"},
+            {"line": "Pair against pair", "margin": 0},
         ),
         ("poker", "Gamble", "9s 9h joker 4c 4s", "", "", {"hand": "full house", "tone": "best"}),
         ("press-your-luck", "", "ah 9c", "", "against 8", {"headline": "Success, with a snag"}),
@@ -68,9 +74,17 @@ HEAD = 'format = 1\ntitle = "Test"\n'
         ("plain-count", "", "ks 7h as joker", "", "", {"headline": "18", "success": None}),
     ],
 )
-def test_worked_cases(game, move, cards, gm, numbers, expected):
-    result = try_cards(read_game(SHIPPED / f"{game}.toml"), move, cards, gm, numbers)
-    assert {key: result[key] for key in expected} == expected
+def test_worked_cases_today_as_released_and_as_rewritten(game, move, cards, gm, numbers, expected):
+    old = read_game(FORMAT_1 / f"{game}.toml")
+    for each in (read_game(SHIPPED / f"{game}.toml"), old, load_game(rewritten(old.source))):
+        result = try_cards(each, move, cards, gm, numbers)
+        assert {key: result[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.toml")), ids=lambda path: path.stem)
+def test_each_shipped_game_has_examples_that_hold(path):
+    found = review_game(path)
+    assert (found.mistakes, found.failures, found.notes, found.examples > 0) == ((), (), (), True)
 
 
 def test_poker_hands_rank_as_an_independent_library_ranks_them():
@@ -279,9 +293,13 @@ def test_the_manuals_first_game_gives_what_it_says():
     assert (result["total"], result["margin"], result["headline"]) == (19, 4, "Success")
 
 
-def test_the_reference_names_every_key():
+def test_the_reference_names_every_key_and_there_are_fewer_than_in_format_1():
     reference = (DOCS / "game-file-reference.md").read_text(encoding="utf-8")
-    assert [key for key in (*DECK_KEYS, *MOVE_KEYS, *ROW_KEYS) if f"`{key}`" not in reference] == []
+    keys = (*TOP_KEYS, *STOCK_KEYS, *HELD_KEYS, *STAT_KEYS, *COUNTER_KEYS, *MOVE_KEYS, *ROW_KEYS, *EXAMPLE_KEYS)
+    words = (*keys, *(name[1:] for name in OWN_NUMBERS))
+    assert [word for word in words if not re.search(rf'[`\[{{,] ?"?{word}[`"\]. ]', reference)] == []
+    old = (format_1.TOP_KEYS, format_1.DECK_KEYS, format_1.STAT_KEYS, format_1.COUNTER_KEYS, format_1.MOVE_KEYS)
+    assert len(set(keys)) < len(set().union(*old, format_1.ROW_KEYS))
 
 
 @pytest.mark.parametrize(
@@ -309,6 +327,9 @@ def test_the_reference_names_every_key():
         ("Push on", "", "7s 2d 7c", "", "Loot 5, Noise 1", {"changes": {"Noise": [1, 2]}, "text": ""}),
         ("Push on", "", "7s 7c", "", "Loot 5, Noise 2", {"changes": {"Loot": [5, 0], "Noise": [2, 0]}}),
         ("Higher or", "Lower", "4s", "", "", {"success": True, "changes": {"Last": [7, 4]}}),
+        ("Fight a foe", "", "4s", "", "foe Ghoul", {"headline": "The player misses"}),
+        ("The enemy", "", "9s", "5s", "", {"headline": "A critical hit"}),
+        ("The enemy", "", "4s", "5s", "choice 2", {"headline": "Wounded", "changes": {"Mind": [4, 3]}}),
         ("Everyone plays", "", "7s kh 7d", "", "", {"headline": "King of hearts takes the scene"}),
     ],
 )

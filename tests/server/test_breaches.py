@@ -8,8 +8,9 @@ from rules.custom.game import load_game
 from rules.errors import IllegalError, MalformedError
 from rules.views import Viewer
 from server.play.campaign import ForbiddenError
-from server.storage.library import SHIPPED
+from server.storage.library import read_game
 from server.views import log, play_view, recap
+from tests.manual import FORMAT_1
 from tests.server.test_holding import Showing
 
 
@@ -447,7 +448,7 @@ def test_a_character_who_is_renamed_has_one_row_in_the_recap(begin):
 
 
 def test_results_keep_the_rules_that_they_were_played_by(begin):
-    table, source = begin("flip-and-cheat", "Ada"), (SHIPPED / "flip-and-cheat.toml").read_text(encoding="utf-8")
+    table, source = begin(game := read_game(FORMAT_1 / "flip-and-cheat.toml"), "Ada"), game.source
     table.do("save_character", id=table.who("Ada"), name="Ada", colour="teal")
     table.do("set_up", values={"against": 8})
     table.enter(player="9h")

@@ -65,7 +65,7 @@ def test_kings_stay_out_and_the_fourth_ends_the_game_unless_it_was_misread(begin
     table.enter(player="ks kh")
     assert (table.view()["next"], counters(table)) == ("Turn card 3 of 3", {"Kings": 2})
     table.enter(player="kd kc")
-    assert (table.pile("deck", "out"), "The end." in table.latest()["text"]) == (cards("ks kh kd kc"), True)
+    assert (table.pile("deck", "table Kings"), "The end." in table.latest()["text"]) == (cards("ks kh kd kc"), True)
     table.do("correct", result=table.state.latest.id, player="ah")
     assert (counters(table), table.state.ending) == ({"Kings": 3, "Days": 10}, "")
     assert "relief boat" in exports.as_markdown(table.journal).decode()
@@ -89,7 +89,7 @@ def test_one_tap_settles_a_jokers_colour_and_the_black_one_cannot_be_replaced(be
     table.sees()
     assert ([result.outcome["cards"] for result in table.results], table.state.decks["deck"].count) == (
         [["BLACK JOKER"], ["QS"]],
-        51,
+        52,
     )
 
 
@@ -99,18 +99,22 @@ def test_a_phone_picks_its_stats_unless_that_is_switched_off_and_the_gm_sets_the
     def rows(*powers):
         return {group["label"] for group in play_view.player_keys(table, table.who("Ada"), powers)["actions"]} - {""}
 
-    assert (rows("tasks"), rows()) == ({"Edge", "Stat", "Stat 2"}, set())
+    assert (rows("tasks"), rows()) == ({"Move", "Edge", "Stat"}, set())
     assert "Target" in [group["label"] for group in table.page()["actions"]]
 
 
 def test_a_virtual_hand_is_secret_and_can_cheat_once(begin):
     table = begin("flip-and-cheat", "Ada", "Bo", virtual=True)
-    hand = table.pile("deck", f"hand {table.who('Ada')}")
-    assert not [card for card in hand for on in ("tv", "Bo") if f"'{card}'" in str(table.page(on))]
+    hand = table.pile(f"pile twist:{table.who('Ada')}", f"hand {table.who('Ada')}")
+    assert not [card for card in hand if f"'{card}'" in str(table.page("tv"))]
+    assert [seat["hand"] for seat in table.page("Bo")["task"]["seats"] if seat["name"] == "Ada"] == [None]
     table.stack("deck", next(card for card in table.pile("deck", "stock") if "JOKER" not in card))
     table.tap("Draw", "Ada")
     table.tap("Cheat", "Ada", card=hand[0])
-    assert ([result.outcome["cards"] for result in table.results], table.pile("deck", f"hand {table.who('Ada')}")) == (
+    assert (
+        [result.outcome["cards"] for result in table.results],
+        table.pile(f"pile twist:{table.who('Ada')}", f"hand {table.who('Ada')}"),
+    ) == (
         [hand[:1]],
         hand[1:],
     )

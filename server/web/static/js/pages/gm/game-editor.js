@@ -7,8 +7,8 @@ import { h, redraw } from "../../widgets/dom.js";
 import { resultStage } from "../../widgets/stage.js";
 
 /** @import { Result } from "../../net/types.js" */
-/** @typedef {{ name: string, label: string, value: string | number | null, choices: [string, string][] }} Asked */
-/** @typedef {{ mistake: string, notes: string[], moves: string[], move: string, opposed?: boolean, fields: Asked[], refusal: string, result: Result | null }} Trial */
+/** @typedef {{ name: string, label: string, kind: string, value: string | number | null, choices: [string, string][] }} Asked */
+/** @typedef {{ mistake: string, notes: string[], failures: string[], examples: number, rewritten: string, moves: string[], move: string, opposed?: boolean, fields: Asked[], refusal: string, result: Result | null }} Trial */
 /** @typedef {{ text: string, replacing: string, key?: string }} Draft `replacing` is the own game that it is saved over, if any. */
 /** @typedef {{ target: HTMLInputElement }} Typed */
 
@@ -47,6 +47,12 @@ function numberedLines(text, wrong) {
   return h("div.lines", { "aria-hidden": true }, lines);
 }
 
+/** @param {Trial} trial */
+function verdict({ examples, failures }) {
+  if (failures.length) return `The game plays, but an example does not hold. ${failures[0]}`;
+  return examples ? "No mistakes. Its examples hold." : "No mistakes.";
+}
+
 const sourceBox = () => /** @type {HTMLTextAreaElement} */ (document.querySelector(".source textarea"));
 
 /** @param {string} text @param {number} line */
@@ -61,7 +67,18 @@ function goToLine(text, line) {
 export function editorDialog({ text, replacing, key = `${DRAFT} ${Date.now()} ${newRequestId()}` }, back) {
   const tried = { move: "", cards: "", gm: "", numbers: /** @type {Record<string, string | number>} */ ({}) };
   /** @type {Trial} */
-  let trial = { mistake: "", notes: [], moves: [], move: "", fields: [], refusal: "", result: null };
+  let trial = {
+    mistake: "",
+    notes: [],
+    failures: [],
+    examples: 0,
+    rewritten: "",
+    moves: [],
+    move: "",
+    fields: [],
+    refusal: "",
+    result: null,
+  };
   let [table, timer, asked, ownCards] = ["", 0, 0, false];
 
   /** Cards that Upcard dealt are dealt anew when they no longer fit the move. Typed ones stay. */
@@ -77,6 +94,7 @@ export function editorDialog({ text, replacing, key = `${DRAFT} ${Date.now()} ${
   };
   const checkSoon = () => {
     asked++;
+    trial.rewritten = "";
     clearTimeout(timer);
     timer = setTimeout(check, PAUSE_MS);
     redraw();
@@ -113,15 +131,14 @@ export function editorDialog({ text, replacing, key = `${DRAFT} ${Date.now()} ${
     };
     return field(label, h("input", { value: tried[side], placeholder: "ks 7h", spellcheck: "false", oninput }));
   };
-  const numberBox = (/** @type {Asked} */ { name, label, value, choices }) => {
+  const numberBox = (/** @type {Asked} */ { name, label, kind, value, choices }) => {
     const oninput = (/** @type {Typed} */ { target }) => {
       tried.numbers[name] = /^-?\d{1,4}$/.test(target.value) ? Number(target.value) : target.value;
       checkSoon();
     };
     const now = tried.numbers[name] ?? value ?? "";
-    const box = choices.length
-      ? select(choices, now, { oninput })
-      : h("input", { type: "number", value: now, oninput });
+    const box =
+      kind === "choice" ? select(choices, now, { oninput }) : h("input", { type: "number", value: now, oninput });
     return h("div", { key: name }, field(label, box));
   };
   const moveBox = () => {
@@ -138,7 +155,7 @@ export function editorDialog({ text, replacing, key = `${DRAFT} ${Date.now()} ${
   };
 
   const body = () => {
-    const line = Number(trial.mistake.match(/^Line (\d+)/)?.[1] ?? 0);
+    const line = Number((trial.mistake || trial.failures[0] || "").match(/^Line (\d+)/)?.[1] ?? 0);
     const oninput = (/** @type {Typed} */ { target }) => write(target.value);
     const source = {
       "aria-label": "The game's file",
@@ -154,8 +171,9 @@ export function editorDialog({ text, replacing, key = `${DRAFT} ${Date.now()} ${
         h("div.source", h("div", numberedLines(text, line), h("textarea", source))),
         h(
           "div.status",
-          { class: trial.mistake || trial.notes.length ? "notice" : "sound" },
-          h("p", { role: "status" }, trial.mistake || (trial.move && ["No mistakes.", ...trial.notes].join(" "))),
+          { class: trial.mistake || trial.notes.length || trial.failures.length ? "notice" : "sound" },
+          h("p", { role: "status" }, trial.mistake || (trial.move && [verdict(trial), ...trial.notes].join(" "))),
+          !trial.mistake && trial.rewritten && button("Rewrite as format 2", () => write(trial.rewritten)),
           line > 0 && button("Show me", () => goToLine(text, line)),
         ),
       ),
