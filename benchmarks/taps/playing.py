@@ -1,6 +1,7 @@
 """Plays a scene under the camera with the least effort that gives the right results, by what the page offers."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
@@ -21,7 +22,7 @@ class Beat:
     cards: dict[str, str]
     """By side, or by a place's label."""
     results: Sequence[Json]
-    """What each must say. "turn" is whose turn it is, and "says" are words in its title or its line."""
+    """What each must say. "turn" is whose turn it is."""
     before: Sequence[Wish] = ()
     after: Sequence[Wish] = ()
     who: str = ""
@@ -109,8 +110,6 @@ def _is_right(view: Json, known: set[str], beat: Beat) -> bool:
     turn = next((each["name"] for each in view["task"]["order"] if each["current"]), None)
 
     def fits(result: Json, key: str, wanted: object) -> bool:
-        if key == "says":
-            return str(wanted) in f"{result['title']} {result['line']}"
         return wanted == (turn if key == "turn" else result.get(key))
 
     return len(new) == len(beat.results) and all(
@@ -122,27 +121,40 @@ def _questions(view: Json) -> int:
     return sum(group["place"] == "question" for group in view["actions"]) + bool(view["repeat"])
 
 
+def _tries(table: Table, beat: Beat, before: Sequence[Wish], after: Sequence[Wish]) -> Iterator[tuple[Table, Effort]]:
+    """With each place that the cards could go to."""
+    with suppress(NotOffered, *Refusal):
+        effort = _act(prepared := table.fork(), before)
+        for where in product(*(_choices_of_place(table, beat, name) for name in beat.cards)):
+            with suppress(NotOffered, *Refusal):
+                _lay(tried := prepared.fork(), list(zip(where, beat.cards.values(), strict=True)))
+                more = _act(tried, after)
+                tried.sweep()
+                yield tried, effort + more
+
+
 def play(table: Table, beat: Beat) -> tuple[Table, Effort]:
-    """Tries ever more of the wishes, with each place that the cards could go to. A question counts as a tap."""
+    """Tries ever more of the wishes, alone or after a set-up that is offered again. A question counts as a tap."""
     view, best = table.view(), None
+    known = {result["id"] for result in view["results"]}
     again = [("Again", a["label"]) for group in view["actions"] if group["label"] == "Again" for a in group["actions"]]
-    wishes = [(True, wish) for wish in (*again, *beat.before)] + [(False, wish) for wish in beat.after]
-    places = list(product(*(_choices_of_place(table, beat, name) for name in beat.cards)))
-    for count in range(len(wishes) + 1):
-        if best and best[1].weight <= count:
+    wishes = [(True, wish) for wish in beat.before] + [(False, wish) for wish in beat.after]
+    ways = [
+        ([*first, *(wish for early, wish in chosen if early)], [wish for early, wish in chosen if not early])
+        for first in ([], *([each] for each in again))
+        for count in range(len(wishes) + 1)
+        for chosen in combinations(wishes, count)
+    ]
+    for before, after in sorted(ways, key=lambda way: len(way[0]) + len(way[1])):
+        if best and best[1].weight <= len(before) + len(after):
             break
-        for chosen, where in product(combinations(wishes, count), places):
-            try:
-                effort = _act(tried := table.fork(), [wish for is_before, wish in chosen if is_before])
-                _lay(tried, list(zip(where, beat.cards.values(), strict=True)))
-                effort += _act(tried, [wish for is_before, wish in chosen if not is_before])
-            except (NotOffered, *Refusal):
-                continue
-            tried.sweep()
-            if _is_right(tried.view(), {result["id"] for result in view["results"]}, beat):
+        for tried, effort in _tries(table, beat, before, after):
+            if _is_right(tried.view(), known, beat):
                 asked = max(0, _questions(tried.view()) - _questions(view))
-                effort += Effort(("a question",) * asked, taps=asked)
-                best = min(filter(None, (best, (tried, effort))), key=lambda way: way[1].weight)
+                found = tried, effort + Effort(("a question",) * asked, taps=asked)
+                best = min(filter(None, (best, found)), key=lambda way: way[1].weight)
+                if not asked:
+                    break
     if not best:
         raise NotOffered(f"Nothing that is offered gives {beat}")
     return best

@@ -92,14 +92,20 @@ def _d20() -> Scene:
     return Scene("d20", beats, sheets, [*monsters, {"type": "start_combat", "monsters": "Ogre, Wolf"}])
 
 
+def _target(choices: dict[str, int], number: int) -> tuple[int, list[Wish]]:
+    """It may be asked for by its name or its number."""
+    name, value = list(choices.items())[number]
+    return value, [("Target", name), ("Target", value)]
+
+
 def _flip_and_cheat() -> Scene:
-    sheet = {"Might": 1, "Grace": 2, "Wits": 3, "Fighting": 4, "Stealth": 7, "Lore": 10}
-    pairs, beats = (("Might", "Fighting"), ("Wits", "Lore"), ("Grace", "Stealth"), ("Grace", "Fighting")), []
+    sheet = {"Might": 1, "Grace": 2, "Wits": 3, "Fighting": 4, "Stealth": 5, "Lore": 6}
+    tests, beats = (("Fighting", "Might"), ("Lore", "Wits"), ("Stealth", "Grace"), ("Wits",)), []
     for n, who, test, target in _tests():
-        (stat, skill), card, against = pairs[test], _hand(n, 1), (10, 12, 8)[target]
-        total = _value(card) + sheet[stat] + sheet[skill]
-        wishes: list[Wish] = [("Stat", stat), ("Stat 2", skill), ("Target", against)]
-        beats.append(own(who, card, *wishes, total=total, target=against))
+        card, (against, wishes) = _hand(n, 1), _target({"Routine": 10, "Hard": 12, "Simple": 8}, target)
+        stats = zip(("Stat", "Stat 2"), tests[test], strict=False)
+        total = _value(card) + sum(sheet[stat] for stat in tests[test])
+        beats.append(own(who, card, *stats, *wishes, total=total, target=against))
     return Scene("flip-and-cheat", beats, _sheets(sheet))
 
 
@@ -107,8 +113,9 @@ def _suited_hand() -> Scene:
     sheet = {"Fencing": 4, "Charm": 6, "Learning": 2, "Standing": 8}
     suits, beats = ("Clubs", "Hearts", "Diamonds", "Spades"), []
     for n, who, test, target in _tests():
-        stat, card, against = list(sheet)[test], f"{n + 2}{suits[test][0]}", (8, 12, 6)[target]
-        wishes: list[Wish] = [("Stat", stat), ("Suit", suits[test]), ("Target", against)]
+        stat, card = list(sheet)[test], f"{n + 2}{suits[test][0]}"
+        against, wishes = _target({"Great": 8, "Extraordinary": 12, "Good": 6}, target)
+        wishes += [("Stat", stat), ("Suit", suits[test])]
         beats.append(own(who, card, *wishes, total=_value(card) + sheet[stat], target=against))
     return Scene("suited-hand", beats, _sheets(sheet))
 
@@ -116,9 +123,41 @@ def _suited_hand() -> Scene:
 def _press_your_luck() -> Scene:
     beats = []
     for n, who, _, target in _tests():
-        cards, against = _hand(n, n % 3 + 1), (8, 10, 6)[target]
-        beats.append(own(who, cards, ("Target", against), total=_value(cards.split()[-1]), target=against))
+        cards, (against, wishes) = _hand(n, n % 3 + 1), _target({"Challenging": 8, "Hard": 10, "Routine": 6}, target)
+        beats.append(own(who, cards, *wishes, total=_value(cards.split()[-1]), target=against))
     return Scene("press-your-luck", beats)
+
+
+def _hand_is_health() -> Scene:
+    sheet, beats = {"Strength": 7, "Agility": 4, "Perception": 6, "Presence": 3}, []
+    for n, who, test, target in _tests():
+        stat, (against, wishes) = list(sheet)[test], _target({"Average": 8, "Challenging": 12, "Easy": 4}, target)
+        beats.append(own(who, f"{n + 1} of moons", ("Stat", stat), *wishes, total=n + 1 + sheet[stat], target=against))
+    return Scene("hand-is-health", beats, _sheets(sheet))
+
+
+def _tarot_tests() -> Scene:
+    sheet, beats = {"Swords": 4, "Pentacles": 3, "Cups": 2, "Wands": 1}, []
+    for n, who, test, _ in _tests():
+        stat, card = list(sheet)[test], f"{n + 2} of wands"
+        beats.append(own(who, card, ("Stat", stat), total=n + 2 + sheet[stat], move="Test"))
+    return Scene("tarot-tests", beats, _sheets(sheet))
+
+
+def _tarot_spread() -> Scene:
+    cards = {
+        "The past": "9 of swords reversed",
+        "The help": "2 of cups",
+        "The weapon": "king of wands",
+        "The ally": "the hermit",
+        "The end": "the tower",
+    }
+    return Scene("tarot-spread", [Beat({place: card}, [{"move": place}]) for place, card in cards.items()], {"Ada": {}})
+
+
+def _named_cards() -> Scene:
+    omens = ("Bell", "Key", "Crow", "Well", "Mask", "Hound", "Debt", "Ferry")
+    return Scene("named-cards", [own(who, f"The {omens[n]}", headline=f"The {omens[n]}") for n, who, _, _ in _tests()])
 
 
 def _most_reds() -> Scene:
@@ -126,7 +165,7 @@ def _most_reds() -> Scene:
     for n, who, test, target in _tests():
         extra, budget = test % 2, target + 1
         cards, gm = " ".join(_CARDS[n::8][: 2 + extra]), " ".join(_CARDS[(n + 1) % 8 :: 8][-budget:])
-        wishes: list[Wish] = [("Extra cards", extra), ("GM draws", budget)]
+        wishes: list[Wish] = [("Extra cards", f"+{extra}"), ("Extra cards", extra), ("GM draws", budget)]
         beats.append(
             own(who, cards, *wishes, gm=gm, cards=cards.split(), total=sum(c[-1] in "HD" for c in cards.split()))
         )
@@ -157,12 +196,16 @@ SCENES = (
     _d20(),
     Scene("daily-prompts", _draws("9H 4S 7D KC 3H 8S 6D 5C"), {"Ada": {}}),
     _flip_and_cheat(),
+    _hand_is_health(),
     Scene("journey", _draws("9H 5S 6D QC 3H 7S 10D 5C"), {"Ada": {}}),
     _most_reds(),
+    _named_cards(),
     Scene("plain-count", [own(who, _hand(n, 3), total=_value(_hand(n, 3))) for n, who, _, _ in _tests()]),
     _poker(),
     _press_your_luck(),
     Scene("seasons", _draws(" ".join(_CARDS[:8]))),
     _suited_hand(),
+    _tarot_spread(),
+    _tarot_tests(),
     _turn_order(),
 )
