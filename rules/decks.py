@@ -1,5 +1,6 @@
 """A deck's books: where each of its cards is. Cards are held as their upright codes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -21,6 +22,15 @@ _SUITED = [card for card in FRENCH.cards if card not in _JOKERS]
 
 def full_deck(jokers: int) -> list[str]:
     return _SUITED + [_JOKERS[0]] * jokers
+
+
+def _parted(cards: Sequence[str], others: Sequence[str]) -> tuple[list[str], list[str]]:
+    """In order, those of the cards that `others` has too, each as often as it has it, and the rest."""
+    left, shared, rest = Counter(others), list[str](), list[str]()
+    for card in cards:
+        (shared if left[card] > 0 else rest).append(card)
+        left[card] -= 1
+    return shared, rest
 
 
 @dataclass(frozen=True)
@@ -98,11 +108,8 @@ class Deck:
     def shuffled(self, gather: Sequence[str], order: Sequence[str]) -> "Deck":
         """Return piles to the stock and put it in `order`. Cards that the order lacks go to the bottom."""
         loose = [card for name in (STOCK, *gather) for card in self.pile(name)]
-        stock = []
-        for card in order:
-            if card in loose:
-                loose.remove(card)
-                stock.append(card)
+        stock, _ = _parted(order, loose)
+        _, loose = _parted(loose, stock)
         piles = {name: pile for name, pile in self.piles.items() if name not in gather}
         stock += loose if self.virtual else sorted(loose)  # A real deck's books know no order.
         turned = {name: places for name, places in self.turned.items() if name not in gather}

@@ -161,7 +161,9 @@ def label(code: str) -> str:
 def labels(cards: Iterable[str]) -> str:
     """Cards as people read them: "KS 7H", "The Fool, The Tower reversed"."""
     cards = list(cards)
-    return (" " if all(pack_name(card) == _FRENCH for card in cards) else ", ").join(map(label, cards))
+    if all(pack_name(card) == _FRENCH for card in cards):
+        return " ".join(cards)
+    return ("; " if any("," in face_name(card) for card in cards) else ", ").join(map(label, cards))
 
 
 def written(cards: Sequence[str], packs: Sequence[Pack]) -> str:

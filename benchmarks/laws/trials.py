@@ -528,7 +528,10 @@ def secret_draw(table: Table, rng: Random) -> None:
     hands = {seat["seat"]: seat["hand"] for seat in table.view(table.phones[0])["task"]["seats"]}
     if table.campaign.game.settings(table.campaign.state).get("hands") == "secret":
         outside = str(_outside(table, table.phones[0]))
-        if named := [card for card in hands.get(table.phones[0]) or () if repr(card) in outside and card != "JOKER"]:
+        single = [
+            card for card in hands.get(table.phones[0]) or () if table.campaign.game.cards.count(upright(card)) == 1
+        ]
+        if named := [card for card in single if repr(card) in outside and card != "JOKER"]:
             raise Breach(4, f"{named} is in a secret hand, and is shown")
 
 

@@ -63,7 +63,7 @@ def as_markdown(journal: Journal, viewer: Viewer = _PLAYERS) -> bytes:
             parts = [
                 fields["title"],
                 question,
-                fields["cards"] != fields["result"] and fields["cards"],
+                "" if fields["cards"] == fields["result"] else fields["cards"],
                 fields["detail"],
                 fields["result"] and f"**{fields['result']}**",
             ]

@@ -40,14 +40,28 @@ export const cardName = (code) => (code ? inWords(code, frenchName) : "unread ca
 export const cardText = (code) => (code ? inWords(code, frenchText) : "?");
 
 /** "K♠ 7♥", or "The Fool, The Tower reversed". @param {(string | null)[]} codes */
-export const cardsText = (codes) =>
-  codes.map(cardText).join(codes.some((code) => code && packName(code) !== FRENCH) ? ", " : " ");
+export function cardsText(codes) {
+  const names = codes.map(cardText);
+  if (codes.every((code) => !code || packName(code) === FRENCH)) return names.join(" ");
+  return names.join(names.some((name) => name.includes(",")) ? "; " : ", ");
+}
 
 /** @param {number} height */
 const paper = (height) => h("rect.paper", { width: 50, height, rx: 4 });
 
-/** @param {string} href @param {number} height */
-const photo = (href, height) => h("image", { href, width: 50, height, preserveAspectRatio: "none" });
+/** The rim sets a card with a dark border off from the page. @param {string} href @param {number} height */
+const photo = (href, height) => [
+  h("image", { href, width: 50, height, preserveAspectRatio: "none" }),
+  h("rect.rim", { x: 0.3, y: 0.3, width: 49.4, height: height - 0.6, rx: 3.7 }),
+];
+
+/** A reversed one is made smaller, so that the ribbon covers none of it. @param {string} code @param {string} href @param {number} height */
+function taughtFace(code, href, height) {
+  if (!isReversed(code)) return photo(href, height);
+  const scale = 1 - RIBBON / height;
+  const transform = `translate(${25 * (1 - scale)}) scale(${scale})`;
+  return [paper(height), h("g", { transform }, turned(code, height / 2, photo(href, height)))];
+}
 
 /** @param {string} pack @param {number} height */
 function back(pack, height) {
@@ -80,7 +94,7 @@ function face(code, height, full) {
   const picture = (full || !(isFrench || suited(code))) && pictureOf(code);
   return [
     isFrench ? frenchFace(code, full) : namedFace(code, height, full),
-    picture && turned(code, height / 2, photo(picture, height)),
+    picture && taughtFace(code, picture, height),
     isReversed(code) && ribbon(height),
   ];
 }

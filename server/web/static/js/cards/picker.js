@@ -140,7 +140,8 @@ function cardsOf(pack, tools) {
   const faces = [...facesOf(pack).values()];
   /** @type {Map<string, Face[]>} */
   const groups = new Map();
-  for (const face of faces) groups.get(face.group)?.push(face) ?? groups.set(face.group, [face]);
+  const suitsFirst = faces.toSorted((a, b) => Number(!suited(a.code)) - Number(!suited(b.code)));
+  for (const face of suitsFirst) groups.get(face.group)?.push(face) ?? groups.set(face.group, [face]);
   if (faces.some(({ code }) => suited(code))) return bySuit(groups, tools);
   if (faces.length <= MOST_NAMES) return names(faces, tools);
   return [...groups.values()].every(({ length }) => length <= MOST_NAMES)

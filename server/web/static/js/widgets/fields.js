@@ -27,11 +27,8 @@ const drafts = new Map();
 
 export const dropDrafts = () => drafts.clear();
 
-/** Of cards that are alike, the first ones count as picked. @param {string[]} cards @param {number} place @param {string[]} picked */
-function isPicked(cards, place, picked) {
-  const alike = (/** @type {string[]} */ some) => some.filter((code) => code === cards[place]).length;
-  return alike(cards.slice(0, place)) < alike(picked);
-}
+/** Where in its hand each of some picked cards is, since a hand may have two alike. @type {WeakMap<string[], number[]>} */
+const pickedPlaces = new WeakMap();
 
 /** A field of one group, with what the user has put in it so far. */
 export class Draft {
@@ -66,7 +63,7 @@ export class Draft {
   /** The cards that are not picked, with those that were tapped last. @param {string[]} picked */
   rest(picked) {
     const place = (/** @type {string} */ code) => this.value.indexOf(code);
-    return this.field.cards.filter((_, n, cards) => !isPicked(cards, n, picked)).sort((a, b) => place(a) - place(b));
+    return this.field.cards.filter((code) => !picked.includes(code)).sort((a, b) => place(a) - place(b));
   }
 
   /** What the command carries, or undefined for a box that was empty all along. @param {string[]} picked */
@@ -84,16 +81,20 @@ function hand(draft) {
   const { cards, most, label } = draft.field;
   /** @type {string[]} */
   const picked = draft.value;
-  const pick = (/** @type {string} */ code, /** @type {number} */ place) => {
-    draft.value = isPicked(cards, place, picked)
-      ? picked.toSpliced(picked.indexOf(code), 1)
-      : [...picked, code].slice(-(most ?? cards.length));
+  const places = pickedPlaces.get(picked) ?? picked.map((code) => cards.indexOf(code));
+  const pick = (/** @type {number} */ place) => {
+    const after = places.includes(place)
+      ? places.filter((other) => other !== place)
+      : [...places, place].slice(-(most ?? cards.length));
+    const codes = after.map((each) => cards[each]);
+    pickedPlaces.set(codes, after);
+    draft.value = codes;
   };
   const buttons = cards.map((code, place) =>
-    button(card(code), () => pick(code, place), {
+    button(card(code), () => pick(place), {
       key: code,
       class: "card-button",
-      "aria-pressed": isPicked(cards, place, picked),
+      "aria-pressed": places.includes(place),
       "aria-label": cardName(code),
     }),
   );
