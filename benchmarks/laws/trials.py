@@ -259,7 +259,7 @@ def _played_in_places(table: Table) -> object:
 
 def in_places(table: Table, rng: Random) -> None:
     """Cards in places, up to the first result, give the same however they come there."""
-    places, expected = [place for place in table.places if place.id != place.side], table.fork()
+    places, expected = [place for place in table.places if place.id != place.side and not place.keeps], table.fork()
     cards: list[tuple[Place, str]] = []
     first = rng.randrange(len(places) or 1)
     for place, name in zip(places[first:] + places[:first], some_cards(table, rng, 6), strict=False):
@@ -395,6 +395,8 @@ def same_again(table: Table, rng: Random) -> None:
     if not withdrawn:
         _typed(table, {PLAYER: cards[PLAYER]})
     table.sweep()
+    if table.campaign.spread.typed:
+        return  # One card too many was typed, and waits in plain sight.
     table.lying = list(lay) if withdrawn else []
     table.place(PLAYER, cards[PLAYER][0])
     table.look()

@@ -14,7 +14,7 @@ from rules.custom.forecast import odds_in_words
 from rules.custom.piles import deck_under, hands_of, stock_of, too_many
 from rules.custom.ruled import Ruled
 from rules.custom.set_up import why_not
-from rules.custom.spec import Held, Rules
+from rules.custom.spec import Held, Move, Rules
 from rules.custom.task import Task
 from rules.hands import drawn_pile, hand_pile
 from rules.state import GM, PLAYER, Json, State
@@ -35,11 +35,11 @@ def _next_draw(rules: Rules, state: State, draw: Draw, seat: str | None) -> tupl
     return state, draw_in_hand(rules, state, Table(), seat)
 
 
-def _dealing_a_round(rules: Rules, state: State, phone: str | None) -> Iterator[Action]:
-    draws = (draw_in_hand(rules, state, Table(), seat) for seat in to_play(rules, state) if phone in (None, seat))
+def _dealing_a_round(rules: Rules, state: State, move: Move, phone: str | None) -> Iterator[Action]:
+    draws = (draw_in_hand(rules, state, Table(), seat, move) for seat in to_play(rules, state) if phone in (None, seat))
     if due := next((draw for draw in draws if draw.inputs["virtual"] and not draw.hand(PLAYER)), None):
         can = not (phone and why_no_draw(rules, state, due))
-        yield Action("Draw" if phone else "Deal", command("draw"), primary=True, enabled=can, key="d")
+        yield Action("Draw" if phone else "Deal", command("draw", move=move.name), primary=True, enabled=can, key="d")
     if face_down(state) and not phone:
         yield Action("Turn them over", command("stop"), key="s")
 
@@ -47,16 +47,16 @@ def _dealing_a_round(rules: Rules, state: State, phone: str | None) -> Iterator[
 def _drawing(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
     move, actions, reason = draw.move, list[Action](), ""
     then, following = _next_draw(rules, state, draw, phone)
-    virtual = following.inputs["virtual"]
+    virtual, send = following.inputs["virtual"], command("draw", move=following.move.name)
     if following.move.is_round and state.turns.combatants:
-        actions += _dealing_a_round(rules, then, phone) if not state.open else ()
+        actions += _dealing_a_round(rules, then, rules.moves[following.move.name], phone) if not state.open else ()
     elif waits_for_the_gm(following) or (virtual and PLAYER not in virtual):
         if not following.hand(GM) and "group" not in following.inputs:
             reason = why_no_draw(rules, then, following)
-            actions.append(Action("Draw for the GM", command("draw"), primary=True, enabled=not reason, key="d"))
+            actions.append(Action("Draw for the GM", send, primary=True, enabled=not reason, key="d"))
     elif virtual and not following.hand(PLAYER) and not (phone and following.move.who == GM):
         label, reason = "Draw again" if _is_under_way(draw) else "Draw", why_no_draw(rules, then, following)
-        actions.append(Action(label, command("draw"), primary=True, enabled=not reason, key="d"))
+        actions.append(Action(label, send, primary=True, enabled=not reason, key="d"))
     if _is_under_way(draw):
         actions.append(Action("Stop", command("stop"), key="s"))
     elif not (state.open or draw.is_whole or PLAYER in draw.inputs["virtual"]) and (draw.used or move.own.from_hand):
@@ -74,9 +74,9 @@ def _plays(rules: Rules, state: State, draw: Draw, hand: Held, holder: str, pick
             continue
         most = draw.scorer.wanted(side == GM)
         if side == GM:
-            play, can = command("draw", gm=True), not too_many(rules, state, hand, GM)
+            play, can = command("draw", gm=True, move=draw.move.name), not too_many(rules, state, hand, GM)
         else:
-            play = command("draw", character=seat)
+            play = command("draw", character=seat, move=draw.move.name)
             can = not (
                 why_no_draw(rules, state, draw) or is_anothers_draw(rules, state, seat) or waits_for_the_gm(draw)
             )

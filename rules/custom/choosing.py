@@ -8,12 +8,13 @@ from typing import cast
 from rules import again, group
 from rules.custom import seats
 from rules.custom.asking import checked_values, gms_slots, slot_fields
+from rules.custom.dealing import is_anothers_draw
 from rules.custom.draw import Draw, is_personal
 from rules.custom.outcomes import Inputs, evaluate
 from rules.custom.results import seated
 from rules.custom.set_up import can_be_grouped, open_slots, seat_for, why_not
 from rules.custom.spec import ANY_STAT, Move, Rules
-from rules.custom.task import rolled
+from rules.custom.task import Task, rolled
 from rules.errors import MalformedError
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.text import joined, signed
@@ -104,14 +105,16 @@ def _who(rules: Rules, state: State, draw: Draw) -> Iterator[Group]:
             command("set_up", character="" if key == seat else key),
             detail=_for_them(rules, state, state.open, key),
             pressed=key == seat,
-            enabled=not seats.is_out(rules, state, key),
+            enabled=not (
+                seats.is_out(rules, state, key) or (Task.of(state).waiting and is_anothers_draw(rules, state, key))
+            ),
             key=digit(number),
         )
         for number, (key, name) in enumerate(people.items())
     ]
     if in_group:
         yield group.members_row(state, "Group")
-    elif can_be_grouped(move) and draw.giver == GM and not any(draw.cards.values()):
+    elif can_be_grouped(move) and not Task.of(state).waiting and draw.giver == GM and not any(draw.cards.values()):
         begin = group.begin_action(state, "Several characters make this move")
         buttons += [replace(each, command=each.command | {"move": move.name}) for each in begin]
     if len(people) > (move.who != GM):
@@ -129,7 +132,7 @@ def _for_them(rules: Rules, state: State, result: Result | None, seat: str) -> s
 def _moves(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Action]:
     moves = [move for move in rules.moves.values() if not move.improves and not (phone and move.who == GM)]
     for move in moves if len(moves) > 1 else ():
-        if phone and (move.is_round or (draw.move.is_round and not move.is_cardless)):
+        if phone and (move.is_round or ((draw.move.is_round or draw.task.waiting) and not move.is_cardless)):
             continue
         seat = phone or (seat_for(rules, state, move) if move.is_cardless else None)
         pressed = None if move.is_cardless else move.name == draw.move.name
@@ -139,7 +142,7 @@ def _moves(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterato
 
 def set_up_groups(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
     move, seat, given = rules.moves[draw.move.name], draw.inputs["seat"], draw.inputs["given"]
-    if not (phone and move.is_round):
+    if not (phone and move.is_round) and not draw.task.waiting:
         yield from _again(rules, state, phone)
     if buttons := list(_moves(rules, state, draw, phone)):
         yield Group("Move", buttons)

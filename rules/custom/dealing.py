@@ -25,13 +25,21 @@ from rules.transaction import Command, Step, Transaction
 
 
 def is_anothers_draw(rules: Rules, state: State, character: str | None) -> bool:
-    """Whether someone else has cards that wait for more."""
+    """Whether someone else has cards that wait for more, or a group is playing without them."""
+    if character and Task.of(state).waiting and character not in Task.of(state).waiting:
+        return True
     dealt = any(deck.pile(pile) for deck in state.decks.values() for pile in DRAWN.values())
     task = Task.of(state, giver_for(rules, state))
     drawer = state.open.inputs["seat"] if state.open else task.owner
     return bool(
         character and drawer not in (None, character) and (state.open.pending if state.open else dealt or task.played)
     )
+
+
+def hand_to(tx: Transaction, seat: str) -> None:
+    """A group's task stays the group's."""
+    task = Task.of(tx.state)
+    tx.put(replace(task, owner=seat)) if task.waiting else tx.bring_forward(seat)
 
 
 def _take_the_draw(tx: Transaction, seat: str | None) -> None:
@@ -43,7 +51,15 @@ def _take_the_draw(tx: Transaction, seat: str | None) -> None:
     draw = draw_in_hand(rules, tx.state, Table(), seat)
     tx.put(replace(draw.task, move=draw.move.name), draw.giver)
     if seat := seat or draw.task.owner or (draw.inputs["seat"] if draw.task.waiting else None):
-        tx.bring_forward(seat)
+        hand_to(tx, seat)
+
+
+def _follow_the_place(tx: Transaction, seat: str | None, move: str) -> None:
+    """Makes the move that the place of real cards has chosen the task's own, so that cards can be dealt for it."""
+    draw = draw_in_hand(rules := rules_of(tx.game), tx.state, tx.table, seat)
+    if draw.move.name == move and move != move_of(rules, tx.state, draw.giver, seat).name:
+        upkeep.put_back_drawn(tx)
+        tx.put(Task(draw.task.owner, draw.task.stakes, move=move), draw.giver)
 
 
 def _say_enough(tx: Transaction) -> None:
@@ -90,7 +106,7 @@ def waits_for_the_gm(draw: Draw) -> bool:
 
 def _deal_for_the_gm(rules: Rules, tx: Transaction) -> None:
     """A player who may stop, and is dealt to, must not see the GM's cards first."""
-    draw = draw_in_hand(rules, tx.state, tx.table)
+    draw = draw_in_hand(rules, tx.state, tx.table, move=move_of(rules, tx.state, giver_for(rules, tx.state)))
     virtual = draw.inputs["virtual"]
     is_due = GM in virtual and "group" not in draw.inputs and not draw.hand(GM) and draw.scorer.is_counted(gm=True)
     if is_due and not draw.is_whole and not (PLAYER in virtual and draw.may_go_on):
@@ -167,18 +183,22 @@ class DrawCards(Command):
     character: str | None = None
     cards: str = ""
     gm: bool = False
+    move: str = ""
+    """The one that the button was offered for, which a real card's place may have chosen."""
 
     def is_for_the_gm(self, game: Game, state: State) -> bool:
         return self.gm
 
     def run(self, tx: Transaction) -> None:
         rules = rules_of(tx.game)
+        was_open = bool(tx.state.open)
+        tx.step(Step.MOVE_ON)
+        _follow_the_place(tx, self.character, self.move * (not was_open))
         move = move_of(rules, tx.state, giver_for(rules, tx.state, self.character), self.character)
         if move.is_round and tx.state.turns.combatants:
             return self._round(rules, tx)
-        tx.step(Step.MOVE_ON)
         _take_the_draw(tx, self.character)
-        draw = draw_in_hand(rules, tx.state, tx.table, self.character)
+        draw = draw_in_hand(rules, tx.state, tx.table, self.character, move)
         if self.gm:
             if (
                 GM not in draw.inputs["virtual"]
@@ -242,6 +262,7 @@ class Stop(Command):
             raise IllegalError("This draw is someone else's.")
         if tx.state.open:
             return tx.step(Step.CONFIRM)
+        _follow_the_place(tx, self.character, draw.move.name)
         _take_the_draw(tx, self.character or draw.inputs["seat"])
         _say_enough(tx)
         return _deal_for_the_gm(rules, tx)

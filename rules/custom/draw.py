@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from rules import tasks
 from rules.cards import JOKER_CODE, RED_JOKER
 from rules.custom import seats
 from rules.custom.card_names import JOKERS
@@ -13,7 +12,7 @@ from rules.custom.piles import DRAWN, deck_id, hand_from
 from rules.custom.places import move_at
 from rules.custom.results import goes_into_a_hand, make_result, seated, with_earlier_cards
 from rules.custom.scoring import Scorer
-from rules.custom.spec import ANY_STAT, Drawing, Held, Move, Rules
+from rules.custom.spec import ANY_STAT, Drawing, Held, Move, Rules, Stock
 from rules.custom.task import Task, giver_for, leading, move_of, rolled, task_of
 from rules.packs import upright
 from rules.state import GM, PLAYER, Result, State
@@ -132,6 +131,14 @@ def draw_in_hand(rules: Rules, state: State, table: Table, seat: str | None = No
     return draws[-1] if draws[-1].is_whole else draws[0]
 
 
+def _is_dealt(rules: Rules, state: State, stock: Stock) -> bool:
+    return all(
+        state.decks[deck_id(rules, stock, key)].virtual
+        for key in state.characters or [GM]
+        if deck_id(rules, stock, key) in state.decks
+    )
+
+
 def _task_at(rules: Rules, face: TableCard) -> str | None:
     move = move_at(rules, face)
     return f"{move and move.name} {face.owner}" if face.side != GM and (move or face.owner) else None
@@ -142,7 +149,8 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
     owner = seat or next((face.owner for face in laid), None)
     giver = giver_for(rules, state, owner)
     task, chosen = task_of(rules, state, giver, owner), move_of(rules, state, giver, owner)
-    move = move or next(filter(None, (move_at(rules, face) for face in laid)), chosen)
+    placed = (each for face in laid if (each := move_at(rules, face)) and not _is_dealt(rules, state, each.own.stock))
+    move = move or next(placed, chosen)
     takes: tuple[str, ...] = (giver,)
     if move is not chosen and task.move:
         task, takes = Task(owner=task.owner if giver != GM else None), ()
@@ -163,7 +171,7 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
     real |= {GM: [face for face in faces if face.side == GM and "group" not in inputs]} if GM in move.sides else {}
     real |= {side: [] for side in inputs["virtual"]}
     cards = {side: [_as_drawn(rules, scorer.move.sides[side], face.card) for face in real[side]] for side in real}
-    if giver == tasks.giver_for(state) and takes:  # Cards are dealt only for the task that is shown.
+    if giver == giver_for(rules, state) and takes:  # Cards are dealt only for the task that is shown.
         dealt = {side: state.decks.get(inputs["decks"][side]) for side in inputs["virtual"]}
         cards |= {side: [*deck.lying(DRAWN[side])] for side, deck in dealt.items() if deck}
     cards |= {GM: [*inputs["drawn"][GM]]} if GM in inputs["drawn"] else {}
@@ -193,7 +201,7 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
 
 
 def _inputs(rules: Rules, state: State, move: Move, task: Task, seat: str | None, number: int) -> Inputs:
-    given = rolled(state, move) | task.given
+    given = rolled(state, move) | task.given | task.each.get(seat or "", {})
     inputs = Inputs(
         move=move.name, given=given, sheet={}, counters={}, round=number, drawn={}, virtual=[], seat=seat, decks={}
     )

@@ -183,6 +183,9 @@ class FileGame(Ruled):
         is_foe = changes.character in names and changes.character not in state.characters
         seat, name = (changes.character, names[changes.character or ""]) if is_foe else whose(state, result, changes)
         seat = old["seat"] if changes.character is None else seat
+        # Where the GM draws nothing, cards count on either side of the table.
+        if GM not in old["drawn"] and PLAYER not in changes.sides and changes.sides.get(GM):
+            changes = replace(changes, sides={PLAYER: changes.sides[GM]})
         typed_sides = {side: self.typed(text) for side, text in changes.sides.items() if side in results.own_sides(old)}
         if any(is_unnamed_joker(self.rules, card) for cards in typed_sides.values() for card in cards):
             raise IllegalError('Type "red joker" or "black joker".')

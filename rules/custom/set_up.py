@@ -89,6 +89,14 @@ class Prepare(Command):
             tx.step(Step.CONFIRM)
         if self.move and not self.values and (reason := why_not(rules, tx.state, move, self.character or sender)):
             raise IllegalError(reason)
+        if (group := Task.of(tx.state)).waiting and (sender or self.character):
+            if dealing.is_anothers_draw(rules, tx.state, self.character) or (sender and move.name != group.move):
+                raise IllegalError("A group is playing. Wait until it is done.")
+            if sender:
+                own = {
+                    slot: value for slot, value in (group.each.get(sender, {}) | values).items() if value is not None
+                }
+                return tx.put(replace(group, each=group.each | {sender: own}))
         giver = self._giver(rules, tx)
         task, usual = task_of(rules, tx.state, giver, self.character), move_of(rules, tx.state, giver, self.character)
         if move is not usual and (self.move or self.values):
@@ -108,6 +116,8 @@ class Prepare(Command):
 
     def _begins_the_next(self, shown: Result, move: Move, before: Task, values: Json) -> bool:
         other_seat = self.character is not None and shown.inputs["seat"] not in (None, self.character)
+        # Whose turn it is was only taken for granted, and a name puts that right.
+        other_seat &= move.who != "in turn" or bool(before.owner or shown.inputs.get("by_place"))
         other_move = bool(self.move or self.values) and move.name != shown.inputs["move"]
         changed = any(before.given.get(slot, value) != value for slot, value in values.items())
         return self.anew or other_seat or other_move or changed
@@ -119,7 +129,7 @@ class Prepare(Command):
         giver = giver_for(rules, tx.state)
         if self.character and self.character != giver and (giver != GM or self.character in tx.state.tasks):
             upkeep.put_back_drawn(tx)
-            tx.bring_forward(self.character)
+            dealing.hand_to(tx, self.character)
         elif self.character == "" and giver != GM:
             upkeep.put_back_drawn(tx)
             tx.end_task(giver)
@@ -161,19 +171,18 @@ class Complete(Command):
         if not (move := rules.moves.get(result.inputs["move"])):
             raise IllegalError(f'The rules no longer have the move "{result.inputs["move"]}".')
         values = checked_values(rules, move, self.values, seats.names(tx.state))
-        values = {slot: value for slot, value in values.items() if value is not None}
+        given = {slot: value for slot, value in values.items() if value is not None}
         who = self.who if self.who != result.inputs["seat"] else None
-        if (who and not result.inputs.get("nameless")) or any(slot in result.inputs["given"] for slot in values):
+        if (who and not result.inputs.get("nameless")) or any(slot in result.inputs["given"] for slot in given):
             raise IllegalError("That has been given already. The GM can correct it.")
-        if not values.keys() <= set(open_slots(tx.state, move, result, self.character, who)):
+        if not given.keys() <= set(open_slots(tx.state, move, result, self.character, who)):
             raise IllegalError("That is for whoever drew, or for the GM.")
         if who and who not in seats.names(tx.state):
             tx.state.character(who)
         if is_open and result.takes:
             task = task_of(rules, tx.state, giver := result.takes[0], result.inputs["seat"])
-            given = task.given | {slot: value for slot, value in values.items() if value is not None}
-            return tx.put(replace(task, owner=who or task.owner, move=move.name, given=given), giver)
-        Correct(character=who, details=values, result=self.result).run(tx)
+            return tx.put(replace(task, owner=who or task.owner, move=move.name, given=task.given | given), giver)
+        Correct(character=who, details=given, result=self.result).run(tx)
         done = next(each for each in (*tx.state.results, result) if each.id == self.result)
         return upkeep.deal_for_rows(rules, tx, done, result)
 
@@ -201,6 +210,8 @@ class SetGroup(Command):
         if not Task.of(tx.state).waiting and not can_be_grouped(move):
             raise IllegalError(f"{move.name} is no move for a group.")
         upkeep.put_back_drawn(tx)
+        for key in self.characters:
+            tx.end_task(tx.state.character(key).id)
         task = task_of(rules, tx.state, GM) if move is usual else Task(stakes=Task.of(tx.state).stakes)
         tx.put(replace(task, move=move.name, begun=True, enough=False, played={}))
         group.set_members(tx, self.characters)

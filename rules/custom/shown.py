@@ -83,7 +83,7 @@ def _sides(result: Result, inputs: Inputs, outcome: Outcome) -> list[Side]:
     label = inputs["move"] if earlier else (result.name or "Player") * (GM in drawn)
     dice = [(faces, shown) for faces, shown in outcome.get("dice", ())]
     return [
-        *(Side(f"earlier {number}", move, cards) for number, (move, *cards) in enumerate(earlier)),
+        *(Side(f"earlier {number}", move, cards, earlier=True) for number, (move, *cards) in enumerate(earlier)),
         Side(PLAYER, label, outcome["cards"], passed=_passed(drawn[PLAYER], outcome["cards"]), dice=dice),
         *([Side(GM, "GM", outcome["gm"], passed=_passed(drawn[GM], outcome["gm"]))] if GM in drawn else []),
     ]

@@ -5,7 +5,7 @@ from random import Random
 
 from rules import dice, tasks
 from rules.custom.spec import Move, Rules
-from rules.state import Result, State
+from rules.state import GM, Result, State
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Task(tasks.Task):
     """No more cards are coming, although the move would take more."""
     played: dict[str, str] = field(default_factory=dict)
     """For each side that has played from a dealt hand, whose hand that was."""
+    each: dict[str, dict[str, int | str]] = field(default_factory=dict)
+    """In a group, what each member has given for their own draw."""
     turned: int = 0
     """How many have come of cards that come one by one."""
 
@@ -53,7 +55,11 @@ def move_of(rules: Rules, state: State, giver: str, seat: str | None = None) -> 
 
 
 def giver_for(rules: Rules, state: State, seat: str | None = None) -> str:
-    """A round is one task for all."""
+    """A round is one task for all, and so is a group's."""
+    if Task.of(state).waiting and seat in (None, *Task.of(state).waiting):
+        return GM
+    if seat and Task.of(state).waiting:
+        return seat
     in_round = seat not in state.tasks and move_of(rules, state, tasks.giver_for(state)).is_round
     return tasks.giver_for(state, None if in_round else seat)
 

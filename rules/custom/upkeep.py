@@ -155,7 +155,8 @@ def _go_on(rules: Rules, tx: Recorder, result: Result, before: State) -> bool:
         elif more_to_turn and not task.waiting:
             tx.put(replace(task, move=move.name, given=lasting, turned=turned, owner=inputs["seat"]), giver)
         elif (group := Task.of(tx.state, giver)).waiting:
-            shared = {slot: value for slot, value in group.given.items() if slot.startswith(("gm_", "against", "foe"))}
+            # What the GM gave stays for the next member, but for a number that was the drawer's own.
+            shared = {k: v for k, v in group.given.items() if k.startswith(("gm_", "against")) or isinstance(v, str)}
             tx.put(replace(group, given=shared, enough=False, played={}), giver)
             more_to_turn = True
     return in_round or more_to_turn

@@ -68,6 +68,12 @@ def _warnings(rules: Rules, state: State, table: Table, draw: Draw) -> Iterator[
             in_deck = upright(card) in rules.faces or is_unnamed_joker(rules, card)
             where = f"drawn for {draw.move.name}" if in_deck else "in this game's deck"
             yield f"{rules.cards.name(card)} is not {where}, and is not counted."
+    for pile in (pile for pile in rules.held.values() if pile.whose == "table"):
+        drawn = [*lying_in(rules, state, pile), *(state.open.inputs["drawn"][PLAYER] if state.open else ())]
+        for card in (
+            face.card for face in table.lying_in(table_pile(pile.name)) if face.card and face.card not in drawn
+        ):
+            yield f"{rules.cards.name(card)} lies in {pile.name}, but was not drawn. Lay it with the others first."
     if table.faces and PLAYER in draw.inputs["virtual"] and not draw.used:
         yield "The deck is virtual, so real cards are not counted."
     due = (stock_of(rules, key).name for key, deck in state.decks.items() if deck.shuffle_due and not deck.virtual)

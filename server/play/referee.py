@@ -10,7 +10,7 @@ from rules.commands import Correct
 from rules.errors import IllegalError, MalformedError
 from rules.events import Closed, Corrected
 from rules.game import Interpretation
-from rules.state import GM, Result
+from rules.state import GM, PLAYER, Result
 from rules.transaction import Command, Phase, Step, Transaction
 from server.play import lying, seeing
 from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot, in_places, match
@@ -270,12 +270,14 @@ class Referee:
     def rename_spent(self, card: PhysicalCard, name: str) -> None:
         """Its result is corrected, if that still stands."""
         found = self.tx.history.before(card.entry) if card.entry else None
-        cards = list(self.tx.game.real_cards(found[1]).get(card.side, ())) if found else []
+        sides = self.tx.game.real_cards(found[1]) if found else {}
+        side = card.side if card.side in sides else PLAYER  # A draw of one side may lie on either.
+        cards = list(sides.get(side, ()))
         if found and card.card in cards:
             place = cards.index(card.card)
             cards[place : place + 1] = [] if name in (BACK, NO_CARD) else [name]
             correct = self.tx.game.commands.get("correct", Correct)
-            correct(sides={card.side: self.tx.game.written(cards)}, result=found[1].id).run(self.tx)
+            correct(sides={side: self.tx.game.written(cards)}, result=found[1].id).run(self.tx)
         self.spread.rename(card, name)
         self._catch_up()
 
