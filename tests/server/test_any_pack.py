@@ -82,6 +82,14 @@ def test_dealt_cards_come_either_way_up_and_replay_alike(start):
     assert drawn(start()) == before
 
 
+def test_a_position_of_a_spread_is_exported_without_the_earlier_ones(start):
+    running = start("tarot-spread")
+    for card in ("9 of swords reversed", "queen of cups"):
+        running.command("cards", player=card)
+    for text in (running.request("/api/export.md").content.decode(), message_text(running.view()["results"][-1])):
+        assert text.count("Queen of Cups") == 1 and "against" not in text
+
+
 def test_a_card_of_another_pack_under_the_camera_is_a_question(begin):
     table = begin("solo", "Mira")
     table.see([Spot("1", "player", "~tarot:Death", guesses=("tarot:The Sun", "KS"))], "run")
