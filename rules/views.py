@@ -127,8 +127,7 @@ class Group:
     cards: Sequence[str] = ()
     """Cards to look at."""
     place: str = "panel"
-    """On the GM's page: "panel", "question" above it, "result" for what the latest result lacks, "aside" and
-    "order" beside it, "decks", "deck" and a deck's id, or "sheets" for a form that is opened when it is wanted."""
+    """Where the GM's page puts it. docs/code.md lists the places."""
     tab: str = ""
     """Of the groups with a tab, the panel shows one tab's at a time."""
     current: bool = False

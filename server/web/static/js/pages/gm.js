@@ -12,11 +12,11 @@ import { drawer, journal } from "../widgets/journal.js";
 import { announce, stage } from "../widgets/stage.js";
 import { followSource } from "./gm/browser-camera.js";
 import { guideDialog } from "./gm/guide.js";
-import { aside, counters, decks, history, part } from "./gm/ledger.js";
+import { history, part, stateOfPlay } from "./gm/ledger.js";
 import { pollPicture } from "./gm/picture.js";
 import { questions } from "./gm/questions.js";
 import { listenForShortcuts } from "./gm/shortcuts.js";
-import { cameraView, hasCamera, isTapping, realCards } from "./gm/tabletop.js";
+import { cameraView, hasCamera, needsAColumn, realCards } from "./gm/tabletop.js";
 import { hands, nextTask, taskPanel } from "./gm/task.js";
 import { topBar } from "./gm/top-bar.js";
 
@@ -30,7 +30,7 @@ function tablePage(view) {
   const isTaken = hasCamera(view) || cards;
   // Real hands are only a record, and give up the table to the cards that are played.
   const onTable = (isPlayed || !isTaken) && held;
-  const layout = cards && isTapping(view) ? "cards" : hasCamera(view) ? "camera" : cards || held ? "hands" : "stage";
+  const layout = needsAColumn(view) ? "cards" : isTaken ? "table" : held ? "hands" : "stage";
   return h(
     "main",
     { key: "table", "data-layout": layout },
@@ -51,9 +51,7 @@ function tablePage(view) {
     h(
       "section.ledger",
       { key: "ledger", "aria-label": "Decks and log" },
-      aside(view),
-      counters(view),
-      decks(view),
+      stateOfPlay(view),
       held && !onTable && part("Hands", false, held),
       history(view),
     ),
@@ -73,9 +71,7 @@ function journalPage(view) {
       { "aria-label": "The table" },
       cameraView(view),
       hasCamera(view) && nextTask(view),
-      aside(view),
-      counters(view),
-      decks(view),
+      stateOfPlay(view),
       undoneList(view.undone),
     ),
   );

@@ -4,6 +4,7 @@
 
 import { button } from "./controls.js";
 import { afterEachDraw, h, render } from "./dom.js";
+import { shortened } from "./names.js";
 
 /**
  * @typedef {object} Choice
@@ -16,7 +17,8 @@ import { afterEachDraw, h, render } from "./dom.js";
 
 /** @typedef {{ name: string, choices: Choice[] }} Row */
 
-const NEVER_FOLDED = 5;
+/** A row that is within both of these is never folded. */
+const FEW = { choices: 5, letters: 60 };
 export const UNNAMED = "Choices";
 const MOST_IN_A_ROW = 24;
 const MOST_WHEN_FOLDED = 9;
@@ -151,6 +153,8 @@ export function chooser(name, items, id = name) {
     const isThere = rank < MOST_WHEN_FOLDED || choices.length <= MOST_IN_A_ROW || props["data-key"];
     return isThere && button(words, () => take(name, ranked[rank]), { ...props, "data-rank": rank });
   };
+  const letters = shortened(choices.map(({ label }) => label).join("")).length;
+  const isFew = choices.length <= FEW.choices && letters <= FEW.letters;
   drawing.set(id, { name, choices });
   const more = {
     key: "more",
@@ -162,7 +166,7 @@ export function chooser(name, items, id = name) {
     "div.chips.chooser",
     { key: "chooser", "data-row": id, "data-choices": choices.length },
     items.map(inRow),
-    choices.length > NEVER_FOLDED && button(`All ${choices.length}`, () => beginSearch(name, [id]), more),
+    !isFew && choices.length > 1 && button(`All ${choices.length}`, () => beginSearch(name, [id]), more),
   );
 }
 
@@ -187,7 +191,7 @@ function fold(row, lines) {
     row.toggleAttribute("data-tight", isTight);
     if (all <= MOST_IN_A_ROW && show(all)) return;
   }
-  if (all <= NEVER_FOLDED) return;
+  if (!row.querySelector(".more")) return;
   let [fits, overflows] = [1, Math.min(all, MOST_WHEN_FOLDED + 1)];
   while (overflows - fits > 1) {
     const count = (fits + overflows) >> 1;
@@ -200,7 +204,10 @@ function fold(row, lines) {
 /** What each box held when its rows were folded. @type {WeakMap<Element, unknown[]>} */
 const folded = new WeakMap();
 
-/** A box with `data-folds` that overflows is marked `data-crowded`, and then its rows give up lines until it fits. */
+/**
+ * A box with `data-folds` that overflows is marked `data-crowded`, and then its rows give up lines until it fits.
+ * If that is not enough, the mark is "full".
+ */
 function foldRows() {
   const rows = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".chooser")]);
   const boxOf = (/** @type {HTMLElement} */ row) => row.closest("[data-folds]") ?? row;
@@ -214,9 +221,10 @@ function foldRows() {
     if (before?.length === held().length && held().every((each, place) => each === before[place])) continue;
     const room = own.map((row) => Number(getComputedStyle(row).getPropertyValue("--lines")) || 2);
     const usual = Math.max(...room);
-    for (let most = usual + 1; most > 0; most -= 1) {
-      box.toggleAttribute("data-crowded", most <= usual);
-      for (const [place, row] of own.entries()) fold(row, Math.min(most, room[place]));
+    box.removeAttribute("data-crowded");
+    for (let most = usual + 1; most >= 0; most -= 1) {
+      if (most <= usual) box.setAttribute("data-crowded", most ? "" : "full");
+      for (const [place, row] of own.entries()) fold(row, Math.min(most || 1, room[place]));
       if (box === own[0] || box.scrollHeight <= box.clientHeight + 1) break;
     }
     folded.set(box, held());

@@ -176,7 +176,7 @@ export function control(draft, picked, changed, picking) {
     placeholder:
       kind === "deck" && picking.pickers
         ? `Tap, or type: ${placeholder}`
-        : placeholder || (kind === "text" && !picking.stacked ? label : ""),
+        : placeholder || (picking.stacked || caption ? "" : label),
     required,
     oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) => set(target.value),
     // Outside a form nothing else checks that a number is whole, or that it is there.

@@ -7,6 +7,7 @@ import { actions, button } from "../../widgets/controls.js";
 import { editButton } from "../../widgets/corrections.js";
 import { h, redraw } from "../../widgets/dom.js";
 import { undoneList } from "../../widgets/history.js";
+import { shortened } from "../../widgets/names.js";
 import { named } from "../../widgets/party.js";
 import { logEntry, writingBox } from "../../widgets/story.js";
 import { deckButton } from "./decks.js";
@@ -20,6 +21,8 @@ import { order } from "./turns.js";
 const SMALL_FIGHT = 10;
 /** More rows than this scroll. */
 const FEW_TOOLS = 6;
+/** In letters of a deck's name. */
+const HALF_A_LINE = 8;
 
 /** Whether the GM wants each part unfolded, by its title. @type {Map<string, boolean>} */
 const wanted = new Map();
@@ -37,25 +40,28 @@ export function part(title, isUsuallyOpen, ...content) {
   return h("section.part", { key: title, "data-part": title }, heading, isOpen && content);
 }
 
-/** The order of turns, and whatever else a game offers beside the task. @param {GmView} view */
-export function aside(view) {
+/** @param {GmView} view */
+function turns(view) {
   const combatants = groupsAt(view, "order");
-  const others = groupsAt(view, "aside").map((group) => ({
+  return combatants.length > 0 && part("Turns", true, order(view, combatants));
+}
+
+/** Whatever else a game offers beside the task. @param {GmView} view */
+function tools(view) {
+  const groups = groupsAt(view, "aside").map((group) => ({
     ...group,
     actions: group.actions.filter((action) => view.journal || !movesPlayOn(action)),
   }));
   const sheets = sheetButtons(view);
-  const tools = [sheets.length > 0 && actions(sheets), panelOf(others)];
-  return [
-    combatants.length > 0 && part("Turns", true, order(view, combatants)),
-    sheets.length + others.length > 0 &&
-      part("Tools", true, h("div.tools", { class: others.length > FEW_TOOLS && "list" }, tools)),
-  ];
+  const content = [sheets.length > 0 && actions(sheets), panelOf(groups)];
+  const props = { class: groups.length > FEW_TOOLS && "list" };
+  return sheets.length + groups.length > 0 && part("Tools", true, h("div.tools", props, content));
 }
 
-/** The table's come first, and then each character's. @param {GmView} view */
-export function counters(view) {
-  const groups = groupsAt(view, "counters");
+/** The table's come first, and then each character's. Those of a combatant are in the order. @param {GmView} view */
+function counters(view) {
+  const combatants = groupsAt(view, "order").map(({ label }) => label);
+  const groups = groupsAt(view, "counters").filter(({ tab }) => !combatants.includes(tab));
   const owned = (/** @type {string} */ owner) =>
     h(
       "div.owned",
@@ -68,14 +74,14 @@ export function counters(view) {
 }
 
 /** @param {GmView} view */
-export const decks = (view) =>
-  view.decks.length > 0 &&
-  part(
-    "Decks",
-    !isCrowded(view),
-    h("div.list.deck-buttons", {}, view.decks.map(deckButton)),
-    actionPanel(view, "decks"),
-  );
+function decks(view) {
+  const isNarrow = view.decks.every(({ name }) => shortened(name).length <= HALF_A_LINE);
+  const levels = h("div.list.deck-buttons", { class: isNarrow && "paired" }, view.decks.map(deckButton));
+  return view.decks.length > 0 && part("Decks", !isCrowded(view), levels, actionPanel(view, "decks"));
+}
+
+/** @param {GmView} view */
+export const stateOfPlay = (view) => [turns(view), counters(view), tools(view), decks(view)];
 
 /** @param {GmView} view */
 export function history(view) {

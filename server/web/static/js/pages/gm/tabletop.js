@@ -29,7 +29,14 @@ export function hasCamera({ reader, camera }) {
   return reader.lost || camera.source === "browser" || ![failedSource, "none"].includes(camera.source);
 }
 
-export const isTapping = (/** @type {GmView} */ view) => tapping || !hasCamera(view);
+const isTapping = (/** @type {GmView} */ view) => tapping || !hasCamera(view);
+
+/** One ordinary deck to tap fits where the picture would be. More, or another pack, take the page's height. @param {GmView} view */
+export function needsAColumn(view) {
+  const decks = groupsAt(view, "typing")[0]?.actions[0].fields.filter(({ kind }) => kind === "deck") ?? [];
+  const isOrdinary = view.packs.every(({ name }) => name === "french");
+  return isTapping(view) && decks.length > (isOrdinary ? 1 : 0);
+}
 
 /** @param {boolean} on */
 function setTapping(on) {

@@ -5,12 +5,15 @@ import { send } from "../../net/live.js";
 import { actionGroup, actionPanel, groupsAt, panelOf } from "../../widgets/actions.js";
 import { button, shortcut } from "../../widgets/controls.js";
 import { afterEachDraw, h, redraw } from "../../widgets/dom.js";
+import { coloured } from "../../widgets/party.js";
 
 /** @import { Action, GmView, Group } from "../../net/types.js" */
 
 const picksCards = (/** @type {Action} */ { fields }) => fields.some(({ kind }) => kind === "cards");
-const isHand = (/** @type {Group} */ { tab, actions }) => Boolean(tab) || actions.some(picksCards);
 const isVerb = (/** @type {Action} */ { label, pressed, fields }) => label && pressed === null && !fields.length;
+/** A hand, or what one of several characters can do with theirs. @param {Group} group */
+const isHand = ({ label, tab, actions }) =>
+  Boolean(tab) || actions.some(picksCards) || (Boolean(coloured(label)["data-colour"]) && actions.every(isVerb));
 const isDocked = (/** @type {Group} */ group) =>
   !group.label && !isHand(group) && !group.cards.length && group.actions.every(isVerb);
 

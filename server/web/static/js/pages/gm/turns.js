@@ -1,7 +1,7 @@
 // @ts-check
 // The order of turns: a line for each combatant, which unfolds into what can be done to them.
 
-import { actionGroup } from "../../widgets/actions.js";
+import { actionGroup, groupsAt } from "../../widgets/actions.js";
 import { button } from "../../widgets/controls.js";
 import { afterEachDraw, h, redraw } from "../../widgets/dom.js";
 import { shortenable } from "../../widgets/names.js";
@@ -10,6 +10,7 @@ import { coloured } from "../../widgets/party.js";
 /** @import { GmView, Group } from "../../net/types.js" */
 
 const LINE_ABOVE = 28;
+const COUNTERS_IN_A_LINE = 2;
 
 /** The line that the GM unfolded, which holds until the turn passes. */
 let unfolded = { name: "", turn: "" };
@@ -26,12 +27,17 @@ function unfold(name) {
   line?.querySelector("input")?.select();
 }
 
+/** @param {Group} counter */
+const inWords = ({ label, text, actions }) =>
+  `${label}\u00a0${actions.flatMap(({ fields }) => fields)[0]?.value ?? text}`;
+
 /** @param {GmView} view @param {Group} group */
 function line(view, group) {
   const { label: name, text, current } = group;
   const place = view.task.order.find((each) => each.name === name);
   const isOpen = unfolded.name === name;
-  const how = [text, place?.note].filter(Boolean).join(" · ");
+  const counters = groupsAt(view, "counters").filter(({ tab }) => tab === name);
+  const how = [text, place?.note, ...counters.slice(0, COUNTERS_IN_A_LINE).map(inWords)].filter(Boolean).join(" · ");
   const words = [
     h("span.placing", {}, current ? "▶" : (place?.value ?? "·")),
     h("span.who", coloured(name), shortenable(name)),
@@ -45,14 +51,21 @@ function line(view, group) {
       class: [isOpen && "unfolded", place?.out && "out"].filter(Boolean).join(" "),
     },
     button(words, () => unfold(isOpen ? "" : name), { class: "combatant", "aria-expanded": isOpen, title: name }),
-    isOpen && h("div.deeds", { role: "group", "aria-label": name }, actionGroup(group, { bare: true })),
+    isOpen &&
+      h(
+        "div.deeds.tallies",
+        { role: "group", "aria-label": name },
+        counters.map((each) => actionGroup(each)),
+        actionGroup(group, { bare: true }),
+      ),
   );
 }
 
 /** @param {GmView} view @param {Group[]} groups */
 export function order(view, groups) {
-  const turn = groups.find(({ current }) => current)?.label ?? "";
-  if (turn !== unfolded.turn) unfolded = { name: turn, turn };
+  const name = groups.find(({ current }) => current)?.label ?? "";
+  const turn = `${view.campaign_id} ${name}`;
+  if (turn !== unfolded.turn) unfolded = { name, turn };
   return h(
     "ol.order.list",
     { key: "order" },

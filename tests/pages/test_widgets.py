@@ -1,4 +1,4 @@
-"""A long row of choices is the recent ones, and a search."""
+"""Long rows of choices, and counters."""
 
 from playwright.sync_api import expect
 
@@ -30,3 +30,14 @@ def test_a_skill_is_found_by_keyboard_and_is_one_tap_away_from_then_on(serve, vi
     expect(gm.get_by_text("Nothing is called “juggling”.")).to_be_visible()
     running.command("remove_character", id=running.view()["party"][0]["id"])
     expect(gm.locator("dialog[open]")).to_have_count(0)
+
+
+def test_each_quick_tap_on_a_counter_counts_and_its_number_can_be_typed_over(serve, visit):
+    running = campaign(serve, "turn-order", "Mira", "Tom")
+    gm = visit(running, "/gm")
+    gm.get_by_role("button", name="Tom Tokens").press("Enter")
+    gm.keyboard.type("1\n")
+    expect(gm.get_by_role("button", name="Tom Tokens 1")).to_be_visible()
+    gm.get_by_role("button", name="Raise Tom's Tokens").click(click_count=3)
+    expect(gm.get_by_role("spinbutton", name="Tom's Tokens")).to_have_value("4")
+    expect(gm.get_by_role("button", name="Mira Tokens 3")).to_be_visible()
