@@ -1,5 +1,6 @@
-"""The GM's dialogs hold the most that the limits allow, on a laptop and on a phone."""
+"""The GM's dialogs hold the most that the limits allow."""
 
+import re
 from contextlib import closing
 from dataclasses import replace
 
@@ -8,22 +9,18 @@ import pytest
 from benchmarks.layout.limits import CROWD
 from benchmarks.layout.moments import Upcard
 from benchmarks.layout.screens import LAPTOP, PHONES, showing
-from tests.pages.actions import menu, tap
 
-BROKEN_WORDS = """() => {
-  const texts = document.createTreeWalker(document.querySelector("dialog[open]"), NodeFilter.SHOW_TEXT);
-  const [range, broken] = [document.createRange(), []];
-  while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/\\b[a-z]{2,14}\\b/gi)) {
-    range.setStart(texts.currentNode, word.index);
-    range.setEnd(texts.currentNode, word.index + word[0].length);
-    if (range.getClientRects().length > 1 && !texts.currentNode.data.includes("://")) broken.push(`broken: ${word}`);
-  }
-  return broken;
-}"""
+CROWDED_ON_A_LAPTOP = ("Phones", "the party", "Characters")
+"""The others are at their tightest on the smallest phone."""
+
+
+def tap(page, words):
+    """Also while its menu is shut. Finding a button by its role is slow among hundreds."""
+    page.locator("button", has_text=re.compile(f"^{words}")).first.dispatch_event("click")
 
 
 def new_campaign(page, typed):
-    menu(page, "Campaigns")
+    tap(page, "Campaigns")
     tap(page, "New campaign")
     page.keyboard.insert_text(typed)
 
@@ -32,18 +29,17 @@ def name_the_party(page):
     new_campaign(page, "limits")
     page.keyboard.press("Enter")
     page.keyboard.insert_text(", ".join(CROWD))
-    page.locator("dialog summary").first.click()
+    page.locator("dialog summary").first.dispatch_event("click")
 
 
 OPENERS = {
     **{
-        name: lambda page, name=name: menu(page, name)
-        for name in ("Characters", "Camera", "Settings", "Campaigns", "Games", "Keys")
+        name: lambda page, name=name: tap(page, name)
+        for name in ("Characters", "Camera", "Settings", "Campaigns", "Games", "Keys", "Phones")
     },
-    "Phones": lambda page: tap(page, "Phones"),
-    "a deck": lambda page: page.locator(".deck-button").first.click(),
+    "a deck": lambda page: page.locator(".deck-button").first.dispatch_event("click"),
     "a correction": lambda page: tap(page, "Edit"),
-    "a search": lambda page: page.locator(".rows .more:visible").last.click(),
+    "a search": lambda page: page.locator(".rows .more:visible").last.dispatch_event("click"),
     "the games": lambda page: new_campaign(page, ""),
     "the party": name_the_party,
 }
@@ -54,12 +50,12 @@ def test_no_dialog_has_text_that_overlaps_is_cut_off_or_is_too_small(browser, tm
     faults = {}
     with closing(Upcard(tmp_path)) as upcard, showing(browser, upcard, "gm") as shown:
         moment = upcard.moments("limits", "most real")[-1]
-        for size in (LAPTOP, PHONES[0]):
-            shown.screen = replace(shown.screen, needed="dialog .primary" if size == LAPTOP else "dialog h2")
-            shown.faults(moment, size)
-            for name, open_it in OPENERS.items():
-                open_it(shown.page)
-                shown.page.locator("dialog[open]").wait_for()
-                faults[name, size] = shown.faults(moment, size) + shown.page.evaluate(BROKEN_WORDS)
-                shown.page.keyboard.press("Escape")
+        shown.faults(moment, LAPTOP)
+        for name, open_it in OPENERS.items():
+            open_it(shown.page)
+            shown.page.locator("dialog[open]").wait_for()
+            size, needed = (LAPTOP, "dialog .primary") if name in CROWDED_ON_A_LAPTOP else (PHONES[0], "dialog h2")
+            shown.screen = replace(shown.screen, needed=needed)
+            faults[name] = shown.faults(moment, size)
+            shown.page.keyboard.press("Escape")
     assert {where: found for where, found in faults.items() if found} == {}

@@ -103,7 +103,8 @@ export function send(type, fields = {}, { repeats = false } = {}) {
   const repeated = !repeats && text === lastCommand.text && performance.now() - lastCommand.at < DOUBLE_TAP_MS;
   lastCommand = { text, at: performance.now(), request: repeated ? lastCommand.request : newRequestId() };
   toast("");
-  const command = { type, ...fields, request: lastCommand.request, revision: view.revision };
+  // The server also drops a command that comes twice from the same revision.
+  const command = { type, ...fields, request: lastCommand.request, revision: repeats ? undefined : view.revision };
   lastSent = lastSent.then(() => call(commandPath, command, RETRIES));
   return lastSent;
 }
