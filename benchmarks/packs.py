@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from random import Random
 
@@ -16,16 +17,19 @@ import cv2
 import numpy as np
 import psutil
 
+from benchmarks.fans import shown_fan
 from benchmarks.habits import through_webcam
-from rules.packs import face_name, is_reversed, pack_name
+from rules.packs import face_name, is_reversed, label, pack_name
 from server.packs.sources import Scan, laid_out_in
 from server.packs.taught import TaughtPack
 from server.packs.teaching import own_pack, teach
 from vision.geometry import Image
+from vision.held import HeldWatcher
 from vision.identify.known import waite_smith
 from vision.identify.reader import PackRecogniser
 from vision.networks.runtime import open_session
 from vision.photos import as_jpeg, load_photo, photos_in
+from vision.reading import SeenCard
 from vision.recogniser import Recogniser
 from vision.scenes import demo, look_alikes
 from vision.scenes.camera import Camera, random_camera, uneven_light
@@ -121,6 +125,47 @@ def drawn_draws(recogniser: Recogniser, faces: Faces, count: int) -> Counter[str
     return total
 
 
+def _verdict(reported: Sequence[SeenCard], truth: Sequence[str]) -> str:
+    sure = Counter(label(card.card) for card in reported if card.card and card.sure)
+    if sure - Counter(truth):
+        return "wrong"
+    return "asked" if any(not card.sure for card in reported) else "right" if sure == Counter(truth) else "missed"
+
+
+def drawn_piles(recogniser: Recogniser, faces: Faces, count: int, seed: int = 3) -> Counter[str]:
+    """Each card is laid on an untidy pile of up to seven others, one time in four reversed."""
+    rng, total, frames = Random(seed), Counter[str](), 0
+    while total.total() < count:
+        watcher, untidy, known = Watcher(recogniser, stacked_zones(["player"])), rng.choice([0.05, 0.12, 0.25]), set()
+        film = Film(demo.felt((960, 540)), 96, random_hand(Library(), rng, ARM), rng)
+        for name in rng.sample(list(faces), min(8, count - total.total())):
+            turned, new = rng.random() < 0.25, dict[int, SeenCard]()
+            x, y = (middle + rng.gauss(0, 96 * untidy) for middle in (480, 300))
+            card = Placed(sprite(faces[name]), x, y, 96, rng.gauss(0, untidy) + math.pi * turned)
+            for picture in through_webcam(chain(film.wait(0.2), film.carry(name, card), film.wait(1.2)), rng):
+                frames += 1
+                if sighting := watcher.see(Frame(picture, frames / FRAMES_A_SECOND)):
+                    new = {each.id: each.seen for each in sighting.cards if each.id not in known}
+            known |= new.keys()
+            total[_verdict(list(new.values()), [name + " reversed" * turned])] += 1
+    return total
+
+
+def held_hands(recogniser: Recogniser, faces: Faces, count: int, most: int = 3) -> Counter[str]:
+    """Fans of up to `most` cards are held up to a webcam. The last report before each is lowered counts."""
+    rng, total, frames = Random(4), Counter[str](), 0
+    for _ in range(count):
+        watcher, room = HeldWatcher(recogniser, "player"), random_surface(960, 540, Library(), rng)
+        names, hand = rng.sample(list(faces), rng.randint(1, most)), list[SeenCard]()
+        shots = shown_fan(room, [sprite(faces[name]) for name in names], rng)
+        for picture in through_webcam(shots, rng):
+            frames += 1
+            sighting = watcher.see(Frame(picture, frames / FRAMES_A_SECOND))
+            hand = [card.seen for card in sighting.cards] if sighting and sighting.cards else hand
+        total[_verdict(hand, names)] += 1
+    return total
+
+
 @click.group(help=__doc__)
 def main() -> None:
     pass
@@ -150,6 +195,24 @@ def film(folder: Path, draws: int) -> None:
     photo = load_photo(as_jpeg(laid_out(list(faces.values()), Random(0))))
     lesson = teach(TaughtPack(own_pack("own")), laid_out_in(photo, "the photo", Recogniser()), list(faces))
     click.echo(f"{lesson.faults or ''}{dict(drawn_draws(PackRecogniser([lesson.taught.known()]), faces, draws))}")
+
+
+@main.command()
+@click.argument("folder", type=_FOLDER)
+@click.option("--draws", default=48)
+def pile(folder: Path, draws: int) -> None:
+    """The scans in this folder are taught, and turned onto piles."""
+    faces = faces_in(folder)
+    click.echo(dict(drawn_piles(PackRecogniser([taught_from_scans(faces).known()]), faces, draws)))
+
+
+@main.command()
+@click.argument("folder", type=_FOLDER)
+@click.option("--hands", default=12)
+def held(folder: Path, hands: int) -> None:
+    """The scans in this folder are taught, and held up in fans."""
+    faces = faces_in(folder)
+    click.echo(dict(held_hands(PackRecogniser([taught_from_scans(faces).known()]), faces, hands)))
 
 
 def _cpu(job: Callable[[], object]) -> float:
@@ -217,16 +280,17 @@ def scale(scans: Path) -> None:
         for number, pack in enumerate((faces, large)):
             taught_from_scans(pack).save(file := Path(folder) / f"{number}.pack")
             # In a process of its own, so that drawing the faces does not count as memory.
-            subprocess.run([sys.executable, "-m", "benchmarks.packs", "cost", file, scans], check=True)
+            for _ in ("with no cache", "with one"):
+                subprocess.run([sys.executable, "-m", "benchmarks.packs", "cost", file, scans], check=True)
 
 
 @main.command()
 @click.argument("pack", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.argument("scans", type=_FOLDER)
 def cost(pack: Path, scans: Path) -> None:
-    """The time and memory that a pack's file takes, on photos of five of the faces in SCANS."""
+    """The time and memory that a pack's file takes, on photos of five of the faces in SCANS. It leaves a cache."""
     started, taught = time.process_time(), TaughtPack.load(pack)
-    recogniser = PackRecogniser([taught.known()])
+    recogniser = PackRecogniser([taught.known(pack.with_suffix(".sqlite"))])
     opening = time.process_time() - started
     recogniser.read(load_photo(photos_in(scans)[0]))
     memory = psutil.Process().memory_info().rss

@@ -1,10 +1,15 @@
 """Follows cards that are held up to the camera. They never lie still, so they are known by name, and not by place."""
 
 from collections import Counter, deque
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+import cv2
+import numpy as np
+
 from vision.advice import troubles
+from vision.geometry import Floats, Image, RotatedRect, upright
 from vision.motion.glimpse import glimpse_of, is_black
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
@@ -21,6 +26,8 @@ _LOWERED_AFTER = 0.3
 _STEADY = 0.7
 """Pips in a fan can pass for a card, so one that is named under this share as often as the best is asked about."""
 _MOST_READINGS = 40
+_ROOM_SIZE, _ROOM_FADES_IN, _NEW_IN_THE_ROOM = (96, 54), 6.0, 14
+"""Pixels, seconds and grey levels. What has been in view for longer is a part of the room, unless it is a sure card."""
 
 Name = tuple[str, int]
 """A card's name, and a number that tells two of that name apart."""
@@ -28,7 +35,8 @@ Name = tuple[str, int]
 
 def _without_feet(faces: list[SeenCard]) -> list[SeenCard]:
     """At the foot of a fan, a deck with four indices shows pieces of the same cards again, upside down."""
-    feet = [card for card in faces if not card.outlined and all(index.down[1] < -0.5 for index in card.indices)]
+    corners = [card for card in faces if card.indices and not card.outlined]
+    feet = [card for card in corners if all(index.down[1] < -0.5 for index in card.indices)]
     heads = [card for card in faces if card not in feet]
     return heads if len(heads) > len(feet) else faces
 
@@ -41,6 +49,33 @@ def _named(reading: Reading) -> dict[Name, SeenCard]:
         named[str(card.card), earlier[str(card.card)]] = card
         earlier[str(card.card)] += 1
     return named
+
+
+class _Room:
+    """What is usually behind the hands. A window, a poster or a shirt has the outline of a picture card."""
+
+    def __init__(self, picture: Image) -> None:
+        self._usual = self._small(picture)
+        self._change, self._scale = np.zeros(_ROOM_SIZE[::-1], np.float32), np.ones(2)
+        self._cards: Sequence[RotatedRect] = [upright((0, 0, picture.shape[1], len(picture)))]
+
+    @staticmethod
+    def _small(picture: Image) -> Floats:
+        return cv2.resize(picture[::4, ::4], _ROOM_SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+
+    def read(self, recogniser: Recogniser, picture: Image, elapsed: float) -> Reading:
+        difference = self._small(picture) - self._usual
+        self._usual += difference * min(1, max(0, elapsed) / _ROOM_FADES_IN)
+        self._change, self._scale = abs(difference).max(axis=2), np.divide(_ROOM_SIZE, picture.shape[1::-1])
+        reading = recogniser.read_held(picture, self._is_held)
+        self._cards = [card.patch for card in reading.faces if card.sure]
+        return reading
+
+    def _is_held(self, patch: RotatedRect) -> bool:
+        corners = (patch.corners() * self._scale).astype(np.int32)
+        changes = self._change[cv2.fillConvexPoly(np.zeros(self._change.shape, np.uint8), corners, 1) > 0]
+        is_new = changes.size and np.median(changes) > _NEW_IN_THE_ROOM
+        return bool(is_new) or any(card.contains(patch.centre) for card in self._cards)
 
 
 class HeldWatcher:
@@ -57,6 +92,7 @@ class HeldWatcher:
         self._new_ids = count(1)
         self._read_at = self._seen_at = float("-inf")
         self._reported: object = None
+        self._room: _Room | None = None
 
     @property
     def pause(self) -> float:
@@ -71,10 +107,12 @@ class HeldWatcher:
         if is_black(glimpse_of(frame.picture)):
             self.activity = "black"
             return None
-        self._read_at, reading = frame.time, self._recogniser.read(frame.picture)
+        elapsed, self._read_at = frame.time - self._read_at, frame.time
         if frame.photo:
-            self._begin([_named(reading)] * _DOUBT_AFTER)
+            self._begin([_named(reading := self._recogniser.read(frame.picture))] * _DOUBT_AFTER)
         else:
+            self._room = self._room or _Room(frame.picture)
+            reading = self._room.read(self._recogniser, frame.picture, elapsed)
             self._note(_named(reading), frame.time)
         hand = self._hand()
         unsettled = self._without or 0 < len(self._readings) < _DOUBT_AFTER
@@ -103,6 +141,9 @@ class HeldWatcher:
     def _votes(self) -> Counter[Name]:
         return Counter(name for named in self._readings for name, card in named.items() if card.sure)
 
+    def _seldom_show(self, cards: int) -> bool:
+        return sum(len(named) >= cards for named in self._readings) < len(self._readings) / 2
+
     def _hand(self) -> dict[Name, SeenCard]:
         """More names than cards were ever seen at once may be one card read in two ways, so those are in doubt."""
         if len(self._readings) < _AGREEING:
@@ -110,9 +151,11 @@ class HeldWatcher:
         size = sorted(map(len, self._readings))[-_AGREEING]
         votes, mentions = self._votes(), Counter(name for named in self._readings for name in named)
         latest = {name: card for named in self._readings for name, card in named.items()}
-        hand = {}
+        hand: dict[Name, SeenCard] = {}
         for place, name in enumerate(sorted(latest, key=lambda name: (-votes[name], -mentions[name]))):
             fits, agreed = place < size, votes[name] >= _AGREEING
+            if not (agreed or latest[name].indices or latest[name].crops) and self._seldom_show(len(hand) + 1):
+                continue  # A picture card on its way up or down is a blur with any name.
             if (fits and agreed) or ((fits or agreed) and len(self._readings) >= _DOUBT_AFTER):
                 steady = mentions[name] >= _STEADY * max(mentions.values())
                 hand[name] = replace(latest[name], sure=fits and agreed and steady)

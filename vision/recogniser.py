@@ -1,7 +1,7 @@
 """A picture in, physical cards out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -59,6 +59,10 @@ class Recogniser:
         if card_width:
             return reading
         return replace(reading, cards=(*reading.cards, *hidden_by_glare(picture, reading.cards)))
+
+    def read_held(self, frame: Image, is_held: Callable[[RotatedRect], bool]) -> Reading:
+        """A frame of cards that are held up. Only a reader that could take the room for cards needs `is_held`."""
+        return self.read(frame)
 
     def _decide(self, crops: list[ClassifiedCrop], size: tuple[int, int], card_width: float | None = None) -> Reading:
         return self.vote.decide(group(crops), size, card_width, self.backs)

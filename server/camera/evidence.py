@@ -1,7 +1,9 @@
 """What was seen of each card."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from msgspec import structs
 
 from server.play.matching import BACK, Spot
 from vision.annotate import close_up
@@ -40,6 +42,9 @@ class Evidence:
         spot = Spot(spot_id, zone.partition(":")[0], card, owner, seen.sure, guesses, (round(x, 2), round(y, 2)), zone)
         outline = (seen.patch.corners() / (reading.width, reading.height)).round(3).tolist()
         return cls(spot, seen, close_up(picture, seen), outline, facing)
+
+    def called(self, card: str | None) -> "Evidence":
+        return replace(self, spot=structs.replace(self.spot, card=card, sure=True)) if card else self
 
 
 def evidence_in(sighting: Sighting, run: str, facing: Callable[[str], int] = lambda _: 0) -> list[Evidence]:

@@ -59,6 +59,8 @@ class CameraSession:
         """Set while cards are held up to the camera, and not laid."""
         self.practice = ""
         """"test", or a step of teaching. While it is set, cards count for nothing."""
+        self.taught_as: dict[str, str] = {}
+        """The names that a lesson gave the cards with these ids. The tracker renames no card that it is sure of."""
         self.trouble = ""
         """Why the last thing that was seen or learnt could not be stored."""
         self._feed: Feed | None = None
@@ -80,7 +82,7 @@ class CameraSession:
         self.packs.follow(campaign.game.packs)
         if source != self.source:
             self.stop()
-        self.source, self.sighting, self.in_view = source, None, []
+        self.source, self.sighting, self.in_view, self.taught_as = source, None, [], {}
         self.run = run = secrets.token_hex(4)
         self.recogniser.dutch = preferences.dutch
         held = preferences.hold_up and source.name not in (DEMO, NO_CAMERA)
@@ -194,7 +196,8 @@ class CameraSession:
         with self._storing_what_is_seen():
             if run != self.run:
                 return
-            self.sighting, self.in_view = sighting, evidence_in(sighting, run)
+            seen = evidence_in(sighting, run, self.zoning.facing if not self.hands else lambda _: 0)
+            self.sighting, self.in_view = sighting, [card.called(self.taught_as.get(card.spot.id)) for card in seen]
             spots = self._keep(self.in_view)
             if self.practice or not self.hands:
                 self._shelf.campaign.see(spots, run, practice=bool(self.practice), live=self.source.is_live)

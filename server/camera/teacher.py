@@ -53,6 +53,7 @@ class Teacher:
         with self._changing():
             if self._camera.practice and not in_play:
                 self.taught_ids = lying
+                self._camera.taught_as |= names
             self._camera.read_again()
 
     def learn_from(self, card_id: str, name: str) -> None:
@@ -71,7 +72,7 @@ class Teacher:
                 raise IllegalError("There is no such lesson. It may have been forgotten already.")
             self._keep(taught.emptied() if lesson is None else taught.without_lesson(lesson))
         with self._changing():
-            self.taught_ids = set()
+            self.taught_ids, self._camera.taught_as = set(), {}
             self._camera.read_again()
 
     def _keep(self, taught: TaughtDeck) -> None:

@@ -135,7 +135,7 @@ class Workshop:
         new = {_NEW + key: (scan.jpeg,) for key in keys if not (scan := self.scan(key)).fault}
         pictures = [*taught.examples, *TaughtPack(taught.pack, new).examples]
         with self._working("Comparing the cards", len(pictures) + len(new)) as advance:
-            known = learn(taught.pack, counted(examples_of(pictures, self._library.cache), advance))
+            known = learn(taught.pack, counted(examples_of(pictures, self._library.cache), advance), sample=4)
             pairs = list(counted(Namer([known]).look_alikes(new, _SAME_CARD), advance))
         return [
             Twin(name[1:], None, other[1:]) if other.startswith(_NEW) else Twin(name[1:], other, None)

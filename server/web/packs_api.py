@@ -117,7 +117,7 @@ def _summary(taught: TaughtPack) -> Json:
         "cards": len(pack.cards),
         "pictured": sum(map(bool, taught.pictures)),
         "untaught": len(taught.untaught),
-        "cover": list(taught.pictures)[:3],
+        "cover": [face.name for face in sorted(pack.faces, key=lambda face: face.name not in taught.pictures)[:3]],
         "stamp": taught.stamp,
     }
 

@@ -1,17 +1,35 @@
 """Naming cards by their pictures, on drawn tables, with the shipped models."""
 
 import math
+from dataclasses import astuple
 from random import Random
 
 import cv2
+import numpy as np
 import pytest
 
-from benchmarks.packs import drawn_draws, faces_in, laid_out, sprite, table_figures, taught_from_scans
+from benchmarks.packs import (
+    drawn_draws,
+    drawn_piles,
+    faces_in,
+    held_hands,
+    laid_out,
+    sprite,
+    table_figures,
+    taught_from_scans,
+)
 from rules.cards import parse_card
 from rules.packs import label
-from vision.identify.known import waite_smith
+from server.packs.memory import examples_of
+from vision.geometry import Pyramid, RotatedRect
+from vision.identify.known import Example, waite_smith
 from vision.identify.laid_out import cards_in
+from vision.identify.naming import SURE, Namer
+from vision.identify.peeling import Peeling
+from vision.identify.poses import pose_of
 from vision.identify.reader import PackRecogniser
+from vision.photos import as_jpeg
+from vision.reading import Outline
 from vision.scenes import demo, look_alikes
 from vision.scenes.camera import Camera
 from vision.scenes.library import Library
@@ -109,3 +127,36 @@ def test_waite_smith_is_read_with_no_teaching(shared):
     faces = faces_in(shared / "data/pack-art/tarot-waite-smith")
     cards = (faces["The Fool"], 250, 0), (faces["Three of Swords"], 600, math.pi)
     assert read(PackRecogniser([waite_smith()]), *cards) == ["The Fool", "Three of Swords reversed"]
+
+
+def test_a_striped_cloth_is_not_taken_for_a_tarot_card():
+    namer, pose = Namer([waite_smith()]), pose_of(np.array([[100, 60], [220, 60], [220, 266], [100, 266]]))
+    for pitch in (6, 8, 11):
+        cloth = np.full((330, 320, 3), 90, np.uint8)
+        cloth[np.arange(330) % pitch < pitch / 2] = 140
+        assert namer.name(Pyramid(Camera().shoot(cloth, Random(0))), pose).chance < 0.1
+
+
+@pytest.mark.parametrize("showing", [0.18, 0.25, 0.4])
+def test_a_clear_outline_under_a_named_card_is_asked_about_however_little_shows(known, showing):
+    cards = (PICTURES[15], 400 - 120 * showing, 0), (PICTURES[0], 400, 0)
+    peeling = Peeling(table(*cards), Namer([known]))
+    for face, x, _ in reversed(cards):
+        patch = RotatedRect(x, 240, 120, 120 * len(face) / face.shape[1], math.pi / 2)
+        peeling.consider(pose_of(patch.corners()), Outline(patch, patch.corners(), 0.8, 0))
+    peeling.finish()
+    assert [place.verdict.chance >= SURE for place in (*peeling.named, *peeling.open)] == [True, False]
+
+
+@pytest.mark.slow
+def test_picture_cards_are_followed_on_a_pile_and_held_up(reader):
+    faces = {name: face for name, face in FACES.items() if name != "back"}
+    assert (drawn_piles(reader, faces, 2), held_hands(reader, faces, 1, most=1)) == ({"right": 2}, {"right": 1})
+
+
+def test_cached_examples_are_the_same_as_fresh_ones(tmp_path, monkeypatch):
+    pictures = [("Ash", as_jpeg(PICTURES[0]))]
+    (fresh,) = examples_of(pictures, cache := tmp_path / "cache.sqlite")
+    monkeypatch.delattr(Example, "of")
+    (cached,) = examples_of(pictures, cache)
+    np.testing.assert_equal(astuple(cached), astuple(fresh))

@@ -15,7 +15,7 @@ from vision.identify.gallery import Candidate, Gallery
 from vision.identify.looks import Look
 from vision.identify.poses import pose_of
 
-_SAMPLE = 16
+SAMPLE = 16
 _CARD, _TABLE = (80, 120), 24
 
 
@@ -42,11 +42,11 @@ def impostors(gallery: Gallery, look: Look, own: Sequence[int]) -> list[Candidat
     return gallery.candidates(Pyramid(noisy), pose_of(corners), without=own)
 
 
-def spacing_of(gallery: Gallery, names: Sequence[str], looks: Sequence[Look] = ()) -> Spacing:
+def spacing_of(gallery: Gallery, names: Sequence[str], looks: Sequence[Look] = (), sample: int = SAMPLE) -> Spacing:
     """`names` go with the gallery's looks. If those have no colours, the scenes are drawn from `looks`."""
 
     def nearest() -> Iterator[tuple[float, float, float]]:
-        for number in np.random.default_rng(0).permutation(len(names))[:_SAMPLE]:
+        for number in np.random.default_rng(0).permutation(len(names))[:sample]:
             own = [other for other, name in enumerate(names) if name == names[number]]
             found = [each.comparison for each in impostors(gallery, (looks or gallery.looks)[number], own)]
             gaps = [(each.lines.whole, each.lines.worst_patch, each.colours.shade) for each in found]

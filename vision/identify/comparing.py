@@ -83,6 +83,15 @@ def compare(pixels: Image, look: Look, shown: Floats) -> Comparison:
     return Comparison(correlation, lines, ColourGaps(*shades, *hues), conditions)
 
 
+def is_only_grain(pixels: Image, look: Look, shown: Floats) -> bool:
+    """Whether most of the match is that both have lines that run one way, as a striped cloth and a row of swords do."""
+    mask = shown * inside(CELLS, _RIM) > 0
+    if not mask.any():
+        return False
+    seen, face = lines_of(pixels)[mask], look.lines.astype(np.float32)[mask]
+    return bool(seen.mean(axis=0) @ face.mean(axis=0) > 0.6 * (seen * face).sum(axis=1).mean())
+
+
 def _log(value: float, floor: float = 0.003) -> float:
     return math.log(max(float(value), 0) + floor)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.geometry import Floats, Pyramid
 from vision.identify.aligning import Window, sampled
-from vision.identify.comparing import Comparison, compare
+from vision.identify.comparing import Comparison, compare, is_only_grain
 from vision.identify.looks import CELLS, PIXELS, Look, colours_of, halved, inside, lighting
 from vision.identify.poses import HALF_TURN, Pose, could_be_a_card, showing, straightened
 
@@ -99,7 +99,8 @@ class Gallery:
             move, correlation = window.finely(lines, move, turned)
             if correlation >= least and could_be_a_card(there := pose @ move):
                 pixels, visible = straightened(picture, there, PIXELS), showing(picture, there, covers, CELLS)
-                found.append(Candidate(number, there, compare(pixels, self.looks[number], visible)))
+                if self._coloured[number] or not is_only_grain(pixels, self.looks[number], visible):
+                    found.append(Candidate(number, there, compare(pixels, self.looks[number], visible)))
 
         for start in [_Start(best), *(each for each in rivals if each.number != best)]:
             # Colour counts in the shortlist, and may speak for a face whose lines are a poorer match.

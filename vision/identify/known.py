@@ -11,7 +11,7 @@ import numpy as np
 from rules.packs import Pack
 from rules.shipped_packs import TAROT
 from vision.geometry import Image
-from vision.identify.calibrating import Spacing, spacing_of
+from vision.identify.calibrating import SAMPLE, Spacing, spacing_of
 from vision.identify.gallery import Gallery
 from vision.identify.keypoints import Keypoints, keypoints_of
 from vision.identify.looks import CELLS, PIXELS, Look, look_of
@@ -71,11 +71,12 @@ class KnownPack:
     spacing: Spacing
 
 
-def learn(pack: Pack, given: Iterable[Example]) -> KnownPack:
+def learn(pack: Pack, given: Iterable[Example], sample: int = SAMPLE) -> KnownPack:
+    """How alike the faces are is measured on a `sample` of them."""
     if not (examples := list(given)):
         return KnownPack(pack, (), Spacing(0, 0, 0, 0, 0))
     gallery = Gallery([each.look for each in examples])
-    return KnownPack(pack, examples, spacing_of(gallery, [each.name for each in examples]))
+    return KnownPack(pack, examples, spacing_of(gallery, [each.name for each in examples], sample=sample))
 
 
 def waite_smith(path: Path = WAITE_SMITH_FILE) -> KnownPack:

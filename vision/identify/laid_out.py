@@ -23,6 +23,7 @@ from vision.reading import Outline
 
 SMALLEST_SIDE = 40
 _CLEAR = 0.45
+_WHITE = 245
 _SOFTEST = 1.25
 """How much steeper a picture's edges must be than those of a blurred copy. Raising it refuses softer pictures."""
 
@@ -52,7 +53,9 @@ def cards_in(photo: Image, outlines: Sequence[Outline]) -> list[Image]:
         turn = max(range(4), key=lambda turn: np.sin(patch_of(pose @ turns[turn]).angle))
         size = round(width), round(width * shape)
         cards.append(straightened(picture, pose @ turns[turn], size if turn < 2 else size[::-1]))
-    return cards
+    # A camera exposes for the table, which leaves paper grey. The pictures are also shown, so they are lit again.
+    white = max(float(np.percentile(card[::3, ::3].max(axis=2), 98)) for card in cards)
+    return [cv2.convertScaleAbs(card, alpha=float(np.clip(_WHITE / (white + 1), 1, 1.8))) for card in cards]
 
 
 def _in_reading_order(poses: Sequence[Pose]) -> list[Pose]:

@@ -16,6 +16,8 @@ _WORTH_ASKING = 0.5
 """The score of an outline that no face fits. Raising it saves taps, and passes over more cards that are not taught."""
 _SLIVER = 0.2
 """A card of which less shows is not judged."""
+_EDGE = 0.1
+"""A clear outline is asked about if this much of it shows. With less, it is the covering card's own, found twice."""
 _ALIGNED = 0.7
 _ODD_AREA = 2.5
 """A doubtful card is dropped if it is this many times larger or smaller than the sure ones."""
@@ -54,6 +56,11 @@ class Place:
     def clear(self) -> bool:
         return self.outline is not None and self.outline.score >= _WORTH_ASKING
 
+    @property
+    def must_be_asked(self) -> bool:
+        """A card lies there, however little of it can be judged."""
+        return self.clear and self.shown >= _EDGE
+
 
 class Peeling:
     def __init__(self, picture: Image, namer: Namer) -> None:
@@ -63,9 +70,11 @@ class Peeling:
 
     def consider(self, pose: Pose, outline: Outline | None = None, hint: int | None = None) -> None:
         """Judge a place, and peel it off at once if it is sure, which spares the work on its doubles."""
-        if not could_be_a_card(pose) or (shown := self._shown(pose)) < _SLIVER:
+        if not could_be_a_card(pose):
             return
-        if outline or not any(place.repeats(pose, hint) for place in self.open):
+        if (shown := self._shown(pose)) < _SLIVER:
+            self.open += filter(lambda place: place.must_be_asked, [Place(pose, Verdict(pose), outline, hint, shown)])
+        elif outline or not any(place.repeats(pose, hint) for place in self.open):
             verdict = self._namer.name(self.picture, pose, self._covers(pose), hint)
             self.open.append(Place(pose, verdict, outline, hint, shown))
             self._peel(SURE)
@@ -83,7 +92,8 @@ class Peeling:
         self._peel(WORTH_NAMING)
         unnamed: list[Place] = []
         for place in self.open:
-            if place.shown >= 2 * _SLIVER and all(shared(place.pose, other.pose) < 0.8 for other in unnamed):
+            is_a_card = place.must_be_asked or place.shown >= 2 * _SLIVER
+            if is_a_card and all(shared(place.pose, other.pose) < 0.8 for other in unnamed):
                 unnamed.append(place)
         self.open = unnamed
         self._weigh_together()
@@ -119,8 +129,12 @@ class Peeling:
         if shared(pose, cover) < 0.03:
             return True
         place.shown = self._shown(pose)
-        if place.shown < _SLIVER or (shared(cover, pose) > 0.9 and place.verdict.chance < SURE):
+        if shared(cover, pose) > 0.9 and place.verdict.chance < SURE:
             return False
+        if place.shown < _SLIVER:
+            place.verdict = Verdict(place.start)
+            place.shown = self._shown(place.start)
+            return place.must_be_asked
         verdict = self._namer.name(self.picture, pose, self._covers(pose), place.hint if pose is place.start else None)
         # The other card may as well lie beneath this one, and then the first verdict stands.
         if verdict.chance > place.verdict.chance or shared(pose, cover) > 0.5:

@@ -57,19 +57,35 @@ class PackRecogniser(Recogniser):
             return super().read(picture, card_width=card_width, skip=skip)
         return self.read_among(repertoire, picture, card_width, skip)
 
+    def read_held(self, frame: Image, is_held: Callable[[RotatedRect], bool]) -> Reading:
+        repertoire = self.repertoire()
+        return self.read_among(repertoire, frame, is_held=is_held) if repertoire else super().read_held(frame, is_held)
+
     def read_among(
-        self, repertoire: Repertoire, picture: Image, card_width: float | None = None, skip: Sequence[RotatedRect] = ()
+        self,
+        repertoire: Repertoire,
+        picture: Image,
+        card_width: float | None = None,
+        skip: Sequence[RotatedRect] = (),
+        is_held: Callable[[RotatedRect], bool] | None = None,
     ) -> Reading:
         french = super().read(picture, card_width=card_width, skip=skip).cards if repertoire.french else ()
         outlines = [
             outline for outline in self.outlines(picture, card_width)[:_MOST_OUTLINES] if outline.score > _WORTH_A_LOOK
         ]
-        return _Search(repertoire).read(picture, outlines, french, card_width)
+        if is_held:
+            outlines = [outline for outline in outlines if is_held(outline.patch)]
+            if not outlines:  # Most frames show only the room, and searching one takes ten times as long.
+                return Reading(picture.shape[1], len(picture), french)
+            card_width = outlines[0].patch.width
+        return _Search(repertoire, fanned=bool(is_held)).read(picture, outlines, french, card_width)
 
 
 @dataclass(frozen=True)
 class _Search:
     repertoire: Repertoire
+    fanned: bool
+    """The cards are in a hand, where only the front one may have an outline."""
 
     def read(
         self, picture: Image, outlines: Sequence[Outline], french: Sequence[SeenCard], card_width: float | None
@@ -79,8 +95,11 @@ class _Search:
         if not table.named and self._doubts(table, french):
             mirror = self._outlined(cv2.flip(picture, 1), [_flipped_outline(each, width) for each in outlines])
             table, mirrored = (mirror, True) if mirror.named else (table, False)
+        if self.fanned:
+            if table.named or any(place.aligned for place in table.open):
+                self._try_keypoints(table, None if table.named else card_width)
         # With a card's width, this is a small part of a live table, which is looked at again and again.
-        if not card_width or not all(place.aligned for place in self._doubts(table, french)):
+        elif not card_width or not all(place.aligned for place in self._doubts(table, french)):
             self._try_edges(table, close_up=not card_width)
             doubts = [place for place in self._doubts(table, french) if place.outline or place.aligned]
             heaped = any(place.shown < 0.9 for place in table.named)

@@ -25,7 +25,7 @@ export function standing({ name, pictured, untaught }) {
 
 /** @param {Summary} deck */
 function tile(deck) {
-  const fan = [0, 1, 2].map((place) => cardPicture(deck, deck.cover[place], place < deck.cover.length));
+  const fan = [0, 1, 2].map((place) => cardPicture(deck, deck.cover[place], place < Math.min(deck.pictured, 3)));
   const words = [
     h("strong", {}, deck.title, deck.in_play && h("small.badge", {}, "In play")),
     h("span.hint", {}, counted(deck.cards, "card")),

@@ -1,6 +1,8 @@
 // @ts-check
 // What the page shows, and the requests that change it.
 
+import { fullCard } from "../../cards/cards.js";
+import { FRENCH } from "../../cards/packs.js";
 import { call } from "../../net/live.js";
 import { h, redraw } from "../../widgets/dom.js";
 
@@ -94,8 +96,10 @@ export function progressBar() {
   return h("label.working", { role: "status" }, `${doing}…`, bar);
 }
 
-/** A face's own picture, or an empty card. The back's name is empty. @param {Summary} deck @param {string} face */
-export function cardPicture({ name, shape, stamp }, face, pictured = true) {
+/** A face's own picture, or else Upcard's drawing of it, or an empty card. The back's name is empty. @param {Summary} deck @param {string} face */
+export function cardPicture({ name, shape, stamp, shipped }, face, pictured = true) {
+  if (!pictured && shipped && face)
+    return fullCard(name === FRENCH ? face : `${name}:${face}`, { "aria-hidden": true });
   if (!pictured) return h("span.picture.empty", { "--shape": shape });
   const src = address("picture", { pack: name, face, v: stamp });
   return h("img.picture", { loading: "lazy", src, alt: "", "--shape": shape });

@@ -72,6 +72,8 @@ export function teachingDialog(start) {
     const blocked = !named.length || (contradicted.length > 0 && overruled !== contradictions);
     return [
       h("p", {}, h("strong", {}, `Step ${steps.indexOf(practice) + 1} of ${steps.length}. `), instruction),
+      practice === steps[0] &&
+        h("p.hint", {}, "Tarot, or a deck with no indices, is taught under ", h("a", { href: "/decks" }, "Decks"), "."),
       h("div.screen.small", {}, picture(view)),
       lesson.left_over > 0 && h("p", { role: "status" }, `Take away the ${leftOver} of the last lesson.`),
       contradicted.length > 0 && [
