@@ -8,10 +8,11 @@ from typing import Any, cast
 
 from rules import turns
 from rules.custom import results, seats, shown, upkeep, view
+from rules.custom.amounts import move_in
 from rules.custom.asking import checked_values, slot_fields
 from rules.custom.checking import review
 from rules.custom.commands import COMMANDS
-from rules.custom.draw import draw_in_hand, is_unnamed_joker
+from rules.custom.draw import draw_in_hand, is_drawn_by, is_unnamed_joker
 from rules.custom.forecast import chance_before
 from rules.custom.outcomes import Inputs, Outcome
 from rules.custom.piles import own_decks, shared_decks, stock_of
@@ -189,6 +190,12 @@ class FileGame(Ruled):
         typed_sides = {side: self.typed(text) for side, text in changes.sides.items() if side in results.own_sides(old)}
         if any(is_unnamed_joker(self.rules, card) for cards in typed_sides.values() for card in cards):
             raise IllegalError('Type "red joker" or "black joker".')
+        for side, cards in typed_sides.items():
+            drawing = move_in(self.rules, old).sides.get(side, move.own)
+            if strangers := [
+                c for c in cards if c not in old["drawn"][side] and not is_drawn_by(self.rules, drawing, c)
+            ]:
+                raise IllegalError(f"{self.rules.cards.name(strangers[0])} is not drawn for {move.name}.")
         refuse_if_dealt(
             any(typed_sides.get(side, cards) != cards for side, cards in old["drawn"].items() if side in old["virtual"])
         )

@@ -6,6 +6,7 @@ from typing import cast
 from rules.custom.card_names import card_name
 from rules.custom.outcomes import Inputs, Outcome
 from rules.custom.spec import FOE
+from rules.packs import labels
 from rules.state import GM, PLAYER, Result
 from rules.text import joined, signed
 from rules.views import Alternative, Guarded, ResultView, Secret, Side, gm_only
@@ -98,6 +99,8 @@ def in_full(result: Result, hidden: list[str] | None = None) -> ResultView:
     headline = outcome["label"] or (
         card_name(card or "") if card_speaks else outcome["hand"] and line or ("" if total is None else str(total))
     )
+    if not outcome["label"] and len(outcome["cards"]) > 1 and line == "0" and ":" in (card or ""):
+        headline = line = labels(outcome["cards"])  # Such cards have names, and no values.
     picked = (value for slot, value in inputs["given"].items() if isinstance(value, str) and slot != "foe")
     who = joined(" → ", result.name or "Someone" * ("foe" in inputs), inputs.get("foe"))
     choices = "\n".join(

@@ -1,5 +1,6 @@
 """Games from files, through the real recogniser and in the editor."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ INVENTED = Path(__file__).parents[1] / "rules" / "invented"
     "game, draws, counters",
     [
         ("salvage", [("", "9d 2c 3h", "A fortune"), ("", "4s 8s 6s", "Flooded")], {"Haul": 20, "Air": 0}),
-        ("haggle", [("9s 3c", "7h 7d", "A bargain"), ("8s kc", "6h 5d", "Swindled")], {"Ada's Purse": 10}),
+        ("haggle", [("9s 3c", "7h 7d", "A bargain"), ("8s kc", "6h 5d", "Swindled")], {"Purse": 10}),
         ("night-watch", [("", "9s", "Eyes"), ("", "4d", "A glint"), ("", "7c", "A twig snaps")], {"Dread": 4}),
     ],
 )
@@ -46,7 +47,7 @@ def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
     open_games(gm)
     tap(gm, "Copy Plain count")
     source, status = gm.get_by_role("textbox", name="The game's file"), gm.locator("dialog").get_by_role("status")
-    expect(status).to_have_text("No mistakes.")
+    expect(status).to_have_text("No mistakes. Its examples hold.")
     text = source.input_value()
     source.fill(text.replace("jokers", "jokres"))
     expect(status).to_contain_text('Did you mean "jokers"?')
@@ -58,6 +59,7 @@ def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
     source.fill(text.replace("faces = 10", "faces = 12"))
     gm.get_by_role("textbox", name="Cards to try").fill("kh 2s")
     expect(gm.locator(".trial .headline")).to_have_text("14")
+    expect(status).to_contain_text("the rules give 20, and not 18")
     table = "\ufeffOurs;\r\nCard;Prompt\r\nred;<b>Warm</b>\r\nany;Cold\r\n".encode()
     gm.get_by_label("Upload a CSV").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": table})
     expect(gm.locator(".trial .story")).to_have_text("<b>Warm</b>")
@@ -68,6 +70,20 @@ def test_a_game_is_copied_mended_tried_given_prompts_and_played(serve, visit):
     expect(gm.get_by_role("heading", name="Plain count (ours)")).to_be_visible()
     running.command("cards", player="qs 3c")
     headline(gm).to_have_text("15")
+
+
+@pytest.mark.slow
+def test_the_editor_rewrites_a_file_of_format_1(serve, visit):
+    running = campaign(serve, "solo")
+    running.ok("/api/games", (INVENTED / "haggle.toml").read_bytes())
+    gm = visit(running, "/gm")
+    open_games(gm)
+    tap(gm, "Edit Haggle")
+    tap(gm, "Rewrite as format 2")
+    expect(gm.get_by_role("textbox", name="The game's file")).to_have_value(re.compile("^format = 2"))
+    tap(gm, "Save", exact=True)
+    expect(gm.get_by_role("button", name="Play Haggle")).to_be_visible()
+    assert "gm = { draw" in running.ok("/api/games/haggle")["text"]
 
 
 @pytest.mark.slow
