@@ -81,11 +81,12 @@ def _plays(rules: Rules, state: State, draw: Draw, hand: Held, holder: str, pick
                 why_no_draw(rules, state, draw) or is_anothers_draw(rules, state, seat) or waits_for_the_gm(draw)
             )
         whose = f" for {draw.name}" * (holder == GM and side == PLAYER and bool(draw.name))
-        least = min(most or 1, cards)
+        is_free = not most or draw.move.sides[side].manner == "may stop"
+        least = min(1 if is_free else most or 1, cards)
         yield Action(
             f"Play {{picked}}{whose}", play, [replace(picks, most=most)], primary=True, enabled=can, picks=least
         )
-        yield from [] if most or draw.move.own.manner == "face down" else [Action("Play no card", play, enabled=can)]
+        yield from [Action("Play no card", play, enabled=can)] * (is_free and draw.move.own.manner != "face down")
 
 
 def _hands(rules: Rules, state: State, draw: Draw, draws: Mapping[str, Draw]) -> Iterator[Secret[Group]]:
@@ -136,7 +137,7 @@ def _redraws(rules: Rules, state: State, seat: str) -> list[Action]:
 
 
 def _stepper(label: str, value: int | None, send: Json, owner: str = "") -> Group:
-    whose = f"{owner}'s {label}" if owner else label
+    whose = f"{owner}: {label}" if "called" in send else f"{owner}'s {label}" if owner else label
     steps = [
         Action(sign, send | {"by": by}, title=f"{verb} {whose}")
         for sign, by, verb in (("−", -1, "Lower"), ("+", 1, "Raise"))

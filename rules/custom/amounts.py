@@ -94,6 +94,8 @@ class Numbers:
         given, picked = set_up["given"], picked_stats(move, set_up["given"])
         named = numbers_in({**set_up["sheet"], **set_up["counters"], "#position": set_up["round"]})
         named["#character"] = int(not set_up.get("by_gm"))
+        for name, most in move.asks.items():
+            named[name] = min(max(int(given.get(name, 0)), 0), max(added_up(most, named), 0))
         skills = [rules.skills[stat] for stat in picked if stat in rules.skills]
 
         def stat(name: str) -> int | None:
@@ -105,7 +107,7 @@ class Numbers:
         missing = not_known(rules, move, set_up)
         unknown = {key for key, terms in fixed.items() if not missing.isdisjoint(names_in(terms))}
         sums = {key: added_up(terms, named) for key, terms in fixed.items()}
-        for slot, (key, term) in move.slots.items():
+        for slot, (key, term) in ((slot, each) for slot, each in move.slots.items() if slot not in move.asks):
             value = stat(picked_name) if isinstance(picked_name := given.get(slot), str) else picked_name
             sums[key] += added_up((term,), {term.name: value})
             # A bonus that nobody gave is none, but a count or a target that nobody gave is not known.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from rules.custom.spec import ANY_STAT, ASK, MAX_DRAW, Move, Rules, Term
+from rules.custom.spec import ANY_STAT, ASK, MAX_DRAW, Move, Rules, Skill, Term
 from rules.errors import MalformedError
-from rules.state import Json, State
+from rules.state import GM, Json, State
 from rules.text import joined, one_of, within
 from rules.views import Field
 
@@ -22,6 +22,20 @@ _LABELS = {
     "at_least": "At least",
     "at_most": "At most",
 }
+_EXTRA = {"draw": "Extra cards", "gm_draw": "GM's extra cards"}
+
+
+def _label(move: Move, key: str, term: Term) -> str:
+    if term.name == ANY_STAT:
+        return "Stat"
+    if key in _EXTRA and term.name == ASK and len(move.amounts[key]) > 1:
+        return _EXTRA[key]
+    return key if key in move.asks else f"{_LABELS[key]} ({term.name})" if term.die else _LABELS[key]
+
+
+def _stats(rules: Rules, *, skills_first: bool) -> list[tuple[str, str]]:
+    stats = sorted(rules.pickable, key=lambda stat: bool(rules.skills.get(stat.key, Skill()).adds) != skills_first)
+    return [("", "None"), *((stat.key, stat.key) for stat in stats)]
 
 
 def slot_fields(
@@ -29,31 +43,16 @@ def slot_fields(
 ) -> Iterator[Field]:
     """A field for each thing that the move asks for. A number's `choices` are its usual values."""
     # Picking cards from a hand says how many there are.
-    picked = [f"{'gm_' * (side != 'player')}draw" for side, drawing in move.sides.items() if drawing.from_hand]
-    asked = {
-        slot: each for slot, each in move.slots.items() if not (slot in picked and move.amounts[slot] == (Term(ASK),))
-    }
-    labels = []
+    counts = ("gm_" * (side == GM) + "draw" for side, drawing in move.sides.items() if drawing.from_hand)
+    picked, labels = [key for key in counts if move.amounts.get(key) == (Term(ASK),)], []
     if move.has_foe and foes:
         yield Field(joined(".", within, "foe"), "Foe", "choice", given.get("foe", ""), choices=list(foes.items()))
-    for slot, (key, term) in asked.items():
-        extra = key.endswith("draw") and "re" not in key and term.name == ASK and len(move.amounts[key]) > 1
-        label = "Stat" if term.name == ANY_STAT else _LABELS[key]
-        label = (
-            f"{label} ({term.name})"
-            if term.die
-            else {"draw": "Extra cards", "gm_draw": "GM's extra cards"}[key]
-            if extra
-            else label
-        )
-        labels.append(label)
-        name, label = joined(".", within, slot), f"{label} {labels.count(label)}".removesuffix(" 1")
+    for slot, (key, term) in ((slot, each) for slot, each in move.slots.items() if slot not in picked):
+        labels.append(label := _label(move, key, term))
+        name, number = joined(".", within, slot), labels.count(label)
+        label += f" {number}" * (number > 1)
         if term.name == ANY_STAT:
-            skills = [stat for stat in rules.stats if stat.key in rules.skills and rules.skills[stat.key].adds]
-            stats = sorted(rules.stats, key=lambda stat: (stat in skills) == (labels.count("Stat") > 1))
-            yield Field(
-                name, label, "choice", given.get(slot, ""), choices=[("", "None"), *((s.key, s.key) for s in stats)]
-            )
+            yield Field(name, label, "choice", given.get(slot, ""), choices=_stats(rules, skills_first=number == 1))
         else:
             usual = [(value, text) for text, value in term.choices]
             yield Field(name, label, "number", given.get(slot), "+1 or -1" * key.endswith("edge"), usual)

@@ -173,6 +173,18 @@ def completing_groups(rules: Rules, state: State, phone: str | None) -> Iterator
         if "choices" in each.outcome and (made := rules.moves.get(each.inputs["move"])):
             yield from _choice(state, made, each, phone)
     result = state.latest
+    following = rules.moves.get(result.outcome.get("then", "")) if result else None
+    if result and following and following.is_cardless and phone in (None, result.character):
+        seat = (
+            result.inputs["seat"] if result.inputs["seat"] in seats.names(state) else seat_for(rules, state, following)
+        )
+        if not (
+            why_not(rules, state, following, seat)
+            or is_anothers_draw(rules, state, seat)
+            or (phone and following.who == GM)
+        ):
+            send = command("set_up", move=following.name, character=seat, values=result.outcome.get("hands_on"))
+            yield Group("Next", [Action(following.name, send, primary=True)], place="result")
     if not result or not (move := rules.moves.get(result.inputs["move"])) or (state.open and not phone):
         return
     send, inputs = command("complete", result=result.id), result.inputs

@@ -62,9 +62,9 @@ def _follow_the_place(tx: Transaction, seat: str | None, move: str) -> None:
         tx.put(Task(draw.task.owner, draw.task.stakes, move=move), draw.giver)
 
 
-def _say_enough(tx: Transaction) -> None:
+def _say_enough(tx: Transaction, *, for_the_gm: bool = False) -> None:
     giver = giver_for(rules_of(tx.game), tx.state)
-    tx.put(replace(Task.of(tx.state, giver), enough=True), giver)
+    tx.put(replace(Task.of(tx.state, giver), enough=True, gm_enough=for_the_gm), giver)
 
 
 def _deal(rules: Rules, tx: Transaction, side: str, seat: str | None = None) -> None:
@@ -87,7 +87,10 @@ def _play(tx: Transaction, draw: Draw, side: str, text: str) -> None:
     holder, deck, gm = draw.holder(side) or "", draw.inputs["decks"][side], side == GM
     hand, wanted = tx.state.decks[deck].lying(hand_pile(holder)), draw.scorer.wanted(gm)
     cards = chosen_cards(text, hand, tx.game.packs)
-    if wanted and len(cards) != min(wanted, len(hand)):
+    if (
+        wanted
+        and not (0 if draw.move.sides[side].manner == "may stop" else min(wanted, len(hand))) <= len(cards) <= wanted
+    ):
         raise IllegalError(f"{draw.move.name} takes {wanted} from the hand, not {len(cards)}.")
     tx.move(deck, cards, DRAWN[side], source=hand_pile(holder))
     for card in cards:
@@ -122,6 +125,8 @@ def why_no_draw(rules: Rules, state: State, draw: Draw) -> str:
     by_hand = move.own.from_hand or goes_into_a_hand(rules, move) or not draw.inputs["decks"][PLAYER]
     if draw.inputs.get("nameless") and PLAYER in sides and (by_hand or not_known(rules, move, draw.inputs)):
         return "Choose the character first."
+    if not any(draw.cards.values()) and (reason := seats.unmet(rules, state, move, draw.inputs["seat"])):
+        return reason
     if PLAYER in sides and move.suit == ASK and not scorer.numbers.suit:
         return "Choose the suit first."
     for side in sides:
@@ -129,7 +134,7 @@ def why_no_draw(rules: Rules, state: State, draw: Draw) -> str:
         if hand := draw.hand(side):
             if count := too_many(rules, state, hand, draw.holder(side) or ""):
                 return f"Discard {count} first."
-        elif not (scorer.is_counted(side == GM) or drawing.manner == "may stop" or drawing.from_hand):
+        elif not (scorer.is_counted(side == GM) or (side == PLAYER and move.may_stop) or drawing.from_hand):
             return "Say how many cards are drawn first."
         elif not draw.cards[side] and drawing.cards.isdisjoint(
             deck.pile(STOCK) + deck.spent * (drawing.stock.reshuffle != "never")
@@ -264,7 +269,9 @@ class Stop(Command):
             return tx.step(Step.CONFIRM)
         _follow_the_place(tx, self.character, draw.move.name)
         _take_the_draw(tx, self.character or draw.inputs["seat"])
-        _say_enough(tx)
+        # Stopping ends only the player's draw. Scoring the cards as they lie ends the GM's too.
+        is_the_gms = draw.cards.get(GM) or draw.task.enough or draw.scorer.taken(draw.cards[PLAYER])
+        _say_enough(tx, for_the_gm=bool(is_the_gms and not draw.may_go_on))
         return _deal_for_the_gm(rules, tx)
 
 

@@ -178,7 +178,7 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
 
     nameless = is_bare_round(scorer) and not seat and PLAYER not in inputs["virtual"]
     taken, is_bust = (None, False) if nameless else _taken(scorer, cards[PLAYER], real[PLAYER])
-    any_number = nameless or move.may_stop or not scorer.is_counted()
+    any_number = nameless or move.own.manner == "may stop" or not scorer.is_counted()
     is_whole = taken is not None or task.enough or (bool(cards[PLAYER]) and any_number)
     more = later or len(cards[PLAYER]) > (taken or len(cards[PLAYER]))
     cards[PLAYER], real[PLAYER] = cards[PLAYER][:taken], real[PLAYER][:taken]
@@ -252,9 +252,9 @@ def _gm_is_done(
     if GM in inputs["virtual"]:
         # A deck deals the GM's cards all at once, so fewer mean that it has run out.
         return GM in task.played if side.from_hand and hand_from(rules, side.stock, GM) else bool(cards)
-    if scorer.is_counted(gm=True):
+    if scorer.is_counted(gm=True) and side.manner != "may stop":
         is_enough = bool(scorer.taken(cards, gm=True))
     else:
         # A group's results close one after another, so they must not begin at the first of several cards.
         is_enough = bool(cards) and not (task.waiting and real[-1].seen and not table.laid.get(GM))
-    return (is_enough and not table.backs.get(GM)) or (task.enough and (bool(cards) or side.from_hand))
+    return (is_enough and not table.backs.get(GM)) or (task.gm_enough and (bool(cards) or side.from_hand))

@@ -5,7 +5,7 @@ from rules.custom.gaps import find_gap, find_hidden
 from rules.custom.patterns import PATTERNS
 from rules.custom.reading_rows import MAX_ROWS
 from rules.custom.section import Section
-from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, Move, Rules, Term
+from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, OF_THE_TARGET, Move, Rules, Term
 from rules.custom.words import suggest
 from rules.packs import FRENCH
 from rules.state import GM
@@ -53,17 +53,25 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
     )
     refuse("draw", move.may_stop and move.is_round, '"may stop" cannot go with against = "everyone".')
     refuse("draw", own.manner == "first", '"first" is for the GM\'s side.')
-    refuse("gm", opposed and move.sides[GM].manner not in ("", "first", "face down"), "the GM draws all cards at once.")
-    in_turn = move.may_stop or move.one_by_one or own.until or {"redraw", "edge"} & move.amounts.keys()
-    refuse("from", own.from_hand and in_turn, "cards from a hand are played together, with no until, redraw or edge.")
+    gm = move.sides.get(GM, own)
+    in_steps = gm.manner == "one by one" or (gm.manner == "may stop" and not gm.from_hand)
+    refuse("gm", opposed and in_steps, "the GM draws all cards at once, or as until says.")
+    in_turn = move.one_by_one or own.until or {"redraw", "edge"} & move.amounts.keys()
+    refuse(
+        "from",
+        own.from_hand and in_turn,
+        'cards from a hand come together, with no until, redraw, edge or "one by one".',
+    )
     for key, term in move.slots.values():
         refuse(key, term.name == ANY_STAT and not rules.stats, "there are no stats. Add some under [sheet].")
     lists = {"outcomes": move.outcomes, "prompts": move.prompts, "also": move.also, "bonus": move.bonus}
     for key, rows in (*lists.items(), ("until", [own.until] if own.until else [])):
         for row in rows:
-            refuse(key, row.needs_target and not move.is_compared, "a margin, ratio or success needs against.")
+            is_judged = key == "also" and any(each.counts_as is not None for each in move.outcomes)
+            of_the_target = row.tested.intersection(OF_THE_TARGET) - ({"#success"} if is_judged else set())
+            refuse(key, of_the_target and not move.is_compared, "a margin, ratio or success needs against.")
             refuse(key, "#on suit" in row.patterns and not move.suit, f"for on suit, {no_suit}")
-            of_the_gm = row.gm_card or row.reads & {"#beats", "#gm cards", "#gm suit"}
+            of_the_gm = row.gm_card or row.reads & {"#beats", "#gm card", "#gm cards", "#gm suit"}
             refuse(key, of_the_gm and not opposed, f"for the GM's cards, {no_gm}")
             refuse(key, "#beats" in row.reads and move.score not in BY_VALUE, 'beats needs a score such as "sum".')
             refuse(key, row.after and key != "also", "after works only in also.")
@@ -72,7 +80,6 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
             refuse(key, row.counts_as is not None and key != "outcomes", "counts_as works only in outcomes.")
             for each in (each for each in (row, *row.choose) if each.then in rules.moves):
                 following = rules.moves[each.then]
-                refuse(key, following.is_cardless, f"{each.then} draws no card. Put its effects into this row.")
                 for slot in (slot for slot, _ in each.hands_on if slot not in following.slots):
                     refuse(key, True, f'{each.then} does not ask for "{slot[:40]}". {suggest(slot, following.slots)}')
 

@@ -149,13 +149,14 @@ class FileGame(Ruled):
     def interpret(self, state: State, table: Table) -> Interpretation:
         draw = draw_in_hand(self.rules, state, table)
         in_round, result = draw.move.is_round and bool(draw.inputs["seat"]), draw.result if draw.is_whole else None
+        gm_goes_on = bool(draw.cards.get(GM) and draw.cards[PLAYER] and draw.move.sides[GM].until)
         meaning = Interpretation(
             result,
             draw.used,
             draw.takes,
             final=draw.more or in_round,
             # Typing a side of a contest again gives that side anew.
-            awaits_more=bool(draw.used) and (draw.may_go_on or (not result and GM not in draw.cards)),
+            awaits_more=bool(draw.used) and (draw.may_go_on or (not result and (GM not in draw.cards or gm_goes_on))),
             awaits_names=bool(result and draw.used and "lacks" in result.outcome and not draw.inputs["virtual"]),
             part_of=any(draw.cards[side] for side in draw.inputs["virtual"]) or bool(draw.task.waiting),
             owner=draw.character if draw.task.waiting else None,

@@ -132,6 +132,8 @@ class Verdict:
         }
         if "#card" in move.read_by_rows:
             numbers["#card"] = scorer.worth(mine.card) if mine.card else 0
+        if "#gm card" in move.read_by_rows:
+            numbers["#gm card"] = scorer.worth(gm.card) if gm and gm.card else 0
         if gm and "#beats" in move.read_by_rows:
             leads = [(mine.total - value) * (-1 if move.under else 1) for value in _each_value(scorer, gm)]
             numbers["#beats"] = sum(lead > 0 or (lead == 0 and move.ties == "win") for lead in leads)
@@ -241,6 +243,8 @@ def evaluate(rules: Rules, inputs: Inputs, name: str = "") -> Outcome:
     verdict = Verdict.of(scorer, mine, gm)
     # The GM's cards count as drawn once, however many face them.
     named = {**verdict.numbers, "#margin": abs(verdict.margin or 0)} | ({"#gm cards": 0} if "group" in inputs else {})
+    if not move.is_compared and "#success" in move.read_by_rows:
+        named["#success"] = verdict.success(verdict.outcome)
     verdict = replace(verdict, numbers=named | {"#margin": verdict.margin})
     names = {"name": name or "The player", "foe": inputs.get("foe", "The foe")}
     rows, asking = _rows(verdict, inputs["given"].get("choice")) if is_whole else ([], None)
@@ -250,13 +254,15 @@ def evaluate(rules: Rules, inputs: Inputs, name: str = "") -> Outcome:
     def said(row: Row, text: str) -> str:
         return _filled(text, row, verdict, named, names)
 
-    success = verdict.success(verdict.outcome) if is_whole else None
+    options = {option for row in rows for option in row.choose}
+    chosen = next((row for row in rows if row in options and row.counts_as is not None), None)
+    success = verdict.success(chosen or verdict.outcome) if is_whole else None
     label = {None: move.name * move.is_cardless, True: "Success", False: "Failure"}[success]
     labelled = next((row for row in rows if row.label), None)
     label = said(labelled, labelled.label) if labelled else "Bust" if mine.bust and is_whole else label
-    options = {option for row in rows for option in row.choose}
     texts = [said(row, row.text or row.label * (row in options and row is not labelled)) for row in rows]
-    texts = [text for text in texts if text] or [t for card in mine.cards if (t := rules.cards.faces[card].text)]
+    own_texts = (rules.cards.faces[card].text for card in mine.cards if not move.is_compared)
+    texts = list(filter(None, texts)) or list(filter(None, own_texts))
     if len(ranked) > 1:
         label = f"{rules.cards.name(ranked[0])} {move.highest or 'goes first'}"
     tone = next((row.tone for row in rows if row.tone), {None: "neutral", True: "good", False: "bad"}[success])

@@ -235,6 +235,8 @@ def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
     is_sound_so_far = top.mistakes == top.mistakes_under("move ")
     for section in sections:
         section.only(MOVE_KEYS, _PLACES)
+        if section.has("like") and len(sound) < sections.index(section):
+            continue  # It may only repeat an earlier move's mistakes.
         if move := section.attempt(partial(read_move, section, parts, values), None):
             is_sound = not top.mistakes_under(f"{section.path},")
             sound += [(section, move)] if is_sound_so_far and is_sound else []

@@ -17,7 +17,7 @@ from rules.errors import MalformedError
 
 MAX_TERMS, MAX_CHOICES = 12, 12
 OF_THE_SET_UP = ("#position", "#edge", "#character")
-OF_THE_RESULT = ("#total", "#card", "#cards", "#bust", "#gm cards", "#gm suit", *OF_THE_TARGET)
+OF_THE_RESULT = ("#total", "#card", "#cards", "#bust", "#gm card", "#gm cards", "#gm suit", *OF_THE_TARGET)
 OWN_NUMBERS = (*OF_THE_RESULT, *OF_THE_SET_UP, *OF_THE_CARDS)
 DRAWS = "this draw's "
 """Tells one of Upcard's numbers from a stat or a counter of the same name."""

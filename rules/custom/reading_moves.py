@@ -7,8 +7,17 @@ from typing import Any, get_args
 
 from rules.custom.card_names import CardNames, Cards
 from rules.custom.patterns import PATTERNS
-from rules.custom.reading_amounts import OF_THE_SET_UP, Names, amount_named, read_amount
-from rules.custom.reading_rows import MAX_LABEL, MAX_ROWS, ON_CARDS, Parts, read_condition, read_prompts, read_row
+from rules.custom.reading_amounts import OF_THE_SET_UP, OWN_NUMBERS, Names, amount_named, read_amount
+from rules.custom.reading_rows import (
+    MAX_LABEL,
+    MAX_ROWS,
+    ON_CARDS,
+    ROW_KEYS,
+    Parts,
+    read_condition,
+    read_prompts,
+    read_row,
+)
 from rules.custom.scoring import OF_THE_CARDS
 from rules.custom.section import Section, Was, as_key
 from rules.custom.spec import ASK, BY_VALUE, EVERYONE, MAX_DRAW, Amount, Drawing, Manner, Move, Range, Term
@@ -21,7 +30,7 @@ Values = Mapping[str, tuple[int, int]]
 SCORES = (*BY_VALUE, "count", *PATTERNS, "poker")
 SIDE_KEYS = ("from", "draw", "until", "again", "redraw", "edge", "keep", "add", "to")
 MOVE_KEYS = (
-    "name", "like", "who", "needs", "once", "place", *SIDE_KEYS, "cheat", "locked",
+    "name", "like", "who", "needs", "asks", "once", "place", *SIDE_KEYS, "cheat", "locked",
     "score", "values", "suit", "bonus", "bust", "against", "gm", "under", "ties", "highest",
     "outcomes", "prompts", "also",
 )  # fmt: skip
@@ -75,7 +84,7 @@ def _source(side: Section, parts: Parts, usual: Drawing | None) -> dict[str, Any
         side.fail(item if isinstance(item, Was) else "from", f'"{item[:40]}" names no pile and no cards. {advice}')
     held = parts.held.get(named[0]) if named else None
     if len(named) > 1 or (held and held.whose == "table"):
-        side.refuse("from", "this takes one deck or hand.")
+        side.refuse("from", "this takes one deck or hand, and no pile on the table.")
     if usual and not items:
         return {"stock": usual.stock, "from_hand": False, "cards": usual.cards}
     stock = parts.stocks[held.stock if held else next(iter(named or parts.stocks))]
@@ -99,6 +108,9 @@ def _destinations(side: Section, parts: Parts) -> tuple[tuple[Cards, str], ...]:
 def _read_side(side: Section, parts: Parts, usual: Drawing | None = None) -> tuple[Drawing, dict[str, Amount]]:
     """The GM's side takes its deck, `keep` and `to` from the `usual` one."""
     side, manner = _taken_out(side, "draw", "|".join(filter(None, get_args(Manner))).replace(" ", "[ _-]"))
+    first, *rest = side.items("draw") or [""]
+    if up_to := re.fullmatch(r"(?is)\s*(?:up to|[01] to)\s+(.+)", str(first)):
+        side, manner = side.replacing("draw", [up_to[1], *rest]), "may stop"
     side, on_suit = _taken_out(side, "again", "on[ _-]suit")
     side, every = _taken_out(side, "redraw", "every card")
     side, keep = _taken_out(side, "keep", r"better|(?:all|best|worst|first|last)(?:\s+[1-9]\d?)?")
@@ -157,9 +169,22 @@ def _read_score(move: Section, parts: Parts) -> tuple[str, Cards, Cards, dict[st
     return next(iter(ways), "count" if counts else "sum"), cards["count"], cards["minus"], amounts
 
 
+def _asks(table: Section, names: Names) -> dict[str, Amount]:
+    taken = replace(names, own=OWN_NUMBERS, asks=True)
+    for name in table.values:
+        is_a_key = as_key(name).rstrip("0123456789") in map(
+            as_key, (*MOVE_KEYS, *ROW_KEYS, *_ORDER, "foe", "choice", "d")
+        )
+        if taken.find(name) or is_a_key or len(table.values) > 4 or not re.fullmatch(r"[^\W\d][\w ]{0,39}", name):
+            table.fail(name, "there can be up to 4, and each needs a plain name that nothing else has.")
+    return {name: read_amount(table, name, names) for name in table.values}
+
+
 def read_move(move: Section, parts: Parts, values: Values) -> Move:
     against = plain(move.raw("against")).removeprefix("the ") if isinstance(move.raw("against"), str) else ""
     opponent = against if against in (GM, EVERYONE) else GM * (move.has("gm") and not move.has("against"))
+    asks, of_the_file = _asks(move.table("asks"), parts.names), parts
+    parts = replace(parts, names=replace(parts.names, counters=[*parts.names.counters, *asks]))
     own, amounts = _read_side(move, parts)
     amounts.setdefault("draw", () if own.until or (own.manner == "may stop" and move.has("bust")) else (Term(),))
     sides, gm = {PLAYER: own}, move.table("gm")
@@ -191,6 +216,7 @@ def read_move(move: Section, parts: Parts, values: Values) -> Move:
         once=move.get("once", bool, False) or own.keep[0] == "better",
         place="none" if move.raw("place") is False else move.choice("place", "one", "each"),
         needs=needs[0] if needs else None,
+        asks=asks,
         cheat=cheat or "replace" * move.get("cheat", bool, False),
         locked=tuple(
             replace(row, card=None, has=(*row.has, (row.card, Range(1)))) if row.card else row for row in locked
@@ -216,7 +242,7 @@ def read_move(move: Section, parts: Parts, values: Values) -> Move:
     # The GM's combatants make the same move, with the keys that differ.
     for key, value in gm.values.items():
         move = move.replacing(key, value)
-    return replace(read, for_foes=read_move(move.replacing("gm", None), parts, values))
+    return replace(read, for_foes=read_move(move.replacing("gm", None), of_the_file, values))
 
 
 def move_name(move: Section) -> str:

@@ -117,7 +117,7 @@ def read_stock(name: str, pile: Section, packs: Mapping[str, Pack]) -> Stock:
         cards=cards,
         faces=Cards(cards) | chosen.intersection(map(reverse, cards)),
         whose=pile.choice("whose", "shared", "each", "sides"),
-        stack=tuple(pile.each("stack", pile.named)),
+        stack=tuple(pile.replacing("stack", part).cards("stack") for part in pile.items("stack")[:60]),
         reshuffle=when,
         shuffle_after=shuffle_after,
         ending=pile.text("ending", MAX_TEXT),

@@ -17,8 +17,8 @@ MAX_ROWS, MAX_LABEL, MAX_OPTIONS = 200, 80, 8
 MAX_PROMPTS = 2000
 _TONES = ("", "best", "good", "close-good", "close-bad", "bad", "worst", "wild", "neutral")
 ON_CARDS = ("card", "suit", "has")
-_EFFECTS = ("label", "text", "tone", "change", "set", "deal", "ends", "reshuffle", "then")
-ROW_KEYS = (*ON_CARDS, "gm_card", "for_each", "after", *_EFFECTS, "counts_as", "choose")
+_EFFECTS = ("label", "text", "tone", "change", "set", "deal", "ends", "reshuffle", "then", "counts_as")
+ROW_KEYS = (*ON_CARDS, "gm_card", "for_each", "after", *_EFFECTS, "choose")
 
 
 @dataclass(frozen=True)

@@ -184,5 +184,5 @@ def wanted_slots(move: Move, result: Result) -> list[str]:
     slots = [
         slot for slot in slots if move.slots[slot][1].name != ASK or slot == "against" or move.slots[slot][1].choices
     ]
-    slots += ["foe"] * move.has_foe + ["suit"] * ("suit" in result.outcome.get("lacks", ()))
+    slots += [*move.asks] + ["foe"] * move.has_foe + ["suit"] * ("suit" in result.outcome.get("lacks", ()))
     return [slot for slot in slots + ["choice"] * ("choices" in result.outcome) if slot not in inputs["given"]]

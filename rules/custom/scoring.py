@@ -220,4 +220,4 @@ class Scorer:
     def is_intricate(self) -> bool:
         """Whether its outcome hangs on more than `likeness` tells."""
         tested = set[str]().union(*(row.tested for row in self.move.deciding_rows), *(r.reads for r in self.move.bonus))
-        return not tested.isdisjoint((*OF_THE_CARDS, "#gm suit", "#card"))
+        return not tested.isdisjoint((*OF_THE_CARDS, "#gm suit", "#card", "#gm card"))

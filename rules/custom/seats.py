@@ -1,11 +1,11 @@
 """The characters and the GM's combatants, with their sheets and counters."""
 
 from rules import foes, turns
-from rules.custom.amounts import added_up, numbers_in
+from rules.custom.amounts import added_up, numbers_in, worked_out
 from rules.custom.piles import lying_in
-from rules.custom.spec import ALL, CARDS_IN, EVERYONE, FOE, Move, Rules
+from rules.custom.spec import ALL, CARDS_IN, EVERYONE, FOE, Move, Rules, names_in
 from rules.options import defaults
-from rules.state import Json, State
+from rules.state import GM, Json, State
 
 Values = dict[str, int | None]
 
@@ -73,6 +73,21 @@ def is_out(rules: Rules, state: State, seat: str) -> bool:
     ]
     values = own_counters(rules, state, seat) if fatal else {}
     return any(rules.counters[name].has_ended(values.get(name)) for name in fatal)
+
+
+def unmet(rules: Rules, state: State, move: Move, seat: str | None) -> str:
+    """Says what a move needs and lacks, or nothing. With no seat, only what is shared is judged."""
+    if not move.needs:
+        return ""
+    named = counters_for(rules, state, move, seat, None)
+    if seat or not state.characters or move.who == GM:
+        named |= numbers_in(sheet_of(rules, state, seat)) | {"#character": int(not seat or seat in state.characters)}
+    for amount, wanted in move.needs.ranges.items():
+        if (seat or names_in(amount) <= named.keys()) and not wanted.holds(worked_out(amount, named)):
+            return (
+                f"{move.name} cannot be made with {' and '.join(sorted(names_in(amount))).replace('#', '')} as it is."
+            )
+    return ""
 
 
 def waiting(rules: Rules, state: State) -> list[str]:

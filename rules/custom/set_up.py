@@ -6,12 +6,10 @@ from typing import ClassVar
 from rules import group
 from rules.commands import Correct
 from rules.custom import dealing, seats, upkeep
-from rules.custom.amounts import numbers_in
 from rules.custom.asking import checked_values, gms_slots
 from rules.custom.draw import draw_in_hand, is_personal
 from rules.custom.results import make_result, seated, wanted_slots
 from rules.custom.ruled import rules_of
-from rules.custom.scoring import in_ranges
 from rules.custom.spec import Move, Rules
 from rules.custom.task import Play, Task, giver_for, move_of, rolled, task_of
 from rules.errors import IllegalError
@@ -30,14 +28,7 @@ def why_not(rules: Rules, state: State, move: Move, seat: str | None) -> str:
         return f"{move.name} is for someone who has a card in this round."
     if not seat and state.characters and move.is_cardless and is_personal(rules, move):
         return "Choose the character first."
-    if move.needs and (seat or not is_personal(rules, move)):
-        counters = seats.counters_for(rules, state, move, seat, None)
-        counters["#character"] = int(not seat or seat in state.characters)
-        if not in_ranges(move.needs, numbers_in(seats.sheet_of(rules, state, seat)) | counters):
-            return (
-                f"{move.name} cannot be made now, for want of {', '.join(sorted(move.needs.tested)).replace('#', '')}."
-            )
-    return ""
+    return seats.unmet(rules, state, move, seat)
 
 
 def seat_for(rules: Rules, state: State, move: Move) -> str | None:

@@ -208,6 +208,8 @@ class Move:
     once: bool
     place: Literal["one", "each", "none"]
     needs: Row | None
+    asks: Mapping[str, Amount]
+    """Numbers of its own that are typed for each draw, each with the most that it can be."""
     cheat: str
     """"replace", "add", or empty."""
     locked: tuple[Row, ...]
@@ -246,7 +248,7 @@ class Move:
 
     @cached_property
     def may_stop(self) -> bool:
-        return self.own.manner == "may stop"
+        return self.own.manner == "may stop" and not self.own.from_hand
 
     @cached_property
     def one_by_one(self) -> bool:
@@ -274,7 +276,7 @@ class Move:
     @cached_property
     def slots(self) -> dict[str, tuple[str, Term]]:
         """The key and term of each thing that is typed, picked or rolled. A key's second is named as "add2"."""
-        return {
+        return {name: (name, Term(ASK)) for name in self.asks} | {
             f"{key}{number if number > 1 else ''}": (key, term)
             for key, terms in self.amounts.items()
             for number, term in enumerate((term for term in terms if term.is_open), 1)
@@ -300,7 +302,7 @@ class Move:
 
     @cached_property
     def reads(self) -> frozenset[str]:
-        return self.read_by_rows.union(names_in(*self.amounts.values()), [self.suit])
+        return self.read_by_rows.union(names_in(*self.amounts.values(), *self.asks.values()), [self.suit])
 
     @cached_property
     def changes(self) -> frozenset[str]:
@@ -355,6 +357,14 @@ class Rules:
     @cached_property
     def round(self) -> Move | None:
         return next((move for move in self.moves.values() if move.is_round and not move.improves), None)
+
+    @cached_property
+    def pickable(self) -> list[Option]:
+        """The stats to offer. Beside skills, those that the file uses by name, such as Armour, are left out."""
+        used = {name.removeprefix(FOE) for move in self.moves.values() for name in move.reads}
+        used |= names_in(*(each.start for each in self.counters.values()), *(hand.size for hand in self.hands))
+        kept = {*self.skills, *(skill.adds for skill in self.skills.values())}
+        return [stat for stat in self.stats if not self.skills or stat.key in kept or stat.key not in used]
 
     @cached_property
     def faces(self) -> Cards:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from rules import dice, tasks
+from rules.custom.seats import unmet
 from rules.custom.spec import Move, Rules
 from rules.state import GM, Result, State
 
@@ -18,6 +19,7 @@ class Task(tasks.Task):
     """Somebody has set something for this draw."""
     enough: bool = False
     """No more cards are coming, although the move would take more."""
+    gm_enough: bool = False
     played: dict[str, str] = field(default_factory=dict)
     """For each side that has played from a dealt hand, whose hand that was."""
     each: dict[str, dict[str, int | str]] = field(default_factory=dict)
@@ -37,7 +39,8 @@ class Play(tasks.Play):
 def leading(rules: Rules, state: State) -> Result | None:
     """The latest result, if it calls for another move. One with no cards in between changes nothing."""
     made = (each for each in reversed(state.results) if each.outcome["cards"] or "then" in each.outcome)
-    return result if (result := next(made, None)) and result.outcome.get("then") in rules.moves else None
+    following = rules.moves.get(result.outcome.get("then", "")) if (result := next(made, None)) else None
+    return result if following and not following.is_cardless else None
 
 
 def task_of(rules: Rules, state: State, giver: str, seat: str | None = None) -> Task:
@@ -51,7 +54,12 @@ def task_of(rules: Rules, state: State, giver: str, seat: str | None = None) -> 
 
 
 def move_of(rules: Rules, state: State, giver: str, seat: str | None = None) -> Move:
-    return rules.moves.get(task_of(rules, state, giver, seat).move or Play.of(state).move or "") or rules.first_move
+    """Where the one that was last chosen can no longer be made, it is the first that can."""
+    if move := rules.moves.get(task_of(rules, state, giver, seat).move or ""):
+        return move
+    usual = rules.moves.get(Play.of(state).move or "") or rules.first_move
+    others = (move for move in rules.moves.values() if not (move.is_cardless or move.once))
+    return next((move for move in (usual, *others) if not unmet(rules, state, move, None)), usual)
 
 
 def giver_for(rules: Rules, state: State, seat: str | None = None) -> str:

@@ -165,7 +165,7 @@ def tried(rules: Rules, move_name: str, cards: str, gm: str = "", numbers: Numbe
     if taken and len(mine) > taken and scorer.is_locked(flip := scorer.score(mine[:taken])):
         raise IllegalError(f"{rules.cards.name(flip.card or '')} cannot be replaced.")
     inputs["drawn"] = {PLAYER: mine} | ({GM: theirs} if opposed else {})
-    is_short = taken is None and not (move.may_stop or is_bare_round(scorer)) and scorer.is_counted()
+    is_short = taken is None and not (move.own.manner == "may stop" or is_bare_round(scorer)) and scorer.is_counted()
     return make_result(rules, "", inputs), is_short
 
 

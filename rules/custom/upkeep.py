@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
-from rules import hands, turns
+from rules import group, hands, turns
 from rules.custom import seats
 from rules.custom.amounts import added_up, move_in, numbers_in
 from rules.custom.outcomes import Inputs
@@ -96,6 +96,8 @@ def arrange(rules: Rules, tx: Recorder) -> None:
         fitted = {option.key: _fitted(option, sheet[option.key]) for option in rules.sheet}
         if fitted != character.sheet:
             tx.emit(CharacterSaved(replace(character, sheet=fitted)))
+    if (task := Task.of(tx.state)).waiting and not set(task.waiting) <= tx.state.characters.keys():
+        group.set_members(tx, [key for key in task.group if key in tx.state.characters])
     fill_hands(rules, tx, "at first")
     roll_dice(rules, tx)
 
@@ -148,16 +150,18 @@ def _go_on(rules: Rules, tx: Recorder, result: Result, before: State) -> bool:
     turned = inputs["round"] - any(map(scorer.brings_another, result.outcome["cards"]))
     in_round, more_to_turn = bool(move.is_round and inputs["seat"]), bool(move.one_by_one and draws and turned < draws)
     for giver in result.takes:
-        task = replace(task_of(rules, before, giver, inputs["seat"]), begun=False, enough=False, played={})
+        task = replace(
+            task_of(rules, before, giver, inputs["seat"]), begun=False, enough=False, gm_enough=False, played={}
+        )
         lasting = {slot: value for slot, value in inputs["given"].items() if slot in (*move.slots, "foe", "suit")}
         if in_round and seats.waiting(rules, tx.state) and not move.improves:
             tx.put(replace(task, owner=None, given={k: v for k, v in task.given.items() if k in lasting}), giver)
         elif more_to_turn and not task.waiting:
             tx.put(replace(task, move=move.name, given=lasting, turned=turned, owner=inputs["seat"]), giver)
-        elif (group := Task.of(tx.state, giver)).waiting:
+        elif (rest := Task.of(tx.state, giver)).waiting:
             # What the GM gave stays for the next member, but for a number that was the drawer's own.
-            shared = {k: v for k, v in group.given.items() if k.startswith(("gm_", "against")) or isinstance(v, str)}
-            tx.put(replace(group, given=shared, enough=False, played={}), giver)
+            shared = {k: v for k, v in rest.given.items() if k.startswith(("gm_", "against")) or isinstance(v, str)}
+            tx.put(replace(rest, given=shared, enough=False, gm_enough=False, played={}), giver)
             more_to_turn = True
     return in_round or more_to_turn
 

@@ -37,7 +37,7 @@ def _prompt(rules: Rules, state: State, draw: Draw) -> str:
     if GM in draw.cards and (has_drawn or waits_for_the_gm(draw)):
         return "The GM plays" if draw.hand(GM) else "The GM draws"
     verb = "play" if draw.hand(PLAYER) else "draw"
-    if move.may_stop or move.own.until:
+    if move.own.manner == "may stop" or move.own.until:
         cards = f"up to {count_of(count)}" if count else "one card at a time"
     else:
         cards = count_of(count) if count else "your cards" if not_known(rules, move, draw.inputs) else "any cards"

@@ -10,6 +10,8 @@ from server.cli.options import json_option
 from server.defaults import default_data_folder
 from server.storage.library import Library, read_game, review_game
 
+_OUR_FAULT = "The file has no mistake, but Upcard went wrong in random play of it. Please report this, with the file:"
+
 data_option = click.option(
     "--data", type=click.Path(path_type=Path), help="Where your own games are kept.  [default: your data folder]"
 )
@@ -63,9 +65,9 @@ def check(file: Path, data: Path | None) -> None:
     if not (rules := found.rules) or found.failures:
         raise click.ClickException("\n".join([*found.mistakes, *found.failures, *found.notes]))
     if breaches := short_run(read_game(file, packs)):
-        raise click.ClickException("\n".join(["Random play of this game breaks a law of play:", *breaches]))
+        raise click.ClickException("\n".join([_OUR_FAULT, *breaches]))
     click.echo(f"{rules.title} ({rules.name}) is sound. Its moves: {', '.join(rules.moves)}.")
     examples = f"Its examples hold ({found.examples})" if found.examples else "It has no examples"
-    click.echo(f"{examples}, and a short run of random play broke no law.")
+    click.echo(f"{examples}, and nothing went wrong in a short run of random play.")
     for note in found.notes:
         click.echo(note)

@@ -352,3 +352,54 @@ def test_a_named_card_shows_its_text(begin):
     table.enter(player="winter")
     assert (table.latest()["headline"], table.latest()["text"]) == ("The Winter", "You grow ten years older.")
     assert table.pile("deck", "out") == ["omens:The Winter"]
+
+
+def test_a_wager_is_capped_by_a_counter_and_a_hand_plays_up_to_so_many(begin):
+    text = f"""{HEAD}piles.hand.size = 4
+counters.Sparks = {{ start = 5, whose = "each" }}
+[[moves]]
+from = "hand"
+draw = "up to 2"
+asks = {{ Burn = "Sparks" }}
+add = "Burn"
+also = [{{ change = {{ Sparks = "-Burn" }} }}]"""
+    table = begin(load_game(text), "Ada", virtual=True)
+    set_hand(table, "deck", "Ada", "2h 3h 4h 5h")
+    table.do("set_up", values={"burn": 9})
+    with pytest.raises(IllegalError, match="takes 2"):
+        table.tap("Play {picked}", "Ada", cards="2h 3h 4h")
+    table.tap("Play {picked}", "Ada", cards="3h")
+    assert (table.outcome["total"], counters(table)) == (8, {"Ada Sparks": 0})
+
+
+def test_a_move_whose_need_is_no_longer_met_gives_way_and_one_with_no_cards_can_follow(begin):
+    text = f"""{HEAD}counters.Act = 1
+[[moves]]
+name = "Dawn"
+needs = {{ Act = 1 }}
+outcomes = [{{ card = "K", counts_as = "success" }}, {{ counts_as = "failure" }}]
+also = [{{ success = true, then = "Noon comes" }}]
+[[moves]]
+name = "Noon"
+needs = {{ Act = 2 }}
+[[moves]]
+name = "Noon comes"
+draw = 0
+also = [{{ set = {{ Act = 2 }} }}]"""
+    table = begin(load_game(text))
+    table.enter(player="2h kh")
+    assert [group["label"] for group in table.page()["actions"] if group["place"] == "result"] == ["Next"]
+    table.tap("Noon comes")
+    table.enter(player="3h")
+    assert [each.inputs["move"] for each in table.results] == ["Dawn", "Dawn", "Noon comes", "Noon"]
+
+
+def test_the_gm_draws_on_after_the_player_has_stopped(begin):
+    table = begin(load_game(recipe("Twenty-one")), "Ada")
+    table.enter(player="kh 8d")
+    table.tap("Stop")
+    for card in ("9s", "5c"):
+        table.enter(gm=card)
+        assert table.results == []
+    table.enter(gm="5h")
+    assert table.latest()["line"] == "18 against 19"
