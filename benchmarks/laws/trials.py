@@ -513,7 +513,9 @@ def attack(table: Table, rng: Random) -> None:
         return
     _begin_fight(table, rng.randint(1, 5), rng.randint(8, 18), rng.randint(1, 20))
     side, right = GM if table.view()["task"]["character"] == GM else PLAYER, table.fork()
-    aim = rng.choice([a["command"] for a in offered(table.view()) if a["command"].get("victim")])
+    aim = rng.choice(
+        [a["command"] for a in offered(table.view()) if a["command"].get("victim") and a["command"]["type"] == "roll"]
+    )
     cards = some_cards(table, rng, 2)
     for run, card, set_up in zip((right, table), cards, (aim, {"type": "roll", "kind": "attack"}), strict=True):
         _play(run, Task([(GM, set_up)], {side: [card]}))

@@ -68,7 +68,7 @@ def _ways(view: Json, label: str, value: object) -> Iterator[tuple[Json, Effort]
     text = f"{label} {value}".strip()
     for group, action in ((g, a) for g in view["actions"] for a in g["actions"] if a["enabled"]):
         is_called = f"{action['label']} ".startswith((f"{value} ", f"{value}:"))
-        if is_called and label in ("", group["label"]) and not action["pressed"]:
+        if is_called and label in ("", group["label"], group["text"]) and not action["pressed"]:
             yield _command(action), Effort((text,), taps=1)
         for each in (each for each in action["fields"] if each["label"] == label):
             if each["kind"] in ("text", "number"):

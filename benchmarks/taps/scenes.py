@@ -80,7 +80,12 @@ def _d20() -> Scene:
             card, target = next(cards[side := PLAYER if name in _PARTY else GM]), targets[number]
             total, ac = _value(card) + modifier, _FIGHTERS[target][3]
             wishes: list[Wish] = [("", "First turn" if len(beats) == len(_FIGHTERS) else "Next turn")]
-            wishes += [("", weapon), ("Attack", target), ("Modifier and target", f"+{modifier} ac{ac}")]
+            wishes += [
+                (f"Next, {name} attacks", target),
+                ("", weapon),
+                ("Attack", target),
+                ("Modifier and target", f"+{modifier} ac{ac}"),
+            ]
             results: list[Json] = [{"kind": "attack", "total": total, "target": ac, "turn": name}]
             results += [{"type": "damage"}] * (total >= ac)
             beats.append(Beat({side: card}, results, wishes, [("", f"Roll {dice}"), ("Damage", dice)], name))

@@ -9,12 +9,13 @@ from rules.d20.damage import latest_attack
 from rules.d20.play import Play, SetUp, deck_of, fighter_named, refill, take_stage
 from rules.d20.rolls import half_roll
 from rules.d20.scoring import value
+from rules.d20.set_up import SetRoll
 from rules.decks import STOCK
 from rules.errors import IllegalError
 from rules.events import Placed
 from rules.group import end_group
 from rules.recorder import Recorder
-from rules.state import GM, Character, Combatant, Placing, Turns
+from rules.state import GM, Character, Combatant, Placing, State, Turns
 from rules.table import known
 from rules.text import plain_signs, within
 from rules.transaction import Command, Step, Transaction
@@ -140,8 +141,18 @@ class SetHitPoints(Command):
         tx.emit(sheets.damage_set(self.id, most - within(self.value, 0, sheets.MAX_HIT_POINTS, "Hit points")))
 
 
+def up_next(state: State) -> tuple[Combatant, bool]:
+    """Whose turn comes next, and whether that begins a round."""
+    fallen = sheets.fallen(state)
+    following = turns.next_to_act(state, fallen) if state.turns.round else None
+    return following or min(turns.ranked(state), key=lambda each: each.id in fallen), not following
+
+
 @dataclass(frozen=True)
 class NextTurn(Command):
+    victim: str = ""
+    """Whom the next combatant attacks."""
+
     def run(self, tx: Transaction) -> None:
         tx.step(Step.MOVE_ON)
         if not tx.state.turns.combatants:
@@ -151,17 +162,17 @@ class NextTurn(Command):
             tx.drop(half)
         for each in turns.unplaced(tx.state):  # Whoever never showed a card goes last, so that later cards are rolls.
             tx.emit(placed(each.id, 0))
-        last, fallen = turns.acting(tx.state), sheets.fallen(tx.state)
-        first = min(turns.ranked(tx.state), key=lambda each: each.id in fallen)
-        following = tx.state.turns.round and turns.next_to_act(tx.state, fallen)
-        _end_turns(tx, [each.seat for each in (last, following or first) if each], renew_swaps=not following)
+        last, (following, new_round) = turns.acting(tx.state), up_next(tx.state)
+        _end_turns(tx, [each.seat for each in (last, following) if each], renew_swaps=new_round)
         for giver in (*SetUp.of(tx.state).waiting, *([last.seat] if last and last.seat != GM else [])):
             tx.end_task(giver)
         end_group(tx)
-        tx.set_turns(replace(tx.state.turns, round=tx.state.turns.round + (not following)))
-        turns.give_turn(tx, following or first)
+        tx.set_turns(replace(tx.state.turns, round=tx.state.turns.round + new_round))
+        turns.give_turn(tx, following)
         take_stage(tx)
         _refill_all(tx)
+        if self.victim:
+            SetRoll(victim=self.victim).run(tx)
 
 
 @dataclass(frozen=True)

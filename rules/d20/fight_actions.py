@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules import foes, turns
 from rules.d20 import sheets
+from rules.d20.combat import up_next
 from rules.d20.damage import SHARES, cause, dice_of, is_aimed, is_owed, latest_attack, victim_of
 from rules.d20.play import Roll, SetUp, key_of, seat_name
 from rules.state import GM, Result, State
@@ -89,6 +90,17 @@ def _hit_points(state: State, key: str, name: str) -> list[Action]:
     return [] if left is None else [Action("", command("hit_points", id=key), [box])]
 
 
+def _next_attack(state: State) -> Iterator[Group]:
+    """One tap passes the turn on and aims its attack."""
+    following, _ = up_next(state)
+    aimed = [
+        Action(name, command("next_turn", victim=key), title=f"{following.name} attacks {name} next")
+        for key, name in opponents(state, following.seat).items()
+    ]
+    if aimed and not turns.unplaced(state):
+        yield Group(text=f"Next, {following.name} attacks", actions=aimed, place="aside")
+
+
 def _order(state: State) -> Iterator[Group]:
     order = turns.in_order(state)
     for number, (place, each) in enumerate(zip(order, turns.ranked(state), strict=True)):
@@ -109,6 +121,7 @@ def _order(state: State) -> Iterator[Group]:
         for key in turns.absent(state) if len(order) < turns.MAX_COMBATANTS else ():
             actions.append(Action(f"Add {state.characters[key].name}", command("start_combat", character=key)))
         yield Group(actions=actions, place="aside")
+        yield from _next_attack(state)
         return
     wounded = [each for each in state.characters.values() if sheets.damage_taken(state, each.id, with_secrets=True)]
     for character in wounded:

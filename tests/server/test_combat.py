@@ -45,3 +45,18 @@ def test_three_rounds_need_no_typing_once_the_monsters_are_entered(start):
     assert (b"Ada hits Ghoul" in shared, b"AC 15" in shared, b"AC 12" in shared) == (True, True, False)
     upcard.ok("/api/campaigns/import", whole)
     assert upcard.view("gm")["task"]["order"] == order
+
+
+def test_one_tap_passes_the_turn_and_aims_its_attack(begin):
+    table = begin("d20", "Ada")
+    table.do("save_kind", name="Ghoul", sheet={"ac": 12, "attacks": "Claws +4 2d4+2"})
+    table.do("start_combat", monsters="Ghoul")
+    table.do("cards", player="10s")
+    table.do("cards", gm="3d")
+    for title, side, card, headline in (
+        ("Ada attacks Ghoul next", "player", "9s", "Ada misses Ghoul"),
+        ("Ghoul attacks Ada next", "gm", "2d", "Critical hit on Ada"),
+    ):
+        table.command(next(action["command"] for action in table.offered() if action["title"] == title))
+        table.do("cards", **{side: card})
+        assert table.latest()["headline"] == headline
