@@ -156,7 +156,9 @@ class Referee:
         if tx.game.single_cards:
             return self._swept(taken, unseen)
         if tx.state.open:
-            return spread.forget(taken)
+            # Beside a whole result that lies there, it was taken back. Otherwise the question about it must stay.
+            is_beside_one = tx.phase is Phase.OPEN and any(card.anchor for card in spread.counted)
+            return spread.forget(taken) if is_beside_one or all(c.sure for c in taken) else self._swept(taken, unseen)
         if any(card.seen and card.is_face for card in staying):
             return None
         if unseen or not backs:

@@ -592,3 +592,12 @@ def test_undoing_typed_cards_brings_back_the_question_that_they_answered(begin):
 def test_undo_names_a_number_with_its_row(draconis):
     draconis.tap("3")
     assert draconis.page()["undo"] == "“Difficulty 3”"
+
+
+def test_a_doubt_beside_a_typed_result_that_is_still_open_outlasts_a_sweep(begin):
+    table = begin("suited-hand", "Ada")
+    table.do("cards", gm="4h 7h", mode="auto")
+    table.sees(gm="QS")
+    assert table.state.open
+    table.sees()
+    assert [card["guesses"] for card in table.page()["cards"] if card["status"] == "doubt"] == [["QS"]]
