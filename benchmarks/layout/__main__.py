@@ -56,14 +56,14 @@ def main(
             with showing(browser, upcard, name) as shown:
                 for size in shown.screen.sizes:
                     label, shots = f"{size[0]}x{size[1]}", []
-                    for moment in moments if label in sizes or not sizes else ():
+                    for moment in shown.worth_seeing(moments) if label in sizes or not sizes else ():
                         faults = shown.faults(moment, size)
                         checked[name] += 1
                         failed[name] += bool(faults)
                         if faults:
                             click.echo(f"{name} {label}, {moment.name}: {len(faults)}: {'; '.join(faults[:3])}")
                         if pictures:
-                            shots.append((moment.name, shown.page.screenshot(type="jpeg", quality=90)))
+                            shots.append((moment.name, shown.screenshot()))
                     if pictures and shots:
                         pictures.mkdir(exist_ok=True)
                         _save_sheets(shots, pictures / f"{name}-{label}")

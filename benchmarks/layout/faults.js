@@ -50,11 +50,12 @@ async function countedFetch(...request) {
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, 4));
 
-/** @param {string} data */
-async function showView(data) {
-  while (!streams.size) await pause();
-  await new Promise(requestAnimationFrame);
-  for (const stream of streams) stream.dispatchEvent(new MessageEvent("message", { data }));
+/** A page whose scripts fail never does. */
+async function listening() {
+  for (let tries = 0; !streams.size && tries < 5000; tries++) await pause();
+}
+
+async function settled() {
   do await pause();
   while (fetching || [...document.images].some((image) => !image.complete && image.loading !== "lazy"));
 }
@@ -176,5 +177,30 @@ function layoutFaults({ smallest, touched, needed, thumbed }) {
   return [...faults];
 }
 
-Object.assign(window, { SharedWorker: undefined, EventSource: StandInStream, fetch: countedFetch });
-Object.assign(window, { showView, layoutFaults });
+/** @param {string} data A view. @param {Demands} demands @param {[string, string][]} detours What to tap, and the way back. */
+async function faultsOf(data, demands, detours) {
+  if (!streams.size) return ["the page does not listen for its view"];
+  // By then the page has heard of a change of size.
+  await new Promise(requestAnimationFrame);
+  for (const stream of streams) stream.dispatchEvent(new MessageEvent("message", { data }));
+  await settled();
+  const faults = layoutFaults(demands);
+  for (const [there, back] of detours) {
+    const button = /** @type {HTMLElement | null} */ (document.querySelector(there));
+    if (!button || !isShown(button)) continue;
+    const name = button.textContent;
+    button.click();
+    await settled();
+    faults.push(...layoutFaults(demands).map((fault) => `${fault}, under ${name}`));
+    /** @type {HTMLElement} */ (document.querySelector(back)).click();
+  }
+  return faults;
+}
+
+Object.assign(window, {
+  SharedWorker: undefined,
+  EventSource: StandInStream,
+  fetch: countedFetch,
+  listening,
+  faultsOf,
+});

@@ -24,7 +24,7 @@ _SETTINGS = {"hands": "open", "swaps": True, "dm_hand": 7}
 _UNDOING = ("remove", "clear", "secret", "cancel")
 """A command with one of these fields leaves less to show."""
 _NOT_PLAY = ("end_combat", "discard_task", "counter", "correct", "stakes", "hide_target")
-_MOST_STEPS = 12
+_STEPS_OF_A_TASK = 4
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,8 @@ class Upcard:
     def games(self) -> list[str]:
         return list(self.hub.folder.library.games)
 
-    def moments(self, game: str, fill: str) -> list[Moment]:
-        return list(_Tour(self, game, fill).moments())
+    def moments(self, game: str, fill: str) -> Iterator[Moment]:
+        return _Tour(self, game, fill).moments()
 
 
 def _shape(view: Json) -> str:
@@ -74,6 +74,7 @@ def _shape(view: Json) -> str:
     answers = [each for each in people.offered(view) if each["command"]["type"] == "answer_swap"]
     has = {
         f"{result['type']} of {len(result['sides'])}" if result else "task" if task["active"] else "idle": True,
+        "with many cards": result and sum(len(side["cards"]) for side in result["sides"]) > 12,
         "told": result and result["text"],
         "at length": result and len(result["text"]) > 500,
         "laid": not result and any(side["cards"] or side["backs"] for side in task["sides"]),
@@ -105,7 +106,6 @@ class _Tour:
         )
         self.hub.campaign.rng = Random(self.name)
         self.me = next(iter(self.hub.campaign.state.characters.values()))
-        upcard.post("/api/play/join", {"character": self.me.id})
 
     def view(self, name: str) -> Json:
         if name not in self.views:
@@ -151,11 +151,11 @@ class _Tour:
     def play_on(self) -> Iterator[Moment]:
         """Presses main buttons until there is a new result, and nobody else is waited for."""
         before = self.view("play")["results"][-1:]
-        for step in range(_MOST_STEPS):
+        for step in range(len(CROWD) + _STEPS_OF_A_TASK):
             yield from self.look()
             task = self.view("play")["task"]
             is_waiting = task["board"] and not task["board"]["over"]
-            if self.view("play")["results"][-1:] != before and not is_waiting:
+            if not is_waiting and (self.view("play")["results"][-1:] != before or step == _STEPS_OF_A_TASK):
                 return
             offered = list(self.offered())[:: -1 if step % 2 else 1]  # The phone and the GM take turns to go first.
             if not any(action["primary"] and self.press(who, action) for who, action in offered):
@@ -167,17 +167,32 @@ class _Tour:
             self.send({"type": "stakes", "text": LONG_TEXT[:MAX_STAKES]})
         for group in self.view("gm")["actions"]:
             actions = [each for each in group["actions"] if each["enabled"] and group["place"] == "panel"]
-            if not group["label"] or group["tab"] or not actions or any(each["pressed"] for each in actions):
+            if (
+                group["label"] in ("", "Again")
+                or group["tab"]
+                or not actions
+                or any(each["pressed"] for each in actions)
+            ):
                 continue
             if not any(field["value"] for field in actions[0]["fields"]):
                 self.press("gm", actions[0])
+
+    def play_out(self) -> Iterator[Moment]:
+        """Plays a task, and more for as long as they look new, as the draws of a spread do."""
+        while True:
+            self.set_up()
+            new = list(self.play_on())
+            self.tried.update(result.get("move", "") for result in self.view("play")["results"])
+            yield from new
+            if not new:
+                return
 
     def untried(self) -> tuple[str, Json] | None:
         """A fight comes last, since it changes what the other buttons do."""
         offered = sorted(self.offered(), key=lambda each: "combat" in each[1]["command"]["type"])
         for who, action in offered:
             command = action["command"]
-            kind = f"{who} {command['type']} {command.get('move', '')} {bool(action['fields'])}"
+            kind = command.get("move") or f"{who} {command['type']} {bool(action['fields'])}"
             if kind in self.tried or command["type"] in _NOT_PLAY or any(map(command.get, _UNDOING)):
                 continue
             self.tried.add(kind)
@@ -185,6 +200,9 @@ class _Tour:
         return None
 
     def moments(self) -> Iterator[Moment]:
+        yield from self.look("joining")
+        self.upcard.post("/api/play/join", {"character": self.me.id})
+        self.views = {}
         yield from self.look()
         with self.hub.changing():
             code = self.hub.access.code
@@ -193,13 +211,11 @@ class _Tour:
         yield from self.look("invitation")
         self.upcard.post("/api/screen", {"show": "game"})
         self.views = {}
-        self.set_up()
-        yield from self.play_on()
+        yield from self.play_out()
         while chosen := self.untried():
             if self.press(*chosen):
                 yield from self.look()
-                self.set_up()
-                yield from self.play_on()
+                yield from self.play_out()
         if self.upcard.client.post("/api/screen", json={"show": "recap"}).status_code == 200:
             self.views = {}
             yield from self.look("recap")

@@ -1,6 +1,7 @@
 """The pages, the screens that each is shown on, and what each must keep in view."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,14 @@ _FROM_AFAR = 0.025
 """The smallest text on a TV, as a share of its height: 17 mm on one of 55 inches."""
 _IN_HAND = 12
 _VERDICT = ".stage .headline"
+_HAND = ".card-button, .hand .card:not(form *)"
+"""A hand in a form is one of real cards, which the player is holding."""
+_FIRST_TAB = ".tabs > :first-child"
+_PHONE_DETOURS = (
+    ("idle", ".tabs > :last-child", _FIRST_TAB),
+    ("recap", ".tabs > :nth-last-child(2)", _FIRST_TAB),
+    ("", ".fold[aria-expanded=false]", ".fold"),
+)
 
 
 @dataclass(frozen=True)
@@ -28,13 +37,27 @@ class Screen:
     needed: str
     thumbed: str = ":not(*)"
     touched: bool = True
+    skips: str = "joining|invitation|recap"
+    """Matches the moments that look like others on this page."""
+    detours: Sequence[tuple[str, str, str]] = ()
+    """What else is looked at: in which moments, after a tap on what, and the way back."""
 
 
 SCREENS = {
-    "tv": Screen("/", "tv", (FULL_HD, HD, ULTRA_HD, LAPTOP), f"{_VERDICT}, [aria-current=true]", touched=False),
+    "tv": Screen(
+        "/", "tv", (FULL_HD, HD, ULTRA_HD, LAPTOP), f"{_VERDICT}, [aria-current=true]", touched=False, skips="joining"
+    ),
     "overlay": Screen("/overlay", "tv", (FULL_HD, HD, ULTRA_HD), _VERDICT, touched=False),
-    "phone": Screen("/play", "play", PHONES, f"{_VERDICT}, .primary, .hand .card, .tabs", ".primary, .card-button"),
-    "log": Screen("/log", "gm", (LAPTOP, PHONES[0]), "h1"),
+    "phone": Screen(
+        "/play",
+        "play",
+        PHONES,
+        f"{_VERDICT}, .last-verdict, .primary, {_HAND}, .tabs",
+        ".dock .primary, .card-button",
+        skips="invitation",
+        detours=_PHONE_DETOURS,
+    ),
+    "log": Screen("/log", "gm", (LAPTOP, PHONES[0]), "h1", skips="^(?!.*(idle|recap))"),
     "gm": Screen(
         "/gm", "gm", (LAPTOP, FULL_HD), f"{_VERDICT}, main .primary, .rows > *, .dock, .order [aria-current=true]"
     ),
@@ -43,7 +66,7 @@ SCREENS = {
 
 def _swaps(view: str) -> Iterator[str]:
     """Selects the buttons of each swap that the view offers."""
-    for group in json.loads(view)["actions"]:
+    for group in json.loads(view).get("actions", ()):
         if any("swap" in action["command"]["type"] for action in group["actions"]):
             yield f"[aria-label={json.dumps(group['label'])}] :is(button, select)"
 
@@ -58,6 +81,12 @@ class Showing:
         page.add_init_script(path=Path(__file__).with_name("faults.js"))
         page.route("**/*", self._answer)
         page.goto(f"http://localhost{screen.path}")
+        page.evaluate("listening()")
+        self._veil = page.add_style_tag(content="html { opacity: 0 }")  # Painting would take most of the time.
+
+    def screenshot(self) -> bytes:
+        self._veil.evaluate("veil => { veil.disabled = true; }")
+        return self.page.screenshot(type="jpeg", quality=90)
 
     def _answer(self, route: Route) -> None:
         url = urlsplit(route.request.url)
@@ -65,6 +94,9 @@ class Showing:
             return route.fulfill(body=self.replies[url.path])
         with self.upcard.client.get(url.path, query_string=url.query) as reply:
             return route.fulfill(status=reply.status_code, content_type=reply.content_type, body=reply.data)
+
+    def worth_seeing(self, moments: Sequence[Moment]) -> list[Moment]:
+        return [moment for moment in moments if not re.search(self.screen.skips, moment.name)]
 
     def faults(self, moment: Moment, size: Size) -> list[str]:
         screen, view = self.screen, moment.views[self.screen.view]
@@ -77,9 +109,8 @@ class Showing:
             "needed": ", ".join([screen.needed, *(_swaps(view) if screen.view == "play" else ())]),
             "thumbed": screen.thumbed,
         }
-        faults = self.page.evaluate(
-            "([view, asked]) => showView(view).then(() => layoutFaults(asked))", [view, demands]
-        )
+        detours = [taps for when, *taps in screen.detours if when in moment.name]
+        faults = self.page.evaluate("given => faultsOf(...given)", [view, demands, detours])
         errors, self.errors = self.errors, []
         return [*errors, *faults]
 

@@ -1,10 +1,12 @@
 """Takes the manual's pictures from a running Upcard, whose camera watches a drawn table.
 
 It needs the test extra and Chromium. From the checkout: python -m docs.pictures.take
+Naming one of its functions, such as `journal`, takes just those pictures.
 """
 
 import io
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -93,7 +95,7 @@ def first_evening(browser: Browser) -> None:
     with streaming_camera(table_picture()) as camera, upcard(browser, "--camera", camera.url) as (running, gm):
         follow_the_guide(gm, camera)
         tv, code = visit(browser, running.link("/"), TV), running.ok("/api/phones")["code"]
-        tv.mouse.click(1, 1)
+        tv.locator("h1").click()
         phones = {name: visit(browser, f"{running.url}/play?code={code}", PHONE) for name in ("Mira", "Tomas")}
         for name, phone in phones.items():
             tap(phone, name)
@@ -112,12 +114,7 @@ def first_evening(browser: Browser) -> None:
 
         camera.show(table_picture("9d 4c 6s", "ks 7h 4d"))
         headline(tv).to_contain_text("Narrow success")
-        save("tv-result", result := screen(tv))
-        table = Image.open(io.BytesIO(camera.jpeg)).resize(TV).crop((400, 0, 1520, TV[1]))
-        both = Image.new("RGB", (table.width + 20 + TV[0], TV[1]), "white")
-        both.paste(table)
-        both.paste(result, (table.width + 20, 0))
-        save("table-and-tv", both, 1100)
+        save("tv-result", screen(tv))
         camera.show(table_picture())
         running.wait_for(lambda view: not view["cards"])
 
@@ -160,7 +157,7 @@ def game_files(browser: Browser) -> None:
         running.command("cards", player="9h as 4c jd 9s 6d")
         running.command("next_turn")
         tv = visit(browser, running.link("/"), TV)
-        tv.mouse.click(1, 1)
+        tv.locator("h1").click()
         expect(tv.get_by_text("Tomas acts")).to_be_visible()
         save("tv-turn-order", screen(tv))
         menu(gm, "Games")
@@ -170,9 +167,15 @@ def game_files(browser: Browser) -> None:
         save("game-editor", screen(gm), LAPTOP[0])
 
 
-if __name__ == "__main__":
+@contextmanager
+def chromium() -> Iterator[Browser]:
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+
+
+if __name__ == "__main__":
+    with chromium() as browser:
         for take in (first_evening, journal, game_files):
-            take(chromium)
+            if take.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                take(browser)

@@ -114,3 +114,20 @@ def test_thirteen_combatants_are_all_listed_in_large_type(serve, visit):
     expect(tv.locator(".turns .who")).to_have_count(13)
     assert_all_in_sight(tv, ".turns li, .hands li")
     assert tv.locator(".turns .who").first.evaluate("name => parseFloat(getComputedStyle(name).fontSize)") >= 36
+
+
+def test_a_notice_to_shuffle_is_no_headline_and_long_names_stay_whole_while_they_fit(serve, visit):
+    running = campaign(serve, "d20", "Thorin Stonehammer", "Thorin Oakenbeard", "Ysolde of the Nine Marshes")
+    running.command("configure", settings={"initiative": "dice"})
+    running.command("start_combat")
+    running.command("next_turn")
+    running.command("reshuffle", deck="gm")
+    tv = visit(running, "/", "tv")
+    expect(tv.locator(".stage .aside")).to_contain_text("Reshuffled")
+    headline(tv).to_have_count(0)
+    names = tv.locator(".turns .who")
+    assert sorted(names.all_inner_texts()) == ["Thorin Oakenbeard", "Thorin Stonehammer", "Ysolde of the Nine Marshes"]
+    running.command("start_combat", monsters=", ".join(["Ancient Shadow Dragon"] * 12))
+    expect(names).to_have_count(15)
+    assert {"Ysolde", "Thorin Oakenbeard", "Ancient Shadow B"} < set(names.all_inner_texts())
+    assert_all_in_sight(tv, ".turns li")

@@ -195,3 +195,17 @@ def test_the_invitation_stays_while_newcomers_fill_a_round(begin):
     table.enter(player="9s")
     screen.follow(table, "ABCDEF")
     assert screen.showing is None
+
+
+@pytest.mark.parametrize(
+    ("game", "before", "command"),
+    [("d20", None, "start_combat"), ("d20", "start_combat", "next_turn"), ("turn-order", "draw", "next_turn")],
+)
+def test_the_invitation_gives_way_to_a_fight_with_dealt_cards(begin, game, before, command):
+    table = begin(game, "Ada", "Bo", virtual=True)
+    if before:
+        table.do(before)
+    (screen := Screen()).show(table, {"show": "invitation", "code": "ABCDEF"})
+    table.do(command)
+    screen.follow(table, "ABCDEF")
+    assert screen.showing is None

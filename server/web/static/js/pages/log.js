@@ -43,7 +43,7 @@ function marginChart(margins) {
 }
 
 function deckChart(levels) {
-  const points = levels.map((level, place) => [5 + (place * (WIDTH - 10)) / Math.max(levels.length - 1, 9), HEIGHT - 4 - (level / 54) * (HEIGHT - 8)]);
+  const points = levels.map((level, place) => [5 + (place * (WIDTH - 10)) / Math.max(levels.length - 1, 9), HEIGHT - 4 - (level / Math.max(54, ...levels)) * (HEIGHT - 8)]);
   const dots = points.map(([cx, cy]) => h("circle", { cx, cy, r: 3 }));
   return chart(`Cards in the deck, ending at ${levels.at(-1)}`, levels.join(", "), h("path.axis", { d: `M0 ${HEIGHT - 4}H${WIDTH}` }), h("polyline", { points: points.join(" ") }), dots);
 }

@@ -11,7 +11,7 @@ import { region } from "../widgets/fit.js";
 import { drawer, journal } from "../widgets/journal.js";
 import { shortenable } from "../widgets/names.js";
 import { characterFields, characterValues } from "../widgets/sheet.js";
-import { announce, stage } from "../widgets/stage.js";
+import { announce, latest, mark, stage } from "../widgets/stage.js";
 import { logEntry, storyOf } from "../widgets/story.js";
 import { counters, deckLevel, hands, turnOrder, warnings } from "../widgets/table-state.js";
 import { joinPage } from "./join.js";
@@ -35,7 +35,7 @@ function isDocked({ actions, cards, tab, label, place }) {
   const hasHand = actions.some(({ fields }) => fields.some(({ kind }) => kind === "cards"));
   const areVerbs = place === "panel" && !label && actions.every(({ pressed }) => pressed === null);
   if (actions.some(({ primary }) => primary) || hasHand) return true;
-  return (tab || areVerbs) && !isTyped && actions.length + cards.length > 0;
+  return (tab || areVerbs || cards.length > 0) && !isTyped && actions.length + cards.length > 0;
 }
 
 /** @param {PlayerView} view */
@@ -61,15 +61,28 @@ function playTab(view) {
   ];
 }
 
+/** A journal stays scrolled to its last words, which on a small screen may leave the verdict above. @param {PlayerView} view */
+function lastVerdict(view) {
+  const result = view.stage === "result" && latest(view);
+  if (!result || !result.headline) return null;
+  const props = { key: "verdict", "data-tone": result.tone, "aria-hidden": true };
+  return region("div.last-verdict", props, h("strong", {}, mark(result.tone), result.headline));
+}
+
 /** @param {PlayerView} view */
 function journalTab(view) {
   const { main, rest } = mainAndRest(groupsAt(view, "panel"));
   const typing = mainAndRest(groupsAt(view, "typing"), { pickers: true }).main;
   return [
-    journal(view, (entry) => entry.type === "note" && editButton(entry)),
-    warnings(view),
-    actionPanel(view, "question"),
-    drawer([rest, typing, counters(view.task), hands(view.task, view.me.id), photo(view)], main),
+    h(
+      "div.writing-desk",
+      { key: "writing" },
+      lastVerdict(view),
+      journal(view, (entry) => entry.type === "note" && editButton(entry)),
+      warnings(view),
+      actionPanel(view, "question"),
+    ),
+    drawer([h("div.scrolls", {}, rest, counters(view.task), hands(view.task, view.me.id), photo(view)), typing], main),
   ];
 }
 
@@ -99,13 +112,13 @@ function sheet(view) {
 function characterTab(view) {
   const save = async (/** @type {Record<string, string>} */ fields) =>
     (await send("edit_character", characterValues(view.sheet, fields))) && show("Play");
-  const fields = [characterFields(view, view.me), submit("Save", { class: "primary" })];
-  return h(
-    "div.scrolls",
-    { key: "character" },
-    view.powers.includes("characters") ? form("Character", save, fields, { class: "stack", keep: true }) : sheet(view),
-    actions(button("Leave this character", () => call("/api/play/leave", {}), { class: "quiet" })),
-  );
+  const leave = actions(button("Leave this character", () => call("/api/play/leave", {}), { class: "quiet" }));
+  if (!view.powers.includes("characters")) return h("div.scrolls", { key: "character" }, sheet(view), leave);
+  const fields = h("div.scrolls", {}, characterFields(view, view.me), leave);
+  return form("Character", save, [fields, submit("Save", { class: "primary" })], {
+    class: "stack own-sheet",
+    keep: true,
+  });
 }
 
 /** @param {PlayerView} view */

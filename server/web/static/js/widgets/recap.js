@@ -4,7 +4,7 @@
 import { h } from "./dom.js";
 import { shortenable } from "./names.js";
 import { coloured, named } from "./party.js";
-import { fanned, mark, signed, stakes } from "./stage.js";
+import { fanned, mark, ownSides, signed, stakes } from "./stage.js";
 
 /** @import { CharacterRecap, Moment } from "../net/types.js" */
 
@@ -13,7 +13,9 @@ const REMARKABLE = 0.5;
 
 /** @param {Moment} moment */
 export function moment({ label, result }) {
-  const hands = result.sides.filter(({ cards }) => cards.length).map(({ cards }) => fanned(cards));
+  const hands = ownSides(result)
+    .filter(({ cards }) => cards.length)
+    .map(({ cards }) => fanned(cards));
   return h(
     "section.moment",
     { key: label, "aria-label": label, "data-tone": result.tone, ...coloured(result.character) },

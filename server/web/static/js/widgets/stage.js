@@ -18,7 +18,9 @@ const LONG_STORY = 200;
 
 export const signed = (/** @type {number} */ number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
 export const latest = (/** @type {View} */ view) => view.results[view.results.length - 1];
-export const cardsOf = (/** @type {Result} */ result) => result.sides.flatMap((each) => each.cards);
+/** Without those that are shown again from earlier results. */
+export const ownSides = (/** @type {Result} */ result) => result.sides.filter(({ earlier }) => !earlier);
+export const cardsOf = (/** @type {Result} */ result) => ownSides(result).flatMap((each) => each.cards);
 export const mark = (/** @type {string} */ tone) => MARKS[tone] && h("span.mark", { "aria-hidden": true }, MARKS[tone]);
 export const stakes = (/** @type {string} */ text) => text && h("div.stakes", {}, h("span", {}, "At stake "), text);
 
@@ -28,11 +30,13 @@ const shownCards = (/** @type {Side} */ { cards, backs, passed }) => [
   ...Array(backs).fill("back"),
   ...passed,
 ];
+/** Such a card has no corner by which to know it. @param {string | null} code */
+const isNamed = (code) => String(code).includes(":");
 /** @param {(string | null)[]} cards */
 export const fanned = (cards, drawn = fullCard) =>
   h(
     "span.fan",
-    { "--cards": Math.max(cards.length, 1) },
+    { "--cards": Math.max(cards.length, 1), class: cards.length <= 3 && cards.some(isNamed) && "apart" },
     cards.length
       ? cards.map((code, place) => drawn(code, { key: `${place} ${code}`, "--place": place }))
       : h("span.vacant", {}),
@@ -72,7 +76,7 @@ const cardsIn = (list) => list.reduce((sum, each) => sum + shownCards(each).leng
 function sides(list) {
   const drawn = cardsIn(list) > MOST_WITH_PIPS ? card : fullCard;
   const hasTotals = list.some(({ label, total }) => label && total !== null);
-  const isSpread = list.length > 3 || list.some(({ text }) => text);
+  const isSpread = list.length > 3 || list.some(({ text, earlier }) => text || earlier);
   const side = (/** @type {Side} */ each) => {
     const cards = shownCards(each).map((code, place) =>
       drawn(code, {
@@ -83,7 +87,13 @@ function sides(list) {
     );
     return h(
       "div.side",
-      { key: each.side, "data-side": each.side, "--share": Math.max(cards.length, 1), ...coloured(each.label) },
+      {
+        key: each.side,
+        "data-side": each.side,
+        class: each.earlier && "drawn-earlier",
+        "--share": Math.max(cardsIn([each]), 1),
+        ...coloured(each.label),
+      },
       each.label && h("div.side-name", {}, shortenable(each.label)),
       h("div.side-cards", {}, hasSomething(each) ? [cards, each.dice.map(die)] : h("div.vacant", {})),
       hasTotals && h("div.total", {}, each.total === null ? "\u00a0" : each.total),

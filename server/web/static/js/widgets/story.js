@@ -6,7 +6,7 @@ import { call, send } from "../net/live.js";
 import { button, shortcut, submit } from "./controls.js";
 import { h, redraw } from "./dom.js";
 import { coloured } from "./party.js";
-import { mark } from "./stage.js";
+import { mark, ownSides } from "./stage.js";
 
 /** @import { Note, Result, View } from "../net/types.js" */
 /** @typedef {View & { me?: { id: string } }} WritersView */
@@ -46,7 +46,9 @@ export function storyOf(view) {
 export function logEntry(entry, edit) {
   if (!("sides" in entry))
     return h("li.entry", { key: entry.id, "data-type": entry.type }, h("div", {}, entry.text), edit);
-  const cards = entry.sides.map((side) => cardsText(side.cards) || "–").join(" v ");
+  const cards = ownSides(entry)
+    .map((side) => cardsText(side.cards) || "–")
+    .join(" v ");
   const about = [entry.title, entry.question && `“${entry.question}”`, entry.secret && "secret"];
   return h(
     "li.entry",
@@ -56,7 +58,7 @@ export function logEntry(entry, edit) {
       {},
       h("strong", {}, mark(entry.tone), entry.headline || "Undecided"),
       h("span", {}, " ", about.filter(Boolean).join(" · ")),
-      h("small", {}, [cards, entry.line].filter(Boolean).join(" · ")),
+      h("small", {}, [cards !== entry.headline && cards, entry.line].filter(Boolean).join(" · ")),
       entry.stakes && h("small", {}, `At stake: ${entry.stakes}`),
       entry.text && h("div", {}, entry.text),
     ),
