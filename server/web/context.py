@@ -3,7 +3,7 @@
 import io
 import threading
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 import segno
@@ -20,6 +20,17 @@ from server.web.streams import Streams
 Body = TypeVar("Body")
 
 
+class _Counts(MemoryStorage):
+    """Left to itself, it can start its timer from two threads at once. One of the two requests then fails."""
+
+    STORAGE_SCHEME = []
+    _counting = threading.Lock()
+
+    def incr(self, *arguments: Any, **options: Any) -> int:
+        with self._counting:
+            return super().incr(*arguments, **options)
+
+
 @dataclass
 class Context:
     hub: Hub
@@ -30,7 +41,7 @@ class Context:
     sender_told: threading.Event = field(default_factory=threading.Event)
     """A browser that sends its camera has heard that the GM chose another."""
     decoding: threading.Lock = field(default_factory=threading.Lock)
-    limiter: FixedWindowRateLimiter = field(default_factory=lambda: FixedWindowRateLimiter(MemoryStorage()))
+    limiter: FixedWindowRateLimiter = field(default_factory=lambda: FixedWindowRateLimiter(_Counts()))
 
     def relisten(self) -> None:
         """After phones or the camera have changed. Not under the hub's lock, since it takes a moment."""
