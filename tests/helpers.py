@@ -71,6 +71,7 @@ class Playing(Campaign):
 
     def sees(self, gm="", player="", run="run", owner=None, live=False, places=None):
         """Each word is one physical card: `KS`, `KS?` for one in doubt, or `back`. `KS.2` is another king of spades.
+        A space in a name is written `_`.
 
         `places` has more of them by their place's id, and those keep their id when they are pushed to another.
         """
@@ -78,7 +79,7 @@ class Playing(Campaign):
             Spot(
                 f"{run} {side} {word.rstrip('?')}",
                 side,
-                word.rstrip("?").partition(".")[0],
+                word.rstrip("?").partition(".")[0].replace("_", " "),
                 owner if side == "player" else None,
                 "?" not in word,
                 at=(Random(word.rstrip("?")).random(), Random(side + word.rstrip("?")).random()),

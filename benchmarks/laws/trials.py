@@ -532,9 +532,9 @@ def secret_draw(table: Table, rng: Random) -> None:
     hands = {seat["seat"]: seat["hand"] for seat in table.view(table.phones[0])["task"]["seats"]}
     if table.campaign.game.settings(table.campaign.state).get("hands") == "secret":
         outside = str(_outside(table, table.phones[0]))
-        single = [
-            card for card in hands.get(table.phones[0]) or () if table.campaign.game.cards.count(upright(card)) == 1
-        ]
+        kinds = {tuple(table.campaign.game.cards_of(key)) for key in table.campaign.state.decks}
+        every = [card for kind in kinds for card in kind]
+        single = [card for card in hands.get(table.phones[0]) or () if every.count(upright(card)) == 1]
         if named := [card for card in single if repr(card) in outside and card != "JOKER"]:
             raise Breach(4, f"{named} is in a secret hand, and is shown")
 

@@ -267,11 +267,16 @@ class Stop(Command):
             raise IllegalError("This draw is someone else's.")
         if tx.state.open:
             return tx.step(Step.CONFIRM)
-        _follow_the_place(tx, self.character, draw.move.name)
-        _take_the_draw(tx, self.character or draw.inputs["seat"])
         # Stopping ends only the player's draw. Scoring the cards as they lie ends the GM's too.
         is_the_gms = draw.cards.get(GM) or draw.task.enough or draw.scorer.taken(draw.cards[PLAYER])
-        _say_enough(tx, for_the_gm=bool(is_the_gms and not draw.may_go_on))
+        for_the_gm = bool(is_the_gms and not draw.may_go_on)
+        if (
+            draw.used and Task.of(tx.state).waiting and draw.giver != GM
+        ):  # They lie beside a group's, and are no part of it.
+            return tx.put(replace(draw.task, move=draw.move.name, enough=True, gm_enough=for_the_gm), draw.giver)
+        _follow_the_place(tx, self.character, draw.move.name)
+        _take_the_draw(tx, self.character or draw.inputs["seat"])
+        _say_enough(tx, for_the_gm=for_the_gm)
         return _deal_for_the_gm(rules, tx)
 
 

@@ -229,7 +229,8 @@ def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
         foes=_foes(top.table("foes"), sheet),
         moves=moves,
     )
-    values, sections, sound = read_values(table, _usual_values(cards), "suits", "wild"), _move_tables(top), []
+    values, sections = read_values(table, _usual_values(cards), "suits", "wild"), _move_tables(top)
+    sound: list[tuple[Section, Move]] = []
     parts = Parts(names, counters, stocks, held, list(map(move_name, sections)))
     # How keys go together is judged only where each is right by itself, or one mistake would show as several.
     is_sound_so_far = top.mistakes == top.mistakes_under("move ")

@@ -194,8 +194,10 @@ class SetGroup(Command):
     move: str = ""
 
     def run(self, tx: Transaction) -> None:
-        rules = rules_of(tx.game)
+        rules, was_playing = rules_of(tx.game), Task.of(tx.state).waiting
         tx.step(Step.CONFIRM)
+        if was_playing and not Task.of(tx.state).waiting and not self.move:
+            return  # That result was the group's last.
         usual = move_of(rules, tx.state, GM)
         move = rules.moves[one_of(self.move, rules.moves, "a move")] if self.move else usual
         if not Task.of(tx.state).waiting and not can_be_grouped(move):

@@ -18,7 +18,7 @@ IDS = count()
 class Showing(ShownHands):
     def up(self, text):
         """As after a quick movement, the camera gives each card a new id. `KS?` is a card in doubt."""
-        words = text.split()
+        words = [word.replace("_", " ") for word in text.split()]
         return self.see(
             [Spot(f"id{next(IDS)}", "player", word.rstrip("?") or None, sure="?" not in word) for word in words]
         )
@@ -163,13 +163,17 @@ def test_in_d20_each_card_is_a_roll_advantage_takes_two_and_the_dms_secret_stays
 FILE_GAMES = {
     "daily-prompts": ({"values": {"draw": 2}}, ["5H", "9C"]),
     "flip-and-cheat": ({"values": {"against": 8}}, ["9S"]),
+    "hand-is-health": ({"values": {"add": "Reason", "against": 8}}, ["fate:4_of_Swords"]),
     "journey": ({}, ["4C"]),
     "most-reds": ({}, ["2H 9C", "KS 3C"]),
+    "named-cards": ({}, ["omens:The_Key"]),
     "plain-count": ({}, ["KS 7H 2D"]),
     "poker": ({}, ["2H 2C 9D 9S KH", "AS AD 3C 4H 8S"]),
     "press-your-luck": ({"values": {"against": 8}}, ["2H", "3C", "9S"]),
     "seasons": ({}, ["3H"]),
     "suited-hand": ({"values": {"suit": "hearts", "against": 12}}, ["9H 4C"]),
+    "tarot-spread": ({}, ["~tarot:Two_of_Cups"]),
+    "tarot-tests": ({"values": {"add": "Swords"}}, ["tarot:King_of_Swords"]),
     "turn-order": ({}, ["9H"]),
 }
 
