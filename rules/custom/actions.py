@@ -101,14 +101,8 @@ def _hands(rules: Rules, state: State, draw: Draw, draws: Mapping[str, Draw]) ->
             if not deck.virtual:
                 continue
             if holder == GM and draw.move.is_round:
-                seat = next(
-                    (
-                        each
-                        for each in (draw.task.owner, *to_play(rules, state))
-                        if each and each not in state.characters
-                    ),
-                    None,
-                )
+                due = filter(None, (draw.task.owner, *to_play(rules, state)))
+                seat = next((each for each in due if each not in state.characters), None)
             own = draws.get(holder) or (draw_in_hand(rules, state, Table(), seat) if seat else draw)
             then, own = _next_draw(rules, state, own, seat)
             picks = Field("cards", "Hand", "cards", cards=deck.lying(hand_pile(holder)), most=1)

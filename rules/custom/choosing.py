@@ -10,7 +10,8 @@ from rules.custom import seats
 from rules.custom.asking import checked_values, gms_slots, slot_fields
 from rules.custom.dealing import is_anothers_draw
 from rules.custom.draw import Draw, is_personal
-from rules.custom.outcomes import Inputs, evaluate
+from rules.custom.outcomes import evaluate
+from rules.custom.records import Inputs
 from rules.custom.results import seated
 from rules.custom.set_up import can_be_grouped, open_slots, seat_for, why_not
 from rules.custom.spec import ANY_STAT, Move, Rules

@@ -7,10 +7,11 @@ from rules.custom import seats, upkeep
 from rules.custom.dealing import Cheat, Discard, DrawCards, FillHands, Stop
 from rules.custom.ruled import rules_of
 from rules.custom.set_up import Complete, Prepare, SetGroup
+from rules.custom.spec import Rules
 from rules.custom.task import Task, giver_for, leading, move_of
 from rules.errors import IllegalError, MalformedError
 from rules.events import CountersSet
-from rules.state import Turns
+from rules.state import State, Turns
 from rules.text import clean_name, one_of, within
 from rules.transaction import Command, Step, Transaction
 
@@ -27,37 +28,35 @@ class SetCounter(Command):
     by: int = 0
     called: str = ""
 
+    def _key_and_value(self, rules: Rules, state: State, name: str) -> tuple[str, int | None]:
+        if rules.counters[name].whose == "named":
+            running, key = seats.named_in_play(state, name), f"{name}:{clean_name(self.called)}"
+            key = next((each for each in running if each.casefold() == key.casefold()), key)
+            within(len({*running, key}), 0, MAX_NAMED, f"The number of {name}")
+            return key, running.get(key)
+        if not rules.counters[name].is_own:
+            return name, seats.own_counters(rules, state, None)[name]
+        own = seats.own_counters(rules, state, self.character) if self.character in seats.names(state) else {}
+        if name not in own:
+            raise IllegalError("There is no such character.")
+        return f"{name}:{self.character}", own[name]
+
     def run(self, tx: Transaction) -> None:
         rules = rules_of(tx.game)
         counter = rules.counters[name := one_of(self.name, rules.counters, "a counter")]
         if self.value is None and not self.by:
             raise MalformedError(f"Give {name} a number.")
         tx.step(Step.MOVE_ON)
+        key, before = self._key_and_value(rules, tx.state, name)
+        value = counter.limited((before or 0) + self.by)
+        if self.value is not None:
+            value = within(self.value, counter.low, counter.high, name)
+        ending = None
         if counter.whose == "named":
-            running = seats.named_in_play(tx.state, name)
-            key = f"{name}:{clean_name(self.called)}"
-            key = next((each for each in running if each.casefold() == key.casefold()), key)
-            within(len({*running, key}), 0, MAX_NAMED, f"The number of {name}")
-            now = running.get(key)
-        else:
-            seat = self.character or "" if counter.is_own else None
-            if seat is not None and (
-                seat not in seats.names(tx.state) or name not in seats.own_counters(rules, tx.state, seat)
-            ):
-                tx.state.character(seat)
-            key, now = f"{name}:{seat}" if seat else name, seats.own_counters(rules, tx.state, seat)[name]
-        value = (
-            counter.limited((now or 0) + self.by)
-            if self.value is None
-            else within(self.value, counter.low, counter.high, name)
-        )
-        if counter.whose == "named" or not counter.ending:
-            return tx.emit(CountersSet({key: None if counter.whose == "named" and counter.has_ended(value) else value}))
-        return tx.emit(
-            CountersSet(
-                {key: value}, counter.ending if counter.has_ended(value) else "" if counter.has_ended(now) else None
-            )
-        )
+            value = None if counter.has_ended(value) else value
+        elif counter.ending and (counter.has_ended(value) or counter.has_ended(before)):
+            ending = counter.ending * counter.has_ended(value)
+        tx.emit(CountersSet({key: value}, ending))
 
 
 @dataclass(frozen=True)

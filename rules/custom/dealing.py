@@ -7,8 +7,8 @@ from rules.commands import Correct
 from rules.custom import seats, upkeep
 from rules.custom.amounts import not_known
 from rules.custom.draw import Draw, draw_in_hand
-from rules.custom.outcomes import Inputs
 from rules.custom.piles import DRAWN, deck_under, hands_of, too_many
+from rules.custom.records import Inputs
 from rules.custom.results import goes_into_a_hand, make_result
 from rules.custom.ruled import rules_of
 from rules.custom.scoring import Scorer

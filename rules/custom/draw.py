@@ -7,9 +7,10 @@ from functools import cached_property
 from rules.cards import JOKER_CODE, RED_JOKER
 from rules.custom import seats
 from rules.custom.card_names import JOKERS
-from rules.custom.outcomes import Inputs, is_bare_round
+from rules.custom.outcomes import is_bare_round
 from rules.custom.piles import DRAWN, deck_id, hand_from
 from rules.custom.places import move_at
+from rules.custom.records import Inputs
 from rules.custom.results import goes_into_a_hand, make_result, seated, with_earlier_cards
 from rules.custom.scoring import Scorer
 from rules.custom.spec import ANY_STAT, Drawing, Held, Move, Rules, Stock
@@ -132,11 +133,9 @@ def draw_in_hand(rules: Rules, state: State, table: Table, seat: str | None = No
 
 
 def _is_dealt(rules: Rules, state: State, stock: Stock) -> bool:
-    return all(
-        state.decks[deck_id(rules, stock, key)].virtual
-        for key in state.characters or [GM]
-        if deck_id(rules, stock, key) in state.decks
-    )
+    """For every character."""
+    decks = (state.decks.get(deck_id(rules, stock, key)) for key in state.characters or [GM])
+    return all(deck.virtual for deck in decks if deck)
 
 
 def _task_at(rules: Rules, face: TableCard) -> str | None:
@@ -207,12 +206,8 @@ def _inputs(rules: Rules, state: State, move: Move, task: Task, seat: str | None
     )
     inputs = seated(rules, state, inputs, seat)
     for side, drawing in move.sides.items():
-        keys = (
-            [inputs["decks"][side]]
-            if inputs["decks"][side]
-            else [deck_id(rules, drawing.stock, k) for k in state.characters]
-        )
-        inputs["virtual"] += [side] * all(state.decks[key].virtual for key in keys)
+        deck = state.decks.get(inputs["decks"][side])
+        inputs["virtual"] += [side] * (deck.virtual if deck else _is_dealt(rules, state, drawing.stock))
     if "hand" in inputs["decks"] and PLAYER not in inputs["virtual"]:
         deck = state.decks.get(inputs["decks"]["hand"])
         inputs["decks"]["hand"] *= bool(deck and not deck.virtual)  # A real card is no part of a dealt hand.

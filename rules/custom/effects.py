@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from rules.custom.amounts import Named, SetUp, added_up
+from rules.custom.amounts import Named, added_up
+from rules.custom.records import Inputs
 from rules.custom.spec import ALL, CARDS_IN, FOE, MAX_DRAW, Counter, Move, Row, Rules
+from rules.state import PLAYER
 
 
 def counter_of(rules: Rules, key: str) -> Counter | None:
@@ -13,17 +15,27 @@ def counter_of(rules: Rules, key: str) -> Counter | None:
 
 
 class Effects:
-    """`names` has who draws and the foe, and `gms` says of each whether they are one of the GM's."""
+    """`names` has those of who draws and of the foe."""
 
-    def __init__(
-        self, rules: Rules, move: Move, set_up: SetUp, names: Mapping[str, str], gms: tuple[bool, bool]
-    ) -> None:
-        self._rules, self._move, self._names, self._gms = rules, move, names, gms
-        self._before, self._now = set_up["counters"], dict(set_up["counters"])
+    def __init__(self, rules: Rules, move: Move, inputs: Inputs, names: Mapping[str, str]) -> None:
+        self._rules, self._move, self._names, self._drawn = rules, move, names, inputs["drawn"][PLAYER]
+        self._gms = inputs.get("by_gm"), inputs.get("foe_is_gms")
+        self._before, self._now = inputs["counters"], dict(inputs["counters"])
         self.changes: dict[str, list[int | None]] = {}
         self.deals: dict[str, int] = {}
         self.told: list[str] = []
         self.endings: list[str] = []
+
+    @property
+    def of_the_gms_drawer(self) -> list[str]:
+        """The changed counters that are the drawer's own, if that is one of the GM's combatants."""
+        counters = self._rules.counters
+        return [key for key in self.changes if self._gms[0] and key in counters and counters[key].is_own]
+
+    @property
+    def of_everyone(self) -> list[str]:
+        names = {key.partition(":")[0] for key in self.changes if ":" in key}
+        return sorted(name for name in names if ALL + name in self._move.changes)
 
     def _keys(self, name: str) -> list[str]:
         """Those of the counters that a row means by this name."""
@@ -37,9 +49,9 @@ class Effects:
         counter = counter_of(self._rules, key)
         return counter.limited(self._now.get(key)) if counter else self._now.get(key)
 
-    def apply(self, rows: Sequence[Row], cards: Sequence[str], drawn: Sequence[str], named: Named) -> list[Row]:
+    def apply(self, rows: Sequence[Row], cards: Sequence[str], named: Named) -> list[Row]:
         """Gives the rows that still apply once their `after` is judged."""
-        for key in (CARDS_IN + self._move.own.goes_to(card) for card in drawn):
+        for key in (CARDS_IN + self._move.own.goes_to(card) for card in self._drawn):
             self._now |= {key: (self._now[key] or 0) + 1} if key in self._now else {}
         applied = []
         for row in rows:

@@ -10,7 +10,7 @@ from typing import cast
 from rules.custom.amounts import not_known
 from rules.custom.draw import Draw
 from rules.custom.odds import Pool, chances
-from rules.custom.outcomes import Inputs
+from rules.custom.records import Inputs
 from rules.custom.scoring import Scorer
 from rules.custom.shown import has_hidden_numbers
 from rules.custom.spec import ASK, Drawing, Move, Rules

@@ -14,10 +14,10 @@ from rules.custom.checking import review
 from rules.custom.commands import COMMANDS
 from rules.custom.draw import draw_in_hand, is_drawn_by, is_unnamed_joker
 from rules.custom.forecast import chance_before
-from rules.custom.outcomes import Inputs, Outcome
 from rules.custom.piles import own_decks, shared_decks, stock_of
 from rules.custom.places import places
 from rules.custom.reading import opened, read_rules, tidied
+from rules.custom.records import Inputs, Outcome
 from rules.custom.ruled import Ruled
 from rules.custom.task import Play, Task
 from rules.custom.trial import typed

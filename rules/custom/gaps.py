@@ -11,10 +11,10 @@ from math import isfinite
 from random import Random
 
 from rules.custom.amounts import SetUp, added_up, numbers_in
-from rules.custom.outcomes import Verdict
 from rules.custom.poker import HANDS
 from rules.custom.scoring import Scored, Scorer
 from rules.custom.spec import ASK, CARDS_IN, FOE, MAX_DRAW, Move, Range, Row, Rules, Term
+from rules.custom.verdict import Verdict
 from rules.options import defaults
 from rules.packs import labels
 from rules.state import GM

@@ -9,9 +9,9 @@ from itertools import combinations_with_replacement
 from math import comb, inf, prod
 from random import Random
 
-from rules.custom.outcomes import Verdict
 from rules.custom.scoring import Scored, Scorer
 from rules.custom.spec import BY_VALUE
+from rules.custom.verdict import Verdict
 from rules.state import GM
 
 _MOST_COUNTED = 2500

@@ -24,7 +24,7 @@ from rules.custom.reading_piles import (
 )
 from rules.custom.reading_rows import ROW_KEYS, Parts
 from rules.custom.section import LARGEST, Findings, GivenUpError, Section
-from rules.custom.spec import Counter, Move, Rules, Skill, Term
+from rules.custom.spec import Counter, Move, Rules, Skill, Stock, Term
 from rules.custom.syntax import read_toml
 from rules.custom.words import known, plain
 from rules.foes import MAX_KINDS
@@ -168,6 +168,41 @@ def _move_tables(top: Section) -> list[Section]:
     return found
 
 
+def _stocks(top: Section, piles: Mapping[str, Section], packs: Mapping[str, Pack]) -> dict[str, Stock]:
+    for pile in piles.values():
+        pile.only(HELD_KEYS if is_held(pile) else STOCK_KEYS, _PLACES)
+    stocks = {name: read_stock(name, pile, packs) for name, pile in piles.items() if not is_held(pile)}
+    if {JOKER_CODE, RED_JOKER} <= {card for stock in stocks.values() for card in stock.cards}:
+        top.refuse("piles", 'the jokers of all decks must be alike, or all "red and black".')
+    return stocks
+
+
+def _read_moves(top: Section, rules: Rules, names: Names, moves: dict[str, Move]) -> None:
+    """Into `moves`, which are those of the `rules`, since each is checked against the whole game."""
+    values, sections = read_values(top.table("values"), _usual_values(rules.cards), "suits", "wild"), _move_tables(top)
+    sound: list[tuple[Section, Move]] = []
+    parts = Parts(names, rules.counters, rules.stocks, rules.held, list(map(move_name, sections)))
+    # How keys go together is judged only where each is right by itself, or one mistake would show as several.
+    is_sound_so_far = top.mistakes == top.mistakes_under("move ")
+    for section in sections:
+        section.only(MOVE_KEYS, _PLACES)
+        if section.has("like") and len(sound) < sections.index(section):
+            continue  # It may only repeat an earlier move's mistakes.
+        if move := section.attempt(partial(read_move, section, parts, values), None):
+            is_sound = not top.mistakes_under(f"{section.path},")
+            sound += [(section, move)] if is_sound_so_far and is_sound else []
+            if is_sound and plain(move.name) in map(plain, moves):
+                section.refuse("name", f'two moves are called "{move.name}". Give each a name of its own.')
+            moves[move.name] = move
+    if len(sound) == len(sections) and all(move.is_cardless for move in moves.values()):
+        top.fail("moves", 'a game needs a move that draws cards. Add a line [[moves]], and under it name = "Draw".')
+    for section, move in sound:
+        before = top.mistakes
+        check_move(section, move, rules)
+        if top.findings and top.mistakes == before:
+            check_outcomes(section, move, rules)
+
+
 def opened(source: str, findings: Findings | None = None) -> Section:
     """The whole file, in today's format."""
     top = Section(read_toml(source), "", source, findings=findings)
@@ -195,13 +230,8 @@ def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
     if both := set(map(plain, stats)) & set(map(plain, counters)):
         top.refuse("counters", f'"{min(both)}" is both a stat and a counter.')
     piles = pile_tables(top)
-    for pile in piles.values():
-        pile.only(HELD_KEYS if is_held(pile) else STOCK_KEYS, _PLACES)
-    stocks = {name: read_stock(name, pile, packs) for name, pile in piles.items() if not is_held(pile)}
-    jokers = {card for stock in stocks.values() for card in stock.cards}
-    if {JOKER_CODE, RED_JOKER} <= jokers:
-        top.refuse("piles", 'the jokers of all decks must be alike, or all "red and black".')
-    top = replace(top, jokers_alike=JOKER_CODE in jokers)
+    stocks = _stocks(top, piles, packs)
+    top = replace(top, jokers_alike=any(JOKER_CODE in stock.faces for stock in stocks.values()))
     several = [name for name, counter in counters.items() if counter.whose == "named"]
     names = Names(numbers, [name for name in counters if name not in several], suits, several)
     held = {name: read_held(name, pile, stocks, names) for name, pile in piles.items() if is_held(pile)}
@@ -229,26 +259,5 @@ def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
         foes=_foes(top.table("foes"), sheet),
         moves=moves,
     )
-    values, sections = read_values(table, _usual_values(cards), "suits", "wild"), _move_tables(top)
-    sound: list[tuple[Section, Move]] = []
-    parts = Parts(names, counters, stocks, held, list(map(move_name, sections)))
-    # How keys go together is judged only where each is right by itself, or one mistake would show as several.
-    is_sound_so_far = top.mistakes == top.mistakes_under("move ")
-    for section in sections:
-        section.only(MOVE_KEYS, _PLACES)
-        if section.has("like") and len(sound) < sections.index(section):
-            continue  # It may only repeat an earlier move's mistakes.
-        if move := section.attempt(partial(read_move, section, parts, values), None):
-            is_sound = not top.mistakes_under(f"{section.path},")
-            sound += [(section, move)] if is_sound_so_far and is_sound else []
-            if is_sound and plain(move.name) in map(plain, moves):
-                section.refuse("name", f'two moves are called "{move.name}". Give each a name of its own.')
-            moves[move.name] = move
-    if len(sound) == len(sections) and all(move.is_cardless for move in moves.values()):
-        top.fail("moves", 'a game needs a move that draws cards. Add a line [[moves]], and under it name = "Draw".')
-    for section, move in sound:
-        before = top.mistakes
-        check_move(section, move, rules)
-        if top.findings and top.mistakes == before:
-            check_outcomes(section, move, rules)
+    _read_moves(top, rules, names, moves)
     return rules

@@ -6,8 +6,9 @@ from typing import Any, cast
 
 from rules.custom import seats
 from rules.custom.amounts import move_in
-from rules.custom.outcomes import Inputs, Outcome, evaluate
+from rules.custom.outcomes import evaluate
 from rules.custom.piles import OUT, REAL_HANDS, deck_id, deck_under, hands_of, holder_of, stock_of, table_pile
+from rules.custom.records import Inputs, Outcome
 from rules.custom.scoring import Scorer
 from rules.custom.spec import ASK, FOE, Move, Rules
 from rules.decks import DISCARDS, ROUND, STOCK
@@ -31,9 +32,8 @@ def seated(rules: Rules, state: State, inputs: Inputs, seat: str | None) -> Inpu
     sheet |= {
         FOE + key: value for key, value in seats.sheet_of(rules, state, foe).items() if foe and FOE + key in move.reads
     }
-    holder = holder_of(state, seat) or (
-        None if nameless else GM if move.who == GM or move.own.stock.whose == "each" else None
-    )
+    is_the_gms = not (seat or nameless) and (move.who == GM or move.own.stock.whose == "each")
+    holder = GM if is_the_gms else holder_of(state, seat)
     decks = {side: deck_id(rules, drawing.stock, GM if side == GM else holder) for side, drawing in move.sides.items()}
     if move.cheat and (hands := hands_of(rules, holder)) and hands[0].stock != move.own.stock.name:
         decks["hand"] = deck_under(rules, hands[0], holder)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from rules.custom.card_names import card_name
-from rules.custom.outcomes import Inputs, Outcome
+from rules.custom.records import Inputs, Outcome
 from rules.custom.spec import FOE
 from rules.packs import labels
 from rules.state import GM, PLAYER, Result

@@ -8,7 +8,8 @@ from rules.cards import RED_JOKER
 from rules.custom.amounts import added_up, numbers_in
 from rules.custom.asking import checked_values, slot_fields
 from rules.custom.draw import is_drawn_by, is_unnamed_joker
-from rules.custom.outcomes import Inputs, is_bare_round
+from rules.custom.outcomes import is_bare_round
+from rules.custom.records import Inputs
 from rules.custom.results import make_result
 from rules.custom.scoring import Scorer
 from rules.custom.shown import in_full

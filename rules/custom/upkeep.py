@@ -6,8 +6,8 @@ from typing import cast
 from rules import group, hands, turns
 from rules.custom import seats
 from rules.custom.amounts import added_up, move_in, numbers_in
-from rules.custom.outcomes import Inputs
 from rules.custom.piles import DRAWN, deck_under, hands_of, own_decks, stock_of, table_pile
+from rules.custom.records import Inputs
 from rules.custom.results import destinations, own_sides
 from rules.custom.scoring import Scorer
 from rules.custom.spec import MAX_DRAW, Drawing, Move, Rules

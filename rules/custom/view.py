@@ -20,7 +20,6 @@ from rules.hands import seat_view
 from rules.packs import upright
 from rules.state import GM, PLAYER, State
 from rules.table import Table
-from rules.text import joined
 from rules.views import Guarded, Member, Seat, Secret, Side, Tally, TaskView, Turn, gm_only
 
 _LARGEST_CLOCK = 12
@@ -45,6 +44,14 @@ def _prompt(rules: Rules, state: State, draw: Draw) -> str:
     is_gms_turn_too = GM in draw.cards and not draw.cards[GM] and scorer.numbers.gm.draw
     gm = f", and the GM {count_of(scorer.numbers.gm.draw or 0)}" if is_gms_turn_too else ""
     return f"{draw.name} {verb}s {cards}{gm}" if draw.name else f"{verb.capitalize()} {cards}{gm}"
+
+
+def _headline(draw: Draw) -> Guarded[str]:
+    """A target may come from the sheet of one of the GM's combatants."""
+    name, against = draw.move.name, draw.scorer.numbers.against
+    if foe := draw.inputs.get("foe"):
+        return f"{name} against {foe}"
+    return name if against is None else gm_only(f"{name} against {against}", name, when="by_gm" in draw.inputs)
 
 
 def _order(rules: Rules, state: State, draw: Draw) -> Iterator[Turn]:
@@ -104,11 +111,9 @@ def _tallies(rules: Rules, state: State) -> Iterator[Tally]:
 def view(game: Ruled, state: State, table: Table) -> TaskView:
     rules, is_open = game.rules, game.settings(state).get("hands") == "open"
     draw = draw_in_hand(rules, state, table)
-    move, task, ending, foe = draw.move, draw.task, state.ending, draw.inputs.get("foe")
+    move, task, ending = draw.move, draw.task, state.ending
     in_rounds = move.is_round and bool(state.turns.combatants)
     is_dealt = in_rounds and not seats.waiting(rules, state) and not move.improves
-    against = draw.scorer.numbers.against
-    headline = joined(" ", move.name, f"against {foe}" if foe else "" if against is None else f"against {against}")
     labels = {PLAYER: (draw.name or "Player") * (GM in draw.cards), GM: "GM"}
     prompt = _prompt(rules, state, draw)
     goes_on = (move.one_by_one and (draw.scorer.numbers.own.draw or 1) > 1) or move.who == "in turn"
@@ -126,27 +131,20 @@ def view(game: Ruled, state: State, table: Table) -> TaskView:
     def waiter(key: str, name: str) -> Member:
         return Member(key, name, "To play", current=key == draw.inputs["seat"])
 
+    has_cards = any(cards for name, cards in draw.cards.items() if name != GM or "group" not in draw.inputs)
+    has_an_order = in_rounds or state.placings or (rules.has_foes and foes.present(state))
     return TaskView(
-        active=in_rounds
-        or (task.begun and not is_due)
-        or bool(task.stakes or task.played)
-        or any(cards for name, cards in draw.cards.items() if name != GM or "group" not in draw.inputs),
+        active=in_rounds or (task.begun and not is_due) or bool(task.stakes or task.played) or has_cards,
         character=seat if seat in state.characters else None,
         title=f"Round {state.turns.round}" if in_rounds else draw.name,
-        headline=""
-        if in_rounds
-        else "The end"
-        if ending
-        else gm_only(headline, move.name, when=bool(draw.inputs.get("by_gm") and not foe)),
+        headline="" if in_rounds else "The end" if ending else _headline(draw),
         prompt=ending or prompt,
         stakes=task.stakes,
         next=prompt if (goes_on or is_due or task.waiting) and not ending and not state.open else "",
         sides=[side(name, cards) for name, cards in draw.cards.items()],
         warnings=list(_warnings(rules, state, table, draw)),
         seats=[each for each in _seats(rules, state, is_open=is_open) if each.count],
-        order=list(_order(rules, state, draw))
-        if in_rounds or state.placings or (rules.has_foes and foes.present(state))
-        else [],
+        order=list(_order(rules, state, draw)) if has_an_order else [],
         round=state.turns.round if state.placings and not in_rounds else 0,
         counters=list(_tallies(rules, state)),
         board=group.board(state, move.name, waiter),
