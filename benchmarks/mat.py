@@ -29,7 +29,7 @@ from vision.watcher import Frame, Watcher
 from vision.zones import WHOLE_PICTURE, Zones, moved
 
 SIZE = (1280, 720)
-WHITE, COLOURED = (240, 242, 242), (170, 205, 150)
+WHITE, PALE_GREEN = (240, 242, 242), (170, 205, 150)
 _A4 = (210, 297)
 _MARGIN = 18
 """What the printer leaves white, in pixels."""
@@ -42,7 +42,8 @@ def printed(browser: Browser, running: Running, *, tinted: bool) -> tuple[Image,
     running.ok("/api/camera/mat", {"corners": WHOLE_PICTURE})
     page = browser.new_page(viewport={"width": 4 * _A4[0], "height": 4 * _A4[1]})
     page.goto(running.link("/mat"))
-    page.get_by_role("checkbox").set_checked(not tinted)
+    if not tinted:
+        page.locator(".paper rect").evaluate_all("tints => tints.forEach(tint => tint.remove())")
     page.emulate_media(media="print")
     shots = [np.frombuffer(sheet.screenshot(), np.uint8) for sheet in page.locator(".paper").all()]
     page.close()
@@ -105,7 +106,7 @@ def main(art: Path, tables: int, seed: int) -> None:
     for name, mat, paper in (
         ("no mat", plain, None),
         ("tinted, on white paper", tinted, WHITE),
-        ("untinted, on coloured paper", plain, COLOURED),
+        ("untinted, on pale green paper", plain, PALE_GREEN),
         ("untinted, on white paper", plain, WHITE),
     ):
         tallies = (play(mat, zones, paper, library, Random(f"{seed} {number}")) for number in range(tables))
