@@ -95,7 +95,7 @@ def first_evening(browser: Browser) -> None:
     with streaming_camera(table_picture()) as camera, upcard(browser, "--camera", camera.url) as (running, gm):
         follow_the_guide(gm, camera)
         tv, code = visit(browser, running.link("/"), TV), running.ok("/api/phones")["code"]
-        tv.locator("h1").click()
+        tv.locator("header h1").click()
         phones = {name: visit(browser, f"{running.url}/play?code={code}", PHONE) for name in ("Mira", "Tomas")}
         for name, phone in phones.items():
             tap(phone, name)
@@ -134,6 +134,25 @@ def first_evening(browser: Browser) -> None:
         save("tv-recap", screen(tv))
 
 
+def fight(browser: Browser) -> None:
+    with upcard(browser, "--game", "d20", "--camera", "none") as (running, _):
+        party = [*PARTY, "Thorin Stonehammer"]
+        running.ok("/api/campaigns", {"game": "d20", "name": "Ambush at the ford", "characters": party})
+        ids = {each["name"]: each["id"] for each in running.view()["party"]}
+        running.command("configure", settings={"initiative": "dice"})
+        for name, hand in zip(party, ("qh 9s 4d 7c", "kd 2c 8h 5s", "10c 3h js 6d", "ac 9d 5h 2s"), strict=True):
+            running.command("hand", character=ids[name], cards=hand)
+        running.command("start_combat", monsters="Ogre, Wolf, Wolf, Goblin archer")
+        while running.view()["task"]["character"] != ids["Mira"] or not running.view()["task"]["round"]:
+            running.command("next_turn")
+        running.command("roll", text="+5 ac15")
+        running.command("cards", player="qh")
+        tv = visit(browser, running.link("/"), TV)
+        tv.locator("header h1").click()
+        expect(tv.locator(".result")).to_be_visible()
+        save("tv-fight", screen(tv))
+
+
 def journal(browser: Browser) -> None:
     with upcard(browser, "--game", "solo", "--camera", "none") as (running, gm):
         running.ok("/api/campaigns", {"game": "solo", "name": "The Salt Road", "characters": ["Ash"]})
@@ -157,7 +176,7 @@ def game_files(browser: Browser) -> None:
         running.command("cards", player="9h as 4c jd 9s 6d")
         running.command("next_turn")
         tv = visit(browser, running.link("/"), TV)
-        tv.locator("h1").click()
+        tv.locator("header h1").click()
         expect(tv.get_by_text("Tomas acts")).to_be_visible()
         save("tv-turn-order", screen(tv))
         menu(gm, "Games")
@@ -176,6 +195,6 @@ def chromium() -> Iterator[Browser]:
 
 if __name__ == "__main__":
     with chromium() as browser:
-        for take in (first_evening, journal, game_files):
+        for take in (first_evening, fight, journal, game_files):
             if take.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 take(browser)

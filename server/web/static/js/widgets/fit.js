@@ -120,9 +120,13 @@ function fit(box) {
   }
   if (leastCard) {
     const em = fontSize();
+    // Larger cards are not worth a row more.
+    const items = /** @type {HTMLElement[]} */ (list ? [...list.children] : []);
+    const rows = () => new Set(items.map((item) => item.offsetTop)).size;
+    const rowsBefore = rows();
     largest(Math.floor(leastCard * 10), WIDEST_CARD * 10, (tenths) => {
       set("--card", `${(tenths / 10) * em}px`);
-      return fits();
+      return fits() && rows() <= rowsBefore;
     });
   }
   for (const each of paged) letScroll(each, folds.includes("pages") && each.scrollHeight > each.clientHeight + 2);

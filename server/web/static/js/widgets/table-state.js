@@ -129,6 +129,6 @@ export function hands({ seats }, mySeat) {
     );
   };
   const shown = seats.filter(({ seat, count }) => count !== null && seat !== mySeat);
-  const props = { key: "hands", "aria-label": "Hands", early: "names", late: "tall" };
+  const props = { key: "hands", "aria-label": "Hands", early: "stacked names", late: "tall" };
   return shown.length > 0 && region("section.hands", props, h("ul", {}, shown.map(held)));
 }
