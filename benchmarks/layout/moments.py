@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import cast
+from urllib.parse import urlencode
 
 from benchmarks.layout.limits import CROWD, HORDE, LONG_TEXT, MODIFIERS, limits_game
 from rules.commands import MAX_STAKES
@@ -144,7 +145,8 @@ class _Tour:
         if shape in self.seen:
             return
         self.seen.add(shape)
-        replies = {path: self.upcard.client.get(path).data for path in _FETCHED}
+        faces = [f"/api/faces?{urlencode({'pack': pack['name']})}" for pack in self.view("tv")["packs"]]
+        replies = {path: self.upcard.client.get(path).data for path in (*_FETCHED, *faces)}
         views = {name: json.dumps(self.view(name)) for name in ("tv", "gm", "play")}
         yield Moment(f"{self.name}: {shape}", views, replies)
 

@@ -90,8 +90,8 @@ class Showing:
 
     def _answer(self, route: Route) -> None:
         url = urlsplit(route.request.url)
-        if url.path in self.replies:
-            return route.fulfill(body=self.replies[url.path])
+        if recorded := self.replies.get(f"{url.path}?{url.query}") or self.replies.get(url.path):
+            return route.fulfill(body=recorded)
         with self.upcard.client.get(url.path, query_string=url.query) as reply:
             return route.fulfill(status=reply.status_code, content_type=reply.content_type, body=reply.data)
 

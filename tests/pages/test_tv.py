@@ -127,7 +127,7 @@ def test_a_notice_to_shuffle_is_no_headline_and_long_names_stay_whole_while_they
     headline(tv).to_have_count(0)
     names = tv.locator(".turns .who")
     assert sorted(names.all_inner_texts()) == ["Thorin Oakenbeard", "Thorin Stonehammer", "Ysolde of the Nine Marshes"]
-    running.command("start_combat", monsters=", ".join(["Ancient Shadow Dragon"] * 12))
+    running.command("start_combat", monsters=", ".join(["Ancient Shadow Dragon of the Mire"] * 12))
     expect(names).to_have_count(15)
     assert {"Ysolde", "Thorin Oakenbeard", "Ancient Shadow B"} < set(names.all_inner_texts())
     assert_all_in_sight(tv, ".turns li")
