@@ -25,6 +25,7 @@ from rules.custom.reading_moves import MOVE_KEYS
 from rules.custom.reading_piles import HELD_KEYS, STOCK_KEYS
 from rules.custom.reading_rows import ROW_KEYS
 from rules.custom.scoring import Scorer
+from rules.custom.trial import sample_cards, trial_fields
 from rules.custom.writing import rewritten
 from rules.decks import full_deck
 from rules.errors import MalformedError
@@ -362,3 +363,15 @@ def test_the_manuals_recipes_give_what_they_say(name, move, cards, gm, numbers, 
 def test_each_way_to_score(keys, cards, total):
     game = load_game(f'{HEAD}deck.jokers = 1\nvalues.wild = "joker"\n[[moves]]\ndraw = 4\n{keys}')
     assert try_cards(game, "", cards)["total"] == total
+
+
+def test_drafts_of_published_games_in_format_1_open_and_give_the_same_once_rewritten(shared):
+    rng, paths = Random(0), sorted((shared / "data" / "game-drafts").glob("*.toml"))
+    assert paths
+    for path in paths:
+        old = read_game(path)
+        new = load_game(rewritten(old.source))
+        for move in [*old.rules.moves.values()] * 5:
+            numbers = {field.name: field.value for field in trial_fields(old.rules, move) if field.value}
+            cards, gm = sample_cards(old.rules, move, numbers, rng)
+            assert try_cards(new, move.name, cards, gm, numbers) == try_cards(old, move.name, cards, gm, numbers)
