@@ -21,7 +21,7 @@ import { order } from "./turns.js";
 const SMALL_FIGHT = 10;
 /** More rows than this scroll. */
 const FEW_TOOLS = 6;
-/** In letters of a deck's name. */
+/** In letters of a deck's name, beside a bare number. */
 const HALF_A_LINE = 8;
 
 /** Whether the GM wants each part unfolded, by its title. @type {Map<string, boolean>} */
@@ -75,7 +75,9 @@ function counters(view) {
 
 /** @param {GmView} view */
 function decks(view) {
-  const isNarrow = view.decks.every(({ name }) => shortened(name).length <= HALF_A_LINE);
+  const isNarrow = view.decks.every(
+    ({ name, count, low, exhausted }) => shortened(name).length <= HALF_A_LINE && count !== null && !low && !exhausted,
+  );
   const levels = h("div.list.deck-buttons", { class: isNarrow && "paired" }, view.decks.map(deckButton));
   return view.decks.length > 0 && part("Decks", !isCrowded(view), levels, actionPanel(view, "decks"));
 }
