@@ -78,6 +78,12 @@ const isStep = (/** @type {Action} */ { label }) => STEPS.includes(label);
 /** A number with − and + beside it. @param {Group} group */
 const isStepper = ({ actions }) => actions.some(isStep) && actions.every((each) => isStep(each) || !each.label);
 
+/** What a result lets one choose between, as a prompt's options, must be read to be chosen. @param {Group} group */
+const isToBeRead = ({ place, actions }) =>
+  place === "result" &&
+  actions.length <= 8 &&
+  actions.every(({ label, detail }) => !detail && !coloured(label)["data-colour"]);
+
 /**
  * The few that do something else than the rest of their row, as "Group" does among the characters.
  * @param {Action[]} actions
@@ -157,7 +163,7 @@ export function actionGroup(
   }
   const id = [group.place, group.tab, group.label || group.actions[0]?.label].join();
   const hasChoices = buttons.some((item) => item && "choose" in item);
-  const row = hasChoices ? chooser(group.label || UNNAMED, buttons, id) : buttons;
+  const row = hasChoices ? chooser(group.label || UNNAMED, buttons, id, isToBeRead(group)) : buttons;
   const inside = [cards, controls, row];
   const form = { key: box, "aria-label": box, class: stacked ? "stacked" : "inline", onsubmit };
   const isOnlyButtons = !cards && !controls.length;

@@ -136,8 +136,9 @@ sheet.onkeydown = (event) => {
  * @param {string} name What is being chosen. Recent choices are kept under it.
  * @param {(Choice | object | false | null)[]} items Choices, and among them any other elements, which always stay.
  * @param {string} id Tells it from other rows of that name.
+ * @param {boolean} isWhole It is never folded.
  */
-export function chooser(name, items, id = name) {
+export function chooser(name, items, id = name, isWhole = false) {
   const choices = /** @type {Choice[]} */ (items.filter((item) => item && "choose" in item));
   const lately = recent(name);
   const order = (/** @type {Choice} */ { label, props, stays }) =>
@@ -154,7 +155,7 @@ export function chooser(name, items, id = name) {
     return isThere && button(words, () => take(name, ranked[rank]), { ...props, "data-rank": rank });
   };
   const letters = shortened(choices.map(({ label }) => label).join("")).length;
-  const isFew = choices.length <= FEW.choices && letters <= FEW.letters;
+  const isFew = isWhole || (choices.length <= FEW.choices && letters <= FEW.letters);
   drawing.set(id, { name, choices });
   const more = {
     key: "more",
