@@ -11,6 +11,8 @@ from rules.hands import hand_pile
 from rules.packs import upright
 from rules.places import Place
 from rules.state import GM, PLAYER, Json
+from rules.table import Table as Laid
+from rules.table import TableCard
 from rules.text import percent
 from rules.views import Viewer
 from server.camera.holding import ShownHands
@@ -55,7 +57,14 @@ def _invent(table: Table, rng: Random, taps: int = 4, phones: bool = True) -> Ta
     cards, latest = some_cards(table, rng, 16), table.campaign.state.latest
     cards = [card for card in cards if len(sides) == 1 or card != "JOKER"]
 
+    def is_of_another_pile(side: str, card: str) -> bool:
+        game, state = table.campaign.game, replace(table.campaign.state, open=None)
+        warnings = game.view(state, Laid((TableCard("", side, card),))).warnings if game.source else ()
+        return any("is not drawn for" in warning for warning in warnings)
+
     def lay(side: str) -> None:
+        while len(cards) > 1 and is_of_another_pile(side, cards[-1]):
+            cards.pop()
         task.cards.setdefault(side, []).append(card := cards.pop())
         table.place(side, card)
 
@@ -64,7 +73,7 @@ def _invent(table: Table, rng: Random, taps: int = 4, phones: bool = True) -> Ta
     while len(cards) > 4 and table.campaign.state.latest is latest:
         lay(sides[0])
         table.look()
-    if rng.random() < 0.4 and not any(action["label"] == "Cheat" for action in offered(table.view())):
+    if rng.random() < 0.4 and cards and not any(action["label"] == "Cheat" for action in offered(table.view())):
         lay(sides[0])
     return task
 

@@ -205,7 +205,8 @@ def completing_groups(rules: Rules, state: State, phone: str | None) -> Iterator
     wanted = set(open_slots(state, move, result, phone)) - _needless(rules, move, inputs["given"])
     # A phone's own rows fill an open result of its own.
     wanted &= gms_slots(state, move) if state.open and phone and inputs["seat"] in (None, phone) else wanted
-    for asked in slot_fields(rules, move, {}, "values", _able(rules, state, inputs["seat"])):
+    foes = {key: name for key, name in _able(rules, state, inputs["seat"]).items() if key in inputs.get("present", ())}
+    for asked in slot_fields(rules, move, {}, "values", foes):
         if (slot := asked.name.removeprefix("values.")) in wanted:
             claims = {"who": phone} if phone and wants_name and slot != "against" else {}
             row = _row(state, move, asked, send | claims, inputs["sheet"], toggles=False)

@@ -24,6 +24,8 @@ class Inputs(SetUp):
     foe: NotRequired[str]
     """The name of whoever it is against."""
     foe_is_gms: NotRequired[bool]
+    present: NotRequired[list[str]]
+    """While no foe is named: the seats that were there, and so could be."""
     group: NotRequired[list[str]]
     """The ids of the earlier results of its group. It faces the GM's cards of the first."""
     rivals: NotRequired[list[list[str]]]

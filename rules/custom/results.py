@@ -18,7 +18,7 @@ from rules.options import defaults
 from rules.packs import upright
 from rules.state import GM, PLAYER, DeckDebit, Placing, Result, State
 
-_OF_THE_SEAT = ("by_gm", "nameless", "foe", "foe_is_gms")
+_OF_THE_SEAT = ("by_gm", "nameless", "foe", "foe_is_gms", "present")
 
 
 def seated(rules: Rules, state: State, inputs: Inputs, seat: str | None) -> Inputs:
@@ -37,7 +37,8 @@ def seated(rules: Rules, state: State, inputs: Inputs, seat: str | None) -> Inpu
     decks = {side: deck_id(rules, drawing.stock, GM if side == GM else holder) for side, drawing in move.sides.items()}
     if move.cheat and (hands := hands_of(rules, holder)) and hands[0].stock != move.own.stock.name:
         decks["hand"] = deck_under(rules, hands[0], holder)
-    flags = zip(_OF_THE_SEAT, (by_gm, nameless, foe and names[foe], foe and foe not in state.characters), strict=True)
+    of_the_foe = (names[foe], foe not in state.characters, None) if foe else (None, None, [*names] * move.has_foe)
+    flags = zip(_OF_THE_SEAT, (by_gm, nameless, *of_the_foe), strict=True)
     found: dict[str, Any] = {key: value for key, value in inputs.items() if key not in _OF_THE_SEAT}
     found |= {"seat": seat, "sheet": sheet, "decks": decks, **{key: value for key, value in flags if value}}
     found |= {"given": {slot: value for slot, value in given.items() if foe or slot != "foe"}}
