@@ -53,7 +53,7 @@ const hasSomething = (each) => shownCards(each).length + each.dice.length > 0;
 function scene(kind, props, cards, { heading, table, verdict }) {
   const folds = {
     early: "extras names",
-    late: "window tight pages meanings stakes list table words",
+    late: "window tight pages meanings stakes list table words bare",
     card: Math.max(1.5, Math.min(3.4, 7.5 / Math.sqrt(cards))),
   };
   const content = h("div.scene", {}, h("div.heading", {}, heading), table, verdict);
