@@ -136,7 +136,11 @@ def drawn_piles(recogniser: Recogniser, faces: Faces, count: int, seed: int = 3)
     """Each card is laid on an untidy pile of up to seven others, one time in four reversed."""
     rng, total, frames = Random(seed), Counter[str](), 0
     while total.total() < count:
-        watcher, untidy, known = Watcher(recogniser, stacked_zones(["player"])), rng.choice([0.05, 0.12, 0.25]), set()
+        watcher, untidy, known = (
+            Watcher(recogniser, stacked_zones(["player"])),
+            rng.choice([0.05, 0.12, 0.25]),
+            set[int](),
+        )
         film = Film(demo.felt((960, 540)), 96, random_hand(Library(), rng, ARM), rng)
         for name in rng.sample(list(faces), min(8, count - total.total())):
             turned, new = rng.random() < 0.25, dict[int, SeenCard]()
@@ -199,20 +203,24 @@ def film(folder: Path, draws: int) -> None:
 
 @main.command()
 @click.argument("folder", type=_FOLDER)
-@click.option("--draws", default=48)
+@click.option("--draws", default=24)
 def pile(folder: Path, draws: int) -> None:
-    """The scans in this folder are taught, and turned onto piles."""
-    faces = faces_in(folder)
-    click.echo(dict(drawn_piles(PackRecogniser([taught_from_scans(faces).known()]), faces, draws)))
+    """The scans in this folder are turned onto piles."""
+    click.echo(dict(drawn_piles(*_reader_of(folder), draws)))
 
 
 @main.command()
 @click.argument("folder", type=_FOLDER)
-@click.option("--hands", default=12)
+@click.option("--hands", default=10)
 def held(folder: Path, hands: int) -> None:
-    """The scans in this folder are taught, and held up in fans."""
+    """The scans in this folder are held up in fans."""
+    click.echo(dict(held_hands(*_reader_of(folder), hands)))
+
+
+def _reader_of(folder: Path) -> tuple[Recogniser, Faces]:
+    """Waite-Smith's faces are read as they come, and any others are taught."""
     faces = faces_in(folder)
-    click.echo(dict(held_hands(PackRecogniser([taught_from_scans(faces).known()]), faces, hands)))
+    return PackRecogniser([waite_smith() if "waite" in folder.name else taught_from_scans(faces).known()]), faces
 
 
 def _cpu(job: Callable[[], object]) -> float:

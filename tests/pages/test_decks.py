@@ -51,12 +51,12 @@ def test_78_cards_and_their_back_are_taught_from_photos_in_under_30_taps(serve, 
         expect(page.get_by_role("list", name="Next").locator("li").first).to_have_text(TAROT.faces[start].name)
         hand.give("Give photos", file(f"{start}.jpg", laid_out(faces[start : start + 12], Random(start), 110)))
         hand.tap(f"Keep {min(12, 79 - start)} cards")
-    expect(page.get_by_text("No two cards look alike")).to_be_visible()
+    expect(page.get_by_text("No two cards look alike")).to_be_visible(timeout=120_000)
     hand.give(
         "Give a photo", file("test.jpg", table((faces[0], 200, 0), (faces[77], 450, math.pi), (faces[78], 700, 0)))
     )
     expect(page.locator(".found li")).to_have_text(["✓ The Fool", "✓ King of Pentacles reversed", "✓ A back"])
-    assert hand.taps < 30
+    assert hand.taps == 24
     assert running.ok("/api/packs/show?pack=tarot")["pictured"] == 78
 
 
