@@ -6,8 +6,8 @@ import numpy as np
 from vision.geometry import Image, cut, index_window
 from vision.reading import Reading, SeenCard
 from vision.stills.glare import white_patches
+from vision.stills.voting import SMALLEST_CARD
 
-SMALLEST_CARD = 60
 ADVICE = {
     "dark": "It is too dark. Add a lamp, to one side of the camera.",
     "glare": "Glare can wash out a card. Dim the lamp or move it to one side, or take off glossy sleeves.",

@@ -24,7 +24,7 @@ from vision.stills.grouping import group
 from vision.stills.letters import dutch_by_letters, with_v_settled
 from vision.stills.looking import Detectors
 from vision.stills.teaching import TaughtDeck
-from vision.stills.voting import Vote
+from vision.stills.voting import Vote, doubted_if_small
 
 _STRETCH = 1.7
 """Undoes the foreshortening of a camera that is tilted by 54°, and enough of it from 45° to 65°."""
@@ -56,6 +56,7 @@ class Recogniser:
         With no `card_width` it is taken for the whole table, and glare that could hide a card is a question.
         """
         reading = self._either_way(picture, card_width, skip)
+        reading = replace(reading, cards=tuple(map(doubted_if_small, reading.cards)))
         if card_width:
             return reading
         return replace(reading, cards=(*reading.cards, *hidden_by_glare(picture, reading.cards)))

@@ -239,6 +239,15 @@ def test_a_card_that_glare_has_painted_white_is_a_question(recogniser, reach):
     assert [card.patch.contains(np.array([490, 220])) for card in doubts] == [True]
 
 
+def test_a_white_sheet_is_no_glare_where_print_shows_on_it(recogniser):
+    picture = laid(faces("9d"))
+    picture[420:700, 700:1100] = 255
+    assert [card.hidden for card in recogniser.read(picture).cards] == [False, True]
+    for y in (460, 680):
+        cv2.putText(picture, "round two: our turn", (720, y), cv2.FONT_HERSHEY_SIMPLEX, 1.1, (20, 20, 20), 4)
+    assert [card.card for card in recogniser.read(picture).cards] == ["9D"]
+
+
 def test_a_back_that_was_turned_over_makes_its_like_surer_and_its_unlike_less_sure():
     recogniser, own, other = Recogniser(), lattice_back(Random(3)), demo.back()
     before = recogniser.read(laid([own, other], pitch=300, seed=1)).cards
@@ -259,7 +268,7 @@ def test_another_packs_corners_are_found_in_perspective(recogniser, seed):
         assert miss < min(0.08, corner_miss(card.patch.corners(), card.corners))
 
 
-@pytest.mark.parametrize("pitch", [0.42, 0.5, 0.7])
+@pytest.mark.parametrize("pitch", [0.38, 0.42, 0.5, 0.7])
 def test_cards_in_a_straight_column_are_separate_cards(recogniser, pitch):
     column = [Placed(card, 640, 240 + 130 * pitch * n, 130) for n, card in enumerate(sprites("9s 8h 7s 6d"))]
     reading = recogniser.read(Camera().shoot(draw_table(demo.felt(), column)[0], Random(0)))

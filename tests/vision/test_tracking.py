@@ -254,6 +254,14 @@ def test_a_back_that_hangs_out_of_the_picture_is_not_counted(new_table):
     assert list(table.lay({"ks": (480, 400), "back.1": (950, 130)}, then=2).values()) == ["KS"]
 
 
+@pytest.mark.slow
+def test_a_card_that_is_swept_off_a_white_table_has_gone(recogniser):
+    table = Table(recogniser, demo.felt(SIZE) * 0 + 241)
+    table.lay({})
+    assert list(table.lay({"6h": (480, 400)}).values()) == ["6H"]
+    assert table.show(table.film.sweep(), then=2) == {}
+
+
 def test_glare_is_one_question_once_something_has_reached_it(recogniser):
     def shown(*moves):
         shots = (

@@ -6,7 +6,9 @@ import pytest
 
 from rules.errors import MalformedError
 from tests.helpers import table_picture
+from vision.geometry import RotatedRect
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
+from vision.reading import Odds, SeenCard
 from vision.recogniser import Recogniser
 from vision.scenes import demo
 from vision.scenes.camera import Camera
@@ -14,9 +16,9 @@ from vision.scenes.clutter import random_lookalike
 from vision.scenes.library import Library
 from vision.scenes.table import Placed, draw_table
 from vision.stills.features import Features
-from vision.stills.grouping import group
+from vision.stills.grouping import Group, group
 from vision.stills.teaching import Example
-from vision.stills.voting import KINDS, Vote, seen_card
+from vision.stills.voting import KINDS, Vote, doubted_if_small, seen_card
 from vision.training.vote import Judged, fit_vote, save_vote
 
 
@@ -38,6 +40,18 @@ def test_what_is_in_doubt_is_asked_about(recogniser, laid, chances, face_down, c
     best = group(recogniser.classified(table_picture(player=laid)))[0]
     seen = seen_card(best, [chances.get(kind, 0) for kind in KINDS])
     assert (seen.face_down, seen.card and str(seen.card), seen.sure) == (face_down, card, sure)
+
+
+def test_a_clear_index_is_asked_about_unless_it_repeats_the_card_that_it_lies_on(recogniser):
+    king, nine = (group(recogniser.classified(table_picture(player=card)))[0] for card in ("ks", "9d"))
+    loose, nothing = Group(None, king.indices[:1]), [float(kind == "nothing") for kind in KINDS]
+    assert [bool(seen_card(loose, nothing, faces)) for faces in ([], [nine], [king])] == [True, True, False]
+
+
+@pytest.mark.parametrize("width, rival, sure", [(50, 0.04, False), (50, 0.001, True), (90, 0.04, True)])
+def test_a_small_card_is_sure_only_with_next_to_no_rival(width, rival, sure):
+    card = SeenCard(RotatedRect(0, 0, width, 1.45 * width, 0), "AS", 0.95, odds=Odds({"AS": 0.95, "AC": rival}))
+    assert doubted_if_small(card).sure == sure
 
 
 @pytest.mark.slow

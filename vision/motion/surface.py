@@ -190,6 +190,10 @@ class Surface:
             return True
         return shaded_too and share(~self._things() & self._unsettled, telling) > 0.8
 
+    def is_blank(self, patch: RotatedRect) -> bool:
+        """Whether every trace of a card has gone. On a white table, that is no more than its pips."""
+        return share(self._foreign, self._mask([patch], 0.92)) < 0.005 < self.novelty(patch)
+
     def novelty(self, patch: RotatedRect) -> float:
         """The share of a place that looks neither as the bare table nor as the known cards did."""
         return share(self._unsettled, self._mask([patch], 0.92)) if cv2.hasNonZero(self._unsettled) else 0

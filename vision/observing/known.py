@@ -71,10 +71,13 @@ class Known:
             if not any(patch.contains(index.centre, 0.95) for patch in covers) and still_shows(earlier, picture, index)
         ]
 
-    def shows_as(self, card: SeenCard, picture: Image) -> bool:
-        """Whether a reading has this card's name, from an index of this card that looks as it did."""
-        showing = self.showing(picture) if card.card == self.card.card else ()
-        return any(own.is_about(index) for own in showing for index in card.indices)
+    def shows_within(self, card: SeenCard, picture: Image) -> bool:
+        """Whether an index of its own looks as it did, though it lies well inside that card or gave it its name."""
+        named_by = card.indices if card.card == self.card.card else ()
+        return any(
+            any(map(own.is_about, named_by)) or (not self.later and card.patch.contains(own.centre, 0.7))
+            for own in self.showing(picture)
+        )
 
     def may_be_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Whether a reading with another name, and a trace of doubt, has just this card's picture. It was nudged."""
@@ -128,6 +131,8 @@ class KnownPlaces:
             return Glance(View.SAME if known.showing(picture) else View.CHANGED)
         if is_out_of_view(known.card, picture):
             return Glance(View.BARE)
+        if known.card.indices and surface.is_blank(patch) and not known.showing(picture):
+            return Glance(View.BARE, stirring=surface.is_stirring(patch))
         uncovered, changed = surface.compare(patch, covers)
         # A back is known by a sliver of it. A card that lands on a face changes little but the pips.
         shows = uncovered > (0.06 if known.card.face_down else 0.5)

@@ -165,7 +165,7 @@ class Observer:
         has_left = not card.card and self.surface.novelty(patch) > 0.75
         if card.face_down or is_askew or has_left or sum(each.sure for each in cards) > 1:
             return None
-        if is_partial(card) and any(face.shows_as(card, self._picture) for face in self.known.faces):
+        if is_partial(card) and any(face.shows_within(card, self._picture) for face in self.known.faces):
             return None  # An old corner shows within the cut, so what has come does not lie on top.
         if card.indices and not card.outlined:
             card = replace(card, sure=False)  # The cut may have caught the corner of a lower card.

@@ -15,6 +15,7 @@ _STEPS_TO_A_WIDTH = 16
 _NARROWEST = 0.75
 """In card widths. A narrower patch leaves enough of a card showing for it to be found."""
 _MOST_QUESTIONS = 3
+_INK, _FEWEST_MARKS = 110, 3
 
 
 def white_patches(picture: Image, cards: Sequence[SeenCard]) -> list[RotatedRect]:
@@ -31,7 +32,19 @@ def white_patches(picture: Image, cards: Sequence[SeenCard]) -> list[RotatedRect
     count, numbers = cv2.connectedComponents(white * (depth > 0.5 * _NARROWEST * width))
     middles = [np.unravel_index(np.argmax(depth * (numbers == number)), depth.shape) for number in range(1, count)]
     middles.sort(key=lambda middle: -depth[middle])
-    return [RotatedRect(float(x * step), float(y * step), width, 1.45 * width, math.pi / 2) for y, x in middles]
+    return [
+        RotatedRect(float(x * step), float(y * step), width, 1.45 * width, math.pi / 2)
+        for y, x in middles
+        if not _is_printed_on(small, white, int(x), int(y), round((depth[y, x] + width) / step))
+    ]
+
+
+def _is_printed_on(small: Image, white: Image, x: int, y: int, reach: int) -> bool:
+    """Whether dark marks stand in the white nearby. Where print shows, as on a sheet, a card's pips would too."""
+    near = np.s_[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1]
+    _, numbers, boxes, _ = cv2.connectedComponentsWithStats(np.pad(~white[near], 1, constant_values=255))
+    inked = np.unique(numbers[1:-1, 1:-1][small[near].min(axis=2) < _INK])
+    return int((boxes[inked, 2:4].min(axis=1) < _STEPS_TO_A_WIDTH / 2).sum()) >= _FEWEST_MARKS
 
 
 def hidden_by_glare(picture: Image, cards: Sequence[SeenCard]) -> list[SeenCard]:

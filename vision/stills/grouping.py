@@ -85,11 +85,19 @@ def _pair_cost(first: ClassifiedCrop, second: ClassifiedCrop) -> float:
 
 
 def _is_an_echo(index: ClassifiedCrop, other: ClassifiedCrop) -> bool:
-    """A rank is sometimes found again, faintly, with a pip beside it for its suit, as large print has it."""
+    """A rank is sometimes found again, less clearly, with a pip beside it for its suit, as large print has it."""
     echo, clear = index.detection, other.detection
-    if echo.score > 0.6 * clear.score or echo.patch.distance(clear.patch) > 0.6 * echo.patch.height:
+    reach = 0.6 if echo.score < 0.6 * clear.score else 0.4 if agreement(index, other) > 0.8 else 0
+    if echo.score >= clear.score or echo.patch.distance(clear.patch) >= reach * echo.patch.height:
         return False
     return math.cos(echo.patch.angle - clear.patch.angle) > 0.7 and agreement(index, other) > 0.5
+
+
+def _straddles(index: ClassifiedCrop, others: Sequence[ClassifiedCrop]) -> bool:
+    """Two indices that stand end to end are also found as one, which looks like a joker's word."""
+    patch = index.detection.patch
+    parts = [other.detection.patch for other in others if other.is_legible and other is not index]
+    return sum(patch.contains(part.centre, 1.1) and part.height < 0.7 * patch.height for part in parts) > 1
 
 
 def _is_under(index: ClassifiedCrop, other: ClassifiedCrop) -> bool:
@@ -113,6 +121,7 @@ def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
     indices = [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.named > 0.3]
     near = _pairs_within(indices, indices, 3)
     echoes = {one for one, other in near if _is_an_echo(indices[one], indices[other])}
+    echoes |= {number for number, index in enumerate(indices) if not index.is_legible and _straddles(index, indices)}
     column = [
         (one, other) for one, other in near if not {one, other} & echoes and _is_under(indices[one], indices[other])
     ]
@@ -161,7 +170,21 @@ def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
         held = [number for number in lined_up if outline.patch.contains(indices[number].detection.patch.centre)]
         return outline.kind == Kind.FACE and len(held) > 1
 
-    return [each for each in groups if each.indices or not is_a_column(each.crops[0].detection)]
+    return [
+        each
+        for each in groups
+        if each.indices or not (is_a_column(each.crops[0].detection) or _is_outlined_again(each.crops[0], groups))
+    ]
+
+
+def _is_outlined_again(whole: ClassifiedCrop, groups: Sequence[Group]) -> bool:
+    """A slanted card can get a second outline, turned a little, which has its middle and reads as its indices do."""
+    patch = whole.detection.patch
+    return whole.named > 0.5 and any(
+        other.patch.distance(patch) < 0.1 * patch.width and agreement(whole, other.indices[0]) > 0.7
+        for other in groups
+        if other.whole and len(other.indices) > 1
+    )
 
 
 def _may_be_misread(index: ClassifiedCrop, mate: ClassifiedCrop, card: RotatedRect) -> bool:
@@ -179,8 +202,11 @@ def _mirrors_one_of(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], card
 
 def _joining_cost(a: Group, b: Group) -> float:
     """Under 1 if two groups that read alike are one card: its outline was missed, misplaced or found twice."""
-    both = a.indices + b.indices
-    pair_costs = [_pair_cost(one, other) for one in a.indices for other in b.indices]
+    # A blur that was let into an empty corner does not keep the true index out of it.
+    first, second = (
+        [crop for crop in each.indices if crop.is_legible or agreement(crop, each.indices[0]) > 0.3] for each in (a, b)
+    )
+    both, pair_costs = first + second, [_pair_cost(one, other) for one in first for other in second]
     if a.whole and b.whole:
         apart = a.patch.distance(b.patch) / min(a.patch.width, b.patch.width)
         fits = _in_separate_corners(

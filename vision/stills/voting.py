@@ -1,7 +1,8 @@
 """Decides what each group of crops is, and how sure that is. The weights are fitted, in models/vote.json."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import msgspec
@@ -11,19 +12,23 @@ from rules.cards import BY_CODE
 from rules.errors import MalformedError
 from vision.geometry import Floats
 from vision.networks.labels import JOKER_MARK, V_MARK, Kind
-from vision.networks.reader import softmax
+from vision.networks.reader import ClassifiedCrop, softmax
 from vision.reading import Crop, Odds, Reading, SeenCard
 from vision.stills.backs import KnownBacks
 from vision.stills.features import Features, odds_by_known_backs, table_features
-from vision.stills.grouping import Group
+from vision.stills.grouping import Group, agreement
 
 KINDS = ("nothing", "face", "unreadable", "joker", "back")
 """What a group can be. An unreadable face has no legible index. It may be guessed by its pips, but is never sure."""
 SURE = 0.9
+SMALLEST_CARD = 60
+"""In pixels. Narrower cards are so often near the limit that their small doubts add up to wrong tables."""
+_VERY_SURE = 0.98
+"""What it takes for such a card's name to be sure, and for a joker whose mark was only faintly found."""
 _WORTH_ASKING = 0.33
 """How likely a face or a joker must be to get a question. Raising it saves taps, and passes over more cards."""
-_WORTH_ASKING_IF_READ = 0.05
-"""The same where an index was clearly read. Only what is all but surely a repeat or a keyboard's key is passed over."""
+_WORTH_ASKING_IF_REPEATED = 0.05
+"""The same for a clear index that lies on a likelier card of its name. Any other clear index always gets one."""
 _WORTH_ASKING_IF_A_BACK, _SURE_BACK = 0.45, 0.55
 """Between these, what may be a back or nothing gets a question."""
 COST_OF_A_MISSED_FACE = 4
@@ -82,7 +87,9 @@ class Vote:
         if groups and backs and backs.thumbnails:
             kinds[:, KINDS.index("back")] *= odds_by_known_backs(groups, backs)
             kinds /= kinds.sum(axis=1, keepdims=True)
-        cards = [card for vote in zip(groups, kinds.tolist(), strict=True) if (card := seen_card(*vote))]
+        likely = list(compress(groups, kinds[:, KINDS.index("face")] > 0.5))
+        votes = zip(groups, kinds.tolist(), strict=True)
+        cards = [card for group, chances in votes if (card := seen_card(group, chances, likely))]
         return Reading(*size, tuple(sorted(cards, key=lambda card: card.patch.x)))
 
 
@@ -103,13 +110,10 @@ def card_odds(group: Group) -> Floats:
     return np.outer(softmax(suits), softmax(ranks)).ravel()
 
 
-def seen_card(group: Group, kinds: Sequence[float]) -> SeenCard | None:
+def seen_card(group: Group, kinds: Sequence[float], likely_faces: Sequence[Group] = ()) -> SeenCard | None:
     nothing, face, unreadable, joker, back = kinds
     face_up = face + unreadable + joker
-    if (
-        face_up < (_WORTH_ASKING_IF_READ if _is_read(group) else _WORTH_ASKING)
-        and nothing > 1 - _WORTH_ASKING_IF_A_BACK
-    ):
+    if nothing > 1 - _WORTH_ASKING_IF_A_BACK and face_up < _least_to_ask(group, likely_faces):
         return None
     crops = tuple(Crop(crop.detection.kind != Kind.INDEX, crop.pixels) for crop in group.crops)
     labels = card_odds(group)
@@ -120,13 +124,19 @@ def seen_card(group: Group, kinds: Sequence[float]) -> SeenCard | None:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops, odds=odds)
     guesses, confidence = tuple(card for card, _ in ranked[:_GUESSES]), ranked[0][1]
     card = guesses[0] if confidence > _WORTH_NAMING or face > 0.65 else None
-    sure = labels.max() * face >= SURE or (joker >= SURE and _is_marked_as_a_joker(group))
+    sure = labels.max() * face >= SURE or _is_surely_a_joker(group, joker)
     indices = tuple(crop.detection.patch for crop in group.indices)
     return SeenCard(group.patch, card, confidence, bool(sure), False, guesses, indices, crops, odds)
 
 
-def _is_read(group: Group) -> bool:
-    return any(crop.is_clear for crop in group.indices)
+def _least_to_ask(group: Group, likely_faces: Sequence[Group]) -> float:
+    def is_repeated(index: ClassifiedCrop) -> bool:
+        under = (face for face in likely_faces if face.patch.contains(index.detection.patch.centre, 1.2))
+        return any(agreement(index, crop) > 0.5 for face in under for crop in face.indices)
+
+    if not (clear := [crop for crop in group.indices if crop.is_clear]):
+        return _WORTH_ASKING
+    return _WORTH_ASKING_IF_REPEATED if all(map(is_repeated, clear)) else 0
 
 
 def _is_bleached(group: Group) -> bool:
@@ -134,6 +144,15 @@ def _is_bleached(group: Group) -> bool:
     return bool(group.whole and (group.whole.pixels[8:-8, 6:-6] > 240).mean() > 0.95)
 
 
-def _is_marked_as_a_joker(group: Group) -> bool:
+def _is_surely_a_joker(group: Group, chance: float) -> bool:
     """Any picture on white could be a joker's. Only the word or badge in its corner, or a lesson, makes it sure."""
-    return any(crop.marks[JOKER_MARK] > 0.5 for crop in group.indices) or any(crop.taught for crop in group.crops)
+    marks = [crop.detection.score for crop in group.indices if crop.marks[JOKER_MARK] > 0.5]
+    if any(crop.taught for crop in group.crops) or max(marks, default=0) > 0.3:
+        return chance >= SURE
+    return bool(marks) and chance >= _VERY_SURE
+
+
+def doubted_if_small(card: SeenCard) -> SeenCard:
+    is_small = card.outlined and not card.face_down and card.patch.width < SMALLEST_CARD
+    is_disputed = card.confidence < _VERY_SURE * sum(card.odds.names.values())
+    return replace(card, sure=False) if is_small and is_disputed else card

@@ -129,7 +129,9 @@ class Tracker:
             before = 0 if has_moved and not find.steady else place.presence
             # A phone sends few pictures of a still table. What has lain through such a gap counts for those not sent.
             looks = 1 if has_moved else min(max(1, (self._time - place.read_at) / limits.bare_for), limits.enough)
-            place.presence, reshape = min(before + looks * weight * max(evidence, limits.weak), limits.enough), True
+            place.presence = min(before + looks * weight * max(evidence, limits.weak), limits.enough)
+            # An outline that is guessed from one corner does not replace one that was seen there.
+            reshape = has_moved or not is_partial(card) or is_partial(place.best) or not place.best.sure
         place.read(card, weight, reshape=reshape)
         if not (place.id and place.sure):
             place.sure = place.is_agreed(limits.sure) and not is_suspect(find, place, others, limits)

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from vision.geometry import CARD_FILL, CROP_SIZE, INDEX_FILL, Floats, Image, RotatedRect, cut, normalise_crops, resize
-from vision.networks.detector import OUTLINER_CARD_WIDTH, stretch_contrast
+from vision.networks.detector import OUTLINER_CARD_WIDTH, lies_below, stretch_contrast
 from vision.networks.labels import MARKS, MIRRORED_MARK, Kind
 from vision.networks.reader import Reader, certainty
 from vision.networks.runtime import SHIPPED_MODELS
@@ -137,6 +137,12 @@ def _has_a_hidden_back(labels: Floats) -> bool:
     return any(kind == Kind.BACK and top.contains(low.centre, 1.1) for (kind, low), (_, top) in combinations(cards, 2))
 
 
+def _has_a_column(labels: Floats) -> bool:
+    """Whether two indices stand end to end."""
+    indices = [RotatedRect(*patch) for kind, *patch in labels[:, :6].tolist() if kind == Kind.INDEX]
+    return any(lies_below(a, b) and a.distance(b) < 1.8 * a.height for a, b in combinations(indices, 2))
+
+
 def finder_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
     return _pose_batch([_finder_view(*rng.choice(scenes), rng) for _ in range(FINDER_BATCH)])
 
@@ -227,4 +233,5 @@ def batch_maker(name: str, shards: Sequence[Path]) -> Callable[[Random], Batch]:
         # Hidden backs are what it misses most, so their scenes are shown twice as often.
         scenes += [scene for scene in scenes if _has_a_hidden_back(scene[1])]
         return partial(outliner_batch, scenes, slanted=0.5 * (name == "pack_outliner"))
-    return partial(finder_batch, scenes)
+    # It takes two indices of a column for one, so their scenes are shown three times as often.
+    return partial(finder_batch, scenes + 2 * [scene for scene in scenes if _has_a_column(scene[1])])
