@@ -16,7 +16,7 @@ SPOILERS = {
     "overlap": ".verdict { margin-top: -4em }",
     "cut off": ".stage .title { width: 4em; white-space: nowrap; overflow: hidden }",
     "too small": ".stage .title { font-size: 20px }",
-    "broken word": ".stage .title { width: 2em; word-break: break-all }",
+    "broken word": "header * { max-width: 2em; white-space: normal; word-break: break-all }",
     "larger than the result": ".stage .headline { font-size: 1em }",
     "out of view": ".stage .headline { transform: translateY(100vh) }",
 }

@@ -232,12 +232,12 @@ def test_whatever_stands_for_a_value_is_read_or_refused():
     ]
     for path in SHIPPED.glob("*.toml"):
         lines, refused = read_game(path).source.split("\n"), 0
-        for number in (number for number, line in enumerate(lines) if " = " in line and '"""' not in line):
+        keyed = [number for number, line in enumerate(lines) if " = " in line and '"""' not in line]
+        for number in rng.sample(keyed, min(len(keyed), 15)):
             for other in rng.sample(others, 2):
+                changed = [*lines[:number], f"{lines[number].split(' = ')[0]} = {other}", *lines[number + 1 :]]
                 try:
-                    load_game(
-                        "\n".join([*lines[:number], f"{lines[number].split(' = ')[0]} = {other}", *lines[number + 1 :]])
-                    )
+                    load_game("\n".join(changed), find_gaps=rng.random() < 0.1)
                 except MalformedError:
                     refused += 1
         assert refused

@@ -15,7 +15,8 @@ from server.storage.folder import DataFolder
 from server.web.app import create_app
 from tests.helpers import gm_client, upcard
 
-FOR_PLAYERS = {"/", "/overlay", "/play", "/api/state", "/api/stream", "/api/screen/qr", "/api/packs/picture"}
+FOR_PLAYERS = {"/", "/overlay", "/play", "/api/state", "/api/stream", "/api/screen/qr"}
+FOR_PLAYERS |= {"/api/faces", "/api/packs/picture"}
 
 
 @pytest.fixture

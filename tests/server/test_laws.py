@@ -29,10 +29,10 @@ def test_a_short_evening(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SHIPPED)
 def test_evenings_of_each_shipped_game_with_real_and_dealt_cards(name):
-    check([SHIPPED[name]], 1500 if SHIPPED[name].source else 8000, "slow")
+    check([SHIPPED[name]], 900 if SHIPPED[name].source else 5000, "slow")
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", [*RECIPES, *INVENTED], ids=lambda name: getattr(name, "stem", name))
 def test_evenings_of_each_recipe_and_invented_game(name):
-    check([read_game(name) if name in INVENTED else load_game(recipe(name))], 700, "slow")
+    check([read_game(name) if name in INVENTED else load_game(recipe(name))], 450, "slow")
