@@ -100,10 +100,10 @@ def afterwards(state: State, phone: str | None) -> Iterator[Group]:
             Action(name, fill_in(result, phone, victim=key), detail="" if phone else armour(state, key))
             for key, name in opponents(state, seat).items()
         ]
-    if is_undecided and not phone and not (state.turns.round and rows.get("It was at") and not roll["label"]):
+    if is_undecided and not (state.turns.round and rows.get("It was at") and not roll["label"]):
         usual = {target: if_against(result, target) for target in USUAL_TARGETS}
         rows["It needed"] = [
-            Action(each.label, fill_in(result, None, text=f"v{target}"), detail=each.text, tone=cast(str, each.tone))
+            Action(each.label, fill_in(result, phone, text=f"v{target}"), detail=each.text, tone=cast(str, each.tone))
             for target, each in usual.items()
         ]
     yield from (Group(label, actions, place="result") for label, actions in rows.items() if actions)

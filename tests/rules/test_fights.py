@@ -282,7 +282,7 @@ def test_a_bare_card_says_what_it_would_be_and_a_phone_can_claim_only_that(begin
         with pytest.raises(IllegalError):
             table.command(sent, table.who(who))
     press(table, "It used", "Stealth", "Bo")
-    press(table, "It needed", "DC 15")
+    press(table, "It needed", "DC 15", "Bo")
     assert shown(table, "title", "total", "success") == ("Bo · Stealth check", 16, True)
     table.enter(player="9s")
     assert shown(table, "title", "total", "target") == ("Check", 9, None)
