@@ -36,8 +36,11 @@ def move_in(rules: Rules, set_up: SetUp) -> Move:
 def worked_out(amount: Amount, named: Named) -> float | None:
     """None if one of its numbers has no value. Dividing rounds down."""
     total: float = 0
-    for name, times, over, _ in amount:
-        if (value := named.get(name) if name else 1) is None:
+    for name, times, over, _, parts in amount:
+        value = named.get(name) if name else 1
+        if parts:
+            value = (max if name == "max" else min)(added_up(part, named) for part in parts)
+        if value is None:
             return None
         total += value * times if over == 1 else value * abs(times) // over * (1 if times > 0 else -1)
     return total

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from rules.custom.amounts import Named, added_up
+from rules.custom.amounts import Named, added_up, worked_out
 from rules.custom.records import Inputs
 from rules.custom.spec import ALL, CARDS_IN, FOE, MAX_DRAW, Counter, Move, Row, Rules
 from rules.state import PLAYER
@@ -55,7 +55,8 @@ class Effects:
             self._now |= {key: (self._now[key] or 0) + 1} if key in self._now else {}
         applied = []
         for row in rows:
-            if not all(wanted.holds(self._value(key)) for key, wanted in row.after.items()):
+            so_far = {**named, **{key: self._value(key) for key in self._now}} if row.after else named
+            if not all(wanted.holds(worked_out(amount, so_far)) for amount, wanted in row.after.items()):
                 continue
             applied.append(row)
             self._now |= {key: added_up(value, named) for name, value in row.set for key in self._keys(name)}

@@ -13,7 +13,7 @@ from random import Random
 from rules.custom.amounts import SetUp, added_up, numbers_in
 from rules.custom.poker import HANDS
 from rules.custom.scoring import Scored, Scorer
-from rules.custom.spec import ASK, CARDS_IN, FOE, MAX_DRAW, Move, Range, Row, Rules, Term
+from rules.custom.spec import ASK, CARDS_IN, FOE, MAX_DRAW, Move, Range, Row, Rules, Term, names_in
 from rules.custom.verdict import Verdict
 from rules.options import defaults
 from rules.packs import labels
@@ -35,7 +35,7 @@ def _limits(rules: Rules, move: Move) -> dict[str, Range]:
 def _reach(rules: Rules, move: Move, key: str) -> Range:
     limits, low, high = _limits(rules, move) | {"": Range(1, 1), ASK: Range()}, 0.0, 0.0
     for term in (term for term in move.amounts.get(key, ()) if term.times):
-        limit = limits.get(term.name, Range(0))
+        limit = Range() if term.parts else limits.get(term.name, Range(0))
         least, most = sorted(end * term.times / term.over for end in (limit.low, limit.high))
         low, high = low + least, high + most
     return Range(low, high)
@@ -131,7 +131,7 @@ def find_gap(rules: Rules, move: Move) -> str:
         return f'there is nothing for {cards}. Add a row for each, or a last one for the card "any".'
     for verdict in islice(_verdicts(rules, move), min(_MOST_TRIED, _MOST_CHECKS // len(rows))):
         if not verdict.mine.bust and not any(map(verdict.fits, rows)):
-            tested = dict.fromkeys(term.name for row in rows for amount in row.ranges for term in amount if term.name)
+            tested = dict.fromkeys(name for row in rows for amount in row.ranges for name in sorted(names_in(amount)))
             named = (name for name in tested if name not in ("#success", "#bust"))
             parts = [f"{name.lstrip('#')} {round(verdict.numbers.get(name) or 0, 3):g}" for name in named]
             for name in dict.fromkeys(name for row in rows for name in row.patterns):

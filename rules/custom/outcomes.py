@@ -44,7 +44,7 @@ def _filled(text: str, row: Row, verdict: Verdict, named: Named, names: dict[str
     words = names | {
         "card": cards.name(card) if card else "",
         "gm card": cards.name(verdict.gm.card) if verdict.gm and verdict.gm.card else "",
-        "suit": cards.suit_name(cards.suit_of.get(card or "") or ""),
+        "suit": cards.suit_name(cards.suit_of.get(card or "") or verdict.scorer.numbers.suit),
     }
 
     def fill(found: re.Match[str]) -> str:

@@ -120,6 +120,10 @@ def _why_no_term(text: str, names: Names) -> str:
     causes = {
         f'there can be several of "{word[:40]}", so it has no one value.': word in map(plain, names.several),
         f'"{word[:40]}" is a suit on the sheet, and has no number.': word in map(plain, names.suits),
+        "only a pile on the table can be counted, since real hands are not tracked. Keep a counter.": word.startswith(
+            "cards in "
+        ),
+        'brackets go only with max and min, one pair at a time: "max(0, total - 2)".': "(" in word,
         f'"{word}" works only in a move\'s own keys, such as add.': word in ("ask", "a stat"),
         f'"{word}" is not known yet when this is worked out.': f"#{word}" in OWN_NUMBERS,
         f'dice are like "d6" or "2d6": up to {MAX_DICE}, of 2 to 100 sides, and only in a move or its rows.': (
@@ -146,6 +150,9 @@ def _terms(text: str, names: Names, sign: int = 1) -> list[Term]:
         # A move's own dice each have a box, for those who roll real ones.
         die = f"d{int(dice[2])}"
         return [Term(die, sign)] * count if names.asks else [Term(f"{count if count > 1 else ''}{die}", sign)]
+    if (bounded := re.fullmatch(r"(max|min) ?\(([^()]+)\)", word)) and "," in bounded[2]:
+        inner = replace(names, asks=False, dice=names.dice and not names.asks)
+        return [Term(bounded[1], sign, parts=tuple(amount_named(part, inner) for part in bounded[2].split(",")))]
     scaled = re.fullmatch(r"(.+?) ?([*/×]| x ) ?([1-9]\d{0,3})", word)
     if first := re.fullmatch(r"(\d{1,4}) ?(?:[*×]|x ) ?(.+)", word):
         return _terms(first[2], names, sign * int(first[1]))
@@ -159,11 +166,21 @@ def _terms(text: str, names: Names, sign: int = 1) -> list[Term]:
 def amount_named(text: str, names: Names) -> Amount:
     if names.find(text) or names.find(plain(text).removeprefix("-")):
         return tuple(_terms(text, names))
-    parts = re.split(r"(?<=\S)\s*(?:\+|(?=[-−–](?:\s|\d)))", text[:300])
+    parts = re.split(r"(?<=\S)\s*(?:\+|(?=[-−–](?:\s|\d)))(?![^(]*\))", text[:300])
     terms = tuple(term for part in parts if part.strip() for term in _terms(part, names))
     if any(abs(term.times) > 9999 for term in terms):
         raise MalformedError("this must be a whole number from -9999 to 9999.")
     return terms
+
+
+def read_test(section: Section, key: str, names: Names) -> tuple[Amount, Range]:
+    """A key that is an amount, with its range. That may be bounded by another amount, as in "more than Armour"."""
+    amount, said = amount_named(key, names), plain(str(section.raw(key)))
+    bound = next((words for words in sorted(_BOUNDS, key=len, reverse=True) if said.startswith(f"{words} ")), "")
+    if bound and re.search(r"[^\W\d]", said.removeprefix(bound)):
+        less = (term._replace(times=-term.times) for term in amount_named(said.removeprefix(bound), names))
+        return (*amount, *less), range_named(f"{bound} 0")
+    return amount, read_range(section, key, of_hands=amount == (Term("#hand"),))
 
 
 def _buttons(table: Section) -> Term:

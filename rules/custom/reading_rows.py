@@ -1,14 +1,15 @@
 """Reading a game file's rows of conditions and effects, and its tables of prompts."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from rules.custom.card_names import Cards
 from rules.custom.prompts import MAX_TEXT, prompt_rows
-from rules.custom.reading_amounts import OWN_NUMBERS, Names, amount_named, read_amount, read_range
+from rules.custom.reading_amounts import OWN_NUMBERS, Names, amount_named, read_amount, read_range, read_test
 from rules.custom.scoring import OF_THE_CARDS
-from rules.custom.section import Section, as_key
+from rules.custom.section import GivenUpError, Section, as_key
 from rules.custom.spec import ALL, BRACES, FOE, IN_WORDS, Amount, Counter, Held, Range, Row, Stock, Term
 from rules.custom.words import known, plain, suggest
 from rules.errors import MalformedError
@@ -51,20 +52,24 @@ def _tests(row: Section, keys: Collection[str], names: Names) -> dict[Amount, Ra
     row.each_once()
     for key in (key for key in row.values if as_key(key) not in own):
         try:
-            amount = amount_named(key, names)
+            amount, wanted = read_test(row, key, names)
+        except GivenUpError:
+            raise
         except MalformedError as error:
             if as_key(key) in map(as_key, (*ROW_KEYS, "add")):
                 row.refuse(key, "this does not work in a row of this kind.")
-            elif not str(error).startswith("there is no stat"):
+            elif names.find(key) or not str(error).startswith("there is no stat"):
                 row.refuse(key, str(error))
             elif row.card_names.within(key):
                 row.refuse(key, f'to count such cards, write for example has = {{ "{key[:40]}" = "1 or more" }}.')
             else:
-                row.refuse(key, f"there is no such key or number here. {suggest(key, [*keys, *names.written])}")
+                row.refuse(
+                    key, f"there is no such key or number here. {suggest(key, dict.fromkeys([*keys, *names.written]))}"
+                )
             continue
         if not any(term.name for term in amount):
             row.refuse(key, "this is always the same number.")
-        tests[amount] = read_range(row, key, of_hands=[term.name for term in amount] == ["#hand"])
+        tests[amount] = wanted
     return tests
 
 
@@ -111,6 +116,8 @@ def _options(row: Section, parts: Parts) -> tuple[Row, ...]:
 
 def read_row(row: Section, parts: Parts, keys: Collection[str] = ROW_KEYS, own: Collection[str] = OWN_NUMBERS) -> Row:
     names = parts.names.knowing(*own)
+    if re.match(r"(?i)\s*(at least|at most|more than|less than) ", str(row.raw("card"))):  # That is of its value.
+        row = row.with_values({("+card" if as_key(key) == "card" else key): value for key, value in row.values.items()})
     tests = _tests(row, keys, names)
     row = row.with_values({key: value for key, value in row.values.items() if as_key(key) in map(as_key, keys)})
     patterns = {name: tests.pop((Term(name),)) for name in OF_THE_CARDS if (Term(name),) in tests}
@@ -127,13 +134,11 @@ def read_row(row: Section, parts: Parts, keys: Collection[str] = ROW_KEYS, own: 
     card = Cards.intersection(*named.values()) if named else None
     if named and not card:
         row.refuse(next((key for key in named if not named[key]), "card"), "no card fits this.")
-    changing = {written: name for written, name in names.written.items() if name.removeprefix(FOE) not in names.stats}
-    changing = {written: name for written, name in changing.items() if name not in OWN_NUMBERS}
     then, hands_on = _next_move(row, parts, names)
     return Row(
         ranges=tests,
         patterns=patterns,
-        after={changing[name]: read_range(after, key) for name, key in _named(after, changing, "counter")},
+        after=_tests(after, (), names),
         card=card,
         gm_card=row.cards("gm_card") or None,
         has=tuple(counts),

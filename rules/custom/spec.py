@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from rules.custom.card_names import CardNames, Cards
 from rules.options import Option
@@ -34,6 +34,8 @@ class Term(NamedTuple):
     over: int = 1
     choices: tuple[tuple[str, int], ...] = ()
     """The buttons for a number that is asked."""
+    parts: tuple[tuple[Any, ...], ...] = ()
+    """For the names "max" and "min": the amounts of which it is the most or the least."""
 
     @property
     def die(self) -> tuple[int, int] | None:
@@ -51,7 +53,8 @@ Amount = tuple[Term, ...]
 
 
 def names_in(*amounts: Amount) -> set[str]:
-    return {term.name for amount in amounts for term in amount if term.name}
+    terms = [term for amount in amounts for term in amount if term.name]
+    return set[str]().union(*(names_in(*term.parts) if term.parts else {term.name} for term in terms))
 
 
 @dataclass(frozen=True)
@@ -73,8 +76,8 @@ class Row:
     ranges: Mapping[Amount, Range] = field(default_factory=dict)
     patterns: Mapping[str, Range] = field(default_factory=dict)
     """The ranges of the numbers that one side's cards give by themselves."""
-    after: Mapping[str, Range] = field(default_factory=dict)
-    """For counters, as the rows before this one have left them."""
+    after: Mapping[Amount, Range] = field(default_factory=dict)
+    """With counters as the rows before this one have left them."""
     card: Cards | None = None
     gm_card: Cards | None = None
     has: tuple[tuple[Cards, Range], ...] = ()
@@ -117,7 +120,7 @@ class Row:
     @cached_property
     def reads(self) -> frozenset[str]:
         amounts = (amount for _, amount in (*self.change, *self.set, *self.deal, *self.hands_on))
-        return self.tested.union(self.after, names_in(self.add, *self.fills.values(), *amounts))
+        return self.tested.union(names_in(*self.after, self.add, *self.fills.values(), *amounts))
 
 
 @dataclass(frozen=True)

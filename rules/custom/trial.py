@@ -11,7 +11,7 @@ from rules.custom.draw import is_drawn_by, is_unnamed_joker
 from rules.custom.outcomes import is_bare_round
 from rules.custom.records import Inputs
 from rules.custom.results import make_result
-from rules.custom.scoring import Scorer
+from rules.custom.scoring import Scorer, in_ranges
 from rules.custom.shown import in_full
 from rules.custom.spec import ANY_STAT, ASK, CARDS_IN, FOE, Move, Rules
 from rules.custom.words import plain, suggest
@@ -174,5 +174,12 @@ def try_cards(rules: Rules, move_name: str, cards: str, gm: str = "", numbers: N
     """The result as a view gives it."""
     result, is_short = tried(rules, move_name, cards, gm, numbers)
     shown = reveal(in_full(result), Viewer(is_gm=True))
-    shown["advice"] = joined(" · ", shown["advice"], "In play, this draw would take more cards" * is_short)
+    move, inputs = rules.moves[result.inputs["move"]], result.inputs
+    named = numbers_in(inputs["sheet"] | inputs["counters"]) | {"#character": 1}
+    is_barred = bool(move.needs and not in_ranges(move.needs, named))
+    in_play = (
+        "In play, this draw would take more cards" * is_short,
+        "In play, its needs would bar this move" * is_barred,
+    )
+    shown["advice"] = joined(" · ", shown["advice"], *in_play)
     return shown.pop("outcome") | shown

@@ -190,6 +190,10 @@ def test_a_slip_is_named_by_its_true_cause(line, said):
     "line, numbers, key, expected",
     [
         ('add = "d100"', "add 87", "total", 94),
+        ('also = [{ change = { Wounds = "max(0, Water - total) + 1" } }]', "", "changes", {"Wounds": [0, 1]}),
+        ('add = "1 - min(Grit, Water + 3)"', "", "total", 6),
+        ('also = [{ card = "at most Grit * 3 + Water", text = "Low" }]', "", "text", "Low"),
+        ('also = [{ set = { Water = 3 } }, { after = { Water = "more than Grit" }, text = "Wet" }]', "", "text", "Wet"),
         ('add = "Grit - d6"', "add 5", "total", 4),
         ('add = "Grit * 3 - Water / 2"', "Water 5", "total", 11),
         ('also = [{ change = { Wounds = "2d6" } }]', "2d6 9", "changes", {"Wounds": [0, 9]}),
