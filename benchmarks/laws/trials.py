@@ -329,8 +329,8 @@ def correction(table: Table, rng: Random) -> None:
     ]
     if shapes[0] != shapes[1] or table.view()["cards"] or right.view()["cards"]:
         return  # The wrong card changed how the others were dealt out.
-    if any(len(s["cards"]) + len(s["passed"]) > len(cards[side]) for s in made[0]["sides"] if s["side"] == side):
-        return  # Its draw began with a card that the task before left over.
+    if any(len(s["cards"]) + len(s["passed"]) != len(cards[side]) for s in made[0]["sides"] if s["side"] == side):
+        return  # Its draw began with a card that the task before left over, or left one to the next.
     if table.campaign.game.source and rng.random() < 0.3:
         before = _books(table)["results"]
         for each in (table, right):

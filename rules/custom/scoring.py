@@ -48,7 +48,7 @@ class Scorer:
     def wanted(self, gm: bool = False) -> int | None:
         """How many cards a side takes, apart from any that are redrawn or bring another."""
         counts = self.numbers.side(gm)
-        count = 1 if self.move.one_by_one else counts.draw
+        count = 1 if self.move.one_by_one and not gm else counts.draw
         return None if count is None else count + abs(counts.edge)
 
     def is_counted(self, gm: bool = False) -> bool:
