@@ -60,7 +60,7 @@ def members_row(state: State, label: str, committed: Sequence[str] = ()) -> Grou
     chips = [
         Action(
             each.name,
-            command("group", characters=sorted({*record.group} ^ {key})),
+            command("group", characters=sorted((state.characters.keys() & record.group) ^ {key})),
             pressed=key in record.group,
             enabled=key not in (*record.done, *committed) and (key in waiting or key not in record.group),
             title=f"{each.name} is in the group",

@@ -33,6 +33,15 @@ def test_a_group_plays_against_one_hand_that_is_charged_once(trio):
     assert (board(trio), trio.latest()["line"]) == (None, "3 against 2")
 
 
+def test_a_group_can_be_changed_after_one_who_has_played_is_removed(begin):
+    table = begin("draconis", "Ada", "Bo", "Cy", "Di")
+    table.tap("Group")
+    table.enter(gm="9d", player="ks")
+    table.do("remove_character", id=table.who("Ada"))
+    table.command(next(each["command"] for each in table.offered("gm") if each["title"] == "Di is in the group"))
+    assert board(table)[1] == {"Bo": "To play", "Cy": "To play"}
+
+
 def test_a_group_takes_turns_on_one_side_of_the_camera(trio):
     for gm, player in (("back", "KS"), ("back", ""), ("back", "2H"), ("back", ""), ("back", "9C"), ("9D", "9C")):
         trio.sees(gm, player)
