@@ -101,6 +101,7 @@ class _Tour:
         sheet = {option.key: dict.fromkeys(MODIFIERS, min(option.high, 4)) for option in lists}
         settings = {each.key: _SETTINGS[each.key] for each in rules.options if each.key in _SETTINGS and self.is_full}
         campaign = {"game": game, "name": LONG_TEXT[:40] if self.is_full else "", "virtual": fill == "most dealt"}
+        self.hub.folder.rng = Random(self.name)
         upcard.post(
             "/api/campaigns",
             campaign | {"characters": names, "settings": settings, "sheets": dict.fromkeys(names, sheet)},

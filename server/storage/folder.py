@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from random import SystemRandom
+from random import Random, SystemRandom
 from typing import Literal
 
 import filelock
@@ -108,6 +108,8 @@ class DataFolder:
         self.library = Library(path / "games")
         self._removed = self._campaigns / "removed"
         self.backups = Backups(path / "backups")
+        self.rng: Random = SystemRandom()
+        """Shuffles a new campaign's decks."""
         self.notices: list[str] = []
         """What was found damaged, and what was done about it. The GM sees them until they are dismissed."""
         try:
@@ -271,7 +273,7 @@ class DataFolder:
 
     def create(self, name: str, game: str | Game, begin: Begin) -> Journal:
         rules = self.library.get(game) if isinstance(game, str) else game
-        tx = Transaction(rules, State(rules.name), SystemRandom())
+        tx = Transaction(rules, State(rules.name), self.rng)
         begin.run(tx)
         first = Row(1, None, time.time(), "action", "begin", 0, 0, 1, 0, encode_events(tx.events))
         return self.add(name, rules.name, [first])

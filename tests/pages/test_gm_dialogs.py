@@ -49,7 +49,7 @@ OPENERS = {
 def test_no_dialog_has_text_that_overlaps_is_cut_off_or_is_too_small(browser, tmp_path):
     faults = {}
     with closing(Upcard(tmp_path)) as upcard, showing(browser, upcard, "gm") as shown:
-        moment = upcard.moments("limits", "most real")[-1]
+        *_, moment = upcard.moments("limits", "most real")
         shown.faults(moment, LAPTOP)
         for name, open_it in OPENERS.items():
             open_it(shown.page)
