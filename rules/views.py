@@ -127,7 +127,16 @@ class Group:
     cards: Sequence[str] = ()
     """Cards to look at."""
     place: str = "panel"
-    """Where the GM's page puts it. docs/code.md lists the places."""
+    """Where the GM's page puts it.
+
+    `panel`: a row of the task. Plain buttons with no caption go to the dock under the rows, and hands lie on the table.
+    `stakes`, `typing`: the dock's box, and the decks to tap.
+    `question`, `deck question`, `result`: under the stage. `result` is for what the latest result lacks.
+    `order`: a combatant's line, which unfolds to the actions.
+    `counters`: a stepper of "−", a number and "+". Its `tab` names the owner.
+    `aside`, `sheets`: under Tools. A sheet is a form that opens in a dialog.
+    `decks`, `deck ID`: under the decks, and in one deck's dialog.
+    """
     tab: str = ""
     """Of the groups with a tab, the panel shows one tab's at a time."""
     current: bool = False
