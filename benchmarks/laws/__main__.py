@@ -30,11 +30,13 @@ def all_games() -> list[Game]:
     return list(Library(_OWN_GAMES).games.values())
 
 
-def play(games: Sequence[Game], steps: int, seed: str, counts: Counter[str], shrink: bool = True) -> Iterator[Found]:
+def play(
+    games: Sequence[Game], steps: int, seed: str, counts: Counter[str], shrink: bool = True, first: int = 0
+) -> Iterator[Found]:
     """The built-in games get every other evening. One in three has dealt cards."""
     with tempfile.TemporaryDirectory() as folder:
         built_in, filed = ([game for game in games if bool(game.source) == is_file] or games for is_file in (0, 1))
-        for number in count():
+        for number in count(first):
             if counts["steps"] >= steps:
                 return
             among, name = filed if number % 2 else built_in, f"{seed} {number}"
@@ -53,13 +55,13 @@ def play(games: Sequence[Game], steps: int, seed: str, counts: Counter[str], shr
 @click.command()
 @click.option("--steps", default=1_000_000)
 @click.option("--seed", default="report")
+@click.option("--first", default=0, help="Begin at this evening. With --steps 1, play only that one.")
 @click.option("--game", multiple=True, help="Play only these games.")
 @click.option("--shrink/--no-shrink", default=True, help="Cut each breach down to the few steps that lead to it.")
-def main(steps: int, seed: str, game: tuple[str, ...], shrink: bool) -> None:
+def main(steps: int, seed: str, first: int, game: tuple[str, ...], shrink: bool) -> None:
     counts, breaches = Counter[str](), 0
-    for found in play(
-        [each for each in all_games() if each.name in (game or [each.name])], steps, seed, counts, shrink
-    ):
+    games = [each for each in all_games() if each.name in (game or [each.name])]
+    for found in play(games, steps, seed, counts, shrink, first):
         breaches += 1
         click.echo("\n    ".join([f"{found.breach} ({found.evening})", *(found.steps if shrink else ())]))
     click.echo(

@@ -56,10 +56,14 @@ def shrunk(start: Table, plan: Plan, breach: str) -> tuple[str, list[str]]:
     """Leaves out steps for as long as the same law is still broken."""
     size = len(plan) // 2
     while size:
-        for place in reversed(range(0, len(plan), size)):
-            fewer = plan[:place] + plan[place + size :]
-            plan = fewer if run(start.fork(), fewer)[:24] == breach[:24] else plan
-        size //= 2
+        kept: Plan = []
+        table = start.fork()
+        for place in range(0, len(plan), size):
+            if run(table.fork(), plan[place + size :])[:24] != breach[:24]:
+                kept += plan[place : place + size]
+                if run(table, plan[place : place + size]):
+                    break
+        plan, size = kept, size // 2
     return run(table := start.fork(), plan), table.trace
 
 

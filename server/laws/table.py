@@ -2,7 +2,7 @@
 
 import copy
 import sqlite3
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -18,6 +18,7 @@ from rules.state import GM, Json
 from rules.views import Viewer
 from server.play.campaign import Campaign
 from server.play.matching import BACK, Spot
+from server.play.spread import Spread
 from server.storage.journal import Journal
 from server.views import log, play_view
 
@@ -183,6 +184,6 @@ def _copied(thing: T) -> T:
     """With lists, dictionaries and the like of its own. What is in them is never changed in place."""
     other = copy.copy(thing)
     for name, value in vars(thing).items():
-        if hasattr(value, "copy") or isinstance(value, Random):
-            setattr(other, name, value.copy() if hasattr(value, "copy") else copy.copy(value))
+        if isinstance(value, list | dict | deque | Random | Spread):
+            setattr(other, name, value.copy() if isinstance(value, Spread) else copy.copy(value))
     return other
