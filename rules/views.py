@@ -214,7 +214,7 @@ class Turn:
 
     id: str
     name: str
-    value: int | str | None
+    value: Guarded[int | str | None]
     current: bool = False
     cards: Sequence[str | None] | None = None
     """Where the turns have cards, the whole round takes the stage, unless the task has a headline or cards."""
@@ -285,6 +285,13 @@ class TaskView:
     """What is to be done next, shown under a result."""
     actions: Sequence[Secret[Group]] = field(default_factory=list)
     """Each group is marked with who may use it, so the TV gets none."""
+
+
+def offered(task: TaskView, viewer: Viewer) -> list[tuple[Group, Action]]:
+    """The buttons that a viewer can press, each with its group."""
+    groups = (group.value for group in task.actions if group.is_for(viewer))
+    actions = ((group, each.value if isinstance(each, Secret) else each) for group in groups for each in group.actions)
+    return [(group, action) for group, action in actions if action.enabled]
 
 
 def command(name: str, /, **fields: object) -> Json:

@@ -90,6 +90,11 @@ def checked_values(rules: Rules, move: Move, values: Json, foes: Mapping[str, st
     return checked
 
 
+def with_values(given: Mapping[str, int | str], values: Mapping[str, int | str | None]) -> dict[str, int | str]:
+    """None takes a value back."""
+    return {slot: value for slot, value in {**given, **values}.items() if value is not None}
+
+
 def gms_slots(state: State, move: Move) -> set[str]:
     """What no phone may set before a draw. A lone player is often their own GM."""
     asked = move.slots.items() if len(state.characters) > 1 else ()

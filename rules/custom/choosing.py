@@ -1,11 +1,12 @@
 """The buttons that set a draw up, and those that give a result what it lacks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
 from rules import again, group
+from rules.afterwards import fill_in
 from rules.custom import seats
 from rules.custom.asking import checked_values, gms_slots, slot_fields
 from rules.custom.dealing import is_anothers_draw
@@ -13,8 +14,9 @@ from rules.custom.draw import Draw, is_personal
 from rules.custom.outcomes import evaluate
 from rules.custom.records import Inputs
 from rules.custom.results import seated
-from rules.custom.set_up import can_be_grouped, open_slots, seat_for, why_not
-from rules.custom.spec import ANY_STAT, Move, Rules
+from rules.custom.set_up import can_be_grouped, seat_for, why_not
+from rules.custom.shown import has_hidden_numbers
+from rules.custom.spec import ANY_STAT, ASK, Move, Rules
 from rules.custom.task import Task, rolled
 from rules.errors import MalformedError
 from rules.state import GM, PLAYER, Json, Result, State
@@ -30,7 +32,7 @@ def _able(rules: Rules, state: State, but: str | None = None) -> dict[str, str]:
 
 def _row(state: State, move: Move, asked: Field, send: Json, sheet: Json, *, toggles: bool) -> Group:
     """A button for each usual value, and for a number a box too."""
-    slot, choices = asked.name.removeprefix("values."), list(asked.choices)
+    (within, slot), choices = asked.name.split(".", 1), list(asked.choices)
     if slot == "against" and not choices:
         used = (r.inputs["given"].get(slot) for r in reversed(state.results) if r.inputs["move"] == move.name)
         recent = [value for value in dict.fromkeys(used) if isinstance(value, int)][:_RECENT_TARGETS]
@@ -38,7 +40,7 @@ def _row(state: State, move: Move, asked: Field, send: Json, sheet: Json, *, tog
     chips = [
         Action(
             label,
-            send | {"values": {slot: "" if value == asked.value else value}},
+            send | {within: {slot: "" if value == asked.value else value}},
             detail=str(value) * (str(abs(value)) not in label) if asked.kind == "number" else str(sheet.get(value, "")),
             pressed=value == asked.value if toggles else None,
         )
@@ -143,7 +145,7 @@ def _moves(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterato
 
 def set_up_groups(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
     move, seat, given = rules.moves[draw.move.name], draw.inputs["seat"], draw.inputs["given"]
-    if not (phone and move.is_round) and not draw.task.waiting:
+    if not (phone and move.is_round) and not Task.of(state).waiting:
         yield from _again(rules, state, phone)
     if buttons := list(_moves(rules, state, draw, phone)):
         yield Group("Move", buttons)
@@ -158,21 +160,34 @@ def set_up_groups(rules: Rules, state: State, draw: Draw, phone: str | None) -> 
             yield _row(state, move, asked, send, draw.inputs["sheet"], toggles=True)
 
 
-def _choice(state: State, move: Move, result: Result, phone: str | None) -> Iterator[Group]:
-    if "choice" in open_slots(state, move, result, phone):
-        options: Sequence[str] = result.outcome["choices"]
-        send = command("complete", result=result.id)
-        buttons = [Action(text, send | {"values": {"choice": number}}) for number, text in enumerate(options, 1)]
-        yield Group(
-            "Choose" if result is state.latest else f"Choose for {result.name or move.name}", buttons, place="result"
-        )
+def _open_slots(state: State, move: Move, result: Result, phone: str | None) -> set[str]:
+    """What can still be given for a result, and changes it. Any phone can give the target, and the drawer the rest."""
+    slots = {
+        slot
+        for slot, (key, term) in move.slots.items()
+        if key in ("add", "against", "gm_add") and not term.die
+        if term.name != ASK or slot == "against" or term.choices
+    }
+    slots.update(move.asks, ["foe"] * move.has_foe, ["suit"] * ("suit" in result.outcome.get("lacks", ())))
+    if phone:
+        is_theirs = result.inputs["seat"] in (None, phone)
+        slots = slots & {"against"} | (slots - gms_slots(state, move) if is_theirs else set())
+    return slots - result.inputs["given"].keys()
+
+
+def _choices(rules: Rules, state: State, phone: str | None) -> Iterator[Group]:
+    for result in [*state.results, *filter(None, [state.open])][-_RECENT_CHOICES:]:
+        inputs, options = result.inputs, enumerate(result.outcome.get("choices", ()), 1)
+        buttons = [Action(text, fill_in(result, choice=number)) for number, text in options]
+        is_theirs = not phone or inputs["seat"] in (None, phone)
+        if buttons and is_theirs and inputs["move"] in rules.moves and "choice" not in inputs["given"]:
+            label = "Choose" if result is state.latest else f"Choose for {result.name or inputs['move']}"
+            yield Group(label, buttons, place="result")
 
 
 def completing_groups(rules: Rules, state: State, phone: str | None) -> Iterator[Group]:
     """For the latest result, what it still lacks. The GM's panel gives those to an open one."""
-    for each in [*state.results, *filter(None, [state.open])][-_RECENT_CHOICES:]:
-        if "choices" in each.outcome and (made := rules.moves.get(each.inputs["move"])):
-            yield from _choice(state, made, each, phone)
+    yield from _choices(rules, state, phone)
     result = state.latest
     following = rules.moves.get(result.outcome.get("then", "")) if result else None
     if result and following and following.is_cardless and phone in (None, result.character):
@@ -188,7 +203,7 @@ def completing_groups(rules: Rules, state: State, phone: str | None) -> Iterator
             yield Group("Next", [Action(following.name, send, primary=True)], place="result")
     if not result or not (move := rules.moves.get(result.inputs["move"])) or (state.open and not phone):
         return
-    send, inputs = command("complete", result=result.id), result.inputs
+    inputs = result.inputs
     wants_name = inputs.get("nameless") and (is_personal(rules, move) or not rules.journal)
     is_dealt = PLAYER in inputs["virtual"]
     if wants_name and not (is_dealt and move.own.stock.whose == "each"):
@@ -196,18 +211,18 @@ def completing_groups(rules: Rules, state: State, phone: str | None) -> Iterator
         buttons = [
             Action(
                 "Me" if key == phone else state.characters[key].name,
-                send | {"who": key},
-                detail=_for_them(rules, state, result, key),
+                fill_in(result, key),
+                detail="" if phone and has_hidden_numbers(result) else _for_them(rules, state, result, key),
             )
             for key in keys
         ]
         yield Group("It was by", buttons, place="result")
-    wanted = set(open_slots(state, move, result, phone)) - _needless(rules, move, inputs["given"])
+    wanted = _open_slots(state, move, result, phone) - _needless(rules, move, inputs["given"])
     # A phone's own rows fill an open result of its own.
     wanted &= gms_slots(state, move) if state.open and phone and inputs["seat"] in (None, phone) else wanted
     foes = {key: name for key, name in _able(rules, state, inputs["seat"]).items() if key in inputs.get("present", ())}
-    for asked in slot_fields(rules, move, {}, "values", foes):
-        if (slot := asked.name.removeprefix("values.")) in wanted:
-            claims = {"who": phone} if phone and wants_name and slot != "against" else {}
-            row = _row(state, move, asked, send | claims, inputs["sheet"], toggles=False)
+    for asked in slot_fields(rules, move, {}, "details", foes):
+        if (slot := asked.name.removeprefix("details.")) in wanted:
+            send = fill_in(result, phone if wants_name and slot != "against" else None)
+            row = _row(state, move, asked, send, inputs["sheet"], toggles=False)
             yield replace(row, label={"against": "It needed", "foe": "It was at"}.get(slot, "It used"), place="result")

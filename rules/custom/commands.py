@@ -6,7 +6,7 @@ from rules import foes, turns
 from rules.custom import seats, upkeep
 from rules.custom.dealing import Cheat, Discard, DrawCards, FillHands, Stop
 from rules.custom.ruled import rules_of
-from rules.custom.set_up import Complete, Prepare, SetGroup
+from rules.custom.set_up import FillInDraw, Prepare, SetGroup
 from rules.custom.spec import Rules
 from rules.custom.task import Task, giver_for, leading, move_of
 from rules.errors import IllegalError, MalformedError
@@ -140,7 +140,7 @@ class NextRound(Command):
 
 COMMANDS: dict[str, type[Command]] = {
     "set_up": Prepare,
-    "complete": Complete,
+    "fill_in": FillInDraw,
     "group": SetGroup,
     "draw": DrawCards,
     "stop": Stop,

@@ -9,7 +9,7 @@ from typing import Any, cast
 from rules import turns
 from rules.custom import results, seats, shown, upkeep, view
 from rules.custom.amounts import move_in
-from rules.custom.asking import checked_values, slot_fields
+from rules.custom.asking import checked_values, slot_fields, with_values
 from rules.custom.checking import review
 from rules.custom.commands import COMMANDS
 from rules.custom.draw import draw_in_hand, is_drawn_by, is_unnamed_joker
@@ -200,9 +200,8 @@ class FileGame(Ruled):
         refuse_if_dealt(
             any(typed_sides.get(side, cards) != cards for side, cards in old["drawn"].items() if side in old["virtual"])
         )
-        given = old["given"] | checked_values(self.rules, move, changes.details, names)
-        inputs: Inputs = {**old, "drawn": old["drawn"] | typed_sides}
-        inputs["given"] = {slot: value for slot, value in given.items() if value is not None}
+        given = with_values(old["given"], checked_values(self.rules, move, changes.details, names))
+        inputs: Inputs = {**old, "drawn": old["drawn"] | typed_sides, "given": given}
         if seat != old["seat"] or inputs["given"].get("foe") != old["given"].get("foe"):
             inputs = results.seated(self.rules, state, inputs, seat)
             inputs["sheet"] |= {

@@ -174,6 +174,7 @@ def evaluate(rules: Rules, inputs: Inputs, name: str = "") -> Outcome:
         "shuffles": [pile for row in rows for pile in row.reshuffle if pile],
         "deals": effects.deals,
         "own": effects.of_the_gms_drawer,
+        "foe_adds": any(name.startswith(FOE) for name in move.added),
         "everyones": effects.of_everyone,
         "then": leading and leading.then,
         "hands_on": leading and {slot: added_up(amount, named) for slot, amount in leading.hands_on},

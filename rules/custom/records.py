@@ -77,6 +77,8 @@ class Outcome(TypedDict):
     """The sides of each die that is added, and what it shows."""
     own: NotRequired[list[str]]
     """Those of the `changes` that are of a combatant of the GM's who drew."""
+    foe_adds: NotRequired[bool]
+    """A number of the foe's is part of the total."""
     everyones: NotRequired[list[str]]
     """The counters that changed for every character."""
     would: NotRequired[list[list[str]]]

@@ -10,7 +10,7 @@ from rules.custom.outcomes import evaluate
 from rules.custom.piles import OUT, REAL_HANDS, deck_id, deck_under, hands_of, holder_of, stock_of, table_pile
 from rules.custom.records import Inputs, Outcome
 from rules.custom.scoring import Scorer
-from rules.custom.spec import ASK, FOE, Move, Rules
+from rules.custom.spec import FOE, Move, Rules
 from rules.decks import DISCARDS, ROUND, STOCK
 from rules.events import CountersSet, DeckMarked, Event, Moved, Placed
 from rules.hands import hand_pile
@@ -176,14 +176,3 @@ def consequences(rules: Rules, state: State, result: Result) -> Iterator[Event]:
         placing = Placing(tuple(outcome["rank"]), outcome["label"] or outcome["hand"] or "", tuple(outcome["cards"]))
         if not (move.improves and seat in state.placings and state.placings[seat].rank > placing.rank):
             yield Placed(seat, placing)
-
-
-def wanted_slots(move: Move, result: Result) -> list[str]:
-    """What can still be given for a result, and changes it."""
-    inputs = result.inputs
-    slots = [slot for slot, (key, term) in move.slots.items() if not term.die and key in ("add", "against", "gm_add")]
-    slots = [
-        slot for slot in slots if move.slots[slot][1].name != ASK or slot == "against" or move.slots[slot][1].choices
-    ]
-    slots += [*move.asks] + ["foe"] * move.has_foe + ["suit"] * ("suit" in result.outcome.get("lacks", ()))
-    return [slot for slot in slots + ["choice"] * ("choices" in result.outcome) if slot not in inputs["given"]]

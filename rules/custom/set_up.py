@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from rules import group
-from rules.commands import Correct
+from rules.afterwards import FillIn
 from rules.custom import dealing, seats, upkeep
-from rules.custom.asking import checked_values, gms_slots
+from rules.custom.asking import checked_values, gms_slots, with_values
 from rules.custom.draw import draw_in_hand, is_personal
-from rules.custom.results import make_result, seated, wanted_slots
+from rules.custom.results import make_result, seated
 from rules.custom.ruled import rules_of
 from rules.custom.spec import Move, Rules
 from rules.custom.task import Play, Task, giver_for, move_of, rolled, task_of
@@ -84,9 +84,7 @@ class Prepare(Command):
             if dealing.is_anothers_draw(rules, tx.state, self.character) or (sender and move.name != group.move):
                 raise IllegalError("A group is playing. Wait until it is done.")
             if sender:
-                own = {
-                    slot: value for slot, value in (group.each.get(sender, {}) | values).items() if value is not None
-                }
+                own = with_values(group.each.get(sender, {}), values)
                 return tx.put(replace(group, each=group.each | {sender: own}))
         giver = self._giver(rules, tx)
         task, usual = task_of(rules, tx.state, giver, self.character), move_of(rules, tx.state, giver, self.character)
@@ -96,7 +94,7 @@ class Prepare(Command):
             task = Task(task.owner, task.stakes, move=move.name)
             if is_chosen and not move.once:
                 tx.keep(replace(Play.of(tx.state), move=move.name))
-        given = {slot: value for slot, value in (task.given | values).items() if value is not None}
+        given = with_values(task.given, values)
         owner = task.owner if self.character is None else self.character or None
         # A result whose place chose its move keeps that one.
         named = task.move or (
@@ -140,49 +138,26 @@ class Prepare(Command):
             raise IllegalError(reason)
         task = Task.of(tx.state, draw.giver)
         tx.put(replace(task, begun=False, stakes=""), draw.giver)
-        given = rolled(tx.state, move) | {slot: value for slot, value in values.items() if value is not None}
+        given = rolled(tx.state, move) | with_values({}, values)
         inputs = seated(rules, tx.state, {**draw.inputs, "given": given, "drawn": {PLAYER: []}}, seat)
         tx.record(replace(make_result(rules, seats.names(tx.state).get(seat or "", ""), inputs), stakes=task.stakes))
 
 
 @dataclass(frozen=True)
-class Complete(Command):
-    """Gives a result what it lacks: `who` drew, or `values`. It changes nothing that the result has."""
+class FillInDraw(FillIn):
+    """An open result stays open, since a card may yet join it. For a closed one, its new rows may deal cards."""
 
-    for_players: ClassVar[bool] = True
-    power: ClassVar[Power] = "tasks"
-    result: str
-    who: str | None = None
-    values: Json = field(default_factory=dict)
-    character: str | None = None
-
-    def run(self, tx: Transaction) -> None:
-        rules, is_open = rules_of(tx.game), bool(tx.state.open and tx.state.open.id == self.result)
-        result = tx.state.open if tx.state.open and is_open else tx.before(self.result)[1]
-        if not (move := rules.moves.get(result.inputs["move"])):
-            raise IllegalError(f'The rules no longer have the move "{result.inputs["move"]}".')
-        values = checked_values(rules, move, self.values, seats.names(tx.state))
-        given = {slot: value for slot, value in values.items() if value is not None}
-        who = self.who if self.who != result.inputs["seat"] else None
-        if (who and not result.inputs.get("nameless")) or any(slot in result.inputs["given"] for slot in given):
-            raise IllegalError("That has been given already. The GM can correct it.")
-        if not given.keys() <= set(open_slots(tx.state, move, result, self.character, who)):
-            raise IllegalError("That is for whoever drew, or for the GM.")
-        if who and who not in seats.names(tx.state):
-            tx.state.character(who)
-        if is_open and result.takes:
-            task = task_of(rules, tx.state, giver := result.takes[0], result.inputs["seat"])
-            return tx.put(replace(task, owner=who or task.owner, move=move.name, given=task.given | given), giver)
-        Correct(character=who, details=given, result=self.result).run(tx)
-        done = next(each for each in (*tx.state.results, result) if each.id == self.result)
-        return upkeep.deal_for_rows(rules, tx, done, result)
-
-
-def open_slots(state: State, move: Move, result: Result, phone: str | None, who: str | None = None) -> list[str]:
-    """Any phone can give the target. The rest is for whoever drew."""
-    is_theirs = not phone or (who or result.inputs["seat"]) in (None, phone)
-    theirs = gms_slots(state, move) if phone else ()
-    return [slot for slot in wanted_slots(move, result) if slot == "against" or (is_theirs and slot not in theirs)]
+    def give(self, tx: Transaction) -> None:
+        rules, shown = rules_of(tx.game), tx.state.open
+        result = shown if shown and shown.id == self.result else tx.before(self.result)[1]
+        if result is not shown or not result.takes:
+            super().give(tx)
+            done = next(each for each in (*tx.state.results, result) if each.id == self.result)
+            return upkeep.deal_for_rows(rules, tx, done, result)
+        move, giver = rules.moves[result.inputs["move"]], result.takes[0]
+        task = task_of(rules, tx.state, giver, result.inputs["seat"])
+        given = with_values(task.given, checked_values(rules, move, self.details, seats.names(tx.state)))
+        return tx.put(replace(task, owner=self.who or task.owner, move=move.name, given=given), giver)
 
 
 @dataclass(frozen=True)

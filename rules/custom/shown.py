@@ -32,30 +32,25 @@ def show(result: Result) -> Guarded[ResultView]:
         unknown = dict.fromkeys(shown.outcome) | {"move": inputs["move"], "cards": [], "gm": [], "label": ""}
         face_down = ResultView(outcome=unknown, title=title, sides=backs, headline=f"Draws {count_of(count)}")
         return Secret(shown, face_down, gm=True, phone=result.character or "")
-    return gm_only(shown, _for_players(result)) if inputs.get("by_gm") or inputs.get("foe_is_gms") else shown
+    return gm_only(shown, _for_players(result)) if has_hidden_numbers(result) else shown
 
 
 def has_hidden_numbers(result: Result) -> bool:
-    is_in_a_round = result.outcome["part"].startswith("round")
-    return bool(result.inputs.get("foe_is_gms") or (result.inputs.get("by_gm") and not is_in_a_round))
+    return bool(result.inputs.get("foe_is_gms") or result.inputs.get("by_gm"))
 
 
 def _for_players(result: Result) -> ResultView:
     """Without the numbers on the sheets of the GM's combatants, and those from which they could be worked out."""
     inputs, outcome = cast(Inputs, result.inputs), dict(result.outcome)
-    is_own, is_foe = inputs.get("by_gm"), inputs.get("foe_is_gms")
-    hidden = [
-        key
-        for key in outcome["changes"]
-        if (is_foe if key.startswith(FOE) else is_own and key in outcome.get("own", ()))
-    ]
-    if has_hidden_numbers(result):
-        line = outcome["line"].partition(" against ")[0] * (not is_own)
-        outcome |= {"line": line, "target": None, "margin": None, "would": ()} | ({"total": None} if is_own else {})
+    is_own, is_foe, changes = inputs.get("by_gm"), inputs.get("foe_is_gms"), outcome["changes"]
+    hidden = [key for key in changes if (is_foe if key.startswith(FOE) else key in outcome.get("own", ()))]
+    outcome |= {"line": outcome["line"].partition(" against ")[0], "target": None, "margin": None, "would": ()}
+    if is_own or "foe_adds" in outcome:
+        outcome |= {"line": outcome["line"] * bool(outcome["hand"]), "total": None}
+    if is_own:
+        outcome |= {"dice": (), "rolls": ()}
     shown = in_full(replace(result, outcome=outcome), hidden)
-    return replace(
-        shown, outcome={**shown.outcome, "changes": {k: v for k, v in outcome["changes"].items() if k not in hidden}}
-    )
+    return replace(shown, outcome={**shown.outcome, "changes": {k: v for k, v in changes.items() if k not in hidden}})
 
 
 def _changes(inputs: Inputs, outcome: Outcome, hidden: list[str]) -> list[str]:

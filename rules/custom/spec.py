@@ -308,6 +308,11 @@ class Move:
         return self.read_by_rows.union(names_in(*self.amounts.values(), *self.asks.values()), [self.suit])
 
     @cached_property
+    def added(self) -> frozenset[str]:
+        """The names of what is added to the score."""
+        return frozenset(names_in(self.amounts.get("add", ()))).union(*(row.reads for row in self.bonus))
+
+    @cached_property
     def changes(self) -> frozenset[str]:
         return frozenset(name for row in self.rows for name, _ in (*row.change, *row.set))
 

@@ -6,7 +6,7 @@ from random import Random
 
 from rules.cards import RED_JOKER
 from rules.custom.amounts import added_up, numbers_in
-from rules.custom.asking import checked_values, slot_fields
+from rules.custom.asking import checked_values, slot_fields, with_values
 from rules.custom.draw import is_drawn_by, is_unnamed_joker
 from rules.custom.outcomes import is_bare_round
 from rules.custom.records import Inputs
@@ -115,7 +115,7 @@ def _inputs(rules: Rules, move: Move, numbers: Numbered) -> Inputs:
     given = checked_values(rules, move, {name: value for name, value in pairs.items() if name in asked}, {})
     inputs = Inputs(
         move=move.name,
-        given={slot: value for slot, value in given.items() if value is not None},
+        given=with_values({}, given),
         sheet=sheet,
         round=others.pop("position", 1),
         counters=_counters(rules, move, sheet) | others,

@@ -8,7 +8,7 @@ from rules.custom import seats
 from rules.custom.actions import all_actions, counters
 from rules.custom.amounts import not_known
 from rules.custom.dealing import face_down, waits_for_the_gm
-from rules.custom.draw import Draw, draw_in_hand, is_unnamed_joker, takes_card
+from rules.custom.draw import Draw, draw_in_hand, is_drawn_by, is_unnamed_joker, takes_card
 from rules.custom.piles import deck_under, hands_of, lying_in, stock_of, table_pile
 from rules.custom.places import move_at
 from rules.custom.results import goes_into_a_hand
@@ -66,15 +66,14 @@ def _order(rules: Rules, state: State, draw: Draw) -> Iterator[Turn]:
 
 
 def _warnings(rules: Rules, state: State, table: Table, draw: Draw) -> Iterator[str]:
-    for card in (face.card or "" for face in table.faces if not takes_card(rules, draw.move, face)):
-        if not any(
-            takes_card(rules, move, face)
-            for face in table.faces
-            if face.card == card and (move := move_at(rules, face))
-        ):
+    for face in table.faces:
+        moves, card = list(filter(None, (draw.move, move_at(rules, face)))), face.card or ""
+        if not any(takes_card(rules, move, face) for move in moves):
             in_deck = upright(card) in rules.faces or is_unnamed_joker(rules, card)
             where = f"drawn for {draw.move.name}" if in_deck else "in this game's deck"
             yield f"{rules.cards.name(card)} is not {where}, and is not counted."
+        elif draw.move.for_foes and not (foes.present(state) or is_drawn_by(rules, draw.move.own, face.card)):
+            yield f"{rules.cards.name(card)} waits for one of the GM's combatants. Add one."
     for pile in (pile for pile in rules.held.values() if pile.whose == "table"):
         drawn = [*lying_in(rules, state, pile), *(state.open.inputs["drawn"][PLAYER] if state.open else ())]
         for card in (

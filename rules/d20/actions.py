@@ -194,9 +194,9 @@ def _swapping(state: State, seat: str, settings: Json, picks: Field) -> Iterator
     elif offer and offer["from"] == seat:
         yield Group(f"Offered to {names[offer['to']]}", [Action("Take it back", answer)])
     elif not offer and picks.cards and settings["swaps"] and seat not in (GM, *play.swapped):
-        others = [(key, name) for key, name in names.items() if key not in (seat, GM)]
+        others = [(key, name) for key, name in names.items() if key not in (seat, GM) and hand_of(state, key)]
         offers = [Action(name, command("offer_swap", character=seat, to=key), picked, picks=1) for key, name in others]
-        yield Group("Swap with", offers)
+        yield from [Group("Swap with", offers)] * bool(offers)
 
 
 def _hand(state: State, seat: str, settings: Json) -> Iterator[Group]:
@@ -224,7 +224,7 @@ def _hand(state: State, seat: str, settings: Json) -> Iterator[Group]:
 
 def _seats(state: State, play: Play, settings: Json) -> Iterator[Secret[Group]]:
     names = seat_names(state)
-    waiting = [*play.may_discard, *([play.offer["to"]] if play.offer else [])]
+    waiting = [*play.may_discard, *([play.offer["to"]] if play.offer and roller(state) != GM else [])]
     on_show = SetUp.of(state).owner or next(iter(waiting), roller(state) or next(iter(names)))
     for seat, name in names.items():
         tab = Group(tab=f"{name}'s hand", current=seat == on_show)

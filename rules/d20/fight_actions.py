@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 from rules import foes, turns
 from rules.d20 import sheets
 from rules.d20.combat import up_next
 from rules.d20.damage import SHARES, cause, dice_of, is_aimed, is_owed, latest_attack, victim_of
 from rules.d20.play import Roll, SetUp, key_of, seat_name
-from rules.state import GM, Result, State
+from rules.state import GM, Json, Result, State
 from rules.text import joined
 from rules.views import Action, Field, Group, Guarded, Secret, Tally, Turn, command, for_gm, gm_only
 
@@ -64,13 +65,15 @@ def _health(state: State, key: str, *, with_secrets: bool, hidden: bool = False)
     return f"{left}/{sheets.sheet_of(state, key)['hp']} HP"
 
 
-def in_order(state: State) -> Iterator[Turn]:
-    """Of a monster's hit points, players learn only when they have run out."""
+def in_order(state: State, settings: Json) -> Iterator[Turn]:
+    """Of a monster's hit points, players learn only when they have run out. Its rolled initiative has its Dexterity."""
     for place, each in zip(turns.in_order(state), turns.ranked(state), strict=True):
         key = foes.key_of(each)
         known = _health(state, key, with_secrets=False, hidden=each.seat == GM)
         note: Guarded[str] = gm_only(_health(state, key, with_secrets=True), known)
-        yield replace(place, note=note, out=known == "down")
+        is_rolled = each.seat == GM and settings["initiative"] == "dice"
+        value = Secret[int | str | None](cast(int, place.value), "?", gm=True) if is_rolled else place.value
+        yield replace(place, value=value, note=note, out=known == "down")
 
 
 def tallies(state: State) -> Iterator[Tally]:

@@ -131,6 +131,8 @@ class OfferSwap(Command):
             raise IllegalError(f"{giver.name} has already swapped this round.")
         if giver == taker or play.offer:
             raise IllegalError("A swap needs another player, and no other swap waiting.")
+        if not hand_of(tx.state, taker.id):
+            raise IllegalError(f"{taker.name} has no card to swap.")
         tx.keep(replace(play, offer={"from": giver.id, "to": taker.id, "card": _one_card(tx, giver.id, self.card)}))
 
 

@@ -1,5 +1,6 @@
 """A roll, an initiative or damage as the pages show it."""
 
+from dataclasses import replace
 from typing import cast
 
 from rules.d20.damage import DamageOutcome
@@ -20,6 +21,7 @@ _FOR_THE_OTHER_SIDE = {
     "bad": "good",
     "worst": "good",
 }
+_BEHIND_THE_SCREEN = {"roll": ("modifier", "total", "margin", "degree"), "damage": ("dice", "rolls", "bonus")}
 
 
 def side_of(result: Result) -> str:
@@ -111,7 +113,11 @@ def _roll(result: Result) -> ResultView:
         verdict(result.name, roll, outcome, with_degree=full) for full in (True, False)
     )
     added = f"{outcome['roll']} {modifier[0]} {modifier[1:]} = " if outcome["modifier"] else ""
-    line = f"{added}{outcome['total']}" if added or outcome["degree"] else ""
+    line = (
+        f"{added or 'A natural ' * (outcome['natural'] == outcome['total'])}{outcome['total']}"
+        if added or outcome["degree"]
+        else ""
+    )
     guarded = {key: gm_only(result.outcome[key], when=hidden) for key in ("target", "margin", "degree")}
     victim, is_undecided = roll.get("victim"), outcome["success"] is None
     what = describe(roll, with_victim=is_undecided)
@@ -159,6 +165,22 @@ def _damage(result: Result) -> ResultView:
     )
 
 
+def _behind_the_screen(result: Result, shown: ResultView) -> ResultView:
+    """A monster's roll or damage without its bonus and dice, and without whatever they could be worked out from."""
+    outcome = {**shown.outcome, **dict.fromkeys(_BEHIND_THE_SCREEN[result.kind])}
+    if result.kind == "damage":
+        title = joined(" · ", result.name, "critical" * result.inputs["critical"])
+        return replace(shown, outcome=outcome, title=title, line="")
+    roll, face = roll_of(result), result.outcome["roll"]
+    headline, tone = verdict(result.name, roll, cast(Outcome, result.outcome), with_degree=False)
+    line = against(roll) * (not roll["hidden"])
+    headline = f"Rolls {face}" if result.outcome["success"] is None else headline
+    return replace(shown, outcome=outcome, line=sentence(line), headline=headline, tone=tone, gauge=None, meanings=())
+
+
 def show(result: Result) -> Guarded[ResultView]:
     shown = {"roll": _roll, "initiative": _initiative, "damage": _damage}[result.kind](result)
+    is_a_monsters = result.kind == "damage" or result.inputs.get("foe") or result.inputs.get("victim")
+    if is_a_monsters and result.inputs["seat"] == GM and not shown.secret:
+        return gm_only(shown, _behind_the_screen(result, shown))
     return gm_only(shown, when=shown.secret)

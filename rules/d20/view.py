@@ -6,11 +6,11 @@ from itertools import takewhile
 from rules import group, turns
 from rules.d20 import fight_actions
 from rules.d20.actions import actions, is_open_hand, seat_names
-from rules.d20.play import Play, SetUp, deck_of, roll_for, roll_of, roller, seat_name, set_up_of
+from rules.d20.play import HAND_SIZE, Play, SetUp, deck_of, hand_of, roll_for, roll_of, roller, seat_name, set_up_of
 from rules.d20.results import against, all_cards, describe, sentence
 from rules.d20.rolls import counts, half_roll
 from rules.d20.scoring import cards_allowed
-from rules.hands import hand_pile, seat_view
+from rules.hands import seat_view
 from rules.state import GM, PLAYER, Json, State
 from rules.table import Table
 from rules.text import joined
@@ -27,11 +27,15 @@ _PROMPTS = {
 
 
 def _seat(state: State, seat: str, name: str, settings: Json) -> Seat:
-    shown = seat_view(state, deck_of(seat), seat, name, is_open=is_open_hand(seat, settings))
-    if seat not in Play.of(state).veiled:
+    is_open, veiled, cards = is_open_hand(seat, settings), Play.of(state).veiled, hand_of(state, seat)
+    shown, is_veiled = seat_view(state, deck_of(seat), seat, name, is_open=is_open), seat in veiled
+    if seat != GM and not is_open:  # Backs tell only who is a card short, so all of them show, or none.
+        is_veiled = bool(veiled.keys() - {GM}) and any(
+            len(hand_of(state, key)) != HAND_SIZE for key in state.characters
+        )
+    if not is_veiled or shown.count is None:
         return shown
-    cards = state.decks[deck_of(seat)].pile(hand_pile(seat))
-    hand = Secret(cards, holder=seat, gm=is_open_hand(seat, settings))
+    hand = Secret(cards, holder=seat, gm=is_open)
     return replace(shown, count=Secret(len(cards), holder=seat, gm=True), hand=hand)
 
 
@@ -75,6 +79,10 @@ def view(state: State, table: Table, settings: Json) -> TaskView:
     headline, prompt = sentence(describe(roll)) if is_set or task.target is not None else "", _PROMPTS[roll["mode"]]
     if half:
         prompt = "Play the second card"
+    elif state.turns.combatants and not (state.turns.round or is_set):
+        prompt = "The first turn is next"
+    elif seat == GM and roll["mode"] == "normal":
+        prompt = "The DM plays a card"
     warnings = table.joker_warnings
     if any(state.decks[deck_of(side)].virtual and table.side(side) for side in (GM, PLAYER)):
         warnings.append("That deck is virtual, so real cards on its side are not counted.")
@@ -96,7 +104,7 @@ def view(state: State, table: Table, settings: Json) -> TaskView:
         sides=[gm_only(Side(PLAYER, "", cards), Side(PLAYER, "", []), when=secret)],
         warnings=warnings,
         seats=[_seat(state, key, name, settings) for key, name in seat_names(state).items()],
-        order=list(fight_actions.in_order(state)),
+        order=list(fight_actions.in_order(state, settings)),
         counters=list(fight_actions.tallies(state)),
         round=state.turns.round,
         actions=list(actions(state, settings, result_on_stage=bool(state.open) or not takes_stage(True))),

@@ -22,6 +22,7 @@ from rules.errors import IllegalError
 from rules.events import DeckMarked
 from rules.game import Power
 from rules.group import mark_done, still_to_play
+from rules.packs import labels
 from rules.state import GM, PLAYER, Character
 from rules.table import chosen_cards, known
 from rules.tasks import WITHDRAWN
@@ -175,7 +176,7 @@ def discard_turned(tx: Transaction) -> None:
     """The GM's cards were turned, and then swept away with nothing played against them."""
     tx.move(GM, known(turned := [face for face in tx.table.swept if tx.game.counts(tx.state, face)]), source=STOCK)
     tx.drop(turned)
-    tx.note("event", "Nothing was played, and the GM's cards are discarded.")
+    tx.note("event", f"Nothing was played, and the GM's cards are discarded: {labels(known(turned))}.")
     if not Task.of(tx.state).under_way:
         call_off(tx)
 

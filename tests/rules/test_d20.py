@@ -154,6 +154,16 @@ def test_a_swap_needs_the_setting_and_happens_once_a_round(dealt):
     assert (table.view()["round"], table.do("offer_swap", **offer | {"card": "8s"})) == (2, True)
 
 
+def test_no_swap_is_offered_to_an_empty_hand(dealt):
+    table = dealt("kh 9s 8s 7s")
+    table.do("configure", settings={"swaps": True})
+    assert "Tom" in [action["label"] for action in table.offered("Mira")]
+    table.move("players", table.hand(table.tom), "discards")
+    assert "Swap with" not in [group["label"] for group in table.page("Mira")["actions"]]
+    with pytest.raises(IllegalError, match="Tom has no card"):
+        table.do("offer_swap", character=table.mira, to=table.tom, card="9s")
+
+
 def test_initiative_by_cards_ranks_by_d20_value_and_players_settle_ties(dealt):
     table = dealt("kh 9s 8s 7s", "ad 2d")
     table.stack("gm", "ks")

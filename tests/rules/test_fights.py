@@ -163,7 +163,7 @@ def test_a_monsters_save_is_bad_news_too(fight):
     press(table, "Who", "Ghoul B")
     table.enter(text="dc13 save")
     table.enter(gm="kd")
-    assert shown(table, "headline", "tone") == ("Ghoul B succeeds", "close-bad")
+    assert shown(table, "headline", "tone") == ("Ghoul B succeeds", "bad")
 
 
 def test_damage_follows_each_correction_of_its_attack(fight):
@@ -258,6 +258,40 @@ def test_nothing_that_players_get_depends_on_a_monsters_ac_or_hit_points(fight):
         table.tap("Roll 2d6+1d4+3", "Ada")
         seen[-1].append(outside(table))
     assert seen[0] == seen[1]
+
+
+@pytest.mark.parametrize("card, victim", [("ks", "Ada"), ("9s", "Bo"), ("as", "Ada"), ("9s", None)])
+def test_nothing_that_players_get_depends_on_a_monsters_bonus_or_dice(fight, card, victim):
+    seen, for_the_dm = [], []
+    for bonus, dice in ((6, "1d4-30"), (17, "2d6-50")):  # Both hit, and neither does any damage.
+        table = fight({**GHOUL, "attacks": f"Claws +{bonus} {dice}"})
+        table.do("next_turn"), table.do("next_turn")
+        press(table, "Attack", victim) if victim else press(table, "Kind", "Claws")
+        table.enter(gm=card)
+        seen.append([outside(table)])
+        for_the_dm += shown(table, "modifier", on="gm")
+        table.tap(f"Roll {dice}")
+        seen[-1].append(outside(table))
+    assert (seen[0] == seen[1], for_the_dm) == (True, [6, 17])
+
+
+def test_players_get_a_monsters_place_in_the_order_but_not_its_rolled_initiative(begin):
+    table = begin("d20", "Ada", initiative="dice")
+    table.enter(monsters="Ogre +20")
+    ogre, ada = (each["value"] for each in table.page()["task"]["order"])
+    assert ([each["value"] for each in table.page("tv")["task"]["order"]], ogre > 20) == (["?", ada], True)
+
+
+def test_secret_hands_do_not_tell_who_rolled_in_secret(begin):
+    seen = []
+    for name in ("Ada", "Bo"):
+        table = begin("d20", "Ada", "Bo", virtual=True, hands="secret")
+        for _ in ("outside combat", "and in it"):
+            table.do("roll", seat=(key := table.who(name)), secret=True)
+            table.do("play", character=key, cards=next(c for c in table.pile("players", f"hand {key}") if c[0] != "A"))
+            seen.append([seat["count"] for seat in table.page("tv")["task"]["seats"]])
+            table.do("start_combat", monsters="Ogre")
+    assert seen == [[4, 4, 7], [None, None, 7]] * 2
 
 
 def test_secret_damage_comes_off_only_for_the_dm(fight):
