@@ -37,6 +37,7 @@ class Hub:
         self.access = access or Access(folder)
         self.screen = Screen()
         self.packs = PackLibrary(folder.path / "packs", folder.notify)
+        self._offered: object = None
         self._offer_taught_packs()
         self.discord = Discord(folder, self.publish)
         guide = not (game or folder.preferences.guided or camera == DEMO)
@@ -75,7 +76,8 @@ class Hub:
             self.lock.notify_all()
 
     def _offer_taught_packs(self) -> None:
-        if with_shipped(self.packs.packs) != self.folder.library.packs:
+        offered, self._offered = self._offered, self.packs.taught
+        if offered is not self._offered and with_shipped(self.packs.packs) != self.folder.library.packs:
             self.folder.library.set_taught(self.packs.packs)
 
     def publish(self) -> None:
