@@ -44,6 +44,11 @@ class _Export(_Header):
     rows: Annotated[list[_ExportedRow], msgspec.Meta(min_length=1)]
 
 
+class _Decks(msgspec.Struct):
+    decks: list[bytes] = []
+    """The files of the taught decks that the campaign plays with."""
+
+
 def export_campaign(journal: Journal) -> bytes:
     """A damaged row goes out as it is read, so that the export can be imported."""
     rows = []
@@ -51,6 +56,14 @@ def export_campaign(journal: Journal) -> bytes:
         events = msgspec.Raw(journal.sound_text(row).encode())
         rows.append(_ExportedRow(*msgspec.structs.astuple(row)[:-1], events))  # type: ignore[call-arg]
     return msgspec.json.encode(_Export("campaign", FORMAT, journal.facts["name"], journal.facts["game"], rows))
+
+
+def with_decks(export: bytes, decks: list[bytes]) -> bytes:
+    return msgspec.json.encode(msgspec.json.decode(export, type=dict[str, msgspec.Raw]) | {"decks": decks})
+
+
+def decks_in(export: bytes) -> list[bytes]:
+    return msgspec.json.decode(_as_utf8(export), type=_Decks).decks
 
 
 def _as_utf8(content: bytes) -> bytes | memoryview:

@@ -10,6 +10,7 @@ from rules.errors import IllegalError
 from rules.games import game_of
 from rules.state import Json, Result
 from rules.text import clean_name
+from server.packs.travelling import take_in
 from server.storage.transfer import import_campaign
 from server.views import log, play_view, recap
 from server.web.access import limit
@@ -106,7 +107,8 @@ def rename() -> Json:
 def bring_in() -> Json:
     limit("uploads")
     table = live()
-    journal = import_campaign(table.folder, upload(MAX_BODY))
+    journal = import_campaign(table.folder, export := upload(MAX_BODY))
+    take_in(export, table.packs, table.workshop, table.folder.notify)
     with table.changing():
         table.shelf.open(journal)
         return {"id": table.campaign.id}

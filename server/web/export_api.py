@@ -9,10 +9,12 @@ from werkzeug.exceptions import NotFound
 
 from rules.text import one_of
 from rules.views import Viewer
+from server.packs.travelling import files_of
 from server.sharing import exports
 from server.storage.journal import Journal
-from server.storage.transfer import export_campaign
+from server.storage.transfer import export_campaign, with_decks
 from server.web.context import live
+from server.web.listener import MAX_BODY
 
 _LOGS = {"md": (exports.as_markdown, "text/markdown"), "csv": (exports.as_csv, "text/csv")}
 blueprint = Blueprint("exports", __name__, url_prefix="/api")
@@ -26,8 +28,11 @@ def _download(journal: Journal, content: bytes, mimetype: str, ending: str) -> R
 
 @blueprint.get("/export.json")
 def backup() -> Response:
-    with closing(live().journal_copy()) as journal:
-        return _download(journal, export_campaign(journal), "application/json", ".json")
+    hub = live()
+    with closing(hub.journal_copy()) as journal:
+        export = export_campaign(journal)
+        decks = files_of(hub.packs, hub.camera.packs.packs, MAX_BODY - len(export), hub.folder.notify)
+        return _download(journal, with_decks(export, decks), "application/json", ".json")
 
 
 @blueprint.get("/export.<suffix>")

@@ -1,7 +1,9 @@
 """Decks of one's own over HTTP: taught, played with, corrected and shared."""
 
 import io
+import json
 import math
+import shutil
 import time
 import zipfile
 from random import Random
@@ -12,6 +14,7 @@ import pytest
 from benchmarks.packs import laid_out
 from rules.packs import label
 from server.packs.taught import TaughtPack
+from server.packs.travelling import files_of
 from tests.helpers import table_picture
 from tests.vision.test_picture_packs import PICTURES, table
 from vision.photos import as_jpeg, load_photo
@@ -152,3 +155,22 @@ def test_a_deck_is_shared_as_one_file_and_outlasts_damage_beside_it(woods, start
     assert again.ok("/api/packs/show?pack=Woods%202")["faces"] == added["faces"]
     tested = again.ok("/api/packs/test?pack=Woods%202", as_jpeg(table((PICTURES[0], 400, 0))))["cards"]
     assert [(card["name"], card["sure"]) for card in tested] == [("Rowan", True)]
+
+
+def test_an_exported_campaign_brings_its_deck_and_overwrites_none(woods, start):
+    woods.ok(f"/api/packs/play?{WOODS}", {})
+    export = woods.request("/api/export.json").content
+    woods.stop()
+    shutil.rmtree(woods.data)
+    other = start()
+    other.ok("/api/campaigns/import", json.dumps(json.loads(export) | {"decks": ["c3BvaWxlZA=="]}).encode())
+    assert "without some of its cards' pictures" in other.view("gm")["notices"][0]
+    other.ok("/api/campaigns/import", export)
+    assert other.hub.packs.taught == woods.hub.packs.taught
+    assert lay(other, PICTURES[1]).card == "Woods:Birch"
+    other.ok(f"/api/packs/edit?{WOODS}", {"remove": ["Ash"]})
+    other.ok("/api/campaigns/import", export)
+    assert "Ash" not in other.hub.packs.pictured("Woods")
+    assert "already here" in other.view("gm")["notices"][-1]
+    assert files_of(woods.hub.packs, woods.hub.packs.packs, 1000, (told := []).append) == []
+    assert '"Woods" is too large' in told[0]
