@@ -1,7 +1,7 @@
 """One command being decided, and the states through which it may take a result."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from enum import Enum, auto
 from random import Random
@@ -89,8 +89,8 @@ class Transaction(Recorder):
         super().__init__(game, state, rng)
         self.history = history or History()
         self.sender = GM
-        self.packs: Mapping[str, Pack] = with_shipped(state.packs)
-        """Those that newer rules may name. The server adds the ones that were taught."""
+        self.taught: Callable[[], Iterable[Pack]] = tuple
+        """Gives the packs that the computer knows."""
         self.table = Table()
         """The real cards in play, for a command to look at."""
         self.dropped: list[str] = []
@@ -101,6 +101,11 @@ class Transaction(Recorder):
     @property
     def phase(self) -> Phase:
         return Phase.of(self.state)
+
+    @property
+    def packs(self) -> Mapping[str, Pack]:
+        """Those that newer rules may name."""
+        return with_shipped((*self.state.packs, *self.taught()))
 
     def emit(self, event: Event) -> None:
         event, self.state = advance(self.game, self.state, event)

@@ -59,7 +59,8 @@ def reveal(value: Any, viewer: Viewer) -> Any:
     return fields
 
 
-@dataclass(frozen=True)
+# A view has hundreds of these next three, and a frozen record takes three times as long to make.
+@dataclass
 class Field:
     """Something that an action asks for. Its value is sent under `name`, where a dot leads into an object."""
 
@@ -89,7 +90,7 @@ class Field:
     """If a result comes while text waits here unsent, this command sends it."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Action:
     """A button. One with no label has none, and is sent when its field changes.
 
@@ -117,7 +118,7 @@ class Action:
     """A question that the page asks first."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Group:
     """A row of actions. Enter in one of its fields sends the first action that has the field."""
 

@@ -16,12 +16,11 @@ from rules.table import TableCard
 from rules.text import percent
 from rules.views import Viewer
 from server.camera.holding import ShownHands
-from server.laws.people import Refusal, filled, find, offered, press, some_cards, tap, use
+from server.laws.people import SET_UP, Refusal, filled, find, offered, press, some_cards, tap, use
 from server.laws.steps import edited, require_same
 from server.laws.table import TV, Breach, Table
 from server.views import recap
 
-_SET_UP = ("task", "start_task", "roll", "own_roll", "aim", "set_up", "stakes")
 _CARDS = ("player", "gm", "cards")
 _OF_THE_TASK = (*_CARDS, "name", "kind", "mode", "modifier", "target", "stakes", "question", "secret", "aim", "move")
 Sides = dict[str, list[str]]
@@ -50,7 +49,7 @@ def _invent(table: Table, rng: Random, taps: int = 4, phones: bool = True) -> Ta
     table, task = table.fork(), Task()
     for _ in range(rng.randint(0, taps)):
         who = table.phones[0] if phones and rng.random() < 0.25 else GM
-        if command := tap(table, rng, who, lambda action: action["command"]["type"] in _SET_UP):
+        if command := tap(table, rng, who, lambda action: action["command"]["type"] in SET_UP):
             task.set_up.append((who, command))
     sides = [side["side"] for side in table.view()["task"]["sides"]]
     sides = sides if len(sides) > 1 else [rng.choice([PLAYER, PLAYER, *table.campaign.game.sides])]
@@ -552,7 +551,7 @@ def odds(table: Table, rng: Random) -> None:
     """The chance that a phone is shown, against playing each card of the deck from that phone."""
     phone, game = table.phones[0], table.campaign.game
     for who in (phone, GM, GM, phone, GM):
-        tap(table, rng, who, lambda action: action["command"]["type"] in _SET_UP)
+        tap(table, rng, who, lambda action: action["command"]["type"] in SET_UP)
     view = table.view(phone)
     texts = [group["text"] for group in view["actions"]]
     texts += [f"succeed {action['detail']}" for action in offered(view) if action["pressed"]]

@@ -13,6 +13,8 @@ from server.laws.table import Breach, Table
 from server.play.campaign import ForbiddenError
 
 Refusal = (RulesError, ForbiddenError)
+SET_UP = ("task", "start_task", "difficulty", "roll", "own_roll", "aim", "set_up", "stakes")
+"""The commands that prepare a task."""
 _TEXTS = {
     "Modifier and target": ["+2 v12", "+4 ac15", "dc14 save", "v10", "+1", "sword"],
     "Your modifier": ["+1", "-2"],

@@ -12,7 +12,7 @@ from rules.game import POWERS
 from rules.packs import upright
 from rules.state import GM, Json
 from rules.views import Viewer, reveal
-from server.laws.people import Refusal, filled, offered, some_cards, tap
+from server.laws.people import SET_UP, Refusal, filled, offered, some_cards, tap
 from server.laws.table import TV, Breach, Table
 
 _OF_THE_HISTORY = ("revision", "undo", "redo", "undone")
@@ -117,6 +117,17 @@ def _by_a_person(table: Table, rng: Random) -> None:
             require_same(1, f"after {name}", views(other), expected)
 
 
+def _get_on(table: Table, rng: Random) -> None:
+    """Taps at random seldom finish a task that takes several people, so this presses the leading buttons."""
+
+    def leads(action: Json) -> bool:
+        return bool(action["primary"] and action["command"]["type"] != "cards")
+
+    for _ in range(4):
+        if not any(tap(table, rng, who, leads) for who in (GM, *table.viewers[2:])):
+            tap(table, rng, GM, lambda action: action["command"]["type"] in SET_UP and not action["pressed"])
+
+
 def _result_ids(table: Table) -> list[str]:
     state = table.campaign.state
     return [result.id for result in (*state.results, state.open) if result]
@@ -184,9 +195,18 @@ def _push(table: Table, rng: Random) -> None:
         table.look()
 
 
+def _look_again(table: Table, rng: Random) -> None:
+    """The camera reports the table afresh whenever anything stirs, even with the same cards."""
+    revision = table.campaign.revision
+    table.look()
+    if table.campaign.revision != revision:
+        raise Breach(6, f"the same cards, seen again, give {table.campaign.journal.undo_label}")
+
+
 def _rewind(table: Table, rng: Random) -> None:
-    name = "redo" if table.view()["redo"] and rng.random() < 0.6 else "undo"
-    if table.view()[name]:
+    journal = table.campaign.journal
+    name = "redo" if journal.redo_label and rng.random() < 0.6 else "undo"
+    if name == "redo" or journal.undo_label:
         table.send({"type": name})
 
 
@@ -234,12 +254,12 @@ def _hidden_cards(table: Table, rng: Random) -> None:
     setting = game.settings(state).get("hands")
     if setting == "secret" and shown - {who} or (setting == "players" and GM in shown):
         raise Breach(4, "a secret hand is shown")
-    decks = dict(state.decks)
+    decks, on_offer = dict(state.decks), state.play.get("offer", {}).get("card")
     for key, deck in state.decks.items():
         # Anyone can work out the last cards of a deck.
         if deck.virtual and deck.count > 12 and (key != GM or not game.whole_sides or deck.spent):
             hidden = [name for name in deck.piles if _is_hidden(name, key, {who, *shown})]
-            cards = [card for name in hidden for card in deck.pile(name) if "JOKER" not in card]
+            cards = [card for name in hidden for card in deck.pile(name) if "JOKER" not in card and card != on_offer]
             swap = dict(zip(cards, cards[::-1], strict=True))
             piles = {name: tuple(swap.get(card, card) for card in deck.pile(name)) for name in hidden}
             decks[key] = replace(deck, piles=deck.piles | piles)
@@ -263,10 +283,12 @@ def check_conservation(table: Table) -> None:
 
 _STEPS: dict[Callable[[Table, Random], None], float] = {
     _by_a_person: 55,
+    _get_on: 3,
     _lay: 24,
     _sweep: 6,
     _take_one: 3,
     _push: 2,
+    _look_again: 10,
     _rewind: 4,
     _outage: 3,
     _overstep: 2,

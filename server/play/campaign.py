@@ -14,16 +14,14 @@ from rules.events import CardsTouched, Closed, Corrected, Event, Noted
 from rules.game import POWERS, Game, Power
 from rules.games import game_of
 from rules.packs import Pack
-from rules.shipped_packs import with_shipped
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.table import Table
 from rules.transaction import Command, Transaction
-from rules.views import Action, Group, Secret, TaskView, Viewer, reveal
+from rules.views import Action, Group, TaskView, Viewer, offered, reveal
 from server.play import naming
 from server.play.matching import Spot, as_played
 from server.play.referee import Referee
 from server.play.rewinding import resume, rewind, touched
-from server.play.spread import Spread
 from server.play.table_commands import TABLE_COMMANDS, TableCommand
 from server.storage.cards import load_spread, spread_facts
 from server.storage.journal import Journal
@@ -54,7 +52,7 @@ class Campaign:
         self._unanswered = False
         self._recent: deque[tuple[str | None, int, Json]] = deque(maxlen=500)
         self._shown: dict[tuple[str, Viewer], tuple[Result, Json | None]] = {}
-        self._task: tuple[State, Spread, TaskView] | None = None
+        self._task: tuple[State, Table, TaskView] | None = None
 
     @property
     def id(self) -> str:
@@ -75,8 +73,9 @@ class Campaign:
     @property
     def task(self) -> TaskView:
         """The task in hand with its secrets still in it, built once for all viewers."""
-        if not self._task or self._task[0] is not self.state or self._task[1] is not self.spread:
-            self._task = self.state, self.spread, self.game.view(self.state, self.spread.table())
+        table = self.spread.table()
+        if not self._task or self._task[0] is not self.state or self._task[1] != table:
+            self._task = self.state, table, self.game.view(self.state, table)
         return self._task[2]
 
     def shown(self, result: Result, viewer: Viewer) -> Json | None:
@@ -114,9 +113,7 @@ class Campaign:
 
     def _offered(self, player: str | None) -> list[tuple[Group, Action]]:
         viewer = Viewer(not player, frozenset([player] if player else [GM, *self.state.characters]))
-        groups = (group.value for group in self.task.actions if group.is_for(viewer))
-        actions = ((g, each.value if isinstance(each, Secret) else each) for g in groups for each in g.actions)
-        return [(group, action) for group, action in actions if action.enabled]
+        return offered(self.task, viewer)
 
     def command(self, payload: Json, player: str | None = None, powers: Collection[Power] = POWERS) -> bool:
         """Apply a command, from the GM or from a character's phone. False if it had been applied already."""
@@ -229,7 +226,7 @@ class Campaign:
 
     def _referee(self, player: str | None) -> Referee:
         tx = Transaction(self.game, self.state, self.rng, self.journal)
-        tx.sender, tx.packs = player or GM, with_shipped((*self.state.packs, *self.taught()))
+        tx.sender, tx.taught = player or GM, self.taught
         return Referee(tx, self.spread.copy())
 
     def _commit(self, referee: Referee, payload: Json, request: str | None, *, continues: bool = False) -> None:
@@ -240,8 +237,8 @@ class Campaign:
             events = [*events, cards]
         if events:
             unanswered, sender = self.was_left and kind != "resume", referee.tx.sender
-            offered = partial(self._offered, None if sender == GM else sender)
-            label, continues = naming.step(self.journal, referee.tx.game, payload, events, offered, continues)
+            buttons = partial(self._offered, None if sender == GM else sender)
+            label, continues = naming.step(self.journal, referee.tx.game, payload, events, buttons, continues)
             self.journal.add(request, label, events, referee.tx.state, facts, continues)
             self._unanswered = unanswered
         else:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from rules.events import Closed, Event, Noted, Opened, UnfinishedSet
 from rules.game import Game
+from rules.packs import labels
 from rules.state import Json, State
 from rules.text import joined
 from rules.views import Action, Group, Viewer, reveal
@@ -26,6 +27,7 @@ _WORDS = {
     "edit_character": "the change to a character",
     "remove_character": "removing a character",
     "save_kind": "the change to a sheet",
+    "counter": "the change to a counter",
     "new_deck": "the new deck",
     "set_count": "the deck's count",
     "clear_table": "ignoring the cards",
@@ -44,7 +46,8 @@ def _new_results(game: Game, before: State, events: Sequence[Event], *, or_open:
     if len(results) != 1:
         return f"{len(results)} results" if results else ""
     shown = reveal(game.show(*results.values()), Viewer(is_gm=True))
-    return joined(": ", shown["title"], shown["headline"] or shown["line"])[:_LONGEST] or "the draw"
+    cards = labels(card for side in shown["sides"] for card in side["cards"] if card)
+    return joined(": ", shown["title"], shown["headline"] or shown["line"] or cards)[:_LONGEST] or "the draw"
 
 
 def _name(payload: Json, events: Sequence[Event], offered: Offered) -> str:
@@ -59,6 +62,8 @@ def _name(payload: Json, events: Sequence[Event], offered: Offered) -> str:
             text for key, text in payload.items() if key not in ("type", "mode", "character") and isinstance(text, str)
         )
         return f"the cards {' '.join(' '.join(typed).split())}"[:_LONGEST]
+    if kind == "save_character" and not payload.get("id"):
+        return "adding a character"
     if kind in _WORDS:
         return _WORDS[kind]
     if text := payload.get("text"):

@@ -61,6 +61,7 @@ class Referee:
             if any(card.entry == result.id and not card.gone for card in spread.cards):
                 spread.retell(result.id, tx.game.real_cards(result))
         spread.lifted &= bool(spread.typed)
+        spread.settle_twins()
         tx.table, tx.called_off, tx.dropped = spread.table(), False, []
 
     def follow(self) -> None:

@@ -2,13 +2,16 @@
 
 import copy
 from collections.abc import Iterable
+from random import Random
 
 import msgspec
 
 from rules.events import CardsTouched
 from rules.game import Game
 from rules.state import PLAYER, Json, State
+from rules.transaction import Transaction
 from server.play.matching import PhysicalCard
+from server.play.referee import Referee
 from server.play.spread import Spread
 
 
@@ -71,15 +74,22 @@ def rewind(game: Game, state: State, spread: Spread, halves: Iterable[tuple[Json
     spread.lifted |= any(changed) and bool(spread.typed)
     if spread.result != (state.open and state.open.id):
         resume(game, state, spread)
-    # Cards that still lie there would give the result that was undone again.
-    while (meaning := game.interpret(state, spread.table())).result and (
-        lying := [card for card in spread.fresh if card.seen and any(card.id == face.id for face in meaning.used)]
-    ):
+    while lying := _would_be_played(game, state, spread):
         changed.append(True)
         for card in lying:
             card.state, card.twin = "taken back", None
     if any(changed):
         spread.accept_count()
+
+
+def _would_be_played(game: Game, state: State, spread: Spread) -> list[PhysicalCard]:
+    """The cards that still lie there, and would give the result that was undone again."""
+    if not (lying := [card for card in spread.fresh if card.seen and card.is_face]):
+        return []
+    trial = Referee(Transaction(game, state, Random(0)), spread.copy())
+    trial.follow()
+    played = {card.key for card in trial.spread.cards if card.entry}
+    return [card for card in lying if card.key in played]
 
 
 def resume(game: Game, state: State, spread: Spread) -> None:

@@ -13,7 +13,7 @@ Found = dict[str, PhysicalCard]
 def see(spread: Spread, spots: Sequence[Spot], run: str) -> None:
     """Take the camera's whole list of cards."""
     after_gap, ids = spread.blind or run != spread.run, {spot.id for spot in spots}
-    _reopen_doubts(spread, spots, after_gap)
+    reopened = _reopen_doubts(spread, spots, after_gap)
     known = {card.id: card for card in spread.cards if card.seen}
     left = [card for card in spread.cards if card.in_view and card.id not in ids]
     new = [spot for spot in spots if spot.id not in known]
@@ -25,23 +25,28 @@ def see(spread: Spread, spots: Sequence[Spot], run: str) -> None:
         if not (card := known.get(spot.id) or same.get(spot.id)):
             card = spread.add(spot)
             card.twin = twins[spot.id].id if spot.id in twins else None
+            card.key = reopened[spot.id].key if spot.id in reopened else card.key
         card.sight(spot)
-    _settle_twins(spread)
+    spread.cards.sort(key=lambda card: card.key)
+    spread.settle_twins()
     _revive_backs(spread, left, new, lifted)
     spread.run, spread.blind = run, False
     spread.forget([card for card in left if card.gone and card.state == "in play" and not card.is_face])
     _count_backs(spread)
 
 
-def _reopen_doubts(spread: Spread, spots: Sequence[Spot], after_gap: bool) -> None:
+def _reopen_doubts(spread: Spread, spots: Sequence[Spot], after_gap: bool) -> Found:
     """A card that may be left over is matched afresh, since the rest of its result may now be in view. So is one that
-    was typed while it lay face down, and is being turned."""
+    was typed while it lay face down, and is being turned. Returns the former, which keep their turn if they are new."""
     ids = {spot.id for spot in spots}
-    doubted = (card for card in spread.cards if card.twin and (card.id in ids or match([card], spots, placed=True)))
-    spread.forget([card for card in doubted if (twin := spread.find(card.twin)) and twin.may_lie_unseen])
+    doubted = [card for card in spread.cards if (twin := spread.find(card.twin)) and twin.may_lie_unseen]
+    reopened = match([card for card in doubted if card.id not in ids], spots, placed=True)
+    reopened |= {card.id: card for card in doubted if card.id in ids}
+    spread.forget(reopened.values())
     for card in () if after_gap else spread.cards:
         if card.is_face and card.seen and card.seen.card == BACK and card.id not in ids:
             card.seen, card.anchor = None, False
+    return reopened
 
 
 def _mark_gone(spread: Spread, left: Sequence[PhysicalCard], spots: Sequence[Spot], after_gap: bool) -> None:
@@ -52,13 +57,6 @@ def _mark_gone(spread: Spread, left: Sequence[PhysicalCard], spots: Sequence[Spo
     is_result_swept = is_bare and spread.lost_a_card
     for card in spread.cards if after_gap or is_bare else ():
         card.gone |= card.may_lie_unseen or (is_result_swept and card.state == "counted" and not card.seen)
-
-
-def _settle_twins(spread: Spread) -> None:
-    """Two cards that are both in view are not one."""
-    for card in spread.cards:
-        if card.twin and (not (twin := spread.find(card.twin)) or twin.in_view):
-            card.twin = None
 
 
 def _recognise(spread: Spread, new: Sequence[Spot], ids: Collection[str], after_gap: bool) -> tuple[Found, Found]:

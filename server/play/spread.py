@@ -129,6 +129,12 @@ class Spread(msgspec.Struct, omit_defaults=True):
         for card in self.cards:
             card.twin = None if card.twin in ids else card.twin
 
+    def settle_twins(self) -> None:
+        """Two cards that are both in view are not one."""
+        for card in self.cards:
+            if card.twin and (not (twin := self.find(card.twin)) or twin.in_view):
+                card.twin = None
+
     def companions(self, card: PhysicalCard) -> list[PhysicalCard]:
         """The cards that would still lie there too if this one had not been swept: its result's, and later ones."""
         if card.state not in ("counted", "spent") or not card.entry:

@@ -601,3 +601,29 @@ def test_a_doubt_beside_a_typed_result_that_is_still_open_outlasts_a_sweep(begin
     assert table.state.open
     table.sees()
     assert [card["guesses"] for card in table.page()["cards"] if card["status"] == "doubt"] == [["QS"]]
+
+
+def test_undo_of_a_card_that_closed_a_typed_result_is_not_played_again(begin):
+    table = begin("hand-is-health", "Ada", "Bo")
+    table.sees()
+    table.do("cards", player="7 of Hearts", mode="auto")
+    table.sees(player="fate:2_of_Arrows")
+    table.do("undo")
+    table.sees(player="fate:2_of_Arrows")
+    assert summary(table, "cards") == [(["fate:7 of Hearts"],)]
+
+
+def test_a_card_that_may_be_left_over_keeps_its_turn_in_the_round(begin):
+    table = begin("turn-order", "Ada", "Bo", "Cy")
+    table.sees()
+    table.do("cards", player="qs", mode="auto")
+    for _ in range(2):
+        table.sees(player="6C? 5D")
+    table.do("fix", id=doubts(table)[0]["id"], card="6c")
+    assert summary(table, "name", "cards") == [("Ada", ["QS"]), ("Bo", ["6C"]), ("Cy", ["5D"])]
+
+
+def test_undo_names_a_bare_draw_by_its_card(begin):
+    table = begin("solo", "Ash")
+    table.do("cards", player="7h")
+    assert table.page()["undo"] == "Ash: 7H"
