@@ -140,7 +140,7 @@ def _summary(taught: TaughtPack) -> str:
     if taught.pack.name == "tarot" and not taught.pictures.keys() - {BACK}:
         return f"Its faces are read as Waite-Smith's, with {'its own' if taught.pictures else 'no'} back."
     faces, waiting = len(taught.pictures.keys() - {BACK}), taught.untaught
-    rest = f" {len(waiting)} have no picture yet, starting with {', '.join(waiting[:3])}." if waiting else ""
+    rest = f" {len(waiting)} to go, starting with {', '.join(waiting[:3])}." if waiting else ""
     return f"{faces} face{'s' * (faces != 1)} taught, and {'the' if BACK in taught.pictures else 'no'} back.{rest}"
 
 

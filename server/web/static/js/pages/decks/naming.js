@@ -11,6 +11,7 @@
  * @property {string | null} fault
  * @property {string} [typed]
  * @property {boolean} [out]
+ * @property {boolean} [unreadable]
  * @property {number} [turn]
  * @property {{ name: string | null, other: string | null }} [twin]
  */

@@ -83,13 +83,15 @@ export function review(deck, batch, keep, cancel) {
   function tile(card, place) {
     const note = mistakes[place] || warning(card, place);
     const turn = () => set(card, { turn: ((card.turn ?? 0) + 180) % 360 });
+    const onerror = () => set(card, { unreadable: true });
+    const src = `/api/packs/found/${card.id}`;
     return h(
       "li",
       { key: card.id, class: card.out ? "out" : note && "doubtful" },
       h(
         "span.frame",
         {},
-        h("img", { loading: "lazy", src: `/api/packs/found/${card.id}`, alt: "", class: card.turn ? "turned" : "" }),
+        !card.unreadable && h("img", { loading: "lazy", src, onerror, alt: "", class: card.turn ? "turned" : "" }),
         h("span.number", {}, place + 1),
       ),
       nameBox(cards, place, names[place]),
