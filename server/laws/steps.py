@@ -197,9 +197,9 @@ def _push(table: Table, rng: Random) -> None:
 
 def _look_again(table: Table, rng: Random) -> None:
     """The camera reports the table afresh whenever anything stirs, even with the same cards."""
-    revision = table.campaign.revision
+    revision, was_in_doubt = table.campaign.revision, table.has_a_question
     table.look()
-    if table.campaign.revision != revision:
+    if table.campaign.revision != revision and not was_in_doubt:
         raise Breach(6, f"the same cards, seen again, give {table.campaign.journal.undo_label}")
 
 

@@ -50,6 +50,12 @@ def _new_results(game: Game, before: State, events: Sequence[Event], *, or_open:
     return joined(": ", shown["title"], shown["headline"] or shown["line"] or cards)[:_LONGEST] or "the draw"
 
 
+def _fit(action: Action, payload: Json) -> tuple[int, int]:
+    """The button that sent a command accounts for most of it, and asks for little else."""
+    asked = {field.name.partition(".")[0] for field in action.fields}
+    return len(payload.keys() & {*action.command, *asked}), -len(asked)
+
+
 def _name(payload: Json, events: Sequence[Event], offered: Offered) -> str:
     """For a step that gave no new result."""
     kind = payload["type"]
@@ -68,11 +74,11 @@ def _name(payload: Json, events: Sequence[Event], offered: Offered) -> str:
         return _WORDS[kind]
     if text := payload.get("text"):
         return f"“{text[:_LONGEST]}”"
-    named = [(group, action) for group, action in offered() if action.label and "{" not in action.label]
-    if pressed := [(group, action) for group, action in named if action.command.items() <= payload.items()]:
-        group, action = max(pressed, key=lambda each: len(each[1].command))
-        is_a_word = any(letter.isalpha() for letter in action.label)
-        return f"“{action.title or (action.label if is_a_word else joined(' ', group.label, action.label))}”"
+    if pressed := [each for each in offered() if each[1].label and each[1].command.items() <= payload.items()]:
+        group, action = max(pressed, key=lambda each: _fit(each[1], payload))
+        label = action.label.replace("{picked}", "cards")
+        is_a_word = any(letter.isalpha() for letter in label)
+        return f"“{action.title or (label if is_a_word else joined(' ', group.label, label))}”"
     return kind.replace("_", " ")
 
 

@@ -66,7 +66,7 @@ class Referee:
 
     def follow(self) -> None:
         """Show, amend and close results until they agree with the cards."""
-        tx, spread = self.tx, self.spread
+        tx, spread, shown_before = self.tx, self.spread, self.spread.result
         while True:
             self.close_if_swept()
             meaning, earlier = tx.game.interpret(tx.state, tx.table), len(tx.events)
@@ -88,8 +88,9 @@ class Referee:
                 and not any(c.anchor for c in spread.counted)
             ):
                 self.step(Step.MOVE_ON)  # The camera will not see it swept away.
-            else:
+            elif spread.result == shown_before or len(spread.counted) == len(tx.table.faces):
                 return None
+            shown_before = spread.result  # A new result's cards now come before the others, so the game is asked again.
 
     def _show(self, result: Result, meaning: Interpretation, *, backs_are_piles: bool = True) -> None:
         self.tx.show(replace(result, takes=meaning.takes))
@@ -147,6 +148,9 @@ class Referee:
         if arrived:
             self._after_cards_arrived(arrived, unseen)
         self.follow()
+        if any(twin.may_lie_unseen for card in spread.fresh if (twin := spread.find(card.twin))):
+            seeing.see(spread, spots, run)  # Its result has just closed, which may settle the doubt.
+            self.follow()
         if not spread.in_play:
             spread.accept_count()
 

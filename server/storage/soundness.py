@@ -1,7 +1,7 @@
 """Checks of the stored values that decoding cannot check, since only their game knows their types."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 import msgspec
 
@@ -44,8 +44,8 @@ def check_event(game_name: str, copies: Sequence[Pack], event: Event) -> None:
     """
     built_in = game if (game := GAMES.get(game_name)) and not game.source else None
     types = built_in or FileGame
-    packs = built_in.packs if built_in else (*SHIPPED.values(), *copies)
-    convert = partial(msgspec.convert, dec_hook=lambda _, card: _checked_card(card, packs))
+    packs = tuple(built_in.packs) if built_in else (*SHIPPED.values(), *copies)
+    convert = _converter(packs)
     if isinstance(event, RulesSet):
         load_game(event.text, with_shipped(event.packs), find_gaps=False)
     elif isinstance(event, PlaySet | TaskSet):
@@ -69,13 +69,26 @@ def check_event(game_name: str, copies: Sequence[Pack], event: Event) -> None:
         for value, shape in zip((result.inputs, result.outcome), types.result_types[result.kind], strict=True):
             convert(value, shape)
         if built_in:
-            check_whole(built_in.options, result.settings)
+            _check_settings(game_name, msgspec.json.encode(result.settings))
 
 
-def _checked_card(card: object, packs: Sequence[Pack]) -> Code:
-    if not (isinstance(card, str) and pack_of(card, packs)):
-        raise ValueError(f'"{str(card)[:40]}" is not a card')
-    return Code(card)
+@lru_cache(maxsize=8)
+def _converter(packs: tuple[Pack, ...]) -> Callable[..., object]:
+    """Like `msgspec.convert`, for types that hold cards."""
+    cards = {card for pack in packs for card in pack.cards}
+
+    def checked_card(_: type, card: object) -> Code:
+        if not (isinstance(card, str) and (card in cards or pack_of(card, packs))):
+            raise ValueError(f'"{str(card)[:40]}" is not a card')
+        return Code(card)
+
+    return partial(msgspec.convert, dec_hook=checked_card)
+
+
+@lru_cache(maxsize=64)
+def _check_settings(game_name: str, settings: bytes) -> None:
+    """Each result has a copy of them, and they seldom change."""
+    check_whole(GAMES[game_name].options, msgspec.json.decode(settings))
 
 
 def check_state(state: State, copies: Sequence[Pack]) -> None:

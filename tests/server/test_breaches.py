@@ -627,3 +627,19 @@ def test_undo_names_a_bare_draw_by_its_card(begin):
     table = begin("solo", "Ash")
     table.do("cards", player="7h")
     assert table.page()["undo"] == "Ash: 7H"
+
+
+def test_undo_names_the_button_that_was_pressed_and_not_one_like_it(begin):
+    table = begin("suited-hand", "Ada", virtual=True)
+    table.do("set_up", move="Contest")
+    hand = next(deck.pile("hand gm") for deck in table.state.decks.values() if deck.pile("hand gm"))
+    table.do("draw", gm=True, move="Contest", cards=hand[0])
+    assert table.page()["undo"] == "“Play cards”"
+
+
+def test_a_card_beside_none_of_a_typed_result_is_new_at_once(begin):
+    table = begin("suited-hand", "Ada", "Bo")
+    table.sees()
+    table.do("cards", gm="7c", player="jc 5d", mode="auto")
+    table.sees(player="3C", owner=table.who("Bo"))
+    assert (doubts(table), table.latest()["cards"]) == ([], ["3C"])
