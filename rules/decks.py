@@ -14,6 +14,8 @@ ROUND = "round"
 """Cards that lie in front of their combatants until the round ends."""
 FINAL = "final"
 """A card that serves every task until its deck is shuffled."""
+ASIDE = "aside"
+"""Cards that its owner's deck leaves out."""
 KEPT_PILES = (STOCK, FINAL, "hands")
 """A real card that goes to one of these may be seen again."""
 _JOKERS = FRENCH.having(kind="joker")
@@ -69,7 +71,7 @@ class Deck:
 
     @property
     def size(self) -> int:
-        return sum(map(len, self.piles.values()))
+        return sum(map(len, self.piles.values())) - len(self.pile(ASIDE))
 
     @property
     def spent(self) -> tuple[str, ...]:

@@ -163,4 +163,5 @@ def play(table: Table, beat: Beat) -> tuple[Table, Effort]:
 def own(who: str, cards: str, /, *before: Wish, gm: str = "", after: Sequence[Wish] = (), **facts: object) -> Beat:
     """A character's cards, which give one result."""
     sides = {GM: gm, PLAYER: cards} if gm else {PLAYER: cards}
-    return Beat(sides, [{"name": who, **facts}], [("", who), *before], after, who)
+    in_their_row = [(who, stat) for label, stat in before if label == "Stat"]
+    return Beat(sides, [{"name": who, **facts}], [("", who), *before], [*after, *in_their_row], who)

@@ -11,12 +11,12 @@ from rules.custom.choosing import completing_groups, set_up_groups
 from rules.custom.dealing import cheating_hand, face_down, is_anothers_draw, to_play, waits_for_the_gm, why_no_draw
 from rules.custom.draw import Draw, draw_in_hand, is_unnamed_joker
 from rules.custom.forecast import odds_in_words
-from rules.custom.piles import deck_under, hands_of, stock_of, too_many
+from rules.custom.piles import deck_under, hands_of, pile_of, stock_of, too_many
 from rules.custom.ruled import Ruled
 from rules.custom.set_up import why_not
 from rules.custom.spec import Held, Move, Rules
 from rules.custom.task import Task
-from rules.hands import drawn_pile, hand_pile
+from rules.hands import drawn_pile
 from rules.state import GM, PLAYER, Json, State
 from rules.table import Table
 from rules.views import Action, Field, Group, Secret, ask_gm, command
@@ -94,9 +94,10 @@ def _hands(rules: Rules, state: State, draw: Draw, draws: Mapping[str, Draw]) ->
     if latest and cheats and PLAYER not in latest.inputs["virtual"]:
         typed = Field("card", "A card from the hand", required=True)
         yield Secret(Group(actions=[Action("Cheat", command("cheat"), [typed])]), gm=True, phone=latest.character or "")
+    on_the_table = dict.fromkeys(s.table for move in rules.moves.values() for s in move.sides.values() if s.table)
     for holder in (*state.characters, GM):
         character, seat = state.characters.get(holder), None if holder == GM else holder
-        for hand in hands_of(rules, holder):
+        for hand in (*hands_of(rules, holder), *on_the_table):
             deck = state.decks[deck_under(rules, hand, holder)]
             if not deck.virtual:
                 continue
@@ -105,7 +106,7 @@ def _hands(rules: Rules, state: State, draw: Draw, draws: Mapping[str, Draw]) ->
                 seat = next((each for each in due if each not in state.characters), None)
             own = draws.get(holder) or (draw_in_hand(rules, state, Table(), seat) if seat else draw)
             then, own = _next_draw(rules, state, own, seat)
-            picks = Field("cards", "Hand", "cards", cards=deck.lying(hand_pile(holder)), most=1)
+            picks = Field("cards", "Hand", "cards", cards=deck.lying(pile_of(hand, holder)), most=1)
             actions = (
                 [] if seat and seats.is_out(rules, state, seat) else list(_plays(rules, then, own, hand, holder, picks))
             )
@@ -115,7 +116,7 @@ def _hands(rules: Rules, state: State, draw: Draw, draws: Mapping[str, Draw]) ->
             if count := too_many(rules, state, hand, holder):
                 discard = command("discard", character=character and holder, hand=hand.name)
                 actions = [Action("Discard {picked}", discard, [replace(picks, most=count)], primary=True, picks=1)]
-            if picks.cards or actions:
+            if actions or (picks.cards and hand.whose != "table"):
                 current = holder == (draw.character or (latest and latest.character))
                 tab, cards = f"{character.name if character else 'GM'}'s {hand.name}", () if actions else picks.cards
                 yield Secret(Group(actions=actions, cards=cards, tab=tab, current=current), holder=holder)

@@ -1,11 +1,11 @@
 """What a move's amounts come to, with the sheet, the counters, and what was typed or picked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from rules.custom.spec import ANY_STAT, ASK, FOE, MAX_DRAW, Amount, Move, Rules, names_in
+from rules.custom.spec import ANY_STAT, ASK, FOE, MAX_DRAW, Amount, Counter, Move, Rules, names_in
 
 Named = Mapping[str, float | None]
 _OPTIONAL = ("edge", "add", "gm_edge", "gm_add")
@@ -53,6 +53,12 @@ def added_up(amount: Amount, named: Named) -> int:
 
 def numbers_in(values: Mapping[str, object]) -> dict[str, int | None]:
     return {name: value for name, value in values.items() if value is None or isinstance(value, int)}
+
+
+def counter_with(counter: Counter, sheet: Mapping[str, object]) -> Counter:
+    """As it is for someone with this sheet."""
+    limits: dict[str, Any] = {key: added_up(amount, numbers_in(sheet)) for key, amount in counter.by_sheet}
+    return replace(counter, **limits) if limits else counter
 
 
 def picked_stats(move: Move, given: Mapping[str, int | str]) -> list[str]:

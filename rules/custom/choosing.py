@@ -133,7 +133,7 @@ def _for_them(rules: Rules, state: State, result: Result | None, seat: str) -> s
 
 
 def _moves(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Action]:
-    moves = [move for move in rules.moves.values() if not move.improves and not (phone and move.who == GM)]
+    moves = [move for move in rules.moves.values() if move.is_chosen and not (phone and move.who == GM)]
     for move in moves if len(moves) > 1 else ():
         if phone and (move.is_round or ((draw.move.is_round or draw.task.waiting) and not move.is_cardless)):
             continue
@@ -141,6 +141,10 @@ def _moves(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterato
         pressed = None if move.is_cardless else move.name == draw.move.name
         send = command("set_up", character=phone, move=move.name)
         yield Action(move.name, send, pressed=pressed, enabled=not why_not(rules, state, move, seat))
+
+
+def _awaits_a_name(state: State, draw: Draw, phone: str | None) -> bool:
+    return bool(not phone and state.open and draw.takes and "nameless" in draw.inputs and not Task.of(state).waiting)
 
 
 def set_up_groups(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
@@ -156,7 +160,14 @@ def set_up_groups(rules: Rules, state: State, draw: Draw, phone: str | None) -> 
     left_out = _needless(rules, move, given) | (gms_slots(state, move) if phone else set())
     send = command("set_up", character=phone, move=move.name)
     for asked in slot_fields(rules, move, given, "values", _able(rules, state, seat)):
-        if asked.name.removeprefix("values.") not in left_out:
+        if (slot := asked.name.removeprefix("values.")) in left_out:
+            continue
+        if slot == "add" and asked.kind == "choice" and slot not in given and _awaits_a_name(state, draw, phone):
+            # One tap in a character's own row says whose the cards are, and which stat they go with.
+            for key in (key for key in _able(rules, state) if key in state.characters):
+                own, sheet = replace(asked, label=state.characters[key].name), seats.sheet_of(rules, state, key)
+                yield _row(state, move, own, send | {"character": key}, sheet, toggles=True)
+        else:
             yield _row(state, move, asked, send, draw.inputs["sheet"], toggles=True)
 
 

@@ -43,7 +43,8 @@ class SetCounter(Command):
 
     def run(self, tx: Transaction) -> None:
         rules = rules_of(tx.game)
-        counter = rules.counters[name := one_of(self.name, rules.counters, "a counter")]
+        name = one_of(self.name, rules.counters, "a counter")
+        counter = seats.counter_of(rules, tx.state, name, self.character)
         if self.value is None and not self.by:
             raise MalformedError(f"Give {name} a number.")
         tx.step(Step.MOVE_ON)

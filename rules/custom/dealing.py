@@ -1,5 +1,6 @@
 """Dealing from the virtual decks, playing from a dealt hand, stopping and cheating."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import ClassVar, cast
 
@@ -7,19 +8,19 @@ from rules.commands import Correct
 from rules.custom import seats, upkeep
 from rules.custom.amounts import not_known
 from rules.custom.draw import Draw, draw_in_hand
-from rules.custom.piles import DRAWN, deck_under, hands_of, too_many
+from rules.custom.piles import DRAWN, deck_under, hands_of, pile_of, too_many
 from rules.custom.records import Inputs
-from rules.custom.results import goes_into_a_hand, make_result
+from rules.custom.results import goes_into_a_hand, make_result, seated
 from rules.custom.ruled import rules_of
 from rules.custom.scoring import Scorer
-from rules.custom.spec import ASK, MAX_DRAW, Held, Rules
-from rules.custom.task import Task, giver_for, move_of
+from rules.custom.spec import ASK, MAX_DRAW, WINNER, Held, Move, Rules
+from rules.custom.task import Task, giver_for, move_of, rolled
 from rules.decks import DISCARDS, STOCK
 from rules.errors import IllegalError
 from rules.events import Corrected
 from rules.game import Game
 from rules.hands import drawn_pile, hand_pile
-from rules.state import GM, PLAYER, State
+from rules.state import GM, PLAYER, Result, State
 from rules.table import Table, chosen_cards
 from rules.transaction import Command, Step, Transaction
 
@@ -85,19 +86,27 @@ def _deal(rules: Rules, tx: Transaction, side: str, seat: str | None = None) -> 
 def _play(tx: Transaction, draw: Draw, side: str, text: str) -> None:
     """From a hand. A card that brings another has that dealt from the deck."""
     holder, deck, gm = draw.holder(side) or "", draw.inputs["decks"][side], side == GM
-    hand, wanted = tx.state.decks[deck].lying(hand_pile(holder)), draw.scorer.wanted(gm)
+    pile = pile_of(cast(Held, draw.hand(side)), holder)
+    hand, wanted = tx.state.decks[deck].lying(pile), draw.scorer.wanted(gm)
     cards = chosen_cards(text, hand, tx.game.packs)
     if (
         wanted
         and not (0 if draw.move.sides[side].manner == "may stop" else min(wanted, len(hand))) <= len(cards) <= wanted
     ):
         raise IllegalError(f"{draw.move.name} takes {wanted} from the hand, not {len(cards)}.")
-    tx.move(deck, cards, DRAWN[side], source=hand_pile(holder))
+    tx.move(deck, cards, DRAWN[side], source=pile)
     for card in cards:
         if draw.scorer.brings_another(card, gm) and len(cards) < MAX_DRAW:
             cards += upkeep.take_from_pile(tx, deck, draw.move.sides[side], DRAWN[side])
     task = Task.of(tx.state, giver := giver_for(draw.rules, tx.state))
-    tx.put(replace(task, played=task.played | {side: holder}, enough=task.enough or not gm), giver)
+    tx.put(
+        replace(
+            task,
+            played=task.played | {side: holder if pile == hand_pile(holder) else pile},
+            enough=task.enough or not gm,
+        ),
+        giver,
+    )
 
 
 def waits_for_the_gm(draw: Draw) -> bool:
@@ -169,6 +178,30 @@ def turn_over(rules: Rules, tx: Transaction) -> None:
         tx.put(replace(task, move=task.move or (rules.round or rules.first_move).name), giver)
         tx.move_pile(deck, drawn_pile(seat), DRAWN[PLAYER])
         _record(rules, tx, seat)
+
+
+def reward_the_winner(rules: Rules, tx: Transaction, result: Result, before: State) -> None:
+    """The card that completes a round brings the winner's moves. One who joins later brings them no second time."""
+    moves, state = [move for move in rules.moves.values() if move.who == WINNER], tx.state
+    seat, winner = result.inputs["seat"], seats.winner(state) if moves else None
+    if not winner or seat in before.placings or seat not in state.placings or seats.waiting(rules, state):
+        return
+    since = state.results[-len(state.placings) :]
+    if any(
+        each.inputs["move"] == move.name and each.inputs["round"] == state.turns.round
+        for each in since
+        for move in moves
+    ):
+        return
+    for move in (move for move in moves if not seats.unmet(rules, tx.state, move, winner)):
+        tx.record(without_cards(rules, tx.state, move, winner, {}))
+
+
+def without_cards(rules: Rules, state: State, move: Move, seat: str | None, given: Mapping[str, int | str]) -> Result:
+    inputs = draw_in_hand(rules, state, Table(), seat, move).inputs
+    inputs["given"], inputs["drawn"] = {**rolled(state, move), **given}, {PLAYER: []}
+    inputs["round"] = state.turns.round if move.who == WINNER else inputs["round"]
+    return make_result(rules, seats.names(state).get(seat or "", ""), seated(rules, state, inputs, seat))
 
 
 def redraw(rules: Rules, tx: Transaction, seat: str) -> None:
@@ -347,6 +380,7 @@ class Discard(Command):
             raise IllegalError("That is no hand that Upcard has dealt.")
         cards = chosen_cards(self.cards, tx.state.decks[deck].lying(hand_pile(holder)), tx.game.packs)
         tx.move(deck, cards, DISCARDS, source=hand_pile(holder))
+        upkeep.fill_hands(rules, tx, "never")
 
 
 @dataclass(frozen=True)

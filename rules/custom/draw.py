@@ -9,7 +9,7 @@ from rules.custom import seats
 from rules.custom.card_names import JOKERS
 from rules.custom.outcomes import is_bare_round
 from rules.custom.piles import DRAWN, deck_id, hand_from
-from rules.custom.places import move_at
+from rules.custom.places import given_at, move_at
 from rules.custom.records import Inputs
 from rules.custom.results import goes_into_a_hand, make_result, seated, with_earlier_cards
 from rules.custom.scoring import Scorer
@@ -105,8 +105,7 @@ class Draw:
 
     def hand(self, side: str) -> Held | None:
         """The one that a side plays from. Whoever has none draws from the deck."""
-        drawing = self.move.sides[side]
-        return hand_from(self.rules, drawing.stock, self.holder(side)) if drawing.from_hand else None
+        return hand_from(self.rules, self.move.sides[side], self.holder(side))
 
     @cached_property
     def result(self) -> Result:
@@ -140,7 +139,7 @@ def _is_dealt(rules: Rules, state: State, stock: Stock) -> bool:
 
 def _task_at(rules: Rules, face: TableCard) -> str | None:
     move = move_at(rules, face)
-    return f"{move and move.name} {face.owner}" if face.side != GM and (move or face.owner) else None
+    return f"{face.place * bool(move)} {face.owner}" if face.side != GM and (move or face.owner) else None
 
 
 def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: Move | None, later: bool) -> Draw:
@@ -160,7 +159,7 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
         seat, number = _next_in_the_round(rules, state, move, task, seat, first)
     else:
         seat = _actor(rules, state, move, task, seat, first.owner if first else None)
-    inputs = _inputs(rules, state, move, task, seat, number)
+    inputs = _inputs(rules, state, move, replace(task, given=given_at(rules, move, first) | task.given), seat, number)
     if first and first.seen and first.owner and not task.owner:
         inputs["by_place"] = True
     scorer = Scorer.of(rules, inputs)
@@ -246,7 +245,7 @@ def _gm_is_done(
     side = scorer.move.sides[GM]
     if GM in inputs["virtual"]:
         # A deck deals the GM's cards all at once, so fewer mean that it has run out.
-        return GM in task.played if side.from_hand and hand_from(rules, side.stock, GM) else bool(cards)
+        return GM in task.played if hand_from(rules, side, GM) else bool(cards)
     if scorer.is_counted(gm=True) and side.manner != "may stop":
         is_enough = bool(scorer.taken(cards, gm=True))
     else:

@@ -3,9 +3,11 @@
 from rules.custom.card_names import JOKERS
 from rules.custom.gaps import find_gap, find_hidden
 from rules.custom.patterns import PATTERNS
+from rules.custom.places import choices_by_place
+from rules.custom.reading_amounts import MAX_CHOICES
 from rules.custom.reading_rows import MAX_ROWS
 from rules.custom.section import Section
-from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, OF_THE_TARGET, Move, Rules, Term
+from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, OF_THE_TARGET, WINNER, Move, Rules, Term
 from rules.custom.words import suggest
 from rules.packs import FRENCH
 from rules.state import GM
@@ -16,7 +18,7 @@ _FOR_CARDS = "from until again redraw edge keep to cheat score values suit gm ti
 def check_move(section: Section, move: Move, rules: Rules) -> None:
     opposed, own, no_gm = GM in move.sides, move.own, 'this needs against = "gm".'
     no_suit = 'this needs a suit. Add for example suit = "ask" to the move.'
-    has_worth = move.on_suit or move.doubles or move.off_suit is not None
+    has_worth = not move.on_suit == move.off_suit == move.values
     asks_suit = own.again_on_suit or "#on suit" in move.patterns | move.read_by_rows
     names_suit = section.table("values").has("on suit") or has_worth or asks_suit
 
@@ -31,6 +33,11 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
     )
     refuse("cheat", move.may_stop or move.is_round, 'this cannot go with "may stop", or with against = "everyone".')
     refuse("cheat", own.from_hand and move.amounts["draw"] == (Term(ASK),), "this needs a number for draw.")
+    needs_a_round = move.who == WINNER and not (move.is_cardless and rules.round)
+    refuse("who", needs_a_round, 'the winner\'s move needs draw = 0, and another move with against = "everyone".')
+    has_no_buttons = move.place in ("against", "add") and not 0 < len(choices_by_place(rules, move)) <= MAX_CHOICES
+    refuse("place", has_no_buttons, f'"{move.place}" must have 1 to {MAX_CHOICES} buttons. Or write place = true.')
+    refuse("again", own.table, "this cannot go with a pile on the table.")
     refuse("locked", not move.cheat, "this needs cheat = true.")
     refuse("gm", not move.opponent, 'this needs against = "gm" or "everyone".')
     refuse("highest", not move.opponent, 'this needs against = "gm" or "everyone".')

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Any, cast
 
 from rules import turns
-from rules.custom import results, seats, shown, upkeep, view
+from rules.custom import dealing, results, seats, shown, upkeep, view
 from rules.custom.amounts import move_in
 from rules.custom.asking import checked_values, slot_fields, with_values
 from rules.custom.checking import review
@@ -90,7 +90,8 @@ class FileGame(Ruled):
         self.shared_decks, self.deck_each = shared_decks(rules), stock_of(rules, "").whose == "each"
         self.options = self.options if rules.hands else ()
         entered = {key for sheet in rules.foes.values() for key in sheet}
-        skills = {name for name, skill in rules.skills.items() if skill.adds} - entered
+        skills = {name for name, skill in rules.skills.items() if skill.adds}
+        skills = skills.union(*(dict(stock.by_suit) for stock in rules.stocks.values())) - entered
         self.foe_sheet, self.foe_kinds = [option for option in rules.sheet if option.key not in skills], rules.foes
 
     @cached_property
@@ -173,6 +174,7 @@ class FileGame(Ruled):
 
     def finish(self, tx: Recorder, result: Result, before: State) -> None:
         upkeep.finish(self.rules, tx, result, before)
+        dealing.reward_the_winner(self.rules, cast(Transaction, tx), result, before)
 
     def real_cards(self, result: Result) -> dict[str, list[str]]:
         inputs = cast(Inputs, result.inputs)

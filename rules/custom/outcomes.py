@@ -127,7 +127,7 @@ def evaluate(rules: Rules, inputs: Inputs, name: str = "") -> Outcome:
     mine, named = verdict.mine, {**verdict.numbers, "#margin": abs(verdict.margin or 0)}
     names = {"name": name or "The player", "foe": inputs.get("foe", "The foe")}
     rows, asking = ([], None) if lacks else _rows(verdict, inputs["given"].get("choice"))
-    effects = Effects(rules, move, inputs, names)
+    effects = Effects(scorer, inputs, names)
     rows = effects.apply(rows, mine.cards, named)
 
     def said(row: Row, text: str) -> str:

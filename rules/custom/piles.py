@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from rules.custom.spec import Held, Rules, Stock
+from rules.custom.card_names import Cards
+from rules.custom.spec import Drawing, Held, Rules, Stock
 from rules.hands import hand_pile
-from rules.state import GM, PLAYER, State
+from rules.options import defaults
+from rules.state import GM, PLAYER, Json, State
 
 DECK, OUT = "deck", "out"
 REAL_HANDS = "hands"
@@ -64,8 +66,21 @@ def hands_of(rules: Rules, holder: str | None) -> list[Held]:
     return [hand for hand in rules.hands if (hand.whose == GM) == (holder == GM)]
 
 
-def hand_from(rules: Rules, stock: Stock, holder: str | None) -> Held | None:
-    return next((hand for hand in hands_of(rules, holder) if hand.stock == stock.name), None)
+def hand_from(rules: Rules, side: Drawing, holder: str | None) -> Held | None:
+    """What a side picks its cards from."""
+    hands = (hand for hand in hands_of(rules, holder) if hand.stock == side.stock.name)
+    return side.table or (next(hands, None) if side.from_hand else None)
+
+
+def pile_of(held: Held, holder: str) -> str:
+    return table_pile(held.name) if held.whose == "table" else hand_pile(holder)
+
+
+def own_cards(rules: Rules, stock: Stock, sheet: Json) -> Cards:
+    """Those that the deck of someone with this sheet has."""
+    suit_of, sheet = rules.cards.suit_of, defaults(rules.sheet) | sheet if stock.by_suit else sheet
+    parts = ({card for card in cards if suit_of[card] in (None, sheet[stat])} for stat, cards in stock.by_suit)
+    return Cards().union(*parts) if stock.by_suit else stock.faces
 
 
 def deck_under(rules: Rules, hand: Held, holder: str | None) -> str:
@@ -81,3 +96,10 @@ def too_many(rules: Rules, state: State, hand: Held, holder: str) -> int:
 def lying_in(rules: Rules, state: State, pile: Held) -> list[str]:
     decks = (deck for key, deck in state.decks.items() if stock_of(rules, key).name == pile.stock)
     return [card for deck in decks for card in deck.lying(table_pile(pile.name))]
+
+
+def played_from(state: State, pile: Held) -> int:
+    """How many dealt cards have been picked from a pile on the table, for a draw that is not over."""
+    played = (each for task in state.tasks.values() for each in task.get("played", {}).items())
+    sides = [side for side, source in played if source == table_pile(pile.name)]
+    return sum(len(deck.pile(DRAWN[side])) for deck in state.decks.values() for side in sides)

@@ -7,11 +7,12 @@ from functools import partial
 
 from rules.cards import JOKER_CODE, RED_JOKER
 from rules.custom import format_1
+from rules.custom.amounts import added_up, numbers_in
 from rules.custom.card_names import CardNames
 from rules.custom.fitting import check_move, check_outcomes
 from rules.custom.prompts import MAX_TEXT
 from rules.custom.reading_amounts import Names, read_amount
-from rules.custom.reading_moves import MOVE_KEYS, Values, move_name, read_move, read_values, suit_named
+from rules.custom.reading_moves import MOVE_KEYS, move_name, read_move, read_values, suit_named
 from rules.custom.reading_piles import (
     HELD_KEYS,
     STOCK_KEYS,
@@ -24,11 +25,11 @@ from rules.custom.reading_piles import (
 )
 from rules.custom.reading_rows import ROW_KEYS, Parts
 from rules.custom.section import LARGEST, Findings, GivenUpError, Section
-from rules.custom.spec import Counter, Move, Rules, Skill, Stock, Term
+from rules.custom.spec import FOE, Counter, Move, Rules, Skill, Stock, Term, Values
 from rules.custom.syntax import read_toml
 from rules.custom.words import known, plain
 from rules.foes import MAX_KINDS
-from rules.options import Option
+from rules.options import Option, defaults
 from rules.packs import Pack
 from rules.state import Json
 from rules.text import MAX_NAME, clean_name
@@ -97,27 +98,33 @@ def _skill(stat: Section, numbers: list[str]) -> Skill:
     return Skill("".join(adds[:1]), "".join(stat.each("suit", lambda text: suit_named(text, stat.card_names))[:1]))
 
 
-def _counter(name: str, counter: Section, stats: list[str]) -> Counter:
+def _counter(name: str, counter: Section, usual: Mapping[str, int | None]) -> Counter:
+    """`usual` has the stats of the usual sheet, by which one that depends on stats is checked."""
     whose = counter.choice("whose", "shared", "each", "everyone", "named")
-    is_own, follows = whose in ("each", "everyone"), bool(re.search(r"[^\W\d]", str(counter.raw("start") or "")))
-    if follows and not is_own:
-        counter.refuse("start", 'this must be a whole number. Only a counter with whose = "each" can start at a stat.')
-    numbered = counter.replacing("start", None) if follows else counter
-    low = counter.number("low", min(0, numbered.number("start", 0), counter.number("ends_at", 0)))
+    by_sheet = {}
+    for key in (key for key in ("start", "high", "ends_at") if re.search(r"[^\W\d]", str(counter.raw(key) or ""))):
+        if whose not in ("each", "everyone"):
+            counter.refuse(key, 'this must be a whole number. Only a counter with whose = "each" can go by a stat.')
+        by_sheet[key] = read_amount(counter, key, Names(usual))
+        counter = counter.replacing(key, None if key == "start" else added_up(by_sheet[key], usual))
+    if "ends_at" in by_sheet and "start" in by_sheet:
+        counter.refuse("ends_at", "only one of start and ends_at can go by a stat.")
+    low = counter.number("low", min(0, counter.number("start", 0), counter.number("ends_at", 0)))
     high = counter.number("high", LARGEST, low)
-    start, ends_at = (numbered.number(key, None, low, high) for key in ("start", "ends_at"))
+    start, ends_at = (counter.number(key, None, low, high) for key in ("start", "ends_at"))
     if counter.has("ending") and not counter.has("ends_at"):
         counter.refuse("ending", "this needs ends_at, the value at which the game ends.")
     if start is not None and start == ends_at:
         counter.refuse("ends_at", "the counter starts at this value, so the game would be over at once.")
     return Counter(
-        start=read_amount(counter, "start", Names(stats)) if follows else () if start is None else (Term(times=start),),
+        start=by_sheet.pop("start", () if start is None else (Term(times=start),)),
         low=low,
         high=high,
         ends_at=ends_at,
         ending=counter.text("ending", MAX_TEXT, f"{name} has reached {ends_at}." * (whose == "shared")),
         whose=whose,
         rises=ends_at is not None and (low if start is None else start) < ends_at,
+        by_sheet=tuple(by_sheet.items()),
     )
 
 
@@ -168,10 +175,12 @@ def _move_tables(top: Section) -> list[Section]:
     return found
 
 
-def _stocks(top: Section, piles: Mapping[str, Section], packs: Mapping[str, Pack]) -> dict[str, Stock]:
+def _stocks(
+    top: Section, piles: Mapping[str, Section], packs: Mapping[str, Pack], suits: list[str]
+) -> dict[str, Stock]:
     for pile in piles.values():
         pile.only(HELD_KEYS if is_held(pile) else STOCK_KEYS, _PLACES)
-    stocks = {name: read_stock(name, pile, packs) for name, pile in piles.items() if not is_held(pile)}
+    stocks = {name: read_stock(name, pile, packs, suits) for name, pile in piles.items() if not is_held(pile)}
     if {JOKER_CODE, RED_JOKER} <= {card for stock in stocks.values() for card in stock.cards}:
         top.refuse("piles", 'the jokers of all decks must be alike, or all "red and black".')
     return stocks
@@ -181,7 +190,8 @@ def _read_moves(top: Section, rules: Rules, names: Names, moves: dict[str, Move]
     """Into `moves`, which are those of the `rules`, since each is checked against the whole game."""
     values, sections = read_values(top.table("values"), _usual_values(rules.cards), "suits", "wild"), _move_tables(top)
     sound: list[tuple[Section, Move]] = []
-    parts = Parts(names, rules.counters, rules.stocks, rules.held, list(map(move_name, sections)))
+    changed = {name: counter for name, counter in rules.counters.items() if all(name != h.counter for h in rules.hands)}
+    parts = Parts(names, changed, rules.stocks, rules.held, list(map(move_name, sections)))
     # How keys go together is judged only where each is right by itself, or one mistake would show as several.
     is_sound_so_far = top.mistakes == top.mistakes_under("move ")
     for section in sections:
@@ -226,17 +236,21 @@ def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
     sheet = tuple(_stat(*each) for each in stats.items())
     numbers, suits = ([option.key for option in sheet if bool(option.choices) == is_suit] for is_suit in (False, True))
     tables = _named(top.table("counters"), MAX_COUNTERS, COUNTER_KEYS)
-    counters = {name: _counter(name, counter, numbers) for name, counter in tables.items()}
+    counters = {name: _counter(name, counter, numbers_in(defaults(sheet))) for name, counter in tables.items()}
     if both := set(map(plain, stats)) & set(map(plain, counters)):
         top.refuse("counters", f'"{min(both)}" is both a stat and a counter.')
     piles = pile_tables(top)
-    stocks = _stocks(top, piles, packs)
+    stocks = _stocks(top, piles, packs, suits)
     top = replace(top, jokers_alike=any(JOKER_CODE in stock.faces for stock in stocks.values()))
     several = [name for name, counter in counters.items() if counter.whose == "named"]
     names = Names(numbers, [name for name in counters if name not in several], suits, several)
     held = {name: read_held(name, pile, stocks, names) for name, pile in piles.items() if is_held(pile)}
     if len(hands := [(pile.stock, pile.whose) for pile in held.values() if pile.whose != "table"]) > len(set(hands)):
         top.refuse("piles", "nobody can have two hands from one deck.")
+    counted = {pile.counter: pile for pile in held.values() if pile.whose == "each" and pile.counter}
+    for name, hand in counted.items():
+        counters[name] = Counter(hand.size or (Term(times=0),), 0, LARGEST, None, "", "each", rises=False)
+    names = replace(names, counters=[*names.counters, *counted])
     of_foes = [*numbers, *(name for name, counter in counters.items() if counter.is_own)]
     names = replace(names, of_foes=of_foes, piles=[name for name, pile in held.items() if pile.whose == "table"])
     table, cards = top.table("values"), top.card_names
@@ -260,4 +274,6 @@ def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
         moves=moves,
     )
     _read_moves(top, rules, names, moves)
+    for name in counted.keys() - {name.removeprefix(FOE) for move in moves.values() for name in move.reads}:
+        del counters[name]  # A hand is counted, and its count shown, only where a move asks for it.
     return rules

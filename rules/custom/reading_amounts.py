@@ -120,10 +120,8 @@ def _why_no_term(text: str, names: Names) -> str:
     causes = {
         f'there can be several of "{word[:40]}", so it has no one value.': word in map(plain, names.several),
         f'"{word[:40]}" is a suit on the sheet, and has no number.': word in map(plain, names.suits),
-        "only a pile on the table can be counted, since real hands are not tracked. Keep a counter.": word.startswith(
-            "cards in "
-        ),
-        'brackets go only with max and min, one pair at a time: "max(0, total - 2)".': "(" in word,
+        "only a move can count cards, in a character's hand or a pile on the table.": word.startswith("cards in "),
+        'brackets come one pair at a time, as in "(total + 1) / 2" or "max(0, total - 2)".': "(" in word,
         f'"{word}" works only in a move\'s own keys, such as add.': word in ("ask", "a stat"),
         f'"{word}" is not known yet when this is worked out.': f"#{word}" in OWN_NUMBERS,
         f'dice are like "d6" or "2d6": up to {MAX_DICE}, of 2 to 100 sides, and only in a move or its rows.': (
@@ -141,6 +139,8 @@ def _terms(text: str, names: Names, sign: int = 1) -> list[Term]:
     word = plain(text)
     if name := names.find(text):
         return [Term(name, sign)]
+    if word.startswith("half "):
+        return _terms(f"{word[5:].removeprefix('of ').removeprefix('the ')} / 2", names, sign)
     if word[:1] in ("+", "-"):
         return _terms(text.strip()[1:], names, -sign if word[0] == "-" else sign)
     if re.fullmatch(r"\d{1,4}", word):
@@ -150,9 +150,10 @@ def _terms(text: str, names: Names, sign: int = 1) -> list[Term]:
         # A move's own dice each have a box, for those who roll real ones.
         die = f"d{int(dice[2])}"
         return [Term(die, sign)] * count if names.asks else [Term(f"{count if count > 1 else ''}{die}", sign)]
-    if (bounded := re.fullmatch(r"(max|min) ?\(([^()]+)\)", word)) and "," in bounded[2]:
+    if (bounded := re.fullmatch(r"(max|min|) ?\(([^()]+)\)", word)) and bool(bounded[1]) == ("," in bounded[2]):
         inner = replace(names, asks=False, dice=names.dice and not names.asks)
-        return [Term(bounded[1], sign, parts=tuple(amount_named(part, inner) for part in bounded[2].split(",")))]
+        parts = tuple(amount_named(part, inner) for part in bounded[2].split(","))
+        return [Term(bounded[1] or "max", sign, parts=parts)]
     scaled = re.fullmatch(r"(.+?) ?([*/×]| x ) ?([1-9]\d{0,3})", word)
     if first := re.fullmatch(r"(\d{1,4}) ?(?:[*×]|x ) ?(.+)", word):
         return _terms(first[2], names, sign * int(first[1]))

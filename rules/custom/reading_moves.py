@@ -1,10 +1,10 @@
 """Reading a game file's moves, and the values of its cards."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
+from rules.custom.amounts import added_up
 from rules.custom.card_names import CardNames, Cards
 from rules.custom.patterns import PATTERNS
 from rules.custom.reading_amounts import OF_THE_SET_UP, OWN_NUMBERS, Names, amount_named, read_amount
@@ -20,13 +20,25 @@ from rules.custom.reading_rows import (
 )
 from rules.custom.scoring import OF_THE_CARDS
 from rules.custom.section import Section, Was, as_key
-from rules.custom.spec import ASK, BY_VALUE, EVERYONE, MAX_DRAW, Amount, Drawing, Manner, Move, Range, Term
+from rules.custom.spec import (
+    ASK,
+    BY_VALUE,
+    EVERYONE,
+    MAX_DRAW,
+    WINNER,
+    Amount,
+    Drawing,
+    Manner,
+    Move,
+    Range,
+    Term,
+    Values,
+)
 from rules.custom.words import known, plain, suggest
 from rules.errors import MalformedError
 from rules.state import GM, PLAYER
 from rules.text import MAX_NAME
 
-Values = Mapping[str, tuple[int, int]]
 SCORES = (*BY_VALUE, "count", *PATTERNS, "poker")
 SIDE_KEYS = ("from", "draw", "until", "again", "redraw", "edge", "keep", "add", "to")
 MOVE_KEYS = (
@@ -39,17 +51,25 @@ _ORDER = ("draw", "edge", "redraw", "add", "against", "gm_draw", "gm_edge", "gm_
 _BEFORE_A_TOTAL = (*OF_THE_SET_UP, *OF_THE_CARDS)
 
 
+def _revalued(table: Section, key: str, usual: Values, *, adds: bool = False) -> Values:
+    """What a key makes of each card: a number, a pair of them, or an amount of the card's `usual` value."""
+    said = table.raw(key)
+    if isinstance(said, str) and not said.strip("+- ").isdecimal():
+        table = table.replacing(key, {"double": "value * 2", "half": "value / 2"}.get(plain(said), said))
+        amount = read_amount(table, key, Names(own=["#value"]))
+        new = {value: added_up(amount, {"#value": value}) for pair in usual.values() for value in pair}
+        return {card: (new[low], new[high]) for card, (low, high) in usual.items()}
+    both = said if isinstance(said, list) and len(said) == 2 else [said]
+    numbers = [table.inner({key: each}, key).number(key, 0) for each in both]
+    return {card: (low * adds + min(numbers), high * adds + max(numbers)) for card, (low, high) in usual.items()}
+
+
 def read_values(table: Section, usual: Values, *other_keys: str) -> Values:
     """Where two keys name one card, the one that names fewer cards counts."""
-    given = []
-    for key in (key for key in table.values if as_key(key) not in other_keys):
-        cards, value = table.cards_of_key(key), table.raw(key)
-        both = value if isinstance(value, list) and len(value) == 2 else [value]
-        numbers = [table.inner({key: each}, key).number(key, 0) for each in both]
-        given.append((cards, (min(numbers), max(numbers))))
+    given = [(table.cards_of_key(key), key) for key in table.values if as_key(key) not in other_keys]
     values = dict(usual)
-    for cards, pair in sorted(given, key=lambda each: -len(each[0])):
-        values |= dict.fromkeys(cards, pair)
+    for cards, key in sorted(given, key=lambda each: -len(each[0])):
+        values |= _revalued(table, key, {card: values[card] for card in cards if card in values})
     return values
 
 
@@ -83,15 +103,16 @@ def _source(side: Section, parts: Parts, usual: Drawing | None) -> dict[str, Any
         )
         side.fail(item if isinstance(item, Was) else "from", f'"{item[:40]}" names no pile and no cards. {advice}')
     held = parts.held.get(named[0]) if named else None
-    if len(named) > 1 or (held and held.whose == "table"):
-        side.refuse("from", "this takes one deck or hand, and no pile on the table.")
+    if len(named) > 1:
+        side.refuse("from", "this takes one pile.")
     if usual and not items:
-        return {"stock": usual.stock, "from_hand": False, "cards": usual.cards}
+        return {"stock": usual.stock, "from_hand": False, "table": None, "cards": usual.cards}
     stock = parts.stocks[held.stock if held else next(iter(named or parts.stocks))]
     cards = side.replacing("from", only).cards("from") & stock.faces if only else stock.faces
     if not cards:
         side.refuse(only[0] if only and isinstance(only[0], Was) else "from", "the deck has none of these cards.")
-    return {"stock": stock, "from_hand": bool(held), "cards": cards}
+    table = held if held and held.whose == "table" else None
+    return {"stock": stock, "from_hand": bool(held), "table": table, "cards": cards}
 
 
 def _destinations(side: Section, parts: Parts) -> tuple[tuple[Cards, str], ...]:
@@ -200,7 +221,8 @@ def read_move(move: Section, parts: Parts, values: Values) -> Move:
     if len(suits) > 1:
         move.refuse("suit", "this takes one suit.")
     table = move.table("values")
-    doubles = isinstance(table.raw("on suit"), str) and bool(table.choice("on suit", "double"))
+    own_values = read_values(table, values, "on suit", "off suit") if table.values else values
+    place = move.replacing("place", "one") if move.raw("place") is True else move
     needs = read_condition(move, "needs", parts, "#character")
     if len(needs) > 1 or any(row.card or row.has for row in needs):
         move.refuse("needs", 'this takes one row of numbers, such as { Luck = "1 or more" }.')
@@ -212,23 +234,22 @@ def read_move(move: Section, parts: Parts, values: Values) -> Move:
         amounts={key: amounts[key] for key in _ORDER if key in amounts} | bounds,
         opponent=opponent,
         sides=sides,
-        who=move.choice("who", "anyone", "in turn", "gm"),
+        who=move.choice("who", "anyone", "in turn", "gm", WINNER),
         once=move.get("once", bool, False) or own.keep[0] == "better",
-        place="none" if move.raw("place") is False else move.choice("place", "one", "each"),
+        place="none" if move.raw("place") is False else place.choice("place", "one", "each", "against", "add"),
         needs=needs[0] if needs else None,
         asks=asks,
         cheat=cheat or "replace" * move.get("cheat", bool, False),
         locked=tuple(
             replace(row, card=None, has=(*row.has, (row.card, Range(1)))) if row.card else row for row in locked
         ),
-        values=read_values(table, values, "on suit", "off suit") if table.values else values,
+        values=own_values,
         score=score,
         count=count or move.card_names.every,
         subtract=subtract,
         suit={"ask": ASK}.get(suits[0], suits[0]) if suits else "",
-        on_suit=0 if doubles else table.number("on suit", 0),
-        doubles=doubles,
-        off_suit=table.number("off suit", None),
+        on_suit=_revalued(table, "on suit", own_values, adds=True) if table.has("on suit") else own_values,
+        off_suit=_revalued(table, "off suit", own_values) if table.has("off suit") else own_values,
         bonus=tuple(read_row(row, parts, (*ON_CARDS, "for_each", "add"), _BEFORE_A_TOTAL) for row in bonus),
         under=move.get("under", bool, False),
         ties=move.choice("ties", "win", "lose", "highest card"),

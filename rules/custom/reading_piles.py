@@ -1,7 +1,7 @@
 """Reading a game file's own packs, and its piles."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -11,7 +11,7 @@ from rules.custom.card_names import Cards
 from rules.custom.prompts import MAX_TEXT
 from rules.custom.reading_amounts import Names, read_amount
 from rules.custom.section import Section, as_key
-from rules.custom.spec import MAX_DRAW, Held, Stock
+from rules.custom.spec import CARDS_IN, MAX_DRAW, Held, Stock
 from rules.custom.words import known, plain
 from rules.decks import full_deck
 from rules.packs import FRENCH, MAX_COPIES, MAX_FACES, Face, Pack, Trait, reverse, upright
@@ -96,7 +96,19 @@ def _reshuffle(pile: Section) -> tuple[str, Cards]:
     return pile.replacing("reshuffle", when).choice("reshuffle", *usual), Cards()
 
 
-def read_stock(name: str, pile: Section, packs: Mapping[str, Pack]) -> Stock:
+def _by_suit(pile: Section, suits: Collection[str]) -> tuple[tuple[str, Cards], ...]:
+    if not isinstance(pile.raw("cards"), dict):
+        return ()
+    if plain(str(pile.raw("whose"))) != "each":
+        pile.refuse("cards", 'only a deck with whose = "each" can go by the suits on a sheet.')
+    table, found = pile.table("cards"), []
+    for key in table.values:
+        with table.blaming(key):
+            found.append((known(key, suits, "suit on the sheet"), table.cards(key)))
+    return tuple(found)
+
+
+def read_stock(name: str, pile: Section, packs: Mapping[str, Pack], suits: Collection[str]) -> Stock:
     if isinstance(pile.raw("jokers"), str) and not pile.raw("jokers").strip().isdecimal():
         jokers = [RED_JOKER, BLACK_JOKER] if pile.choice("jokers", "red and black") else []
     else:
@@ -104,7 +116,8 @@ def read_stock(name: str, pile: Section, packs: Mapping[str, Pack]) -> Stock:
     own = packs_of(pile, packs)
     if jokers and FRENCH not in own:
         pile.fail("jokers", 'only the French pack has jokers. For both, write for example pack = ["tarot", "french"].')
-    items = pile.each("cards", lambda text: (text, pile.named(text)))
+    by_suit = _by_suit(pile, suits)
+    items = list(by_suit) or pile.each("cards", lambda text: (text, pile.named(text)))
     chosen = pile.cards_among(items) if items else pile.card_names.every
     wanted, left = set(map(upright, chosen)), [cards for text, cards in items if plain(text).startswith("not ")]
     whole = [card for pack in own for card in (full_deck(0) if pack == FRENCH else pack.cards) if card in wanted]
@@ -121,6 +134,7 @@ def read_stock(name: str, pile: Section, packs: Mapping[str, Pack]) -> Stock:
         reshuffle=when,
         shuffle_after=shuffle_after,
         ending=pile.text("ending", MAX_TEXT),
+        by_suit=tuple((stat, among | Cards(jokers)) for stat, among in by_suit),
     )
 
 
@@ -137,13 +151,16 @@ def read_held(name: str, pile: Section, stocks: Mapping[str, Stock], names: Name
         if pile.get("refill", bool, True)
         else "by hand"
     )
+    whose = pile.choice("whose", "each", "gm", "table")
+    counter = f"Cards in {name}" * (whose == "each" and not names.find(f"cards in {name}"))
     held = Held(
         name=name,
         stock=next(iter(source or stocks)),
-        whose=pile.choice("whose", "each", "gm", "table"),
+        whose=whose,
         size=size if any(term.times for term in size) else (),
         limit=pile.number("limit", None, 1, MAX_DRAW),
         refill=refill,
+        counter=CARDS_IN + name if whose == "table" else counter,
     )
     for key in ("size", "limit", "refill") if held.whose == "table" else ():
         pile.refuse(key, "this is only for a hand.") if pile.has(key) else None

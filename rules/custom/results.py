@@ -2,15 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Any, cast
 
 from rules.custom import seats
 from rules.custom.amounts import move_in
 from rules.custom.outcomes import evaluate
-from rules.custom.piles import OUT, REAL_HANDS, deck_id, deck_under, hands_of, holder_of, stock_of, table_pile
+from rules.custom.piles import (
+    OUT,
+    REAL_HANDS,
+    deck_id,
+    deck_under,
+    hands_of,
+    holder_of,
+    own_cards,
+    stock_of,
+    table_pile,
+)
 from rules.custom.records import Inputs, Outcome
 from rules.custom.scoring import Scorer
-from rules.custom.spec import FOE, Move, Rules
+from rules.custom.spec import FOE, WINNER, Move, Rules
 from rules.decks import DISCARDS, ROUND, STOCK
 from rules.events import CountersSet, DeckMarked, Event, Moved, Placed
 from rules.hands import hand_pile
@@ -29,9 +40,10 @@ def seated(rules: Rules, state: State, inputs: Inputs, seat: str | None) -> Inpu
     move = move.for_foes or move if by_gm else move
     foe = str(given["foe"]) if given.get("foe") in names and given["foe"] != seat else None
     sheet = seats.sheet_of_anyone(rules, state) if nameless else seats.sheet_of(rules, state, seat)
-    sheet |= {
-        FOE + key: value for key, value in seats.sheet_of(rules, state, foe).items() if foe and FOE + key in move.reads
-    }
+    for key, value in seats.sheet_of(rules, state, foe).items() if foe else ():
+        sheet |= {FOE + key: value} if FOE + key in move.reads or key in rules.limiting else {}
+    for key, other in product(sorted(rules.limiting), state.characters):
+        sheet[f"{key}:{other}"] = seats.sheet_of(rules, state, other)[key]
     is_the_gms = not (seat or nameless) and (move.who == GM or move.own.stock.whose == "each")
     holder = GM if is_the_gms else holder_of(state, seat)
     decks = {side: deck_id(rules, drawing.stock, GM if side == GM else holder) for side, drawing in move.sides.items()}
@@ -102,10 +114,11 @@ def _would_be(rules: Rules, move: Move, inputs: Inputs, outcome: Outcome) -> lis
 
 def make_result(rules: Rules, name: str, inputs: Inputs, pending: bool = False) -> Result:
     move, outcome, debits = move_in(rules, inputs), evaluate(rules, inputs, name), []
-    for side in (side for side in own_sides(inputs) if side not in inputs["virtual"]):
+    for side in (side for side in own_sides(inputs) if side not in inputs["virtual"] and not move.sides[side].table):
+        sheet = {} if side == GM or inputs.get("by_gm") else inputs["sheet"]
         for (deck, pile), cards in destinations(rules, inputs, side).items():
             # A real personal deck may hold other cards than the one that Upcard would deal.
-            own = tuple(card for card in cards if upright(card) in stock_of(rules, deck).faces)
+            own = tuple(card for card in cards if upright(card) in own_cards(rules, stock_of(rules, deck), sheet))
             debits += [DeckDebit(deck, own, pile, kept_back=pile == STOCK)] if deck and own else []
     if move.is_round and inputs["seat"]:
         outcome["part"] = f"round {inputs['round']}"
@@ -125,6 +138,9 @@ def settle(rules: Rules, state: State, result: Result) -> Result:
     if not (move := rules.moves.get(result.inputs["move"])):
         return result
     inputs = cast(Inputs, result.inputs)
+    if move.who == WINNER and (winner := seats.winner(state)) and winner != inputs["seat"]:
+        new = make_result(rules, seats.names(state)[winner], seated(rules, state, inputs, winner))
+        return replace(result, character=new.character, name=new.name, inputs=new.inputs, outcome=new.outcome)
     if goes_into_a_hand(rules, move) and inputs["seat"] and not move.is_round and "concealed" not in inputs:
         result = replace(result, inputs=(inputs := {**inputs, "concealed": state.settings.get("hands") != "open"}))
     foe = str(inputs["given"]["foe"]) if "foe" in inputs else None
@@ -171,7 +187,13 @@ def consequences(rules: Rules, state: State, result: Result) -> Iterator[Event]:
         yield CountersSet(changes, ending or None)
     if inputs["move"] not in rules.moves:
         return
-    yield from _shuffles(rules, state, move := move_in(rules, inputs), inputs, outcome)
+    move = move_in(rules, inputs)
+    for side, drawing in move.sides.items():
+        # Such cards have been seen before, so they are not charged to the deck as if they had been drawn.
+        if drawing.table and side in own_sides(inputs) and side not in inputs["virtual"]:
+            for (key, pile), cards in destinations(rules, inputs, side).items():
+                yield from [Moved(key, tuple(cards), pile, table_pile(drawing.table.name))] * (key in state.decks)
+    yield from _shuffles(rules, state, move, inputs, outcome)
     if move.is_round and seat and inputs["round"] >= state.turns.round:
         placing = Placing(tuple(outcome["rank"]), outcome["label"] or outcome["hand"] or "", tuple(outcome["cards"]))
         if not (move.improves and seat in state.placings and state.placings[seat].rank > placing.rank):

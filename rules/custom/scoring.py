@@ -68,11 +68,9 @@ class Scorer:
         return not self.numbers.suit or card in JOKERS or self.rules.cards.suit_of[card] == self.numbers.suit
 
     def worth(self, card: str, *, lower: bool = False) -> int:
-        move, value = self.move, self.move.values[card][not lower]
-        if self.numbers.suit and self.is_on_suit(card):
-            value += value if move.doubles else move.on_suit
-        elif self.numbers.suit and move.off_suit is not None:
-            value = move.off_suit
+        move = self.move
+        values = move.values if not self.numbers.suit else move.on_suit if self.is_on_suit(card) else move.off_suit
+        value = values[card][not lower]
         return -value if card in move.subtract else value
 
     def tally(self, card: str) -> int:

@@ -1,9 +1,9 @@
 """The characters and the GM's combatants, with their sheets and counters."""
 
 from rules import foes, turns
-from rules.custom.amounts import added_up, numbers_in, worked_out
-from rules.custom.piles import lying_in
-from rules.custom.spec import ALL, CARDS_IN, EVERYONE, FOE, Move, Rules, names_in
+from rules.custom.amounts import added_up, counter_with, numbers_in, worked_out
+from rules.custom.piles import lying_in, played_from
+from rules.custom.spec import ALL, EVERYONE, FOE, Counter, Move, Rules, names_in
 from rules.options import defaults
 from rules.state import GM, Json, State
 
@@ -31,6 +31,11 @@ def sheet_of_anyone(rules: Rules, state: State) -> Json:
     return {key: value for key, value in first.items() if all(sheet.get(key) == value for sheet in others)}
 
 
+def counter_of(rules: Rules, state: State, name: str, seat: str | None) -> Counter:
+    counter = rules.counters[name]
+    return counter_with(counter, sheet_of(rules, state, seat)) if counter.by_sheet else counter
+
+
 def own_counters(rules: Rules, state: State, seat: str | None) -> Values:
     """With no seat, those that are shared."""
     whose = ("shared",) if not seat else ("each", EVERYONE) if seat in state.characters else (EVERYONE,)
@@ -40,7 +45,8 @@ def own_counters(rules: Rules, state: State, seat: str | None) -> Values:
             found[name] = state.counters[key]
         elif counter.whose in whose:
             sheet = numbers_in(sheet_of(rules, state, seat)) if any(term.name for term in counter.start) else {}
-            found[name] = counter.limited(added_up(counter.start, sheet)) if counter.start else None
+            start = added_up(counter.start, sheet) if counter.start else None
+            found[name] = counter_of(rules, state, name, seat).limited(start)
     return found
 
 
@@ -56,8 +62,8 @@ def counters_for(rules: Rules, state: State, move: Move, seat: str | None, foe: 
         found |= named_in_play(state, name) if counter.whose == "named" and name in move.changes else {}
         for other in state.characters if ALL + name in move.changes else ():
             found |= {f"{name}:{other}": own_counters(rules, state, other)[name]} if other not in (seat, foe) else {}
-    piles = (pile for pile in rules.held.values() if CARDS_IN + pile.name in move.reads)
-    return found | {CARDS_IN + pile.name: len(lying_in(rules, state, pile)) for pile in piles}
+    piles = (pile for pile in rules.held.values() if pile.whose == "table" and pile.counter in move.reads)
+    return found | {pile.counter: len(lying_in(rules, state, pile)) + played_from(state, pile) for pile in piles}
 
 
 def key_in_state(rules: Rules, key: str, seat: str | None, foe: object) -> str:
@@ -72,7 +78,7 @@ def is_out(rules: Rules, state: State, seat: str) -> bool:
         name for name, each in rules.counters.items() if each.is_own and each.ends_at is not None and not each.ending
     ]
     values = own_counters(rules, state, seat) if fatal else {}
-    return any(rules.counters[name].has_ended(values.get(name)) for name in fatal)
+    return any(counter_of(rules, state, name, seat).has_ended(values.get(name)) for name in fatal)
 
 
 def unmet(rules: Rules, state: State, move: Move, seat: str | None) -> str:
@@ -93,6 +99,11 @@ def unmet(rules: Rules, state: State, move: Move, seat: str | None) -> str:
 def waiting(rules: Rules, state: State) -> list[str]:
     """Those who have no card yet in this round."""
     return [each.id for each in turns.unplaced(state) if not is_out(rules, state, each.id)]
+
+
+def winner(state: State) -> str | None:
+    """Whoever ranks first in the round."""
+    return turns.ranked(state)[0].id if state.placings else None
 
 
 def next_in_turn(rules: Rules, state: State) -> str | None:

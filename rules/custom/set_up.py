@@ -8,13 +8,12 @@ from rules.afterwards import FillIn
 from rules.custom import dealing, seats, upkeep
 from rules.custom.asking import checked_values, gms_slots, with_values
 from rules.custom.draw import draw_in_hand, is_personal
-from rules.custom.results import make_result, seated
 from rules.custom.ruled import rules_of
-from rules.custom.spec import Move, Rules
-from rules.custom.task import Play, Task, giver_for, move_of, rolled, task_of
+from rules.custom.spec import WINNER, Move, Rules
+from rules.custom.task import Play, Task, giver_for, move_of, task_of
 from rules.errors import IllegalError
 from rules.game import Game, Power
-from rules.state import GM, PLAYER, Json, Result, State
+from rules.state import GM, Json, Result, State
 from rules.table import Table
 from rules.text import one_of
 from rules.transaction import Command, Step, Transaction
@@ -24,6 +23,8 @@ def why_not(rules: Rules, state: State, move: Move, seat: str | None) -> str:
     """What keeps someone from choosing a move, or nothing."""
     if seat and seats.is_out(rules, state, seat) and not move.is_cardless:
         return f"{seats.names(state)[seat]} is out."
+    if move.who == WINNER:
+        return f"{move.name} is made by itself, for the winner of each round."
     if move.improves and seat not in state.placings:
         return f"{move.name} is for someone who has a card in this round."
     if not seat and state.characters and move.is_cardless and is_personal(rules, move):
@@ -108,7 +109,8 @@ class Prepare(Command):
         # Whose turn it is was only taken for granted, and a name puts that right.
         other_seat &= move.who != "in turn" or bool(before.owner or shown.inputs.get("by_place"))
         other_move = bool(self.move or self.values) and move.name != shown.inputs["move"]
-        changed = any(before.given.get(slot, value) != value for slot, value in values.items())
+        had = {slot: value for slot, value in shown.inputs["given"].items() if slot == move.place} | before.given
+        changed = any(had.get(slot, value) != value for slot, value in values.items())
         return self.anew or other_seat or other_move or changed
 
     def _giver(self, rules: Rules, tx: Transaction) -> str:
@@ -133,14 +135,12 @@ class Prepare(Command):
             raise IllegalError("This draw is someone else's.")
         seat = self.character or seat_for(rules, tx.state, move)
         tx.step(Step.CONFIRM)
-        draw = draw_in_hand(rules, tx.state, Table(), seat, move)
         if reason := why_not(rules, tx.state, move, seat):
             raise IllegalError(reason)
-        task = Task.of(tx.state, draw.giver)
-        tx.put(replace(task, begun=False, stakes=""), draw.giver)
-        given = rolled(tx.state, move) | with_values({}, values)
-        inputs = seated(rules, tx.state, {**draw.inputs, "given": given, "drawn": {PLAYER: []}}, seat)
-        tx.record(replace(make_result(rules, seats.names(tx.state).get(seat or "", ""), inputs), stakes=task.stakes))
+        result = dealing.without_cards(rules, tx.state, move, seat, with_values({}, values))
+        task = Task.of(tx.state, giver := giver_for(rules, tx.state, seat))
+        tx.put(replace(task, begun=False, stakes=""), giver)
+        tx.record(replace(result, stakes=task.stakes))
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from rules.options import Option
 from rules.state import GM, PLAYER, Json
 
 MAX_DRAW = 20
-EVERYONE = "everyone"
+EVERYONE, WINNER = "everyone", "winner"
 BY_VALUE = ("sum", "highest", "lowest", "difference", "last digit")
 """The scores that come from the cards' values."""
 ASK, ANY_STAT = "?ask", "?a stat"
@@ -50,6 +50,8 @@ class Term(NamedTuple):
 
 
 Amount = tuple[Term, ...]
+Values = Mapping[str, tuple[int, int]]
+"""Each card's lower and higher value. For most they are the same."""
 
 
 def names_in(*amounts: Amount) -> set[str]:
@@ -134,6 +136,8 @@ class Counter:
     whose: Literal["shared", "each", "everyone", "named"]
     rises: bool
     """Towards `ends_at`."""
+    by_sheet: tuple[tuple[str, Amount], ...] = ()
+    """Those of `high` and `ends_at` that depend on its owner's stats. The fields are as for the usual sheet."""
 
     @property
     def is_own(self) -> bool:
@@ -162,6 +166,8 @@ class Stock:
     """"when empty", "never", or "after" and some words."""
     shuffle_after: Cards
     ending: str
+    by_suit: tuple[tuple[str, Cards], ...] = ()
+    """Suits on the sheet, each with the cards that its owner's deck has in that suit. The others lie aside."""
 
 
 @dataclass(frozen=True)
@@ -174,6 +180,8 @@ class Held:
     size: Amount
     limit: int | None
     refill: Literal["after each draw", "each round", "by hand"]
+    counter: str
+    """What amounts call the number of its cards. A hand's is a counter, since nobody sees a real hand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +190,8 @@ class Drawing:
 
     stock: Stock
     from_hand: bool
+    """Its cards are picked: from a hand, or from the pile on the `table`."""
+    table: Held | None
     cards: Cards
     """Those that it can draw."""
     manner: Manner
@@ -207,27 +217,24 @@ class Move:
     opponent: str
     """"gm", EVERYONE, or empty."""
     sides: Mapping[str, Drawing]
-    who: Literal["anyone", "in turn", "gm"]
+    who: Literal["anyone", "in turn", "gm", "winner"]
     once: bool
-    place: Literal["one", "each", "none"]
+    place: Literal["one", "each", "none", "against", "add"]
+    """With the name of a slot, there is a place for each of that slot's buttons."""
     needs: Row | None
     asks: Mapping[str, Amount]
     """Numbers of its own that are typed for each draw, each with the most that it can be."""
     cheat: str
     """"replace", "add", or empty."""
     locked: tuple[Row, ...]
-    values: Mapping[str, tuple[int, int]]
-    """Each card's lower and higher value. For most they are the same."""
+    values: Values
     score: str
     count: Cards
     subtract: Cards
     suit: str
     """A suit, ASK, the name of a suit on the sheet, or empty."""
-    on_suit: int
-    doubles: bool
-    """A card of the suit is worth twice its value."""
-    off_suit: int | None
-    """None leaves such a card its value."""
+    on_suit: Values
+    off_suit: Values
     bonus: tuple[Row, ...]
     under: bool
     ties: str
@@ -265,6 +272,11 @@ class Move:
     def improves(self) -> bool:
         """It gives someone who has a card in the round another, and they keep the better."""
         return self.own.keep[0] == "better"
+
+    @property
+    def is_chosen(self) -> bool:
+        """It has a button among the moves."""
+        return not self.improves and self.who != WINNER
 
     @property
     def comes_singly(self) -> bool:
@@ -371,8 +383,14 @@ class Rules:
         """The stats to offer. Beside skills, those that the file uses by name, such as Armour, are left out."""
         used = {name.removeprefix(FOE) for move in self.moves.values() for name in move.reads}
         used |= names_in(*(each.start for each in self.counters.values()), *(hand.size for hand in self.hands))
+        used |= self.limiting
         kept = {*self.skills, *(skill.adds for skill in self.skills.values())}
         return [stat for stat in self.stats if not self.skills or stat.key in kept or stat.key not in used]
+
+    @cached_property
+    def limiting(self) -> set[str]:
+        """The stats that counters stop or end at."""
+        return names_in(*(amount for counter in self.counters.values() for _, amount in counter.by_sheet))
 
     @cached_property
     def faces(self) -> Cards:

@@ -21,7 +21,7 @@ class Task(tasks.Task):
     """No more cards are coming, although the move would take more."""
     gm_enough: bool = False
     played: dict[str, str] = field(default_factory=dict)
-    """For each side that has played from a dealt hand, whose hand that was."""
+    """For each side that has played from a dealt hand, whose hand that was, or else which pile on the table."""
     each: dict[str, dict[str, int | str]] = field(default_factory=dict)
     """In a group, what each member has given for their own draw."""
     turned: int = 0

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from random import Random
 
 from rules.cards import RED_JOKER
-from rules.custom.amounts import added_up, numbers_in
+from rules.custom.amounts import added_up, counter_with, numbers_in
 from rules.custom.asking import checked_values, slot_fields, with_values
 from rules.custom.draw import is_drawn_by, is_unnamed_joker
 from rules.custom.outcomes import is_bare_round
@@ -59,7 +59,8 @@ def _counters(rules: Rules, move: Move, sheet: Json) -> dict[str, int | None]:
         stats = numbers_in({option.key: sheet.get(whose + option.key, option.default) for option in rules.sheet})
         for name, counter in rules.counters.items():
             if counter.is_own or (not whose and counter.whose == "shared"):
-                found[whose + name] = counter.limited(added_up(counter.start, stats)) if counter.start else None
+                start = added_up(counter.start, stats) if counter.start else None
+                found[whose + name] = counter_with(counter, stats).limited(start)
     return found | {name: 0 for name in move.reads if name.startswith(CARDS_IN)}
 
 

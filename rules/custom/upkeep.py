@@ -6,14 +6,14 @@ from typing import cast
 from rules import group, hands, turns
 from rules.custom import seats
 from rules.custom.amounts import added_up, move_in, numbers_in
-from rules.custom.piles import DRAWN, deck_under, hands_of, own_decks, stock_of, table_pile
+from rules.custom.piles import DRAWN, deck_under, hands_of, own_cards, own_decks, stock_of, table_pile
 from rules.custom.records import Inputs
 from rules.custom.results import destinations, own_sides
 from rules.custom.scoring import Scorer
-from rules.custom.spec import MAX_DRAW, Drawing, Move, Rules
+from rules.custom.spec import MAX_DRAW, WINNER, Drawing, Held, Move, Rules
 from rules.custom.task import Play, Task, has_dice, task_of
-from rules.decks import DISCARDS, SPENT_PILES, STOCK
-from rules.events import CharacterSaved, RoundEnded, Shuffled
+from rules.decks import ASIDE, DISCARDS, SPENT_PILES, STOCK, Deck
+from rules.events import CharacterSaved, CountersSet, RoundEnded, Shuffled
 from rules.options import Option
 from rules.packs import upright
 from rules.recorder import Recorder
@@ -37,17 +37,29 @@ def roll_dice(rules: Rules, tx: Recorder, used: Move | None = None) -> None:
     tx.keep(replace(play, dice=play.dice | {name: tx.rng.getrandbits(48) for name in due}))
 
 
+def _count_hand(tx: Recorder, hand: Held, deck: Deck, holder: str, filled_to: int) -> None:
+    """A dealt hand's counter is put right between draws. A real one is taken to be filled as the rules say."""
+    key, counters = f"{hand.counter}:{holder}", tx.state.counters
+    count = len(deck.pile(hands.hand_pile(holder))) if deck.virtual else max(counters.get(key) or 0, filled_to)
+    has_played = any(holder in Task.of(tx.state, giver).played.values() for giver in tx.state.tasks)
+    if count != counters.get(key) and not (has_played or deck.pile(hands.drawn_pile(holder))):
+        tx.emit(CountersSet({key: count}))
+
+
 def fill_hands(rules: Rules, tx: Recorder, when: str = "after each draw") -> None:
     """Those that are filled `when`. "at first" fills those that were never dealt, and "by hand" all."""
     for holder in (*tx.state.characters, GM):
-        for hand in (hand for hand in hands_of(rules, holder) if hand.size):
-            deck, seat = deck_under(rules, hand, holder), None if holder == GM else holder
+        for hand in hands_of(rules, holder):
+            deck, seat, size = deck_under(rules, hand, holder), None if holder == GM else holder, 0
             is_new = hands.hand_pile(holder) not in tx.state.decks[deck].piles
-            if when in (hand.refill, "by hand") or (when == "at first" and is_new):
+            is_new &= tx.state.decks[deck].virtual or f"{hand.counter}:{holder}" not in tx.state.counters
+            if hand.size and (when in (hand.refill, "by hand") or (when == "at first" and is_new)):
                 counters = seats.own_counters(rules, tx.state, None) | seats.own_counters(rules, tx.state, seat)
                 size = added_up(hand.size, numbers_in(seats.sheet_of(rules, tx.state, seat)) | counters)
-                reshuffle = rules.stocks[hand.stock].reshuffle != "never"
-                hands.fill(tx, deck, holder, min(size, hand.limit or MAX_DRAW), reshuffle=reshuffle)
+                size = min(size, hand.limit or MAX_DRAW)
+                hands.fill(tx, deck, holder, size, reshuffle=rules.stocks[hand.stock].reshuffle != "never")
+            if hand.counter in rules.counters:
+                _count_hand(tx, hand, tx.state.decks[deck], holder, size)
 
 
 def put_back_drawn(tx: Recorder) -> None:
@@ -60,6 +72,8 @@ def put_back_drawn(tx: Recorder) -> None:
 def _played_from(state: State, side: str) -> str:
     for task in (Task.of(state, giver) for giver in state.tasks):
         if holder := task.played.get(side):
+            if holder.startswith(table_pile("")):
+                return holder
             return hands.hand_pile(holder) if holder in (GM, *state.characters) else DISCARDS
     return STOCK
 
@@ -87,6 +101,17 @@ def _fitted(option: Option, value: int | str) -> int | str:
     return value if isinstance(value, str | bool) else min(max(value, option.low), option.high)
 
 
+def _fit_decks(rules: Rules, tx: Recorder) -> None:
+    """A deck that goes by its owner's suits begins anew when those change."""
+    for key, deck in tx.state.decks.items():
+        stock, owner = stock_of(rules, key), tx.state.characters.get(key.rpartition(":")[2])
+        own = own_cards(rules, stock, owner.sheet if owner else {})
+        aside = [card for card in stock.cards if card not in own]
+        if sorted(aside) != sorted(deck.pile(ASIDE)):
+            tx.make_deck(key, deck.virtual)
+            tx.move(key, aside, ASIDE, source=STOCK)
+
+
 def arrange(rules: Rules, tx: Recorder) -> None:
     tx.set_turns(replace(tx.state.turns, round=tx.state.turns.round or 1))
     for key in (key for key in (*tx.game.shared_decks, *own_decks(rules, tx.state)) if key not in tx.state.decks):
@@ -98,6 +123,7 @@ def arrange(rules: Rules, tx: Recorder) -> None:
             tx.emit(CharacterSaved(replace(character, sheet=fitted)))
     if (task := Task.of(tx.state)).waiting and not set(task.waiting) <= tx.state.characters.keys():
         group.set_members(tx, [key for key in task.group if key in tx.state.characters])
+    _fit_decks(rules, tx)
     fill_hands(rules, tx, "at first")
     roll_dice(rules, tx)
 
@@ -177,7 +203,7 @@ def finish(rules: Rules, tx: Recorder, result: Result, before: State) -> None:
     if tx.state.ending != before.ending and not result.outcome["ending"]:
         tx.note("event", f"The end. {tx.state.ending}")
     move = move_in(rules, inputs)
-    if not _go_on(rules, tx, result, before):
+    if not _go_on(rules, tx, result, before) and move.who != WINNER:
         shuffle_if_due(rules, tx)
     roll_dice(rules, tx, rules.moves[move.name])
     if move.own.from_hand or not (move.is_round and inputs["seat"]):

@@ -98,7 +98,7 @@ def _seats(rules: Rules, state: State, *, is_open: bool) -> Iterator[Seat]:
 
 def _tallies(rules: Rules, state: State) -> Iterator[Tally]:
     for name, label, seat, value in counters(rules, state, of_foes=False):
-        counter = rules.counters[name]
+        counter = seats.counter_of(rules, state, name, seat)
         most = min(counter.high, counter.ends_at if counter.rises and counter.ends_at else counter.high)
         is_clock = counter.low == 0 and 1 < most <= _LARGEST_CLOCK and counter.whose != "named"
         if value is not None:

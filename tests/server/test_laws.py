@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.laws.__main__ import all_games, play
+from benchmarks.laws.__main__ import _OWN_GAMES, all_games, play
 from rules.custom.game import load_game
 from server.storage.library import read_game
 from tests.manual import examples, recipe
 
 SHIPPED = {game.name: game for game in all_games()}
+FOR_THE_BENCHMARK = {path.stem for path in _OWN_GAMES.glob("*.toml")} - {"hoard", "two-packs"}
 RECIPES = list(examples("game-file-recipes.md"))[1:]
 INVENTED = sorted((Path(__file__).parents[1] / "rules" / "invented").glob("*.toml"))
 
@@ -27,7 +28,7 @@ def test_a_short_evening(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", [name for name in SHIPPED if name not in FOR_THE_BENCHMARK])
 def test_evenings_of_each_shipped_game_with_real_and_dealt_cards(name):
     check([SHIPPED[name]], 900 if SHIPPED[name].source else 5000, "slow")
 

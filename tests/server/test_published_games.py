@@ -1,14 +1,27 @@
-"""What published games need of a game file, each played by the buttons that the pages are offered."""
+"""What published games need of a game file, each played through the server's API by the buttons that it offers.
+
+The laws' driver plays each file too: `benchmarks.laws` the shipped ones and its own, and test_laws.py the recipes.
+"""
+
+from pathlib import Path
 
 import pytest
 
-from rules.custom.game import load_game
-from rules.errors import IllegalError
 from rules.events import Moved, Shuffled
-from server.sharing import exports
 from tests.manual import recipe
+from tests.over_http import OverHttp, Refused
 
 HEAD = 'format = 2\ntitle = "Test"\n'
+
+
+@pytest.fixture
+def begin(start):
+    server = start()
+    return lambda game, *characters, virtual=False: OverHttp(server, game, characters, virtual)
+
+
+def need(name):
+    return (Path(__file__).parents[2] / "benchmarks" / "laws" / "games" / f"{name}.toml").read_text(encoding="utf-8")
 
 
 def order(table):
@@ -101,7 +114,7 @@ def test_a_card_is_logged_at_once_and_any_phone_gives_its_name_and_numbers(begin
 
 
 def test_no_verdict_is_given_by_a_sheet_that_may_be_anothers(begin):
-    table = begin(load_game(HEAD + 'sheet.Grit = 2\n[[moves]]\nadd = "Grit"\nagainst = 10'), "Ada", "Bo")
+    table = begin(HEAD + 'sheet.Grit = 2\n[[moves]]\nadd = "Grit"\nagainst = 10', "Ada", "Bo")
     table.enter(player="8s")
     assert table.latest()["success"] is True
     give(table, "Bo", Grit=0)
@@ -156,14 +169,14 @@ def test_a_hit_leads_to_damage_with_the_order_still_shown_and_no_number_of_the_f
         (each["target"], each["margin"], each["changes"], each["advice"]) for each in table.page("Ada")["results"][2:]
     ]
     assert told == [(None, None, {}, "Next: Damage"), (None, None, {}, "Brute: Wounds −2")]
-    assert "against 11" not in exports.as_markdown(table.journal).decode()
+    assert b"against 11" not in table.server.request("/api/export.md").content
     table.do("correct", result=table.results[-1].id, player="qs kd")
     assert table.state.counters["Wounds:Brute"] == 14
 
 
 def test_a_card_in_another_place_is_no_cheat(begin):
     table = begin("flip-and-cheat", "Ada")
-    table.sees(places={"move Test": "2H", "move Damage": "QS"})
+    table.sees(places={"move Test |=10": "2H", "move Damage": "QS"})
     assert [(each.inputs["move"], each.outcome["cards"]) for each in table.results] == [
         ("Test", ["2H"]),
         ("Damage", ["QS"]),
@@ -171,10 +184,7 @@ def test_a_card_in_another_place_is_no_cheat(begin):
 
 
 def test_56_skills_each_bring_their_attribute_and_suits_go_by_other_names(begin):
-    skills = "".join(f'"Skill {n}" = {{ default = {n % 5}, adds = "Might", suit = "hearts" }}\n' for n in range(56))
-    text = f'{HEAD}values.suits = {{ hearts = "Rams" }}\n[sheet]\nMight = 2\n{skills}[[moves]]\n'
-    text += 'add = "a stat"\nsuit = "ask"\n'
-    table = begin(load_game(text + 'also = [{ "on suit" = true, text = "{suit} sing for {name}." }]'), "Ada")
+    table = begin(need("many-skills"), "Ada")
     table.tap("Skill 53", "Ada")
     table.enter(player="7 of rams")
     assert (table.outcome["total"], table.outcome["text"]) == (12, "Rams sing for Ada.")
@@ -225,10 +235,7 @@ def test_kings_stay_on_the_table_and_a_move_is_only_a_die(begin):
 
 
 def test_a_row_rolls_a_die_and_asks_what_lies_in_a_pile(begin):
-    rows = '{ card = "odd", text = "{d6} fall.", change = { Tower = "-d6" } }, '
-    rows += '{ after = { "cards in Kings" = 2 }, ends = "No." }'
-    text = f'{HEAD}piles.Kings.whose = "table"\ncounters.Tower = 30\n[[moves]]\nto = {{ K = "Kings" }}\nalso = [{rows}]'
-    table = begin(load_game(text))
+    table = begin(need("tower"))
     table.enter(player="ks 2h")
     assert (table.results[0].outcome["text"], table.state.ending) == (f"{30 - counters(table)['Tower']} fall.", "")
     table.enter(player="kh")
@@ -273,7 +280,7 @@ def test_the_hand_is_health_and_a_card_of_the_suit_flips_another(begin):
 
 
 def test_the_enemy_shows_first_and_a_wound_is_a_choice(begin):
-    table = begin(load_game(recipe("The enemy")), "Ada", virtual=True)
+    table = begin(recipe("The enemy"), "Ada", virtual=True)
     set_hand(table, "deck", "Ada", "9s 2h 3h 4h")
     for enemy, card, label in (("5s", "9s", "A critical hit"), ("kd", "2h", "Wounded")):
         assert "Play {picked}" not in labels(table, "Ada")
@@ -323,22 +330,16 @@ def test_a_spread_from_two_piles_has_texts_for_positions_and_reversals(begin):
 
 
 def test_a_bust_draw_pays_nothing_and_a_character_is_out_without_an_ending(begin):
-    text = f"""{HEAD}counters = {{ Loot = 0, Nerve = {{ start = 1, ends_at = 0, whose = "each" }} }}
-[[moves]]
-draw = "may stop"
-bust = 19
-outcomes = [{{ total = "17 or more", label = "Clean", change = {{ Loot = "total" }} }}, {{ label = "Small change" }}]
-also = [{{ bust = true, change = {{ Nerve = -1 }} }}]"""
-    table = begin(load_game(text), "Ada", "Bo")
+    table = begin(need("bust"), "Ada", "Bo")
     table.enter("Ada", player="kh 8d")
     assert (table.latest()["headline"], table.state.ending) == ("Bust", "")
     assert counters(table) == {"Loot": 0, "Ada Nerve": 0, "Bo Nerve": 1}
-    with pytest.raises(IllegalError, match="Ada is out"):
+    with pytest.raises(Refused, match="Ada is out"):
         table.do("set_up", move="Draw", character=table.who("Ada"))
 
 
 def test_a_foes_hit_is_bad_for_the_players_and_shows_none_of_its_numbers(begin):
-    table = begin(load_game(recipe("Fight a foe")), "Ada")
+    table = begin(recipe("Fight a foe"), "Ada")
     table.enter(add="2 ghouls")
     table.do("set_up", character="Ghoul B", values={"foe": "Ada"})
     table.enter(player="kd")
@@ -363,10 +364,10 @@ draw = "up to 2"
 asks = {{ Burn = "Sparks" }}
 add = "Burn"
 also = [{{ change = {{ Sparks = "-Burn" }} }}]"""
-    table = begin(load_game(text), "Ada", virtual=True)
+    table = begin(text, "Ada", virtual=True)
     set_hand(table, "deck", "Ada", "2h 3h 4h 5h")
     table.do("set_up", values={"burn": 9})
-    with pytest.raises(IllegalError, match="takes 2"):
+    with pytest.raises(Refused, match="takes 2"):
         table.tap("Play {picked}", "Ada", cards="2h 3h 4h")
     table.tap("Play {picked}", "Ada", cards="3h")
     assert (table.outcome["total"], counters(table)) == (8, {"Ada Sparks": 0})
@@ -386,7 +387,7 @@ needs = {{ Act = 2 }}
 name = "Noon comes"
 draw = 0
 also = [{{ set = {{ Act = 2 }} }}]"""
-    table = begin(load_game(text))
+    table = begin(text)
     table.enter(player="2h kh")
     assert [group["label"] for group in table.page()["actions"] if group["place"] == "result"] == ["Next"]
     table.tap("Noon comes")
@@ -395,7 +396,7 @@ also = [{{ set = {{ Act = 2 }} }}]"""
 
 
 def test_the_gm_draws_on_after_the_player_has_stopped(begin):
-    table = begin(load_game(recipe("Twenty-one")), "Ada")
+    table = begin(recipe("Twenty-one"), "Ada")
     table.enter(player="kh 8d")
     table.tap("Stop")
     for card in ("9s", "5c"):
@@ -403,3 +404,94 @@ def test_the_gm_draws_on_after_the_player_has_stopped(begin):
         assert table.results == []
     table.enter(gm="5h")
     assert table.latest()["line"] == "18 against 19"
+
+
+def test_a_place_gives_the_target_and_one_tap_the_character_and_the_stat(begin):
+    table = begin("flip-and-cheat", "Ada", "Bo")
+    give(table, "Bo", Lore=3)
+    table.sees(places={"move Test |=12": "9H"})
+    table.tap("Lore", row="Bo")
+    assert (table.latest()["name"], table.latest()["line"]) == ("Bo", "9 + 4 = 13 against 12")
+    table.sees(places={"move Test |=12": "9H", "move Test |=6": "2C"})
+    table.tap("Wits", "Ada")
+    table.tap("Daunting")
+    told = [(each["name"], each["line"]) for each in table.page("tv")["results"]]
+    assert told == [("Bo", "9 + 4 = 13 against 12"), ("Ada", "2 + 1 = 3 against 6")]
+    assert table.view()["headline"] == "Test against 14"
+
+
+@pytest.mark.parametrize("virtual", [False, True])
+def test_a_twist_deck_has_the_suits_on_its_owners_sheet(begin, virtual):
+    table = begin("flip-and-cheat", "Ada", "Bo", virtual=virtual)
+    give(table, "Ada", Defining="spades", Descendant="hearts")
+    for name, own in (("Ada", "AS 5S 9S KS 2H 6H 10H"), ("Bo", "AH 5H 9H KH 2S 6S 10S")):
+        twist = f"pile twist:{table.who(name)}"
+        assert {*table.pile(twist, "stock"), *hand(table, twist, name)} == set(f"{own} 4D 8D QD 3C 7C JC".split())
+    assert [deck["size"] for deck in table.page("tv")["decks"]] == [54, 13, 13]
+
+
+@pytest.mark.parametrize("virtual", [False, True])
+def test_the_cards_in_a_hand_are_counted_and_an_empty_one_ends_the_game(begin, virtual):
+    table = begin(need("last-card"), "Ada", virtual=virtual)
+    set_hand(table, "deck", "Ada", "2h 3h 4h") if virtual else None
+
+    def play(cards):
+        table.tap("Play {picked}", "Ada", cards=cards) if virtual else table.enter("Ada", player=cards)
+        return table.latest()["line"], counters(table)["Ada Cards in hand"], table.state.ending
+
+    assert play("2h 3h") == ("5 + 3 = 8", 1, "")
+    table.stack("deck", "9s") if virtual else None
+    table.tap("Catch your breath", "Ada")
+    assert play("4h 9s") == ("13 + 2 = 15", 0, "Ada has nothing left.")
+
+
+@pytest.mark.parametrize("virtual", [False, True])
+def test_a_card_is_played_from_a_row_on_the_table(begin, virtual):
+    table = begin(need("market"), "Ada", "Bo", virtual=virtual)
+    table.stack("deck", "2h 9s kd") if virtual else None
+    table.tap("Draw") if virtual else table.enter(player="2h 9s kd")
+    table.tap("Buy")
+    table.tap("Play {picked}", "Bo", cards="9s") if virtual else table.enter("Bo", player="9s")
+    assert [seat["hand"] for seat in table.page("tv")["task"]["seats"]] == [["2H", "KD"]]
+    assert (table.latest()["text"], table.page()["repeat"]) == ("Bo pays 5, and 2 are left.", None)
+
+
+def test_a_card_off_the_suit_counts_half(begin):
+    table = begin(need("halves"), "Ada")
+    table.enter(player="9h 7s kc")
+    assert (table.latest()["total"], table.latest()["text"]) == (9 + 3 + 5, "Half of it is 9, rounded up.")
+
+
+def test_a_counter_stops_and_ends_at_its_owners_stats(begin):
+    table = begin(need("limits"), "Ada", "Bo")
+    give(table, "Ada", Will=5)
+    table.tap("+ Imp")
+    table.do("set_up", character=table.who("Bo"), values={"foe": "Imp"})
+    table.enter(player="3h")
+    assert (table.latest()["text"], counters(table)["Ada Mana"], counters(table)["Bo Mana"]) == ("Imp is out.", 3, 2)
+    assert [each["most"] for each in table.page("tv")["task"]["counters"]] == [5, 4, 2, 4]
+
+
+@pytest.mark.parametrize("virtual", [False, True])
+def test_a_rounds_winner_takes_the_trick_and_a_correction_gives_it_to_another(begin, virtual):
+    table = begin(need("tricks"), "Ada", "Bo", virtual=virtual)
+    table.stack("deck", "5h 9c") if virtual else table.enter(player="5h 9c")
+    table.tap("Deal") if virtual else None
+    assert (table.latest()["headline"], counters(table)) == ("Bo takes the trick", {"Ada Tricks": 0, "Bo Tricks": 1})
+    if not virtual:
+        table.do("correct", result=table.results[0].id, player="kh")
+        assert (table.latest()["headline"], counters(table)["Bo Tricks"]) == ("Ada takes the trick", 0)
+
+
+def test_players_cannot_work_out_a_foes_number_from_a_total(begin):
+    table = begin("flip-and-cheat", "Ada")
+    table.tap("+ Thug")
+    table.tap("Initiative")
+    table.enter(player="9h 4c")
+    assert [(each["total"], each["line"]) for each in table.page("tv")["results"]] == [(10, "9 + 1 = 10"), (None, "")]
+    table = begin(need("limits"), "Ada")
+    table.tap("+ Imp")
+    table.tap("Hex")
+    table.do("set_up", values={"foe": "Imp"})
+    table.enter(player="9h")
+    assert [table.page(on)["results"][0]["total"] for on in ("gm", "tv", "Ada")] == [7, None, None]
