@@ -70,7 +70,7 @@ def _plays(rules: Rules, state: State, draw: Draw, hand: Held, holder: str, pick
     seat, cards = draw.inputs["seat"], len(picks.cards)
     for side in (side for side in draw.inputs["virtual"] if draw.hand(side) == hand and draw.holder(side) == holder):
         is_due = not draw.move.is_round or not state.turns.combatants or seat in to_play(rules, state)
-        if side in draw.task.played or draw.cards[side] or not is_due:
+        if side in draw.task.played or draw.cards[side] or not is_due or (side == GM and "group" in draw.inputs):
             continue
         most = draw.scorer.wanted(side == GM)
         if side == GM:

@@ -25,7 +25,7 @@ _LABELS = {
 _EXTRA = {"draw": "Extra cards", "gm_draw": "GM's extra cards"}
 
 
-def _label(move: Move, key: str, term: Term) -> str:
+def label_of(move: Move, key: str, term: Term) -> str:
     if term.name == ANY_STAT:
         return "Stat"
     if key in _EXTRA and term.name == ASK and len(move.amounts[key]) > 1:
@@ -48,7 +48,7 @@ def slot_fields(
     if move.has_foe and foes:
         yield Field(joined(".", within, "foe"), "Foe", "choice", given.get("foe", ""), choices=list(foes.items()))
     for slot, (key, term) in ((slot, each) for slot, each in move.slots.items() if slot not in picked):
-        labels.append(label := _label(move, key, term))
+        labels.append(label := label_of(move, key, term))
         name, number = joined(".", within, slot), labels.count(label)
         label += f" {number}" * (number > 1)
         if term.name == ANY_STAT:

@@ -8,7 +8,7 @@ from typing import cast
 from rules import again, group
 from rules.afterwards import fill_in
 from rules.custom import seats
-from rules.custom.asking import checked_values, gms_slots, slot_fields
+from rules.custom.asking import checked_values, gms_slots, label_of, slot_fields
 from rules.custom.dealing import is_anothers_draw
 from rules.custom.draw import Draw, is_personal
 from rules.custom.outcomes import evaluate
@@ -62,10 +62,11 @@ def _needless(rules: Rules, move: Move, given: Json) -> set[str]:
     return set(stats[1:] if brings else ()).union(["suit"] * bool(skill and skill.suit)) - given.keys()
 
 
-def _word(rules: Rules, state: State, slot: str, value: int | str) -> str:
+def _word(rules: Rules, state: State, move: Move, slot: str, value: int | str) -> str:
     if isinstance(value, str):
         return {"foe": f"at {seats.names(state).get(value)}", "suit": rules.cards.suit_name(value)}.get(slot, value)
-    return {"against": f"v{value}", "add": signed(value)}.get(slot.rstrip("2"), f"{slot.replace('_', ' ')} {value}")
+    key, term = move.slots[slot]
+    return {"against": f"v{value}", "add": signed(value)}.get(key) or f"({label_of(move, key, term)} {value})"
 
 
 def _again(rules: Rules, state: State, phone: str | None) -> Iterator[Group]:
@@ -86,7 +87,7 @@ def _again(rules: Rules, state: State, phone: str | None) -> Iterator[Group]:
                 values |= (
                     {} if slot in left_out else checked_values(rules, move, {slot: value}, _able(rules, state, seat))
                 )
-        words = " ".join(_word(rules, state, slot, value) for slot, value in values.items() if value is not None)
+        words = " ".join(_word(rules, state, move, slot, value) for slot, value in values.items() if value is not None)
         who = seats.names(state).get(seat or "", "") * (not phone and len(state.characters) > 1)
         send = command("set_up", move=move.name, character=seat, values=values, anew=bool(state.open and not lacking))
         return Action(joined(" · ", who, move.name * (len(rules.moves) > 1), words), send) if values else None

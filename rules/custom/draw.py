@@ -153,6 +153,9 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
     if move is not chosen and task.move:
         task, takes = Task(owner=task.owner if giver != GM else None), ()
     faces = [face for face in table.faces if takes_card(rules, move, face)]
+    if not seat and owner != next((face.owner for face in faces if face.side != GM), owner):
+        # A card that the move does not take has no say in whose draw it is.
+        return _draw_of(rules, state, replace(table, faces=tuple(faces)), seat, move, later)
     own = [face for face in faces if face.side == PLAYER or GM not in move.sides]
     first, number = next(iter(own), None), task.turned + 1
     if move.is_round:

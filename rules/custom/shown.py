@@ -89,7 +89,9 @@ def in_full(result: Result, hidden: list[str] | None = None) -> ResultView:
     inputs, outcome = cast(Inputs, result.inputs), cast(Outcome, result.outcome)
     card, line, total, lacks = outcome["card"], outcome["line"], outcome["total"], outcome.get("lacks", ())
     is_alone = bool(card) and len(outcome["cards"]) == 1
-    has_words = outcome["text"] or (outcome["part"] and not inputs["given"]) or ":" in (card or "")
+    has_words = (
+        outcome["text"] or "choices" in outcome or (outcome["part"] and not inputs["given"]) or ":" in (card or "")
+    )
     card_speaks = is_alone and (total is None or (line == str(total) and has_words))
     headline = outcome["label"] or (
         card_name(card or "") if card_speaks else outcome["hand"] and line or ("" if total is None else str(total))
