@@ -8,7 +8,7 @@ from random import Random
 from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.errors import RulesError
 from rules.packs import reverse
-from rules.state import GM, Json
+from rules.state import GM, PLAYER, Json
 from server.laws.table import Breach, Table
 from server.play.campaign import ForbiddenError
 
@@ -68,7 +68,7 @@ def filled(table: Table, action: Json, rng: Random, given: Json | None = None) -
             if (cards := _picked(action, field, rng)) is None:
                 return None
             value = ", ".join(cards)
-        elif kind == "deck" or (kind == "text" and field["name"] in ("card", "cards")):
+        elif kind == "deck" or (kind == "text" and field["name"] in ("card", "cards", GM, PLAYER)):
             count = 1 if field["most"] == 1 or field["name"] == "card" else rng.randint(1, 3)
             is_filled = rng.random() < 0.7 or field["required"]
             value = table.campaign.game.written(some_cards(table, rng, count)) if is_filled else None

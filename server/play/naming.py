@@ -50,9 +50,11 @@ def _new_results(game: Game, before: State, events: Sequence[Event], *, or_open:
     return joined(": ", shown["title"], shown["headline"] or shown["line"] or cards)[:_LONGEST] or "the draw"
 
 
-def _fit(action: Action, payload: Json) -> tuple[int, int]:
-    """The button that sent a command accounts for most of it, and asks for little else."""
+def _fit(action: Action, payload: Json) -> tuple[int, ...]:
+    """The button that sent a command accounts for most of it, and asks for little else. Empty if it cannot have."""
     asked = {field.name.partition(".")[0] for field in action.fields}
+    if any(payload.get(key) != value for key, value in action.command.items() if key not in asked):
+        return ()
     return len(payload.keys() & {*action.command, *asked}), -len(asked)
 
 
@@ -74,7 +76,7 @@ def _name(payload: Json, events: Sequence[Event], offered: Offered) -> str:
         return _WORDS[kind]
     if text := payload.get("text"):
         return f"“{text[:_LONGEST]}”"
-    if pressed := [each for each in offered() if each[1].label and each[1].command.items() <= payload.items()]:
+    if pressed := [each for each in offered() if each[1].label and _fit(each[1], payload)]:
         group, action = max(pressed, key=lambda each: _fit(each[1], payload))
         label = action.label.replace("{picked}", "cards")
         is_a_word = any(letter.isalpha() for letter in label)

@@ -10,7 +10,7 @@ from rules.events import CardsTouched
 from rules.game import Game
 from rules.state import PLAYER, Json, State
 from rules.transaction import Transaction
-from server.play.matching import PhysicalCard
+from server.play.matching import BACK, PhysicalCard
 from server.play.referee import Referee
 from server.play.spread import Spread
 
@@ -74,7 +74,7 @@ def rewind(game: Game, state: State, spread: Spread, halves: Iterable[tuple[Json
     spread.lifted |= any(changed) and bool(spread.typed)
     if spread.result != (state.open and state.open.id):
         resume(game, state, spread)
-    while lying := _would_be_played(game, state, spread):
+    while lying := _in_the_way(game, state, spread):
         changed.append(True)
         for card in lying:
             card.state, card.twin = "taken back", None
@@ -82,14 +82,15 @@ def rewind(game: Game, state: State, spread: Spread, halves: Iterable[tuple[Json
         spread.accept_count()
 
 
-def _would_be_played(game: Game, state: State, spread: Spread) -> list[PhysicalCard]:
-    """The cards that still lie there, and would give the result that was undone again."""
-    if not (lying := [card for card in spread.fresh if card.seen and card.is_face]):
+def _in_the_way(game: Game, state: State, spread: Spread) -> list[PhysicalCard]:
+    """The cards that lie there, and would give the result that was undone again or unsettle the one that is back."""
+    if not (lying := [card for card in spread.fresh if card.seen]):
         return []
     trial = Referee(Transaction(game, state, Random(0)), spread.copy())
     trial.follow()
-    played = {card.key for card in trial.spread.cards if card.entry}
-    return [card for card in lying if card.key in played]
+    played = {card.key for card in trial.spread.cards if card.entry and card.is_face}
+    is_unsettled = state.open and not trial.tx.state.open
+    return [card for card in lying if card.key in played or (is_unsettled and card.card == BACK and not card.entry)]
 
 
 def resume(game: Game, state: State, spread: Spread) -> None:

@@ -643,3 +643,12 @@ def test_a_card_beside_none_of_a_typed_result_is_new_at_once(begin):
     table.do("cards", gm="7c", player="jc 5d", mode="auto")
     table.sees(player="3C", owner=table.who("Bo"))
     assert (doubts(table), table.latest()["cards"]) == ([], ["3C"])
+
+
+def test_a_verdict_that_undo_brings_back_stands_beside_the_next_tasks_back(draconis):
+    draconis.sees(gm="5D", player="9S")
+    draconis.do("confirm")
+    draconis.sees(gm="5D back", player="9S")
+    draconis.do("undo")
+    draconis.sees(gm="5D back", player="9S")
+    assert lines(draconis) == ["9 against 5"]
