@@ -188,7 +188,7 @@ def _swapping(state: State, seat: str, settings: Json, picks: Field) -> Iterator
         return  # A roll is under way.
     offer, answer = play.offer, command("answer_swap", character=seat)
     if offer and offer["to"] == seat:
-        can_swap = bool(hand) and offer["card"] in hand_of(state, offer["from"])
+        can_swap = state.decks[PLAYERS].virtual or offer["card"] in hand_of(state, offer["from"])
         accept = Action("Swap for the chosen card", answer, picked, primary=True, enabled=can_swap, picks=1)
         yield Group(f"{names[offer['from']]} offers", [accept, Action("Decline", answer)], cards=[offer["card"]])
     elif offer and offer["from"] == seat:

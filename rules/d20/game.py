@@ -11,6 +11,7 @@ from rules.d20.play import (
     Roll,
     SetUp,
     deck_of,
+    lapse_offer,
     roll_of,
     roll_result,
     roller,
@@ -129,6 +130,7 @@ class D20(Sheets, Game):
         elif result.kind == "roll":
             swapped = [key for key in play.swapped if key != seat or tx.state.turns.combatants]
             tx.keep(replace(play, ace_as_one=None, swapped=swapped))
+            lapse_offer(tx, seat)
             veil(tx, seat if roll_of(result)["secret"] else None)
             if task.waiting and result.takes and not roll_of(result).get("aside"):  # The rest is the whole group's.
                 tx.put(

@@ -11,6 +11,7 @@ from rules.d20.play import (
     SetUp,
     deck_of,
     hand_of,
+    lapse_offer,
     refill,
     seat_name,
     spent_pile,
@@ -71,6 +72,7 @@ class Discard(Command):
         seat_name(tx.state, seat)
         if not tx.state.decks[deck_of(seat)].virtual:
             tx.move(deck_of(seat), _real_cards(self.cards), source=hand_pile(seat))
+            lapse_offer(tx, seat)
             return
         if seat not in play.may_discard or tx.state.decks[deck_of(seat)].pile(drawn_pile(seat)):
             raise IllegalError("Cards may be discarded only straight after playing an ace as a natural 1.")
@@ -82,6 +84,7 @@ class Discard(Command):
         )
         tx.keep(replace(play, may_discard=[key for key in play.may_discard if key != seat]))
         refill(tx, seat)
+        lapse_offer(tx, seat)
 
 
 def _real_cards(text: str) -> list[str]:
@@ -106,6 +109,7 @@ class EnterHand(Command):
         cards = _real_cards(self.cards)
         tx.move_pile(deck, hand_pile(seat), STOCK)
         tx.emit(Moved(deck, tuple(cards), hand_pile(seat)))
+        lapse_offer(tx, seat)
         veil(tx)
 
 

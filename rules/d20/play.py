@@ -232,6 +232,12 @@ def veil(tx: Recorder, seat: str | None = None) -> None:
     tx.keep(replace(play, veiled={key: cards for key, cards in left.items() if cards}))
 
 
+def lapse_offer(tx: Recorder, seat: str | None) -> None:
+    """This seat's hand has changed. That ends a swap that it offered, and one that it has no card left to answer."""
+    if (offer := (play := Play.of(tx.state)).offer) and (seat == offer["from"] or not hand_of(tx.state, offer["to"])):
+        tx.keep(replace(play, offer=None))
+
+
 def deck_of(seat: str | None) -> str:
     return GM if seat == GM else PLAYERS
 

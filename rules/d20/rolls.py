@@ -12,6 +12,7 @@ from rules.d20.play import (
     SetUp,
     deck_of,
     hand_of,
+    lapse_offer,
     name_own_modifier,
     named_modifiers,
     refill,
@@ -118,6 +119,7 @@ class Prepare(Command):
         if not roll["aside"] and choice.mode != "normal" and not SetUp.of(tx.state).waiting:
             tx.put(replace(SetUp.of(tx.state), owner=seat))  # A set-up that was nobody's yet is now this seat's.
         tx.keep(replace(play := Play.of(tx.state), prepared=play.prepared | {seat: choice.mode}))
+        lapse_offer(tx, seat)
         veil(tx, seat if roll["secret"] else None)
 
 

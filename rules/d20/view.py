@@ -28,15 +28,13 @@ _PROMPTS = {
 
 def _seat(state: State, seat: str, name: str, settings: Json) -> Seat:
     is_open, veiled, cards = is_open_hand(seat, settings), Play.of(state).veiled, hand_of(state, seat)
-    shown, is_veiled = seat_view(state, deck_of(seat), seat, name, is_open=is_open), seat in veiled
-    if seat != GM and not is_open:  # Backs tell only who is a card short, so all of them show, or none.
-        is_veiled = bool(veiled.keys() - {GM}) and any(
-            len(hand_of(state, key)) != HAND_SIZE for key in state.characters
-        )
-    if not is_veiled or shown.count is None:
+    shown = seat_view(state, deck_of(seat), seat, name, is_open=is_open)
+    # Backs would tell who is a card short. So after one player's secret roll, each shows a hand as it is refilled.
+    are_alike = seat != GM and not is_open and bool(veiled.keys() - {GM})
+    if not (seat in veiled or are_alike) or shown.count is None:
         return shown
-    hand = Secret(cards, holder=seat, gm=is_open)
-    return replace(shown, count=Secret(len(cards), holder=seat, gm=True), hand=hand)
+    count = Secret(len(cards), HAND_SIZE if are_alike else None, holder=seat, gm=True)
+    return replace(shown, count=count, hand=Secret(cards, holder=seat, gm=is_open))
 
 
 def _board(state: State, task: SetUp, settings: Json) -> Guarded[Board] | None:

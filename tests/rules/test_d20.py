@@ -164,6 +164,14 @@ def test_no_swap_is_offered_to_an_empty_hand(dealt):
         table.do("offer_swap", character=table.mira, to=table.tom, card="9s")
 
 
+def test_an_offer_lapses_when_its_maker_rolls(dealt):
+    table = dealt("kh 9s 8s 7s")
+    table.do("configure", settings={"swaps": True})
+    table.do("offer_swap", character=table.mira, to=table.tom, card="9s")
+    table.do("play", character=table.mira, cards="9s")
+    assert "Mira offers" not in [group["label"] for group in table.page("Tom")["actions"]]
+
+
 def test_initiative_by_cards_ranks_by_d20_value_and_players_settle_ties(dealt):
     table = dealt("kh 9s 8s 7s", "ad 2d")
     table.stack("gm", "ks")

@@ -291,7 +291,7 @@ def test_secret_hands_do_not_tell_who_rolled_in_secret(begin):
             table.do("play", character=key, cards=next(c for c in table.pile("players", f"hand {key}") if c[0] != "A"))
             seen.append([seat["count"] for seat in table.page("tv")["task"]["seats"]])
             table.do("start_combat", monsters="Ogre")
-    assert seen == [[4, 4, 7], [None, None, 7]] * 2
+    assert seen == [[4, 4, 7]] * 4
 
 
 def test_secret_damage_comes_off_only_for_the_dm(fight):
