@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from benchmarks.laws.exports import export
 from benchmarks.laws.trials import trial
 from rules.game import Game
 from server.laws.evenings import Plan, begin, evening, run, shrunk
@@ -43,7 +44,7 @@ def play(
             game = among[number // 2 % len(among)]
             start = begin(Path(folder), game, name, virtual=number // 2 // len(among) % 3 == 1)
             trials: list[Plan] = [[(trial, f"{name} trial {n}")] for n in range(_TRIALS_AN_EVENING)]
-            for plan in (evening(name), *trials):
+            for plan in ([*evening(name), (export, name)], *trials):
                 start.counts.clear()
                 breach = run(table := start.fork(), plan)
                 counts.update(table.counts)

@@ -16,9 +16,10 @@ from rules.table import TableCard
 from rules.text import percent
 from rules.views import Viewer
 from server.camera.holding import ShownHands
+from server.laws.breaches import Breach, require_same
 from server.laws.people import SET_UP, Refusal, filled, find, offered, press, some_cards, tap, use
-from server.laws.steps import edited, require_same
-from server.laws.table import TV, Breach, Table
+from server.laws.steps import edited
+from server.laws.table import TV, Table
 from server.views import recap
 
 _CARDS = ("player", "gm", "cards")

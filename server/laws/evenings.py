@@ -11,8 +11,9 @@ from rules.commands import Begin
 from rules.game import Game
 from rules.state import Json, State
 from rules.transaction import Transaction
+from server.laws.breaches import Breach
 from server.laws.steps import step
-from server.laws.table import Breach, Table
+from server.laws.table import Table
 from server.storage import journal
 from server.storage.rows import Row, encode_events
 

@@ -9,7 +9,8 @@ from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.errors import RulesError
 from rules.packs import reverse
 from rules.state import GM, PLAYER, Json
-from server.laws.table import Breach, Table
+from server.laws.breaches import Breach
+from server.laws.table import Table
 from server.play.campaign import ForbiddenError
 
 Refusal = (RulesError, ForbiddenError)

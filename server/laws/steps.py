@@ -12,27 +12,10 @@ from rules.game import POWERS
 from rules.packs import upright
 from rules.state import GM, Json
 from rules.views import Viewer, reveal
+from server.laws import looking_back
+from server.laws.breaches import Breach, require_same
 from server.laws.people import SET_UP, Refusal, filled, offered, some_cards, tap
-from server.laws.table import TV, Breach, Table
-
-_OF_THE_HISTORY = ("revision", "undo", "redo", "undone")
-
-
-def difference(one: object, other: object, path: str = "") -> str:
-    """Where two views first differ, or nothing."""
-    if one == other:
-        return ""
-    if isinstance(one, dict) and isinstance(other, dict):
-        keys = (key for key in one | other if key not in _OF_THE_HISTORY)
-        return next(filter(None, (difference(one.get(key), other.get(key), f"{path}.{key}") for key in keys)), "")
-    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
-        return next(filter(None, (difference(a, b, path) for a, b in zip(one, other, strict=True))), "")
-    return f"{path}: {str(one)[-150:]} in place of {str(other)[-150:]}"
-
-
-def require_same(law: int, what: str, got: object, expected: object) -> None:
-    if found := difference(got, expected):
-        raise Breach(law, f"{what}: {found}")
+from server.laws.table import TV, Table
 
 
 def views(table: Table) -> dict[str, Json]:
@@ -195,6 +178,15 @@ def _push(table: Table, rng: Random) -> None:
         table.look()
 
 
+def _photograph(table: Table, rng: Random) -> None:
+    """Of one side, which may hold a card that the camera has missed."""
+    side = rng.choice(list(table.campaign.game.sides))
+    cards = [card.name for card in table.lying if card.face_up and card.side == side]
+    who = rng.choice([GM, *table.viewers[2:]]) if side != GM else GM
+    with suppress(*Refusal):
+        table.photograph({side: cards + some_cards(table, rng, rng.randint(not cards, 1))}, who)
+
+
 def _look_again(table: Table, rng: Random) -> None:
     """The camera reports the table afresh whenever anything stirs, even with the same cards."""
     revision, was_in_doubt = table.campaign.revision, table.has_a_question
@@ -293,7 +285,10 @@ _STEPS: dict[Callable[[Table, Random], None], float] = {
     _outage: 3,
     _overstep: 2,
     _hidden_cards: 2,
-    _restart: 0.3,
+    _photograph: 1,
+    _restart: 0.5,
+    looking_back.edit_an_entry: 3,
+    looking_back.bring_back: 1,
 }
 
 

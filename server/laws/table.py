@@ -16,6 +16,7 @@ from rules.game import POWERS, Power
 from rules.places import Place
 from rules.state import GM, Json
 from rules.views import Viewer
+from server.laws.breaches import Breach
 from server.play.campaign import Campaign
 from server.play.matching import BACK, Spot
 from server.play.spread import Spread
@@ -24,12 +25,6 @@ from server.views import log, play_view
 
 T = TypeVar("T")
 TV = "tv"
-
-
-class Breach(Exception):
-    def __init__(self, law: int, what: str) -> None:
-        super().__init__(f"Law {law}: {what}")
-        self.law = law
 
 
 @dataclass(frozen=True)
@@ -155,7 +150,7 @@ class Table:
         shown = " ".join(f"{each.place or each.side}:{each.card}{'?' * (not each.sure)}" for each in spots)
         self._did(f"{'the camera sees' if self.camera_on else 'unseen'}: {shown or 'nothing'}")
         if self.camera_on:
-            self.campaign.see(spots, str(self.run))
+            self.campaign.see(spots, str(self.run), live=True)
 
     def photograph(self, sides: dict[str, list[str]], who: str = GM) -> None:
         """A key of `sides` may be a place's id."""
