@@ -26,7 +26,7 @@ def full_deck(jokers: int) -> list[str]:
     return _SUITED + [_JOKERS[0]] * jokers
 
 
-def _parted(cards: Sequence[str], others: Sequence[str]) -> tuple[list[str], list[str]]:
+def parted(cards: Sequence[str], others: Sequence[str]) -> tuple[list[str], list[str]]:
     """In order, those of the cards that `others` has too, each as often as it has it, and the rest."""
     left, shared, rest = Counter(others), list[str](), list[str]()
     for card in cards:
@@ -110,8 +110,8 @@ class Deck:
     def shuffled(self, gather: Sequence[str], order: Sequence[str]) -> "Deck":
         """Return piles to the stock and put it in `order`. Cards that the order lacks go to the bottom."""
         loose = [card for name in (STOCK, *gather) for card in self.pile(name)]
-        stock, _ = _parted(order, loose)
-        _, loose = _parted(loose, stock)
+        stock, _ = parted(order, loose)
+        _, loose = parted(loose, stock)
         piles = {name: pile for name, pile in self.piles.items() if name not in gather}
         stock += loose if self.virtual else sorted(loose)  # A real deck's books know no order.
         turned = {name: places for name, places in self.turned.items() if name not in gather}

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from rules.custom.spec import ANY_STAT, ASK, FOE, MAX_DRAW, Amount, Counter, Move, Rules, names_in
+from rules.custom.spec import ANY_STAT, ASK, CARDS_IN, FOE, MAX_DRAW, Amount, Counter, Move, Rules, names_in
+from rules.options import defaults
+from rules.state import Json
 
 Named = Mapping[str, float | None]
 _OPTIONAL = ("edge", "add", "gm_edge", "gm_add")
@@ -58,7 +61,24 @@ def numbers_in(values: Mapping[str, object]) -> dict[str, int | None]:
 def counter_with(counter: Counter, sheet: Mapping[str, object]) -> Counter:
     """As it is for someone with this sheet."""
     limits: dict[str, Any] = {key: added_up(amount, numbers_in(sheet)) for key, amount in counter.by_sheet}
-    return replace(counter, **limits) if limits else counter
+    counter = replace(counter, **limits) if limits else counter
+    return replace(counter, start=counter.limited(counter.start)) if limits else counter
+
+
+def usual_sheets(rules: Rules, move: Move) -> Json:
+    """The drawer's, and the foe's."""
+    usual = defaults(rules.sheet)
+    return usual | {FOE + key: value for key, value in usual.items() if move.has_foe}
+
+
+def first_counters(rules: Rules, move: Move, sheets: Json) -> dict[str, int | None]:
+    """As they start, for someone with no campaign. The foe has its own."""
+    found: dict[str, int | None] = {name: 0 for name in move.reads if name.startswith(CARDS_IN)}
+    for whose, (name, counter) in product(("", FOE)[: 1 + move.has_foe], rules.counters.items()):
+        if counter.is_own or (not whose and counter.whose == "shared"):
+            stats = {option.key: sheets[whose + option.key] for option in rules.sheet}
+            found[whose + name] = counter_with(counter, stats).start
+    return found
 
 
 def picked_stats(move: Move, given: Mapping[str, int | str]) -> list[str]:

@@ -63,12 +63,10 @@ def slot_fields(
 
 def checked_values(rules: Rules, move: Move, values: Json, foes: Mapping[str, str]) -> dict[str, int | str | None]:
     """What someone gives for a move. An empty text takes a value back. A foe goes by their id or their name."""
-    slots = move.slots | {term.name: ("", term) for term in move.row_dice}
-    others = ["suit"] * (move.suit == ASK) + ["foe"] * move.has_foe + ["choice"] * any(row.choose for row in move.rows)
     checked: dict[str, int | str | None] = {}
     for name, value in values.items():
-        slot = one_of(name, [*slots, *others], f"something that {move.name} asks for")
-        key, term = slots.get(slot, (slot, Term()))
+        slot = one_of(name, move.givens, f"something that {move.name} asks for")
+        key, term = move.givens[slot]
         if value in ("", None):
             checked[slot] = None
         elif slot == "foe":

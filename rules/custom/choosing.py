@@ -17,7 +17,7 @@ from rules.custom.results import seated
 from rules.custom.set_up import can_be_grouped, seat_for, why_not
 from rules.custom.shown import has_hidden_numbers
 from rules.custom.spec import ANY_STAT, ASK, Move, Rules
-from rules.custom.task import Task, rolled
+from rules.custom.task import Task
 from rules.errors import MalformedError
 from rules.state import GM, PLAYER, Json, Result, State
 from rules.text import joined, signed
@@ -81,7 +81,7 @@ def _again(rules: Rules, state: State, phone: str | None) -> Iterator[Group]:
             return None
         # Where the place of the cards says whose they are, the set-up is for whoever draws next.
         seat = phone or (None if result.inputs.get("by_place") or (lacking and lacking.inputs["seat"]) else seat)
-        left_out = {"choice", *rolled(state, move), *(gms_slots(state, move) if phone else ())}
+        left_out = {"choice", *move.dice, *(gms_slots(state, move) if phone else ())}
         for slot, value in result.inputs["given"].items():
             with suppress(MalformedError):  # The rules or the foes may have changed.
                 values |= (
@@ -97,10 +97,9 @@ def _again(rules: Rules, state: State, phone: str | None) -> Iterator[Group]:
 
 def _who(rules: Rules, state: State, draw: Draw) -> Iterator[Group]:
     move, seat, in_group = draw.move, draw.inputs["seat"], draw.task.waiting
-    people = seats.names(state) if rules.has_foes else {key: each.name for key, each in state.characters.items()}
     people = {
         key: name
-        for key, name in people.items()
+        for key, name in seats.drawers(rules, state).items()
         if (key in in_group if in_group else move.who != GM or key not in state.characters)
     }
     buttons = [

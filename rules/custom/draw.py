@@ -64,7 +64,7 @@ def _next_in_the_round(
 
 
 def _actor(rules: Rules, state: State, move: Move, task: Task, *named: str | None) -> str | None:
-    known = seats.names(state) if rules.has_foes else state.characters
+    known = seats.drawers(rules, state)
     in_turn = seats.next_in_turn(rules, state) if move.who == "in turn" else None
     only = next(iter(state.characters)) if len(state.characters) == 1 else None
     candidates = (*named, task.owner, *task.waiting, in_turn, only)

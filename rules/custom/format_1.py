@@ -161,9 +161,7 @@ def translated(top: Section) -> Keys:
     top.only(TOP_KEYS, _PLACES)
     if any(isinstance(value, dict | list) and plain(key) not in TOP_KEYS for key, value in top.values.items()):
         raise GivenUpError  # Whatever stands under a wrong heading would be missed everywhere.
-    if isinstance(by_name := top.raw("moves"), dict) and any(isinstance(each, dict) for each in by_name.values()):
-        top.fail("moves", 'begin each move with the line [[moves]], and under it put for example name = "Draw".')
-    sheet, table, moves = top.table("sheet"), top.table("counters"), top.tables("moves", "move", 20)
+    sheet, table, moves = top.table("sheet"), top.table("counters"), top.moves(20)
     names = set(map(as_key, (*sheet.values, *table.values)))
     counters = {
         name: _counter(name, table.inner(value, name)) if isinstance(value, dict) else value

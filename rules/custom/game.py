@@ -12,7 +12,7 @@ from rules.custom.amounts import move_in
 from rules.custom.asking import checked_values, slot_fields, with_values
 from rules.custom.checking import review
 from rules.custom.commands import COMMANDS
-from rules.custom.draw import draw_in_hand, is_drawn_by, is_unnamed_joker
+from rules.custom.draw import draw_in_hand, is_unnamed_joker
 from rules.custom.forecast import chance_before
 from rules.custom.piles import own_decks, shared_decks, stock_of
 from rules.custom.places import places
@@ -20,7 +20,7 @@ from rules.custom.reading import opened, read_rules, tidied
 from rules.custom.records import Inputs, Outcome
 from rules.custom.ruled import Ruled
 from rules.custom.task import Play, Task
-from rules.custom.trial import typed
+from rules.custom.trial import check_drawn, typed
 from rules.decks import SPENT_PILES
 from rules.errors import IllegalError, MalformedError
 from rules.events import Event, RoundEnded, Shuffled
@@ -79,11 +79,7 @@ class FileGame(Ruled):
         rules = (find_gaps and review(source, packs).rules) or read_rules(opened(source), packs)
         self.source, self.rules, self.packs = source, rules, rules.cards.packs
         self.name, self.title, self.summary, self.sheet = rules.name, rules.title, rules.summary, rules.sheet
-        self.suits, self.journal, self.reversals = (
-            rules.suits_games,
-            rules.journal,
-            any(map(is_reversed, rules.faces)),
-        )
+        self.suits, self.journal, self.reversals = rules.suits_games, rules.journal, any(map(is_reversed, rules.faces))
         self.whole_sides = any(GM in move.sides for move in rules.moves.values())
         self.sides = {GM: "GM", PLAYER: "Player"} if self.whole_sides else {PLAYER: "Drawn"}
         self.single_cards = all(move.comes_singly for move in rules.moves.values())
@@ -191,14 +187,8 @@ class FileGame(Ruled):
         if GM not in old["drawn"] and PLAYER not in changes.sides and changes.sides.get(GM):
             changes = replace(changes, sides={PLAYER: changes.sides[GM]})
         typed_sides = {side: self.typed(text) for side, text in changes.sides.items() if side in results.own_sides(old)}
-        if any(is_unnamed_joker(self.rules, card) for cards in typed_sides.values() for card in cards):
-            raise IllegalError('Type "red joker" or "black joker".')
-        for side, cards in typed_sides.items():
-            drawing = move_in(self.rules, old).sides.get(side, move.own)
-            if strangers := [
-                c for c in cards if c not in old["drawn"][side] and not is_drawn_by(self.rules, drawing, c)
-            ]:
-                raise IllegalError(f"{self.rules.cards.name(strangers[0])} is not drawn for {move.name}.")
+        new = {side: [card for card in cards if card not in old["drawn"][side]] for side, cards in typed_sides.items()}
+        check_drawn(self.rules, move_in(self.rules, old), new)
         refuse_if_dealt(
             any(typed_sides.get(side, cards) != cards for side, cards in old["drawn"].items() if side in old["virtual"])
         )
@@ -206,15 +196,10 @@ class FileGame(Ruled):
         inputs: Inputs = {**old, "drawn": old["drawn"] | typed_sides, "given": given}
         if seat != old["seat"] or inputs["given"].get("foe") != old["given"].get("foe"):
             inputs = results.seated(self.rules, state, inputs, seat)
-            inputs["sheet"] |= {
-                key: old["sheet"][key] for key in self._stats & old["sheet"].keys() if seat == old["seat"]
-            }
+            own = (option.key for option in self.sheet if seat == old["seat"])
+            inputs["sheet"] |= {key: old["sheet"][key] for key in own if key in old["sheet"]}
             refuse_if_dealt(PLAYER in old["virtual"] and inputs["decks"][PLAYER] != old["decks"][PLAYER])
         return results.make_result(self.rules, name, inputs)
-
-    @property
-    def _stats(self) -> set[str]:
-        return {option.key for option in self.sheet}
 
     def correction(self, state: State, result: Result) -> list[Field]:
         if not (move := self.rules.moves.get(result.inputs["move"])):

@@ -10,12 +10,11 @@ from itertools import islice, product
 from math import isfinite
 from random import Random
 
-from rules.custom.amounts import SetUp, added_up, numbers_in
+from rules.custom.amounts import SetUp, first_counters, usual_sheets
 from rules.custom.poker import HANDS
 from rules.custom.scoring import Scored, Scorer
 from rules.custom.spec import ASK, CARDS_IN, FOE, MAX_DRAW, Move, Range, Row, Rules, Term, names_in
 from rules.custom.verdict import Verdict
-from rules.options import defaults
 from rules.packs import labels
 from rules.state import GM
 
@@ -28,8 +27,7 @@ def _limits(rules: Rules, move: Move) -> dict[str, Range]:
     limits = {option.key: Range(option.low, option.high) for option in rules.sheet}
     limits |= {name: Range(counter.low, counter.high) for name, counter in rules.counters.items()}
     limits |= {FOE + name: limit for name, limit in limits.items()} | {CARDS_IN + name: Range(0) for name in rules.held}
-    dice = (*move.row_dice, *(term for _, term in move.slots.values()))
-    return limits | {term.name: Range(die[0], die[0] * die[1]) for term in dice if (die := term.die)}
+    return limits | {move.givens[slot][1].name: Range(n, n * sides) for slot, (n, sides) in move.dice.items()}
 
 
 def _reach(rules: Rules, move: Move, key: str) -> Range:
@@ -89,10 +87,7 @@ def _sides(scorer: Scorer, gm: bool = False) -> list[Scored]:
 def _verdicts(rules: Rules, move: Move) -> Iterator[Verdict]:
     limits = _limits(rules, move) | {"#position": Range(1, min(max(_reach(rules, move, "draw").high, 1), MAX_DRAW))}
     conditions = {name: _around(_edges(move, name), limit) for name, limit in limits.items() if _edges(move, name)}
-    sheet = defaults(rules.sheet)
-    counters = {name: added_up(c.start, numbers_in(sheet)) if c.start else None for name, c in rules.counters.items()}
-    counters |= {FOE + name: value for name, value in counters.items()} | {CARDS_IN + name: 0 for name in rules.held}
-    sheet |= {FOE + name: value for name, value in sheet.items()}
+    counters = first_counters(rules, move, sheet := usual_sheets(rules, move))
     rolled: dict[str, int | str] = {term.name: term.die[0] for term in move.row_dice if term.die}
     usual = Scorer.of(rules, SetUp(move=move.name, given=rolled, sheet=sheet, counters=counters, round=1)).numbers
     own, gms = (counts._replace(edge=0, redraw=None) for counts in (usual.own, usual.gm))

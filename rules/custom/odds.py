@@ -12,6 +12,7 @@ from random import Random
 from rules.custom.scoring import Scored, Scorer
 from rules.custom.spec import BY_VALUE
 from rules.custom.verdict import Verdict
+from rules.decks import parted
 from rules.state import GM
 
 _MOST_COUNTED = 2500
@@ -65,10 +66,6 @@ def _draws(groups: Sequence[Sequence[str]], count: int) -> Iterator[tuple[list[s
             yield [card for group, n in pick.items() for card in groups[group][:n]], ways
 
 
-def _without(pool: Sequence[str], cards: Sequence[str]) -> list[str]:
-    return list((Counter(pool) - Counter(cards)).elements())
-
-
 def _counted(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool | None) -> list[_Deal] | None:
     """None if there are too many draws, or if the order of the cards matters."""
     move, gm_count = scorer.move, scorer.wanted(gm=True) or 0
@@ -105,7 +102,7 @@ def _counted(scorer: Scorer, held: Pool, count: int, pool: Pool, gm_pool: Pool |
             (side, other, ways * more)
             for cards, ways in _draws(groups, count)
             for side in [scorer.score([*held, *cards])]
-            for other, more in gm_draws(_without(pool, cards))
+            for other, more in gm_draws(parted(pool, cards)[1])
         ]
     sides, others = merged(_draws(groups, count), False), gm_draws(gm_pool) if gm_pool and gm_count else [(None, 1)]
     if len(sides) * len(others) > _MOST_COUNTED:

@@ -25,7 +25,7 @@ from rules.custom.reading_piles import (
 )
 from rules.custom.reading_rows import ROW_KEYS, Parts
 from rules.custom.section import LARGEST, Findings, GivenUpError, Section
-from rules.custom.spec import FOE, Counter, Move, Rules, Skill, Stock, Term, Values
+from rules.custom.spec import FOE, Counter, Move, Rules, Skill, Stock, Values
 from rules.custom.syntax import read_toml
 from rules.custom.words import known, plain
 from rules.foes import MAX_KINDS
@@ -65,13 +65,9 @@ def tidied(source: str) -> str:
 
 def _named(table: Section, most: int, keys: tuple[str, ...]) -> dict[str, Section]:
     """Each name with its table. A value alone stands for the first of `keys`."""
-    if len(table.values) > most:
-        table.fail("", f"there can be at most {most}.")
-    table.each_once()
     found = {}
-    for key, value in table.values.items():
-        with table.blaming(key):
-            name = clean_name(key)
+    for name, key in table.names(most).items():
+        value = table.values[key]
         if not name[0].isalpha() or re.fullmatch(_RESERVED, plain(name)):
             table.refuse(key, "this name has a meaning of its own, or does not begin with a letter. Choose another.")
         found[name] = table.inner(value if isinstance(value, dict) else {keys[0]: value}, key)
@@ -117,7 +113,7 @@ def _counter(name: str, counter: Section, usual: Mapping[str, int | None]) -> Co
     if start is not None and start == ends_at:
         counter.refuse("ends_at", "the counter starts at this value, so the game would be over at once.")
     return Counter(
-        start=by_sheet.pop("start", () if start is None else (Term(times=start),)),
+        start=added_up(by_sheet["start"], usual) if "start" in by_sheet else start,
         low=low,
         high=high,
         ends_at=ends_at,
@@ -129,12 +125,9 @@ def _counter(name: str, counter: Section, usual: Mapping[str, int | None]) -> Co
 
 
 def _foes(table: Section, sheet: tuple[Option, ...]) -> dict[str, Json]:
-    if len(table.values) > MAX_KINDS:
-        table.fail("", f"there can be at most {MAX_KINDS}.")
     options, kinds = {option.key: option for option in sheet}, dict[str, Json]()
-    for key in table.values:
-        with table.blaming(key):
-            kinds[name := clean_name(key)] = {}
+    for name, key in table.names(MAX_KINDS).items():
+        kinds[name] = {}
         for written, value in (kind := table.table(key)).values.items():
             with kind.blaming(written):
                 option = options[known(written, options, "stat")]
@@ -164,10 +157,8 @@ def _usual_values(cards: CardNames) -> Values:
 
 def _move_tables(top: Section) -> list[Section]:
     """A move that is `like` an earlier one has that one's keys, but for those that it gives itself."""
-    if isinstance(by_name := top.raw("moves"), dict) and any(isinstance(each, dict) for each in by_name.values()):
-        top.fail("moves", 'begin each move with the line [[moves]], and under it put for example name = "Draw".')
     found: list[Section] = []
-    for move in top.tables("moves", "move", MAX_MOVES):
+    for move in top.moves(MAX_MOVES):
         earlier = {move_name(each): each for each in found}
         for name in move.each("like", partial(known, names=earlier, what="earlier move")):
             move = move.with_values({k: v for k, v in earlier[name].values.items() if not move.has(k)} | move.values)
@@ -249,7 +240,7 @@ def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
         top.refuse("piles", "nobody can have two hands from one deck.")
     counted = {pile.counter: pile for pile in held.values() if pile.whose == "each" and pile.counter}
     for name, hand in counted.items():
-        counters[name] = Counter(hand.size or (Term(times=0),), 0, LARGEST, None, "", "each", rises=False)
+        counters[name] = Counter(0, 0, LARGEST, None, "", "each", rises=False, by_sheet=(("start", hand.size),))
     names = replace(names, counters=[*names.counters, *counted])
     of_foes = [*numbers, *(name for name, counter in counters.items() if counter.is_own)]
     names = replace(names, of_foes=of_foes, piles=[name for name, pile in held.items() if pile.whose == "table"])

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 from rules.cards import BLACK_JOKER, JOKER_CODE, RED_JOKER
 from rules.custom.card_names import Cards
@@ -38,10 +37,8 @@ def _face(pack: Section, name: str) -> Face:
 
 
 def read_packs(table: Section) -> dict[str, Pack]:
-    if len(table.values) > MAX_PACKS:
-        table.fail("", f"there can be at most {MAX_PACKS}.")
     found = {}
-    for name in table.values:
+    for title, name in table.names(MAX_PACKS).items():
         pack = table.table(name)
         if plain(name) in SHIPPED or len(pack.values) > MAX_FACES:
             table.fail(name, f"a pack needs a name that no pack of Upcard's has, and up to {MAX_FACES:,} cards.")
@@ -52,7 +49,7 @@ def read_packs(table: Section) -> dict[str, Pack]:
             Face(f"{rank} of {suit}", (), {"rank": rank, "suit": plain(suit)}) for suit, rank in product(suits, ranks)
         ]
         with table.blaming(name):
-            found[clean_name(name)] = Pack(clean_name(name), faces=(*suited, *named))
+            found[title] = Pack(title, faces=(*suited, *named))
         if not (suited or named):
             table.fail(name, 'this has no cards. List them, as in "The Bell" = "Its text".')
     return found
@@ -60,16 +57,11 @@ def read_packs(table: Section) -> dict[str, Pack]:
 
 def pile_tables(top: Section) -> dict[str, Section]:
     """A game that names no deck has the usual one, from which its hands may come."""
-    table = top.table("piles")
-    if len(table.values) > MAX_PILES:
-        table.fail("", f"there can be at most {MAX_PILES}.")
-    table.each_once()
-    piles = {}
-    for key, value in table.values.items():
-        if not isinstance(value, dict):
+    table, piles = top.table("piles"), {}
+    for name, key in table.names(MAX_PILES).items():
+        if not isinstance(table.values[key], dict):
             table.fail(key, "begin each pile with a heading that has its name, such as [piles.deck].")
-        with table.blaming(key):
-            piles[name := clean_name(key)] = table.table(key)
+        piles[name] = table.table(key)
         if plain(name) in ("discards", "under", "out") or ":" in name:
             table.refuse(key, "this name has a meaning of its own. Choose another.")
     return piles if not all(map(is_held, piles.values())) else {"deck": table.inner({}, "deck")} | piles
@@ -143,14 +135,10 @@ def read_held(name: str, pile: Section, stocks: Mapping[str, Stock], names: Name
     size = read_amount(pile, "size", replace(names, of_foes=(), piles=()))
     if any(not term.name and abs(term.times) > MAX_DRAW for term in size):
         pile.refuse("size", f"a hand holds at most {MAX_DRAW} cards.")
-    is_worded = isinstance(pile.raw("refill"), str)
-    refill: Any = (
-        pile.choice("refill", "each round")
-        if is_worded
-        else "after each draw"
-        if pile.get("refill", bool, True)
-        else "by hand"
-    )
+    if isinstance(pile.raw("refill"), str):
+        refill = pile.choice("refill", "each round")
+    else:
+        refill = "after each draw" if pile.get("refill", bool, True) else "by hand"
     whose = pile.choice("whose", "each", "gm", "table")
     counter = f"Cards in {name}" * (whose == "each" and not names.find(f"cards in {name}"))
     held = Held(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
 from typing import Any, cast
 
 from rules.custom import seats
@@ -21,7 +20,7 @@ from rules.custom.piles import (
 )
 from rules.custom.records import Inputs, Outcome
 from rules.custom.scoring import Scorer
-from rules.custom.spec import FOE, WINNER, Move, Rules
+from rules.custom.spec import ALL, FOE, WINNER, Move, Rules
 from rules.decks import DISCARDS, ROUND, STOCK
 from rules.events import CountersSet, DeckMarked, Event, Moved, Placed
 from rules.hands import hand_pile
@@ -42,8 +41,10 @@ def seated(rules: Rules, state: State, inputs: Inputs, seat: str | None) -> Inpu
     sheet = seats.sheet_of_anyone(rules, state) if nameless else seats.sheet_of(rules, state, seat)
     for key, value in seats.sheet_of(rules, state, foe).items() if foe else ():
         sheet |= {FOE + key: value} if FOE + key in move.reads or key in rules.limiting else {}
-    for key, other in product(sorted(rules.limiting), state.characters):
-        sheet[f"{key}:{other}"] = seats.sheet_of(rules, state, other)[key]
+    for other in state.characters if any(name.startswith(ALL) for name in move.changes) else ():
+        sheet |= {
+            f"{key}:{other}": n for key, n in seats.sheet_of(rules, state, other).items() if key in rules.limiting
+        }
     is_the_gms = not (seat or nameless) and (move.who == GM or move.own.stock.whose == "each")
     holder = GM if is_the_gms else holder_of(state, seat)
     decks = {side: deck_id(rules, drawing.stock, GM if side == GM else holder) for side, drawing in move.sides.items()}

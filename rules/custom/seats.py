@@ -1,7 +1,7 @@
 """The characters and the GM's combatants, with their sheets and counters."""
 
 from rules import foes, turns
-from rules.custom.amounts import added_up, counter_with, numbers_in, worked_out
+from rules.custom.amounts import counter_with, numbers_in, worked_out
 from rules.custom.piles import lying_in, played_from
 from rules.custom.spec import ALL, EVERYONE, FOE, Counter, Move, Rules, names_in
 from rules.options import defaults
@@ -14,6 +14,11 @@ def names(state: State) -> dict[str, str]:
     """Everyone's, by their seat."""
     characters = {key: each.name for key, each in state.characters.items()}
     return characters | {each.id: each.name for each in foes.present(state)}
+
+
+def drawers(rules: Rules, state: State) -> dict[str, str]:
+    """Those who make moves outside a round."""
+    return {key: name for key, name in names(state).items() if rules.has_foes or key in state.characters}
 
 
 def sheet_of(rules: Rules, state: State, seat: str | None) -> Json:
@@ -39,15 +44,11 @@ def counter_of(rules: Rules, state: State, name: str, seat: str | None) -> Count
 def own_counters(rules: Rules, state: State, seat: str | None) -> Values:
     """With no seat, those that are shared."""
     whose = ("shared",) if not seat else ("each", EVERYONE) if seat in state.characters else (EVERYONE,)
-    found: Values = {}
-    for name, counter in rules.counters.items():
-        if counter.whose in whose and (key := f"{name}:{seat}" if seat else name) in state.counters:
-            found[name] = state.counters[key]
-        elif counter.whose in whose:
-            sheet = numbers_in(sheet_of(rules, state, seat)) if any(term.name for term in counter.start) else {}
-            start = added_up(counter.start, sheet) if counter.start else None
-            found[name] = counter_of(rules, state, name, seat).limited(start)
-    return found
+    keys = {name: f"{name}:{seat}" if seat else name for name, each in rules.counters.items() if each.whose in whose}
+    return {
+        name: state.counters[key] if key in state.counters else counter_of(rules, state, name, seat).start
+        for name, key in keys.items()
+    }
 
 
 def named_in_play(state: State, name: str) -> Values:
@@ -74,9 +75,7 @@ def key_in_state(rules: Rules, key: str, seat: str | None, foe: object) -> str:
 
 
 def is_out(rules: Rules, state: State, seat: str) -> bool:
-    fatal = [
-        name for name, each in rules.counters.items() if each.is_own and each.ends_at is not None and not each.ending
-    ]
+    fatal = [name for name, c in rules.counters.items() if c.is_own and c.ends_at is not None and not c.ending]
     values = own_counters(rules, state, seat) if fatal else {}
     return any(counter_of(rules, state, name, seat).has_ended(values.get(name)) for name in fatal)
 
@@ -90,9 +89,8 @@ def unmet(rules: Rules, state: State, move: Move, seat: str | None) -> str:
         named |= numbers_in(sheet_of(rules, state, seat)) | {"#character": int(not seat or seat in state.characters)}
     for amount, wanted in move.needs.ranges.items():
         if (seat or names_in(amount) <= named.keys()) and not wanted.holds(worked_out(amount, named)):
-            return (
-                f"{move.name} cannot be made with {' and '.join(sorted(names_in(amount))).replace('#', '')} as it is."
-            )
+            lacking = " and ".join(sorted(names_in(amount))).replace("#", "")
+            return f"{move.name} cannot be made with {lacking} as it is."
     return ""
 
 

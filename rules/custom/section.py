@@ -11,7 +11,7 @@ from rules.cards import BLACK_JOKER, RED_JOKER
 from rules.custom.card_names import CardNames, Cards
 from rules.custom.words import plain, suggest
 from rules.errors import MalformedError
-from rules.text import clean_text
+from rules.text import clean_name, clean_text
 
 T = TypeVar("T")
 LARGEST = 9999
@@ -150,6 +150,17 @@ class Section:
             if self._written[as_key(key)] != key:
                 self.refuse(key, "this is given twice.")
 
+    def names(self, most: int) -> dict[str, str]:
+        """For a table whose keys are names of the file's own: each name, with its key."""
+        if len(self.values) > most:
+            self.fail("", f"there can be at most {most}.")
+        self.each_once()
+        found = {}
+        for key in self.values:
+            with self.blaming(key):
+                found[clean_name(key)] = key
+        return found
+
     def raw(self, key: str) -> Any:
         return self.values[written] if (written := self._written.get(as_key(key))) is not None else None
 
@@ -244,6 +255,11 @@ class Section:
 
     def table(self, key: str) -> "Section":
         return self.inner(self.get(key, dict, {}), key)
+
+    def moves(self, limit: int) -> list["Section"]:
+        if isinstance(by_name := self.raw("moves"), dict) and any(isinstance(each, dict) for each in by_name.values()):
+            self.fail("moves", 'begin each move with the line [[moves]], and under it put for example name = "Draw".')
+        return self.tables("moves", "move", limit)
 
     def tables(self, key: str, noun: str, limit: int) -> list["Section"]:
         rows = self.raw(key)

@@ -34,9 +34,8 @@ def why_not(rules: Rules, state: State, move: Move, seat: str | None) -> str:
 
 def seat_for(rules: Rules, state: State, move: Move) -> str | None:
     """Who makes a move with no cards, if nobody is named with it."""
-    return draw_in_hand(rules, state, Table(), task_of(rules, state, giver_for(rules, state)).owner, move).inputs[
-        "seat"
-    ]
+    owner = task_of(rules, state, giver_for(rules, state)).owner
+    return draw_in_hand(rules, state, Table(), owner, move).inputs["seat"]
 
 
 @dataclass(frozen=True)

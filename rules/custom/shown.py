@@ -6,6 +6,7 @@ from typing import cast
 from rules.custom.card_names import card_name
 from rules.custom.records import Inputs, Outcome
 from rules.custom.spec import FOE
+from rules.decks import parted
 from rules.packs import labels
 from rules.state import GM, PLAYER, Result
 from rules.text import joined, signed
@@ -67,21 +68,14 @@ def _changes(inputs: Inputs, outcome: Outcome, hidden: list[str]) -> list[str]:
     return list(dict.fromkeys(said))
 
 
-def _passed(drawn: list[str], counted: list[str]) -> list[str]:
-    rest = list(drawn)
-    for card in counted:
-        rest.remove(card)
-    return rest
-
-
 def _sides(result: Result, inputs: Inputs, outcome: Outcome) -> list[Side]:
     drawn, earlier = inputs["drawn"], inputs.get("earlier", ())
     label = inputs["move"] if earlier else (result.name or "Player") * (GM in drawn)
     dice = [(faces, shown) for faces, shown in outcome.get("dice", ())]
     return [
         *(Side(f"earlier {number}", move, cards, earlier=True) for number, (move, *cards) in enumerate(earlier)),
-        Side(PLAYER, label, outcome["cards"], passed=_passed(drawn[PLAYER], outcome["cards"]), dice=dice),
-        *([Side(GM, "GM", outcome["gm"], passed=_passed(drawn[GM], outcome["gm"]))] if GM in drawn else []),
+        Side(PLAYER, label, outcome["cards"], passed=parted(drawn[PLAYER], outcome["cards"])[1], dice=dice),
+        *([Side(GM, "GM", outcome["gm"], passed=parted(drawn[GM], outcome["gm"])[1])] if GM in drawn else []),
     ]
 
 

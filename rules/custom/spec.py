@@ -127,8 +127,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Counter:
-    start: Amount
-    """Empty for one that only runs once a row sets it."""
+    start: int | None
+    """None for one that only runs once a row sets it."""
     low: int
     high: int
     ends_at: int | None
@@ -137,7 +137,7 @@ class Counter:
     rises: bool
     """Towards `ends_at`."""
     by_sheet: tuple[tuple[str, Amount], ...] = ()
-    """Those of `high` and `ends_at` that depend on its owner's stats. The fields are as for the usual sheet."""
+    """Those of its numbers that depend on its owner's stats. The fields are as for the usual sheet."""
 
     @property
     def is_own(self) -> bool:
@@ -336,6 +336,16 @@ class Move:
     def row_dice(self) -> tuple[Term, ...]:
         return tuple(term for term in map(Term, sorted(self.read_by_rows)) if term.die)
 
+    @cached_property
+    def givens(self) -> dict[str, tuple[str, Term]]:
+        """The `slots`, and all else that can be given for a draw."""
+        others = ["suit"] * (self.suit == ASK) + ["foe"] * self.has_foe + ["choice"] * any(r.choose for r in self.rows)
+        return self.slots | {die.name: ("", die) for die in self.row_dice} | {key: (key, Term()) for key in others}
+
+    @cached_property
+    def dice(self) -> dict[str, tuple[int, int]]:
+        return {slot: term.die for slot, (_, term) in self.givens.items() if term.die}
+
 
 @dataclass(frozen=True)
 class Skill:
@@ -382,14 +392,13 @@ class Rules:
     def pickable(self) -> list[Option]:
         """The stats to offer. Beside skills, those that the file uses by name, such as Armour, are left out."""
         used = {name.removeprefix(FOE) for move in self.moves.values() for name in move.reads}
-        used |= names_in(*(each.start for each in self.counters.values()), *(hand.size for hand in self.hands))
-        used |= self.limiting
+        used |= self.limiting | names_in(*(hand.size for hand in self.hands))
         kept = {*self.skills, *(skill.adds for skill in self.skills.values())}
         return [stat for stat in self.stats if not self.skills or stat.key in kept or stat.key not in used]
 
     @cached_property
     def limiting(self) -> set[str]:
-        """The stats that counters stop or end at."""
+        """The stats that counters start, stop or end at."""
         return names_in(*(amount for counter in self.counters.values() for _, amount in counter.by_sheet))
 
     @cached_property

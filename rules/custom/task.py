@@ -72,14 +72,9 @@ def giver_for(rules: Rules, state: State, seat: str | None = None) -> str:
     return tasks.giver_for(state, None if in_round else seat)
 
 
-def has_dice(move: Move) -> bool:
-    return bool(move.row_dice) or any(term.die for _, term in move.slots.values())
-
-
 def rolled(state: State, move: Move) -> dict[str, int | str]:
     """The dice of the move's next draw."""
-    if not has_dice(move):
+    if not move.dice:
         return {}
     rng = Random(Play.of(state).dice.get(move.name, 0))
-    terms = {slot: term for slot, (_, term) in move.slots.items()} | {term.name: term for term in move.row_dice}
-    return {slot: sum(dice.roll([die[1]] * die[0], rng)) for slot, term in terms.items() if (die := term.die)}
+    return {slot: sum(dice.roll([sides] * count, rng)) for slot, (count, sides) in move.dice.items()}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from random import Random
 
 from rules.cards import RED_JOKER
-from rules.custom.amounts import added_up, counter_with, numbers_in
+from rules.custom.amounts import first_counters, numbers_in, usual_sheets
 from rules.custom.asking import checked_values, slot_fields, with_values
 from rules.custom.draw import is_drawn_by, is_unnamed_joker
 from rules.custom.outcomes import is_bare_round
@@ -13,10 +13,9 @@ from rules.custom.records import Inputs
 from rules.custom.results import make_result
 from rules.custom.scoring import Scorer, in_ranges
 from rules.custom.shown import in_full
-from rules.custom.spec import ANY_STAT, ASK, CARDS_IN, FOE, Move, Rules
+from rules.custom.spec import ANY_STAT, ASK, FOE, Move, Rules
 from rules.custom.words import plain, suggest
 from rules.errors import IllegalError, MalformedError
-from rules.options import defaults
 from rules.packs import label, upright, written
 from rules.state import GM, PLAYER, Json, Result
 from rules.table import typed_cards
@@ -39,6 +38,14 @@ def typed(rules: Rules, text: str) -> list[str]:
     return [card if card in rules.faces else upright(card) for card in cards]
 
 
+def check_drawn(rules: Rules, move: Move, sides: Mapping[str, list[str]]) -> None:
+    for side, card in ((side, card) for side, cards in sides.items() for card in cards):
+        if is_unnamed_joker(rules, card):
+            raise IllegalError('This game tells its jokers apart. Type "red joker" or "black joker".')
+        if not is_drawn_by(rules, move.sides.get(side, move.own), card):
+            raise IllegalError(f"{rules.cards.name(card)} is not drawn for {move.name}.")
+
+
 def _pairs(text: str, names: list[str]) -> dict[str, int | str]:
     found: dict[str, int | str] = {}
     for part in filter(str.strip, re.split("[,;]", plain_signs(clean_text(text, "The numbers", 2000)))):
@@ -52,21 +59,9 @@ def _pairs(text: str, names: list[str]) -> dict[str, int | str]:
     return found
 
 
-def _counters(rules: Rules, move: Move, sheet: Json) -> dict[str, int | None]:
-    """As they start. The foe has its own."""
-    found: dict[str, int | None] = {}
-    for whose in ("", FOE)[: 1 + move.has_foe]:
-        stats = numbers_in({option.key: sheet.get(whose + option.key, option.default) for option in rules.sheet})
-        for name, counter in rules.counters.items():
-            if counter.is_own or (not whose and counter.whose == "shared"):
-                start = added_up(counter.start, stats) if counter.start else None
-                found[whose + name] = counter_with(counter, stats).limited(start)
-    return found | {name: 0 for name in move.reads if name.startswith(CARDS_IN)}
-
-
-def _sheet(rules: Rules, move: Move) -> Json:
-    usual = defaults(rules.sheet)
-    return usual | {FOE + key: value for key, value in usual.items() if move.has_foe}
+def _starts(rules: Rules, move: Move) -> Json:
+    sheet = usual_sheets(rules, move)
+    return sheet | first_counters(rules, move, sheet) | ({"position": 1} if move.one_by_one else {})
 
 
 def trial_fields(rules: Rules, move: Move) -> list[Field]:
@@ -78,9 +73,6 @@ def trial_fields(rules: Rules, move: Move) -> list[Field]:
     }
     given |= {"against": _SAMPLE_TARGET} if any(row.needs_target for row in move.rows) else {}
     used = {*move.reads, *move.changes, *(stat.key for stat in rules.stats[:8] if picked)}
-    starts = (
-        (sheet := _sheet(rules, move)) | _counters(rules, move, sheet) | ({"position": 1} if move.one_by_one else {})
-    )
     suits = [(suit, rules.cards.suit_name(suit)) for suit in rules.cards.suits]
     return [
         *slot_fields(rules, move, given, ""),
@@ -89,18 +81,15 @@ def trial_fields(rules: Rules, move: Move) -> list[Field]:
             Field(name, name, "choice", value, choices=suits)
             if isinstance(value, str)
             else Field(name, name.lstrip("#"), "number", None if value is None else int(value))
-            for name, value in starts.items()
+            for name, value in _starts(rules, move).items()
             if name in used or f"#{name}" in used
         ),
     ]
 
 
 def _inputs(rules: Rules, move: Move, numbers: Numbered) -> Inputs:
-    sheet = _sheet(rules, move)
-    named = sheet | _counters(rules, move, sheet) | ({"position": 1} if move.one_by_one else {})
-    asked = [*move.slots, *(die.name for die in move.row_dice)] + ["suit"] * (move.suit == ASK)
-    asked += ["choice"] * any(row.choose for row in move.rows)
-    pairs = _pairs(numbers, [*named, *asked, *["foe"] * move.has_foe]) if isinstance(numbers, str) else dict(numbers)
+    sheet, named, asked = usual_sheets(rules, move), _starts(rules, move), move.givens
+    pairs = _pairs(numbers, [*named, *asked]) if isinstance(numbers, str) else dict(numbers)
     foe = one_of(str(pairs.pop("foe")), rules.foes, "a kind of foe") if move.has_foe and "foe" in pairs else ""
     sheet |= {FOE + key: value for key, value in rules.foes.get(foe, {}).items()}
     others: Json = {}
@@ -119,7 +108,7 @@ def _inputs(rules: Rules, move: Move, numbers: Numbered) -> Inputs:
         given=with_values({}, given),
         sheet=sheet,
         round=others.pop("position", 1),
-        counters=_counters(rules, move, sheet) | others,
+        counters=first_counters(rules, move, sheet) | others,
         drawn={},
         virtual=[PLAYER, GM],
         seat=None,
@@ -143,18 +132,12 @@ def tried(rules: Rules, move_name: str, cards: str, gm: str = "", numbers: Numbe
     """The result, and whether the draw would take more cards in play. What `numbers` leaves out is as it starts."""
     move = rules.moves[one_of(move_name, rules.moves, "a move")] if move_name else rules.first_move
     inputs, mine, theirs = _inputs(rules, move, numbers), typed(rules, cards), typed(rules, gm)
-    if any(is_unnamed_joker(rules, card) for card in (*mine, *theirs)):
-        raise IllegalError('This game tells its jokers apart. Type "red joker" or "black joker".')
     if move.for_foes and mine and not is_drawn_by(rules, move.own, mine[0]):
         inputs["by_gm"] = True
     scorer = Scorer.of(rules, inputs)
     move, opposed = scorer.move, GM in move.sides
-    for side, each in ((move.own, mine), (move.sides.get(GM, move.own), theirs)):
-        if strangers := [card for card in each if not is_drawn_by(rules, side, card)]:
-            raise IllegalError(f"{rules.cards.name(strangers[0])} is not drawn for {move.name}.")
+    check_drawn(rules, move, {PLAYER: mine, GM: theirs})
     taken = 0 if move.is_cardless else None if is_bare_round(scorer) else scorer.taken(mine)
-    if move.own.from_hand and taken and any(map(scorer.brings_another, mine)):
-        taken = max(taken, scorer.taken(mine) or 0)
     if move.suit == ASK and not scorer.numbers.suit:
         raise IllegalError(f'{move.name} needs a suit, as in "suit {rules.cards.suits[min(1, len(rules.suits) - 1)]}".')
     if not (mine or move.own.from_hand or move.is_cardless):

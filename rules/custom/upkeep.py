@@ -11,7 +11,7 @@ from rules.custom.records import Inputs
 from rules.custom.results import destinations, own_sides
 from rules.custom.scoring import Scorer
 from rules.custom.spec import MAX_DRAW, WINNER, Drawing, Held, Move, Rules
-from rules.custom.task import Play, Task, has_dice, task_of
+from rules.custom.task import Play, Task, task_of
 from rules.decks import ASIDE, DISCARDS, SPENT_PILES, STOCK, Deck
 from rules.events import CharacterSaved, CountersSet, RoundEnded, Shuffled
 from rules.options import Option
@@ -33,7 +33,7 @@ def take_from_pile(tx: Recorder, deck: str, side: Drawing, to: str) -> list[str]
 
 def roll_dice(rules: Rules, tx: Recorder, used: Move | None = None) -> None:
     play = Play.of(tx.state)
-    due = [name for name, move in rules.moves.items() if has_dice(move) and (move is used or name not in play.dice)]
+    due = [name for name, move in rules.moves.items() if move.dice and (move is used or name not in play.dice)]
     tx.keep(replace(play, dice=play.dice | {name: tx.rng.getrandbits(48) for name in due}))
 
 
