@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.geometry import Pyramid
+from vision.geometry import Pyramid, RotatedRect
 from vision.networks.detector import Detection, lies_below
 from vision.networks.labels import Kind
 from vision.networks.reader import ClassifiedCrop, Reader
+from vision.stills.grouping import agreement
 
 _STEPS = np.arange(1, 2.3, 0.2)
 """Where the next index is sought, in index heights."""
@@ -19,11 +20,21 @@ _SCORE = 0.45
 _LONGEST = 6
 
 
+def _is_one_card(outline: RotatedRect, indices: Sequence[ClassifiedCrop]) -> bool:
+    """Whether it has one name at both ends. At a slant, a single card looks long too."""
+    within = [crop for crop in indices if outline.contains(crop.detection.patch.centre, 1.1)]
+    top, bottom = (
+        [crop for crop in within if way * outline.local(crop.detection.patch.centre)[1] > 0.4] for way in (-1, 1)
+    )
+    return bool(top and bottom) and all(agreement(crop, top[0]) > 0.5 for crop in within)
+
+
 def _starts(crops: Sequence[ClassifiedCrop]) -> list[Detection]:
     """The indices that may stand in a column."""
-    indices = [crop.detection for crop in crops if crop.detection.kind == Kind.INDEX and crop.is_legible]
+    legible = [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.is_legible]
+    indices = [crop.detection for crop in legible]
     faces = [crop.detection.patch for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.3]
-    long = [face for face in faces if face.height > _LONG * face.width]
+    long = [face for face in faces if face.height > _LONG * face.width and not _is_one_card(face, legible)]
     places = np.array([complex(each.patch.x, each.patch.y) for each in indices])
     return [
         index
