@@ -31,7 +31,7 @@ def _next_draw(rules: Rules, state: State, draw: Draw, seat: str | None) -> tupl
     if not (shown := state.open) or shown.pending:
         return state, draw
     tasks = {giver: task for giver, task in state.tasks.items() if giver not in shown.takes or task.get("group")}
-    state = replace(state, open=None, tasks=tasks, results=(*state.results, shown))
+    state = replace(seats.once_closed(rules, state), open=None, tasks=tasks, results=(*state.results, shown))
     return state, draw_in_hand(rules, state, Table(), seat)
 
 
@@ -143,16 +143,13 @@ def _stepper(label: str, value: int | None, send: Json, owner: str = "") -> Grou
 
 def counters(rules: Rules, state: State, *, of_foes: bool) -> Iterator[tuple[str, str, str | None, int | None]]:
     """Each one's name, label, seat and value, with an open result's changes in it."""
-    changed = {}
-    if shown := state.open:
-        seat, foe = shown.inputs["seat"], shown.inputs["given"].get("foe")
-        changed = {seats.key_in_state(rules, key, seat, foe): new for key, (_, new) in shown.outcome["changes"].items()}
+    state = seats.once_closed(rules, state)
     for name, counter in rules.counters.items():
         for key, value in seats.named_in_play(state, name).items() if counter.whose == "named" else ():
-            yield name, key.partition(":")[2], None, changed.get(key, value)
+            yield name, key.partition(":")[2], None, value
     for seat in (None, *(seats.names(state) if of_foes else state.characters)):
         for name, value in seats.own_counters(rules, state, seat).items():
-            yield name, name, seat, changed.get(f"{name}:{seat}" if seat else name, value)
+            yield name, name, seat, value
 
 
 def _counters(rules: Rules, state: State) -> Iterator[Group]:

@@ -162,7 +162,8 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
         seat, number = _next_in_the_round(rules, state, move, task, seat, first)
     else:
         seat = _actor(rules, state, move, task, seat, first.owner if first else None)
-    inputs = _inputs(rules, state, move, replace(task, given=given_at(rules, move, first) | task.given), seat, number)
+    by_place = given_at(rules, move, first) if first and not _is_dealt(rules, state, move.own.stock) else {}
+    inputs = _inputs(rules, state, move, replace(task, given=by_place | task.given) if by_place else task, seat, number)
     if first and first.seen and first.owner and not task.owner:
         inputs["by_place"] = True
     scorer = Scorer.of(rules, inputs)

@@ -27,9 +27,9 @@ def choices_by_place(rules: Rules, move: Move) -> dict[str, tuple[str, int | str
     return {f"{_MOVE}{move.name} |={value}": (label, value) for label, value in choices}
 
 
-def given_at(rules: Rules, move: Move, face: TableCard | None) -> dict[str, int | str]:
+def given_at(rules: Rules, move: Move, face: TableCard) -> dict[str, int | str]:
     """What a card's place says for the move."""
-    found = choices_by_place(rules, move).get(face.place) if face and face.place else None
+    found = choices_by_place(rules, move).get(face.place) if face.place else None
     return {move.place: found[1]} if found else {}
 
 

@@ -1,5 +1,7 @@
 """The characters and the GM's combatants, with their sheets and counters."""
 
+from dataclasses import replace
+
 from rules import foes, turns
 from rules.custom.amounts import counter_with, numbers_in, worked_out
 from rules.custom.piles import lying_in, played_from
@@ -72,6 +74,15 @@ def key_in_state(rules: Rules, key: str, seat: str | None, foe: object) -> str:
     if key in rules.counters:
         return f"{key}:{seat}" if rules.counters[key].is_own else key
     return f"{key.removeprefix(FOE)}:{foe}" if key.startswith(FOE) else key
+
+
+def once_closed(rules: Rules, state: State) -> State:
+    """With the counters as an open result will leave them."""
+    if not (shown := state.open):
+        return state
+    seat, foe = shown.inputs["seat"], shown.inputs["given"].get("foe")
+    changed = {key_in_state(rules, key, seat, foe): new for key, (_, new) in shown.outcome["changes"].items()}
+    return replace(state, counters=state.counters | changed) if changed else state
 
 
 def is_out(rules: Rules, state: State, seat: str) -> bool:

@@ -21,6 +21,7 @@ from rules.transaction import Command, Step, Transaction
 
 def why_not(rules: Rules, state: State, move: Move, seat: str | None) -> str:
     """What keeps someone from choosing a move, or nothing."""
+    state = seats.once_closed(rules, state)
     if seat and seats.is_out(rules, state, seat) and not move.is_cardless:
         return f"{seats.names(state)[seat]} is out."
     if move.who == WINNER:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from rules.custom.checking import review
 from rules.events import Moved, Shuffled
 from tests.manual import recipe
 from tests.over_http import OverHttp, Refused
@@ -495,3 +496,20 @@ def test_players_cannot_work_out_a_foes_number_from_a_total(begin):
     table.do("set_up", values={"foe": "Imp"})
     table.enter(player="9h")
     assert [table.page(on)["results"][0]["total"] for on in ("gm", "tv", "Ada")] == [7, None, None]
+
+
+def test_whom_a_showing_result_puts_out_is_offered_no_further_move(begin):
+    table = begin(need("limits"), "Ada", "Bo")
+    table.do("set_up", character=table.who("Bo"), values={"foe": "Ada"})
+    table.sees(player="9H")
+    assert (table.latest()["open"], table.latest()["text"], "Try" in labels(table, "Ada")) == (
+        True,
+        "Ada is out.",
+        False,
+    )
+
+
+@pytest.mark.parametrize("name", ["survivors", "modifiers", "low-goes-first"])
+def test_the_examples_of_three_more_well_known_mechanics_hold(name):
+    found = review(need(name))
+    assert (found.mistakes, found.failures, found.examples > 0) == ((), (), True)
