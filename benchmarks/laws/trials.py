@@ -329,7 +329,8 @@ def correction(table: Table, rng: Random) -> None:
     ]
     if shapes[0] != shapes[1] or table.view()["cards"] or right.view()["cards"]:
         return  # The wrong card changed how the others were dealt out.
-    if any(len(s["cards"]) + len(s["passed"]) != len(cards[side]) for s in made[0]["sides"] if s["side"] == side):
+    held = [card for each in made[0]["sides"] if each["side"] == side for card in (*each["cards"], *each["passed"])]
+    if held and sorted(map(upright, held)) != sorted(map(upright, misread[side])):
         return  # Its draw began with a card that the task before left over, or left one to the next.
     if table.campaign.game.source and rng.random() < 0.3:
         before = _books(table)["results"]

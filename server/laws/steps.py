@@ -248,13 +248,16 @@ def _hidden_cards(table: Table, rng: Random) -> None:
     if setting == "secret" and shown - {who} or (setting == "players" and GM in shown):
         raise Breach(4, "a secret hand is shown")
     decks, on_offer = dict(state.decks), state.play.get("offer", {}).get("card")
+
+    def may_move(card: str) -> bool:
+        return "JOKER" not in card and card != on_offer
+
     for key, deck in state.decks.items():
         # Anyone can work out the last cards of a deck.
         if deck.virtual and deck.count > 12 and (key != GM or not game.whole_sides or deck.spent):
             hidden = [name for name in deck.piles if _is_hidden(name, key, {who, *shown})]
-            cards = [card for name in hidden for card in deck.pile(name) if "JOKER" not in card and card != on_offer]
-            swap = dict(zip(cards, cards[::-1], strict=True))
-            piles = {name: tuple(swap.get(card, card) for card in deck.pile(name)) for name in hidden}
+            cards = [card for name in hidden for card in deck.pile(name) if may_move(card)]
+            piles = {name: tuple(cards.pop() if may_move(c) else c for c in deck.pile(name)) for name in hidden}
             decks[key] = replace(deck, piles=deck.piles | piles)
     other = reveal(game.view(replace(state, decks=decks), campaign.spread.table()), viewer)
     require_same(4, "a view tells of hidden cards", other, reveal(campaign.task, viewer))
