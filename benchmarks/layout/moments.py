@@ -32,7 +32,7 @@ _STEPS_OF_A_TASK = 4
 class Moment:
     name: str
     views: dict[str, str]
-    """As the streams of the TV, the GM and the first character's phone would send them."""
+    """As the streams of the TV, the GM (with a camera and without) and the first character's phone would send them."""
     replies: dict[str, bytes]
     """To what the pages fetch beside their views."""
 
@@ -91,6 +91,11 @@ def _shape(view: Json) -> str:
     return " ".join(word for word, is_so in has.items() if is_so)
 
 
+def _watched(view: Json) -> Json:
+    """The GM's view as it would be with a camera."""
+    return view | {"camera": view["camera"] | {"source": "0"}, "reader": view["reader"] | {"state": "waiting"}}
+
+
 class _Tour:
     def __init__(self, upcard: Upcard, game: str, fill: str) -> None:
         self.upcard, self.hub, self.name = upcard, upcard.hub, f"{game}, {fill}"
@@ -106,7 +111,8 @@ class _Tour:
             "/api/campaigns",
             campaign | {"characters": names, "settings": settings, "sheets": dict.fromkeys(names, sheet)},
         )
-        self.hub.campaign.rng = Random(self.name)
+        self.hub.campaign.rng = Random(f"{self.name}, in play")  # With one seed, monsters would get characters' ids.
+        upcard.post("/api/camera/layout", {"places": []})
         self.me = next(iter(self.hub.campaign.state.characters.values()))
 
     def view(self, name: str) -> Json:
@@ -149,6 +155,7 @@ class _Tour:
         faces = [f"/api/faces?{urlencode({'pack': pack['name']})}" for pack in self.view("tv")["packs"]]
         replies = {path: self.upcard.client.get(path).data for path in (*_FETCHED, *faces)}
         views = {name: json.dumps(self.view(name)) for name in ("tv", "gm", "play")}
+        views["gm with a camera"] = json.dumps(_watched(self.view("gm")))
         yield Moment(f"{self.name}: {shape}", views, replies)
 
     def play_on(self) -> Iterator[Moment]:

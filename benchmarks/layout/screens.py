@@ -21,6 +21,7 @@ _IN_HAND = 12
 _VERDICT = ".stage .headline"
 _HAND = ".card-button, .hand .card:not(form *)"
 """A hand in a form is one of real cards, which the player is holding."""
+_GM_NEEDS = f"{_VERDICT}, main .primary, .rows > *, .dock, .order [aria-current=true]"
 _FIRST_TAB = ".tabs > :first-child"
 _PHONE_DETOURS = (
     ("idle", ".tabs > :last-child", _FIRST_TAB),
@@ -58,8 +59,9 @@ SCREENS = {
         detours=_PHONE_DETOURS,
     ),
     "log": Screen("/log", "gm", (LAPTOP, PHONES[0]), "h1", skips="^(?!.*(idle|recap))"),
-    "gm": Screen(
-        "/gm", "gm", (LAPTOP, FULL_HD), f"{_VERDICT}, main .primary, .rows > *, .dock, .order [aria-current=true]"
+    "gm": Screen("/gm", "gm", (LAPTOP, FULL_HD), _GM_NEEDS),
+    "gm-camera": Screen(
+        "/gm", "gm with a camera", (LAPTOP,), f"{_GM_NEEDS}, .picture", skips="dealt:|joining|invitation|recap"
     ),
 }
 

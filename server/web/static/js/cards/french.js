@@ -46,6 +46,8 @@ const HEADWEAR = {
   K: "M20 17l-1-7.5 3.3 3L25 8l2.7 4.5 3.3-3-1 7.5z",
 };
 const JESTERS_CAP = "M15 42c0-6-2-10-7-8 1-8 9-9 13-3 0-7 2-12 4-15 2 3 4 8 4 15 4-6 12-5 13 3-5-2-7 2-7 8z";
+/** In a joker's corner, by which it is known in a fan. */
+const STAR = "M8.5 3l1.5 4.3h4.4l-3.5 2.8 1.3 4.4-3.7-2.6-3.7 2.6 1.3-4.4-3.5-2.8H7z";
 const UPSIDE_DOWN = "rotate(180 25 35)";
 
 export const isJoker = (/** @type {string} */ code) => code.endsWith("JOKER");
@@ -81,6 +83,7 @@ const narrowed = (rank, width) => rank === "10" && { textLength: width, lengthAd
 
 /** @param {string} code */
 const joker = (code) => [
+  h("path", { d: STAR }),
   h("path", { d: JESTERS_CAP }),
   [
     [8, 35],
@@ -108,14 +111,14 @@ function court(rank, suit) {
 
 /** @param {string} rank @param {string} suit */
 function withPips(rank, suit) {
-  const index = bothWaysUp([h("text", { x: 7.4, y: 15, ...narrowed(rank, 11.5) }, rank), pip(suit, 7.4, 21.5, 7.5)]);
+  const index = bothWaysUp([h("text", { x: 7.4, y: 13.8, ...narrowed(rank, 11) }, rank), pip(suit, 7.4, 20.4, 7.2)]);
   if (rank === "A") return [index, pip(suit, 25, 35, 22)];
   if (HEADWEAR[rank]) return [index, court(rank, suit)];
   const [pairs, singles] = PIPS[rank];
-  const size = pairs.length > 3 ? 8.4 : pairs.length ? 9.4 : 12;
+  const size = pairs.length > 3 ? 7.8 : pairs.length ? 8.8 : 12;
   return [
     index,
-    pairs.map((y) => [18.4, 31.6].map((x) => pip(suit, x, y, size, y <= 35))),
+    pairs.map((y) => [18.2, 31.8].map((x) => pip(suit, x, y, size, y <= 35))),
     singles.map((y) => pip(suit, 25, y, size, y <= 35)),
   ];
 }

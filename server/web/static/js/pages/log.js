@@ -57,13 +57,13 @@ function recap({ name, successes, failures, results, margins, deck, lines, luck,
     successes + failures > 0 && h("span.level", { "--share": successes / (successes + failures) }),
     luck !== null && h("p", `${luckInWords({ luck })}: by the odds, ${expected} would have succeeded`),
     lines.map((line) => h("p", line)),
-    margins.length > 0 && marginChart(margins.slice(-CHARTED)),
-    deck.length > 0 && deckChart(deck.slice(-CHARTED)),
+    margins.length > 1 && marginChart(margins.slice(-CHARTED)),
+    deck.length > 1 && deckChart(deck.slice(-CHARTED)),
   );
 }
 
 function page(view) {
-  const dates = evening?.evenings.map((at, number) => [number, new Date(at * 1000).toLocaleString([], { dateStyle: "full", timeStyle: "short" })]);
+  const dates = evening?.evenings.map((at, number) => [number, new Date(at * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })]);
   const choose = ({ target }) => {
     chosen = target.value;
     load(view);

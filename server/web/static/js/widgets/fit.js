@@ -12,6 +12,8 @@ import { afterEachDraw, h } from "./dom.js";
 const COMFORTABLE = 0.8;
 /** In em. */
 const [SMALL_CARD, WIDEST_CARD] = [2.2, 6.2];
+/** More than these on one side are better in two rows than small. */
+const CARDS_IN_A_ROW = 5;
 const FEWEST_LINES = 3;
 const PAGE_MS = 12000;
 
@@ -122,7 +124,13 @@ function fit(box) {
     const em = fontSize();
     // Larger cards are not worth a row more.
     const items = /** @type {HTMLElement[]} */ (list ? [...list.children] : []);
-    const rows = () => new Set(items.map((item) => item.offsetTop)).size;
+    const hands = [...box.querySelectorAll(".side-cards")].filter(
+      (hand) => hand.children.length <= CARDS_IN_A_ROW && !hand.querySelector(".die"),
+    );
+    const rowsOf = (/** @type {Element} */ hand) =>
+      Math.floor(hand.clientHeight / (hand.children[0].clientHeight || Infinity));
+    const rows = () =>
+      hands.reduce((sum, hand) => sum + rowsOf(hand), new Set(items.map((item) => item.offsetTop)).size);
     const rowsBefore = rows();
     largest(Math.floor(leastCard * 10), WIDEST_CARD * 10, (tenths) => {
       set("--card", `${(tenths / 10) * em}px`);

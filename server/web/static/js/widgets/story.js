@@ -5,6 +5,7 @@ import { cardsText } from "../cards/cards.js";
 import { call, send } from "../net/live.js";
 import { button, shortcut, submit } from "./controls.js";
 import { h, redraw } from "./dom.js";
+import { shortenable } from "./names.js";
 import { coloured } from "./party.js";
 import { mark, ownSides } from "./stage.js";
 
@@ -56,8 +57,8 @@ export function logEntry(entry, edit) {
     h(
       "div",
       {},
-      h("strong", {}, mark(entry.tone), entry.headline || "Undecided"),
-      h("span", {}, " ", about.filter(Boolean).join(" · ")),
+      h("strong", {}, mark(entry.tone), shortenable(entry.headline || "Undecided")),
+      h("span", {}, " ", shortenable(about.filter(Boolean).join(" · "))),
       h("small", {}, [cards !== entry.headline && cards, entry.line].filter(Boolean).join(" · ")),
       entry.stakes && h("small", {}, `At stake: ${entry.stakes}`),
       entry.text && h("div", {}, entry.text),

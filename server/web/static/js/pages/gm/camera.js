@@ -82,9 +82,7 @@ const demo = (view) => ({ name, title }) => ({ label: title, words: title, props
 
 export function cameraDialog() {
   findCameras();
-  const body = (view) => [
-    cameraChoice(view),
-    zoneSetUp(view),
+  const tools = (view) => [
     actions(
       button("Test it", () => (open(testDialog()), practise("test")), { disabled: isBlind(view) }),
       button("Teach it my deck", () => open(teachingDialog(view)), { disabled: isBlind(view) }),
@@ -93,5 +91,6 @@ export function cameraDialog() {
     ),
     captioned("Demo", chooser("Demo", view.games.map(demo(view)))),
   ];
+  const body = (view) => h("div.camera-set-up", h("div.stack", cameraChoice(view)), h("div.stack.zones", zoneSetUp(view)), h("div.stack", tools(view)));
   return { title: "Camera", wide: true, body };
 }

@@ -96,14 +96,14 @@ export function phonesDialog() {
       "div.halves",
       {},
       h("div.stack", {}, invitation(view)),
+      view.party.length > 0 && h("div.stack", {}, seats(view)),
       h(
         "div.stack",
         {},
-        seats(view),
         h("h3", {}, "Players may"),
         h("form.stack", { "aria-label": "Players may", onchange }, Object.entries(POWERS).map(power)),
+        keys(view),
       ),
-      h("div.stack", {}, keys(view)),
     );
   };
   return { title: "Phones", wide: true, body };

@@ -4,7 +4,7 @@ import { cardName, cardText } from "../../cards/cards.js";
 import { h, redraw } from "../../widgets/dom.js";
 import { cardDialog } from "../../widgets/corrections.js";
 import { open } from "../../widgets/dialog.js";
-import { drawnZones } from "./zones.js";
+import { drawnZones, zoneNames } from "./zones.js";
 
 const WIDTH = 640;
 const POLL_MS = 200;
@@ -28,21 +28,28 @@ export async function pollPicture() {
 
 const points = (outline) => outline.map(([x, y]) => `${x * WIDTH},${y * height}`).join(" ");
 
-function reading(seen, practice) {
-  // Cards that are laid out for a test count for nothing, but their names are what the GM wants to see.
-  const spot = practice && seen.status !== "removed" ? { ...seen, status: seen.sure ? "fresh" : "doubt" } : seen;
-  const [x, y] = [0, 1].map((axis) => spot.outline.reduce((sum, point) => sum + point[axis] / 4, 0));
-  const name = spot.card === "back" ? "back" : `${spot.card ? cardText(spot.card) : ""}${spot.sure ? "" : "?"}`;
+/** Cards that are laid out for a test count for nothing, but their names are what the GM wants to see. */
+const inPractice = (spot) => (spot.status === "removed" ? spot : { ...spot, status: spot.sure ? "fresh" : "doubt" });
+
+function reading(spot) {
   return h(
     "g.reading",
     { key: spot.id, "data-status": spot.status, onclick: () => open(cardDialog(spot.id)) },
     h("title", cardName(spot.card)),
     h("polygon", { points: points(spot.outline) }),
-    h("text", { x: x * WIDTH, y: y * height + 6 }, ["pile", "spent", "removed"].includes(spot.status) ? spot.status : name),
   );
 }
 
+function readingName(spot) {
+  const [x, y] = [0, 1].map((axis) => spot.outline.reduce((sum, point) => sum + point[axis] / 4, 0));
+  const name = spot.card === "back" ? "back" : `${spot.card ? cardText(spot.card) : ""}${spot.sure ? "" : "?"}`;
+  const props = { key: spot.id, "data-status": spot.status, "--x": x, "--y": y };
+  return h("span.label.reading-name", props, ["pile", "spent", "removed"].includes(spot.status) ? spot.status : name);
+}
+
 export function picture(view, { editing = false } = {}) {
+  const seen = editing ? [] : view.cards.filter(({ outline }) => outline);
+  const spots = view.practice ? seen.map(inPractice) : seen;
   return h(
     "div.picture",
     { "--aspect": WIDTH / height },
@@ -51,7 +58,8 @@ export function picture(view, { editing = false } = {}) {
       "svg",
       { viewBox: `0 0 ${WIDTH} ${height}`, role: "group", "aria-label": "Zones and readings" },
       drawnZones(view, WIDTH, height, editing),
-      !editing && view.cards.filter(({ outline }) => outline).map((spot) => reading(spot, view.practice)),
+      spots.map(reading),
     ),
+    h("div.labels", zoneNames(view, editing), spots.map(readingName)),
   );
 }

@@ -5,6 +5,7 @@ import { h, redraw } from "../../widgets/dom.js";
 import { call, send } from "../../net/live.js";
 import { characterFields, characterValues, optionControl, optionValues } from "../../widgets/sheet.js";
 import { shortened } from "../../widgets/names.js";
+import { COLOURS } from "../../widgets/party.js";
 import { close } from "../../widgets/dialog.js";
 import { remoteSettings } from "./remote.js";
 
@@ -13,7 +14,8 @@ export function charactersDialog() {
   let saves = 0;
   const edit = (id) => ((editing = id), redraw());
   const body = (view) => {
-    const character = view.characters.find(({ id }) => id === editing);
+    const isFull = view.characters.length >= COLOURS.length;
+    const character = view.characters.find(({ id }) => id === editing) ?? (isFull ? view.characters.at(-1) : undefined);
     const save = async (fields) => {
       if (!(await send("save_character", { id: character?.id, virtual: Boolean(fields.virtual), ...characterValues(view.sheet, fields) }))) return;
       saves += 1;
@@ -23,7 +25,7 @@ export function charactersDialog() {
     };
     const virtual = h("input", { type: "checkbox", name: "virtual", checked: view.decks.every((deck) => deck.virtual) });
     return [
-      actions(view.characters.map(({ id, name, colour }) => chip(shortened(name), id === editing, () => edit(id), { "data-colour": colour })), chip("New character", !character, () => edit(null))),
+      actions(view.characters.map(({ id, name, colour }) => chip(shortened(name), id === character?.id, () => edit(id), { "data-colour": colour })), !isFull && chip("New character", !character, () => edit(null))),
       form(
         "Character",
         save,

@@ -4,6 +4,8 @@
 import { call } from "../../net/live.js";
 import { actions, button, chip, row } from "../../widgets/controls.js";
 import { h, redraw } from "../../widgets/dom.js";
+import { region } from "../../widgets/fit.js";
+import { shortened } from "../../widgets/names.js";
 
 /** @import { GmView } from "../../net/types.js" */
 /** @typedef {number[]} Point As fractions of the picture's width and height. */
@@ -17,7 +19,6 @@ const FACINGS = { 0: ["↑", "bottom"], 90: ["→", "left"], 180: ["↓", "top"]
 const NEAR = 0.004;
 /** Stands for the mat among the outlines. No zone can have this name. */
 const MAT = "";
-const LETTER_WIDTH = 0.6;
 /** @type {Outlines | null} What is being dragged, until the server's view has it. */
 let draft = null;
 
@@ -98,9 +99,52 @@ function withNeighbours(zones, edge) {
   return (_, point) => points.includes(point);
 }
 
+const shownZones = (/** @type {GmView} */ view) => (draft && !draft[MAT] ? draft : view.zones);
+const shownMat = (/** @type {GmView} */ view) => draft?.[MAT] ?? view.mat ?? [];
+/** What colours a zone and its name. @param {GmView["places"][number]} place */
+const marked = ({ id, side, keeps }) => ({
+  key: id,
+  "data-zone": id,
+  "data-kind": keeps ? "keeps" : id === side ? "side" : "place",
+});
+
+const brief = (/** @type {string} */ name) => `${[...name.replace(/^(the|a) /i, "")].slice(0, 3).join("")}…`;
+
+/** They lie over the drawing and not in it, so that they keep their size in a small picture. @param {GmView} view @param {boolean} editing */
+export function zoneNames(view, editing) {
+  const zones = shownZones(view);
+  const name = (/** @type {GmView["places"][number]} */ place) => {
+    const [from, to] = edgesOf(zones[place.id]).reduce((top, edge) =>
+      edge[0][1] + edge[1][1] < top[0][1] + top[1][1] ? edge : top,
+    );
+    const [top, bottom] = [(from[1] + to[1]) / 2, Math.max(...zones[place.id].map(([, y]) => y))];
+    const box = {
+      "--x": Math.min(from[0], to[0]),
+      "--y": top,
+      "--width": Math.abs(to[0] - from[0]),
+      "--height": bottom - top,
+    };
+    const label = shortened(place.label);
+    return region(
+      "div.zone.zone-name",
+      { ...marked(place), ...box, late: "brief none" },
+      h(
+        "div",
+        {},
+        h("span.in-full", {}, place.facing !== null && `${FACINGS[place.facing][0]} `, label),
+        h("span.brief", { "aria-hidden": true }, brief(label)),
+      ),
+    );
+  };
+  return [
+    view.places.filter(({ id }) => id in zones).map(name),
+    editing && shownMat(view).map(([x, y], at) => h("span.label.mat-corner", { "--x": x, "--y": y }, "ABCD"[at])),
+  ];
+}
+
 /** The zones and the mat, for an SVG of this size. @param {GmView} view @param {number} width @param {number} height @param {boolean} editing */
 export function drawnZones(view, width, height, editing) {
-  const zones = draft && !draft[MAT] ? draft : view.zones;
+  const zones = shownZones(view);
   const points = (/** @type {Point[]} */ outline) => outline.map(([x, y]) => `${x * width},${y * height}`).join(" ");
 
   /** @param {Outlines} outlines @param {Point} point @param {number} r @param {string} name */
@@ -113,22 +157,11 @@ export function drawnZones(view, width, height, editing) {
   const zone = (/** @type {[string, Point[]]} */ [name, outline]) => {
     const place = view.places.find(({ id }) => id === name);
     if (!place) return null;
-    const [left, right] = edgesOf(outline).reduce((top, edge) =>
-      edge[0][1] + edge[1][1] < top[0][1] + top[1][1] ? edge : top,
-    );
-    const label = place.facing === null ? place.label : `${FACINGS[place.facing][0]} ${place.label}`;
-    const room = (Math.abs(right[0] - left[0]) * width - 20) / (LETTER_WIDTH * label.length);
     const movable = editing && { class: "movable", ...draggable(zones, () => (other) => other === name) };
-    const caption = {
-      x: ((left[0] + right[0]) / 2) * width,
-      y: ((left[1] + right[1]) / 2) * height + 24,
-      "--size": `${Math.max(9, Math.min(19, room))}px`,
-    };
     return h(
       "g.zone",
-      { key: name, "data-zone": name, "data-kind": place.keeps ? "keeps" : name === place.side ? "side" : "place" },
-      h("polygon", { points: points(outline), ...movable }),
-      h("text", caption, label),
+      marked(place),
+      h("polygon", { points: points(outline), ...movable }, h("title", {}, place.label)),
       // A mat's many handles would hide the cards, and a slip would take a zone off its printed lines.
       (editing || !view.mat) && [
         edgesOf(outline).map((edge) =>
@@ -144,13 +177,10 @@ export function drawnZones(view, width, height, editing) {
       "g.mat-outline",
       { key: "the mat" },
       h("polygon", { points: points(corners) }),
-      corners.map((point, at) => [
-        corner({ [MAT]: corners }, point, 13, `The mat, corner ${"ABCD"[at]}`),
-        h("text", { x: point[0] * width, y: point[1] * height + 5 }, "ABCD"[at]),
-      ]),
+      corners.map((point, at) => corner({ [MAT]: corners }, point, 13, `The mat, corner ${"ABCD"[at]}`)),
     );
 
-  return [Object.entries(zones).map(zone), editing && view.mat && mat(draft?.[MAT] ?? view.mat)];
+  return [Object.entries(zones).map(zone), editing && view.mat && mat(shownMat(view))];
 }
 
 /** A zone for one place, among others like it along the bottom of the picture. @param {GmView} view @param {string} id */
@@ -182,7 +212,13 @@ export function zoneControls(view) {
     const [arrow, edge] = FACINGS[facing];
     const title = `${label}: cards are upright for someone at the ${edge} of the picture. Tap to turn.`;
     const turn = () => call("/api/camera/facing", { zone: id, facing: (facing + 90) % 360 });
-    return button(`${arrow} ${label}`, turn, { key: id, class: "chip", title, "aria-label": title, repeats: true });
+    return button(`${arrow} ${shortened(label)}`, turn, {
+      key: id,
+      class: "chip",
+      title,
+      "aria-label": title,
+      repeats: true,
+    });
   });
   return [
     actions(
@@ -196,7 +232,10 @@ export function zoneControls(view) {
       row(
         "Places",
         offered.map(({ id, label }) =>
-          chip(label, id in zones, () => toggle(id), { key: id, disabled: id in zones && inUse.length === 1 }),
+          chip(shortened(label), id in zones, () => toggle(id), {
+            key: id,
+            disabled: id in zones && inUse.length === 1,
+          }),
         ),
       ),
     facings.length > 0 && row("Upright", facings),
