@@ -44,8 +44,8 @@ def _dealing_a_round(rules: Rules, state: State, move: Move, phone: str | None) 
         yield Action("Turn them over", command("stop"), key="s")
 
 
-def _drawing(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
-    move, actions, reason = draw.move, list[Action](), ""
+def _drawing(rules: Rules, state: State, draw: Draw, phone: str | None, *, may_stop: bool = True) -> Iterator[Group]:
+    move, actions, reason, is_dealt = draw.move, list[Action](), "", PLAYER in draw.inputs["virtual"]
     then, following = _next_draw(rules, state, draw, phone)
     virtual, send = following.inputs["virtual"], command("draw", move=following.move.name)
     if following.move.is_round and state.turns.combatants:
@@ -59,7 +59,7 @@ def _drawing(rules: Rules, state: State, draw: Draw, phone: str | None) -> Itera
         actions.append(Action(label, send, primary=True, enabled=not reason, key="d"))
     if _is_under_way(draw):
         actions.append(Action("Stop", command("stop"), key="s"))
-    elif not (state.open or draw.is_whole or PLAYER in draw.inputs["virtual"]) and (draw.used or move.own.from_hand):
+    elif may_stop and not (state.open or draw.is_whole or is_dealt) and (draw.used or move.own.from_hand):
         actions.append(Action("Score these cards" if draw.used else "Play no card", command("stop"), key="s"))
     if (text := reason or odds_in_words(rules, state, draw, for_the_gm=not phone)) or actions:
         yield Group(actions=actions, text=text)
@@ -223,5 +223,5 @@ def all_actions(game: Ruled, state: State, table: Table, draw: Draw) -> Iterator
             groups += set_up_groups(rules, state, own, seat)
             groups += [Group(actions=redraws)] if (redraws := _redraws(rules, state, seat)) else []
             if not (is_under_way and not own.move.is_round) and not seats.is_out(rules, state, seat):
-                groups += _drawing(rules, state, own, seat)
+                groups += _drawing(rules, state, own, seat, may_stop=not is_under_way)
         yield from (Secret(group, phone=seat) for group in groups)
