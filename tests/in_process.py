@@ -15,7 +15,8 @@ class InProcess(Running):
         self.data, self.hub = data, Hub(DataFolder(data), game, camera)
         self.secret = self.hub.preferences.secret
         self.as_gm = {"Authorization": f"Bearer {self.secret}"}
-        self._client = create_app(self.hub).test_client(use_cookies=False)
+        self.app = create_app(self.hub)
+        self._client = self.app.test_client(use_cookies=False)
 
     def stop(self):
         if not self.hub.closed:

@@ -315,27 +315,29 @@ def test_the_reference_names_every_key_and_there_are_fewer_than_in_format_1():
         ("Twenty-one", "", "ah 9d 8c", "as 6c", "", {"total": 18, "target": 17, "headline": "You win"}),
         ("Twenty-one", "", "kh 2d", "9s 7c ks", "", {"line": "12 against 26 (bust)", "success": True}),
         ("Twenty-one", "", "kh 2d qs", "", "", {"headline": "Overreached", "success": False}),
-        ("A suit", "", "jc qh", "", "Calling clubs", {"total": 39}),
-        ("The suit says", "", "7s", "", "", {"text": "A threat\nthat you have met before."}),
-        ("A spread", "", "7s", "", "position 3", {"headline": "What is coming", "text": "It is against you."}),
-        ("Two piles", "", "qs", "", "", {"changes": {"Foe": [0, 12]}}),
-        ("Two piles", "Fight", "7s 5s", "", "Foe 12", {"success": True, "changes": {"Doom": [0, 2]}}),
+        ("own-suit.toml", "", "jc qh", "", "Calling clubs", {"total": 39}),
+        ("suit-and-rank.toml", "", "7s", "", "", {"text": "A threat\nthat you have met before."}),
+        ("spread.toml", "", "7s", "", "position 3", {"headline": "What is coming", "text": "It is against you."}),
+        ("two-piles.toml", "", "qs", "", "", {"changes": {"Foe": [0, 12]}}),
+        ("two-piles.toml", "Fight", "7s 5s", "", "Foe 12", {"success": True, "changes": {"Doom": [0, 2]}}),
         ("Draw until", "", "7s 5h jd", "", "", {"changes": {"Ore": [0, 12]}}),
         ("Beat two", "", "7s", "8d 3c", "", {"headline": "A strong hit", "line": "7 + 2 = 9 against 8 and 3"}),
         ("Beat two", "", "7s", "9d 3c", "", {"headline": "A weak hit", "success": True}),
         ("Beat two", "", "7s", "9d kc", "", {"success": False}),
-        ("Push on", "", "7s 2d kc", "", "", {"changes": {"Loot": [0, 3]}}),
-        ("Push on", "", "7s 2d 7c", "", "Loot 5, Noise 1", {"changes": {"Noise": [1, 2]}, "text": ""}),
-        ("Push on", "", "7s 7c", "", "Loot 5, Noise 2", {"changes": {"Loot": [5, 0], "Noise": [2, 0]}}),
+        ("push-on.toml", "", "7s 2d kc", "", "", {"changes": {"Loot": [0, 3]}}),
+        ("push-on.toml", "", "7s 2d 7c", "", "Loot 5, Noise 1", {"changes": {"Noise": [1, 2]}, "text": ""}),
+        ("push-on.toml", "", "7s 7c", "", "Loot 5, Noise 2", {"changes": {"Loot": [5, 0], "Noise": [2, 0]}}),
         ("Higher or", "Lower", "4s", "", "", {"success": True, "changes": {"Last": [7, 4]}}),
         ("Fight a foe", "", "4s", "", "foe Ghoul", {"headline": "The player misses"}),
         ("The enemy", "", "9s", "5s", "", {"headline": "A critical hit"}),
         ("The enemy", "", "4s", "5s", "choice 2", {"headline": "Wounded", "changes": {"Mind": [4, 3]}}),
         ("Everyone plays", "", "7s kh 7d", "", "", {"headline": "King of hearts takes the scene"}),
+        ("Everyone plays", "Win", "", "", "", {"changes": {"Scenes": [0, 1]}}),
     ],
 )
-def test_the_manuals_recipes_give_what_they_say(name, move, cards, gm, numbers, expected):
-    result = try_cards(load_game(recipe(name)), move, cards, gm, numbers)
+def test_recipes_and_small_games_give_what_they_say(name, move, cards, gm, numbers, expected):
+    game = read_game(FORMAT_1.parent / "invented" / name) if name.endswith(".toml") else load_game(recipe(name))
+    result = try_cards(game, move, cards, gm, numbers)
     assert {key: result[key] for key in expected} == expected
 
 

@@ -9,15 +9,22 @@ import pytest
 
 from rules.custom.checking import review
 from rules.events import Moved, Shuffled
+from tests.in_process import InProcess
 from tests.manual import recipe
 from tests.over_http import OverHttp, Refused
 
 HEAD = 'format = 2\ntitle = "Test"\n'
 
 
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with InProcess(tmp_path_factory.mktemp("served")) as server:
+        yield server
+
+
 @pytest.fixture
-def begin(start):
-    server = start()
+def begin(server):
+    server.app.extensions["upcard"].limiter.storage.reset()  # These tests join more often than any table would.
     return lambda game, *characters, virtual=False: OverHttp(server, game, characters, virtual)
 
 
