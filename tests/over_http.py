@@ -19,8 +19,10 @@ class OverHttp:
     def __init__(self, server, game, characters, virtual):
         """`game` is a shipped game's name, or the text of a file."""
         self.server, self._phones = server, {}
-        game = server.ok("/api/games", game.encode())["name"] if "\n" in game else game
-        server.ok("/api/campaigns", {"game": game, "characters": characters, "virtual": virtual})
+        name = server.ok("/api/games", game.encode())["name"] if "\n" in game else game
+        server.ok("/api/campaigns", {"game": name, "characters": characters, "virtual": virtual})
+        if name != game:  # The campaign has its own copy, and the next one may need the name.
+            server.ok("/api/games/remove", {"name": name})
         server.hub.campaign.rng = Random(0)
 
     state = property(lambda self: self.server.hub.campaign.state)
