@@ -84,7 +84,8 @@ function breaksAWord(text) {
   return [...(text.textContent ?? "").slice(0, 120).matchAll(/\p{L}+/gu)].some(({ 0: word, index }) => {
     range.setStart(text, index);
     range.setEnd(text, index + word.length);
-    return word.length <= LONGEST_WORD && [...range.getClientRects()].filter(({ width }) => width).length > 1;
+    const lines = new Set([...range.getClientRects()].filter(({ width }) => width).map(({ top }) => Math.round(top)));
+    return word.length <= LONGEST_WORD && lines.size > 1;
   });
 }
 
@@ -177,12 +178,12 @@ function layoutFaults({ smallest, touched, needed, thumbed }) {
   return [...faults];
 }
 
-/** @param {string} data A view. @param {Demands} demands @param {[string, string][]} detours What to tap, and the way back. */
+/** @param {string} data A view, if the page follows one. @param {Demands} demands @param {[string, string][]} detours What to tap, and the way back. */
 async function faultsOf(data, demands, detours) {
-  if (!streams.size) return ["the page does not listen for its view"];
+  if (data && !streams.size) return ["the page does not listen for its view"];
   // By then the page has heard of a change of size.
   await new Promise(requestAnimationFrame);
-  for (const stream of streams) stream.dispatchEvent(new MessageEvent("message", { data }));
+  for (const stream of data ? streams : []) stream.dispatchEvent(new MessageEvent("message", { data }));
   await settled();
   const faults = layoutFaults(demands);
   for (const [there, back] of detours) {

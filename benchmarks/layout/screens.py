@@ -22,6 +22,7 @@ _VERDICT = ".stage .headline"
 _HAND = ".card-button, .hand .card:not(form *)"
 """A hand in a form is one of real cards, which the player is holding."""
 _GM_NEEDS = f"{_VERDICT}, main .primary, .rows > *, .dock, .order [aria-current=true]"
+_BUT_THE_LIMITS = "^(?!limits, .*: idle)"
 _FIRST_TAB = ".tabs > :first-child"
 _PHONE_DETOURS = (
     ("idle", ".tabs > :last-child", _FIRST_TAB),
@@ -34,6 +35,7 @@ _PHONE_DETOURS = (
 class Screen:
     path: str
     view: str
+    """Empty for a page that looks the same whatever is being played."""
     sizes: Sequence[Size]
     needed: str
     thumbed: str = ":not(*)"
@@ -59,6 +61,8 @@ SCREENS = {
         detours=_PHONE_DETOURS,
     ),
     "log": Screen("/log", "gm", (LAPTOP, PHONES[0]), "h1", skips="^(?!.*(idle|recap))"),
+    "camera": Screen("/camera", "", PHONES, "h1, .sending, .notice", skips=_BUT_THE_LIMITS),
+    "decks": Screen("/decks", "gm", (LAPTOP, PHONES[0]), "h1", skips=_BUT_THE_LIMITS),
     "gm": Screen("/gm", "gm", (LAPTOP, FULL_HD), _GM_NEEDS),
     "gm-camera": Screen(
         "/gm", "gm with a camera", (LAPTOP,), f"{_GM_NEEDS}, .picture", skips="dealt:|joining|invitation|recap"
@@ -83,7 +87,8 @@ class Showing:
         page.add_init_script(path=Path(__file__).with_name("faults.js"))
         page.route("**/*", self._answer)
         page.goto(f"http://localhost{screen.path}")
-        page.evaluate("listening()")
+        if screen.view:
+            page.evaluate("listening()")
         self._veil = page.add_style_tag(content="html { opacity: 0 }")  # Painting would take most of the time.
 
     def screenshot(self) -> bytes:
@@ -101,7 +106,7 @@ class Showing:
         return [moment for moment in moments if not re.search(self.screen.skips, moment.name)]
 
     def faults(self, moment: Moment, size: Size) -> list[str]:
-        screen, view = self.screen, moment.views[self.screen.view]
+        screen, view = self.screen, moment.views[self.screen.view] if self.screen.view else ""
         if self.page.viewport_size != (viewport := {"width": size[0], "height": size[1]}):
             self.page.set_viewport_size(viewport)  # type: ignore[arg-type]
         self.replies = moment.replies

@@ -10,7 +10,7 @@ from benchmarks.layout.screens import FULL_HD, SCREENS, showing
 
 IN_FULL = {"draconis": "most real", "d20": "most dealt", "limits": "most dealt"}
 """The other games are laid out like these. They take turns at the fills, and only their fullest moments are checked."""
-SHARE_CHECKED = {"tv": 1, "phone": 1, "overlay": 4, "log": 2, "gm": 5, "gm-camera": 8}
+SHARE_CHECKED = {"tv": 1, "phone": 1, "overlay": 4, "log": 2, "gm": 5, "gm-camera": 8, "camera": 1, "decks": 1}
 """One moment in so many."""
 SPOILERS = {
     "overlap": ".verdict { margin-top: -4em }",

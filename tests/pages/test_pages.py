@@ -76,18 +76,17 @@ def test_every_dialog_is_accessible(serve, visit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("count", [1, 5, 12])
-def test_the_tv_is_legible_from_one_card_a_side_to_twelve(serve, visit, count):
+def test_the_tv_is_legible_from_one_card_a_side_to_twelve(serve, visit):
     running = campaign(serve, "draconis", "Mira")
-    running.command("cards", gm=" ".join(full_deck(0)[:count]), player=" ".join(full_deck(0)[-count:]))
     tv = visit(running, "/", "tv")
-    expect(tv.locator(".stage .card")).to_have_count(2 * count)
-    boxes = [card.bounding_box() for card in tv.locator(".stage .card").all()]
-    assert min(box["height"] for box in boxes) >= 150
-    assert all(
-        0 <= box["x"] <= 1920 - box["width"] and box["y"] + box["height"] < tv.locator(".line").bounding_box()["y"]
-        for box in boxes
-    )
+    for count in (1, 5, 12):
+        running.command("cards", gm=" ".join(full_deck(0)[:count]), player=" ".join(full_deck(0)[-count:]))
+        expect(tv.locator(".stage .card")).to_have_count(2 * count)
+        boxes = tv.locator(".stage .card").evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
+        line = tv.locator(".line").bounding_box()["y"]
+        assert min(box["height"] for box in boxes) >= 150
+        assert all(box["left"] >= 0 and box["right"] <= 1920 and box["bottom"] < line for box in boxes)
+        running.command("undo")
 
 
 def test_the_overlay_is_transparent(serve, visit):
