@@ -94,6 +94,8 @@ def hands_to_keep(
     state: State, table: Table, faces: Sequence[TableCard], *, swept: bool
 ) -> Callable[[Transaction], None] | None:
     """A hand is whole once it is swept away, and at once if it was typed or photographed."""
+    if swept:  # Whose a card with no name is depends on what lay beside it.
+        table = replace(table, faces=(*faces, *table.faces))
     hands = {
         key: [face for face in faces if face.side == PLAYER and holder_of(state, table, face) == key]
         for key in Task.of(state).waiting

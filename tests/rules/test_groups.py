@@ -145,3 +145,12 @@ def test_a_groups_hidden_dc_is_on_no_screen(savers, switch):
         savers.enter(name, player=card)
         assert not [on for on in ("tv", "Bo") if "C 73" in json.dumps(savers.page(on))]
     assert (board(savers, "gm")[0], board(savers) is None) == ("Nobody passed", switch == "Secret roll")
+
+
+def test_hands_that_are_swept_together_stay_with_their_own_players(begin):
+    table = begin("draconis", "Ada", "Bo")
+    ada, bo = table.who("Ada"), table.who("Bo")
+    table.do("group", characters=[ada, bo])
+    table.sees(player="4H", places={f"player:{ada}": "7H"})
+    table.sees()
+    assert table.state.tasks["gm"]["hands"] == {ada: ["7H"], bo: ["4H"]}
