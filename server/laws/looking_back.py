@@ -29,8 +29,9 @@ def edit_an_entry(table: Table, rng: Random) -> None:
         except Refusal as error:
             raise Breach(8, f"a correction that changes nothing is refused: {error}") from error
         verdicts = (_verdict(each.view()["results"], result.id) for each in (other, table))
-        # A character who has been renamed gets their new name.
-        if (corrected := other.campaign.journal.just_corrected) and corrected.name == result.name:
+        # It rightly takes up a new name, or a monster that was entered afterwards.
+        then = (other.campaign.journal.before(result.id) or (state,))[0]
+        if (then.characters, then.kinds) == (state.characters, state.kinds):
             require_same(3, "a correction that changes nothing", *verdicts)
         one_field = action | {"command": as_it_opens, "fields": [rng.choice(action["fields"])]}
         with suppress(*Refusal):

@@ -189,10 +189,12 @@ def _photograph(table: Table, rng: Random) -> None:
 
 def _look_again(table: Table, rng: Random) -> None:
     """The camera reports the table afresh whenever anything stirs, even with the same cards."""
-    # Another look may settle a doubt, or close a result that undo has reopened after its cards were swept away.
-    revision, is_unsettled = table.campaign.revision, table.has_a_question or table.campaign.spread.lost_a_card
+    # Another look may settle a doubt, or close a result that undo has reopened.
+    is_unsettled = table.has_a_question or table.campaign.spread.lost_a_card
+    before = table.campaign.state.latest
     table.look()
-    if table.campaign.revision != revision and not is_unsettled:
+    after = table.campaign.state.latest
+    if (before and (before.id, before.inputs)) != (after and (after.id, after.inputs)) and not is_unsettled:
         raise Breach(6, f"the same cards, seen again, give {table.campaign.journal.undo_label}")
 
 
