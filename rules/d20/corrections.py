@@ -75,7 +75,10 @@ def _with_details(state: State, old: Roll, roll: Roll, details: Json) -> Roll:
         roll["target"] = typed.target
     roll["assumed"] = [each for each in assumed if not stale[each]]
     roll["modifier"] = by_the_gm + roll.get("own", 0) + roll.get("bonus", 0)
-    return aimed(state, roll)
+    # Otherwise a sheet that was entered since would change a roll that nobody has aimed anew.
+    is_aimed_as_before = not is_new and (attacker(roll), roll["kind"]) == (attacker(old), old["kind"])
+    is_complete = roll["assumed"] == assumed and by_the_gm == gms_part(old)
+    return roll if is_aimed_as_before and is_complete else aimed(state, roll)
 
 
 def revise(state: State, result: Result, changes: Changes) -> Result:

@@ -294,6 +294,15 @@ def test_secret_hands_do_not_tell_who_rolled_in_secret(begin):
     assert seen == [[4, 4, 7]] * 4
 
 
+def test_a_sheet_that_is_entered_later_changes_no_roll_that_is_corrected_for_another_reason(fight):
+    table = fight({})
+    press(table, "Attack", "Ghoul")
+    table.enter(player="9s")
+    table.do("save_kind", name="Ghoul", was="Ghoul", sheet={"ac": 3})
+    table.do("correct", result=table.results[-1].id, player="8s")
+    assert shown(table, "total", "target", "success", on="gm") == (14, None, None)
+
+
 def test_secret_damage_comes_off_only_for_the_dm(fight):
     table = fight()
     press(table, "Who", "Ghoul")
