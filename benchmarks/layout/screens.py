@@ -65,7 +65,7 @@ SCREENS = {
     "decks": Screen("/decks", "gm", (LAPTOP, PHONES[0]), "h1", skips=_BUT_THE_LIMITS),
     "gm": Screen("/gm", "gm", (LAPTOP, FULL_HD), _GM_NEEDS),
     "gm-camera": Screen(
-        "/gm", "gm with a camera", (LAPTOP,), f"{_GM_NEEDS}, .picture", skips="dealt:|joining|invitation|recap"
+        "/gm", "gm with a camera", (LAPTOP,), f"{_GM_NEEDS}, div.picture", skips="dealt:|joining|invitation|recap"
     ),
 }
 

@@ -108,7 +108,12 @@ const marked = ({ id, side, keeps }) => ({
   "data-kind": keeps ? "keeps" : id === side ? "side" : "place",
 });
 
-const brief = (/** @type {string} */ name) => `${[...name.replace(/^(the|a) /i, "")].slice(0, 3).join("")}…`;
+/** "Rou… 10" for "Test: Routine 10", and "root" for "The root". @param {string} name */
+function brief(name) {
+  const words = name.replace(/^(.*: |the |a )/i, "").split(" ");
+  const kept = words.length > 2 ? [words[0], words[words.length - 1]] : words;
+  return kept.map((word) => word.replace(/^(.{3}).{2,}$/u, "$1…")).join(" ");
+}
 
 /** They lie over the drawing and not in it, so that they keep their size in a small picture. @param {GmView} view @param {boolean} editing */
 export function zoneNames(view, editing) {
