@@ -81,6 +81,14 @@ def first_counters(rules: Rules, move: Move, sheets: Json) -> dict[str, int | No
     return found
 
 
+def asked_for(move: Move, given: Mapping[str, int | str], named: Named) -> dict[str, int]:
+    """The numbers that a move `asks` for, each within its limit."""
+    found: dict[str, int] = {}
+    for name, most in move.asks.items():
+        found[name] = min(max(int(given.get(name, 0)), 0), max(added_up(most, {**named, **found}), 0))
+    return found
+
+
 def picked_stats(move: Move, given: Mapping[str, int | str]) -> list[str]:
     return [str(given[slot]) for slot, (_, term) in move.slots.items() if term.name == ANY_STAT and given.get(slot)]
 
@@ -123,8 +131,7 @@ class Numbers:
         given, picked = set_up["given"], picked_stats(move, set_up["given"])
         named = numbers_in({**set_up["sheet"], **set_up["counters"], "#position": set_up["round"]})
         named["#character"] = int(not set_up.get("by_gm"))
-        for name, most in move.asks.items():
-            named[name] = min(max(int(given.get(name, 0)), 0), max(added_up(most, named), 0))
+        named |= asked_for(move, given, named)
         skills = [rules.skills[stat] for stat in picked if stat in rules.skills]
 
         def stat(name: str) -> int | None:

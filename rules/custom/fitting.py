@@ -7,7 +7,7 @@ from rules.custom.places import choices_by_place
 from rules.custom.reading_amounts import MAX_CHOICES
 from rules.custom.reading_rows import MAX_ROWS
 from rules.custom.section import Section
-from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, OF_THE_TARGET, WINNER, Move, Rules, Term
+from rules.custom.spec import ANY_STAT, ASK, BY_VALUE, LIKE_THE_GMS, OF_THE_TARGET, WINNER, Move, Rules, Term
 from rules.custom.words import suggest
 from rules.packs import FRENCH
 from rules.state import GM
@@ -55,7 +55,9 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
         "score outcomes also", is_poker and any(card not in FRENCH for card in own.cards), "poker needs French cards."
     )
     refuse(
-        "draw", move.one_by_one and (move.opponent or own.until), '"one by one" cannot go with an opponent or until.'
+        "draw",
+        move.one_by_one and (move.opponent or own.until),
+        '"one by one" cannot go with until, or against others.',
     )
     refuse("draw", move.may_stop and move.is_round, '"may stop" cannot go with against = "everyone".')
     refuse("draw", own.manner == "first", '"first" is for the GM\'s side.')
@@ -77,7 +79,7 @@ def check_move(section: Section, move: Move, rules: Rules) -> None:
             of_the_target = row.tested.intersection(OF_THE_TARGET) - ({"#success"} if is_judged else set())
             refuse(key, of_the_target and not move.is_compared, "a margin, ratio or success needs against.")
             refuse(key, "#on suit" in row.patterns and not move.suit, f"for on suit, {no_suit}")
-            of_the_gm = row.gm_card or row.reads & {"#beats", "#gm card", "#gm cards", "#gm suit"}
+            of_the_gm = row.gm_card or row.reads & {"#beats", "#gm card", "#gm cards", *LIKE_THE_GMS}
             refuse(key, of_the_gm and not opposed, f"for the GM's cards, {no_gm}")
             refuse(key, "#beats" in row.reads and move.score not in BY_VALUE, 'beats needs a score such as "sum".')
             refuse(key, row.after and key != "also", "after works only in also.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from rules.custom.amounts import Named, added_up, not_known
+from rules.custom.amounts import Named, added_up, asked_for, not_known, numbers_in
 from rules.custom.effects import Effects
 from rules.custom.poker import HANDS, deciding_ranks
 from rules.custom.records import Inputs, Outcome, Tone
@@ -113,6 +113,12 @@ def _dice(verdict: Verdict, inputs: Inputs, rows: Sequence[Row]) -> Json:
     }
 
 
+def _limited(move: Move, inputs: Inputs) -> list[str]:
+    given = inputs["given"]
+    used = asked_for(move, given, numbers_in(inputs["sheet"] | inputs["counters"])) if move.asks else {}
+    return [f"{name} counts as {n}, not {given[name]}" for name, n in used.items() if given.get(name, n) != n]
+
+
 def _tone(move: Move, inputs: Inputs, rows: Sequence[Row], success: bool | None) -> Tone:
     """As it is for the players."""
     tone = next((row.tone for row in rows if row.tone), {None: "neutral", True: "good", False: "bad"}[success])
@@ -172,6 +178,7 @@ def evaluate(rules: Rules, inputs: Inputs, name: str = "") -> Outcome:
     more = {
         "lacks": lacks or ["against"] * waits_for_a_target,
         "shuffles": [pile for row in rows for pile in row.reshuffle if pile],
+        "limited": [] if lacks else _limited(move, inputs),
         "deals": effects.deals,
         "own": effects.of_the_gms_drawer,
         "foe_adds": any(name.startswith(FOE) for name in move.added),

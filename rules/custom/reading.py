@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 
 from rules.cards import JOKER_CODE, RED_JOKER
 from rules.custom import format_1
@@ -236,8 +237,11 @@ def read_rules(top: Section, packs: Mapping[str, Pack]) -> Rules:
     several = [name for name, counter in counters.items() if counter.whose == "named"]
     names = Names(numbers, [name for name in counters if name not in several], suits, several)
     held = {name: read_held(name, pile, stocks, names) for name, pile in piles.items() if is_held(pile)}
-    if len(hands := [(pile.stock, pile.whose) for pile in held.values() if pile.whose != "table"]) > len(set(hands)):
-        top.refuse("piles", "nobody can have two hands from one deck.")
+    for one, other in combinations((pile for pile in held.values() if pile.whose != "table"), 2):
+        if (one.stock, one.whose) == (other.stock, other.whose):
+            piles[other.name].refuse(
+                "from", f'nobody can have two hands from one deck, and "{one.name}" is one already.'
+            )
     counted = {pile.counter: pile for pile in held.values() if pile.whose == "each" and pile.counter}
     for name, hand in counted.items():
         counters[name] = Counter(0, 0, LARGEST, None, "", "each", rises=False, by_sheet=(("start", hand.size),))

@@ -10,14 +10,14 @@ from rules.custom.patterns import ROYAL_FLUSH
 from rules.custom.poker import HANDS
 from rules.custom.scoring import OF_THE_CARDS
 from rules.custom.section import Section
-from rules.custom.spec import ANY_STAT, ASK, CARDS_IN, FOE, OF_THE_TARGET, Amount, Range, Term
+from rules.custom.spec import ANY_STAT, ASK, CARDS_IN, FOE, LIKE_THE_GMS, OF_THE_TARGET, Amount, Range, Term
 from rules.custom.words import known, plain, suggest
 from rules.dice import MAX_DICE
 from rules.errors import MalformedError
 
 MAX_TERMS, MAX_CHOICES = 12, 12
 OF_THE_SET_UP = ("#position", "#edge", "#character")
-OF_THE_RESULT = ("#total", "#card", "#cards", "#bust", "#gm card", "#gm cards", "#gm suit", *OF_THE_TARGET)
+OF_THE_RESULT = ("#total", "#card", "#cards", "#bust", "#gm card", "#gm cards", *LIKE_THE_GMS, *OF_THE_TARGET)
 OWN_NUMBERS = (*OF_THE_RESULT, *OF_THE_SET_UP, *OF_THE_CARDS)
 DRAWS = "this draw's "
 """Tells one of Upcard's numbers from a stat or a counter of the same name."""

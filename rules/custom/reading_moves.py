@@ -117,6 +117,10 @@ def _source(side: Section, parts: Parts, usual: Drawing | None) -> dict[str, Any
 
 def _destinations(side: Section, parts: Parts) -> tuple[tuple[Cards, str], ...]:
     def pile(text: str) -> str:
+        if plain(text) in map(plain, parts.stocks):
+            raise MalformedError(
+                f'"{text}" is a deck. Write "under" for its own, or make it a hand with from = "deck".'
+            )
         return known(text, ("discards", "under", "out", *parts.held), "pile")
 
     if not isinstance(side.raw("to"), dict):

@@ -68,7 +68,7 @@ def pile_tables(top: Section) -> dict[str, Section]:
 
 
 def is_held(pile: Section) -> bool:
-    return pile.has("from") or pile.has("size") or plain(str(pile.raw("whose"))) in ("table", "gm")
+    return any(map(pile.has, ("from", "size", "limit", "refill"))) or plain(str(pile.raw("whose"))) in ("table", "gm")
 
 
 def packs_of(pile: Section, packs: Mapping[str, Pack]) -> list[Pack]:

@@ -73,6 +73,8 @@ class Outcome(TypedDict):
     lacks: NotRequired[list[str]]
     """It has no verdict without these: "character", "foe", "suit" or "against"."""
     rolls: NotRequired[list[str]]
+    limited: NotRequired[list[str]]
+    """Says which of the typed numbers were past their limits."""
     dice: NotRequired[list[list[int]]]
     """The sides of each die that is added, and what it shows."""
     own: NotRequired[list[str]]

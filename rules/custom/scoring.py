@@ -8,7 +8,7 @@ from rules.custom.amounts import Named, Numbers, SetUp, added_up, move_in, worke
 from rules.custom.card_names import JOKERS
 from rules.custom.patterns import PATTERNS, pattern
 from rules.custom.poker import best_hand
-from rules.custom.spec import MAX_DRAW, Move, Row, Rules
+from rules.custom.spec import LIKE_THE_GMS, MAX_DRAW, Move, Row, Rules
 
 OF_THE_CARDS = ("#hand", "#on suit", *(f"#{name}" for name in PATTERNS))
 """The numbers that one side's cards give by themselves."""
@@ -218,4 +218,4 @@ class Scorer:
     def is_intricate(self) -> bool:
         """Whether its outcome hangs on more than `likeness` tells."""
         tested = set[str]().union(*(row.tested for row in self.move.deciding_rows), *(r.reads for r in self.move.bonus))
-        return not tested.isdisjoint((*OF_THE_CARDS, "#gm suit", "#card", "#gm card"))
+        return not tested.isdisjoint((*OF_THE_CARDS, *LIKE_THE_GMS, "#card", "#gm card"))

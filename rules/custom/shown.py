@@ -49,7 +49,7 @@ def _for_players(result: Result) -> ResultView:
     if is_own or "foe_adds" in outcome:
         outcome |= {"line": outcome["line"] * bool(outcome["hand"]), "total": None}
     if is_own:
-        outcome |= {"dice": (), "rolls": ()}
+        outcome |= {"dice": (), "rolls": (), "limited": ()}
     shown = in_full(replace(result, outcome=outcome), hidden)
     return replace(shown, outcome={**shown.outcome, "changes": {k: v for k, v in changes.items() if k not in hidden}})
 
@@ -97,7 +97,8 @@ def in_full(result: Result, hidden: list[str] | None = None) -> ResultView:
     choices = "\n".join(
         f"{'Or' if number else 'Either'}: {text}" for number, text in enumerate(outcome.get("choices", ()))
     )
-    advice = [*outcome.get("rolls", ()), *_changes(inputs, outcome, hidden or []), *(_ASKS[each] for each in lacks)]
+    advice = [*outcome.get("rolls", ()), *outcome.get("limited", ()), *_changes(inputs, outcome, hidden or [])]
+    advice += [_ASKS[each] for each in lacks]
     advice += [f"Next: {outcome['then']}"] if "then" in outcome else []
     return ResultView(
         outcome={key: result.outcome[key] for key in _SENT},

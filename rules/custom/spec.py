@@ -18,6 +18,8 @@ BY_VALUE = ("sum", "highest", "lowest", "difference", "last digit")
 ASK, ANY_STAT = "?ask", "?a stat"
 FOE, ALL, CARDS_IN = "foe's ", "everyone's ", "#cards in "
 """Each of these goes before a name."""
+LIKE_THE_GMS = ("#gm suit", "#gm rank", "#gm colour")
+"""How many of the player's cards share that trait with the GM's deciding card."""
 OF_THE_TARGET = ("#target", "#margin", "#ratio", "#beats", "#success")
 """Upcard's own numbers begin with "#", as none of a file's names can."""
 BRACES = re.compile(r"\{\{|\{([^{}\n]{1,80})\}")

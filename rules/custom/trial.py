@@ -145,8 +145,9 @@ def tried(rules: Rules, move_name: str, cards: str, gm: str = "", numbers: Numbe
     if opposed != bool(theirs) and not (opposed and (scorer.score(mine).bust or move.sides[GM].from_hand)):
         raise IllegalError(f"{move.name} takes {'the' if opposed else 'no'} GM's cards.")
     if taken is not None and len(mine) > taken + bool(move.cheat):
-        way = "takes one card at a time" if move.one_by_one else f"takes {taken} of those {len(mine)} cards"
-        raise IllegalError(f"With these numbers, {move.name} {way}.")
+        if move.one_by_one:
+            raise IllegalError(f'{move.name} is drawn "one by one", so give one card at a time.')
+        raise IllegalError(f"With these numbers, {move.name} takes {taken} of those {len(mine)} cards.")
     if taken and len(mine) > taken and scorer.is_locked(flip := scorer.score(mine[:taken])):
         raise IllegalError(f"{rules.cards.name(flip.card or '')} cannot be replaced.")
     inputs["drawn"] = {PLAYER: mine} | ({GM: theirs} if opposed else {})
@@ -161,9 +162,11 @@ def try_cards(rules: Rules, move_name: str, cards: str, gm: str = "", numbers: N
     move, inputs = rules.moves[result.inputs["move"]], result.inputs
     named = numbers_in(inputs["sheet"] | inputs["counters"]) | {"#character": 1}
     is_barred = bool(move.needs and not in_ranges(move.needs, named))
+    unrolled = ", ".join(slot for slot in move.dice if slot not in inputs["given"])
     in_play = (
         "In play, this draw would take more cards" * is_short,
         "In play, its needs would bar this move" * is_barred,
+        unrolled and f"Dice that were not set count as 0: {unrolled}",
     )
     shown["advice"] = joined(" · ", shown["advice"], *in_play)
     return shown.pop("outcome") | shown

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.custom.amounts import Named
 from rules.custom.scoring import Scored, Scorer, in_ranges
-from rules.custom.spec import Row
+from rules.custom.spec import LIKE_THE_GMS, Row
 
 
 def each_value(scorer: Scorer, gm: Scored) -> list[int]:
@@ -53,9 +53,10 @@ class Verdict:
         if gm and "#beats" in move.read_by_rows:
             leads = [(mine.total - value) * (-1 if move.under else 1) for value in each_value(scorer, gm)]
             numbers["#beats"] = sum(lead > 0 or (lead == 0 and move.ties == "win") for lead in leads)
-        if gm and "#gm suit" in move.read_by_rows:
-            suit_of = scorer.rules.cards.suit_of
-            numbers["#gm suit"] = sum(suit_of[card] == (suit_of.get(gm.card or "") or "") for card in mine.cards)
+        for name in move.read_by_rows.intersection(LIKE_THE_GMS) if gm else ():
+            faces, trait = scorer.rules.cards.faces, name.removeprefix("#gm ")
+            theirs = faces[gm.card].traits.get(trait) if gm and gm.card else None
+            numbers[name] = sum(theirs is not None and faces[card].traits.get(trait) == theirs for card in mine.cards)
         return cls(scorer, mine, gm, target, margin, met, numbers)
 
     def fits(self, row: Row) -> bool:

@@ -142,7 +142,7 @@ def revise(state: State, result: Result, changes: Changes) -> Result:
         raise IllegalError(f"{who[1]} is the opponent in that task.")
     if not gm and not rival:
         raise IllegalError("The GM needs at least one card.")
-    if source == "new final" and len(player) != 1:
+    if source == "new final" and len(player) != 1 and player != outcome["player"]:
         raise IllegalError("An exhausted character shows exactly one card.")
     inputs = _drawn_on(state, inputs, who[0], changes.details)
     return make_result(state, who, player, gm, {**inputs, "source": source}, result.settings)

@@ -29,9 +29,9 @@ def edit_an_entry(table: Table, rng: Random) -> None:
         except Refusal as error:
             raise Breach(8, f"a correction that changes nothing is refused: {error}") from error
         verdicts = (_verdict(each.view()["results"], result.id) for each in (other, table))
-        # It rightly takes up a new name, or a monster that was entered afterwards.
+        # It rightly takes up a new name, a monster entered since, or the rules under which it was brought back.
         then = (other.campaign.journal.before(result.id) or (state,))[0]
-        if (then.characters, then.kinds) == (state.characters, state.kinds):
+        if (then.characters, then.kinds) == (state.characters, state.kinds) and result.id not in table.brought_back:
             require_same(3, "a correction that changes nothing", *verdicts)
         one_field = action | {"command": as_it_opens, "fields": [rng.choice(action["fields"])]}
         with suppress(*Refusal):
@@ -40,7 +40,7 @@ def edit_an_entry(table: Table, rng: Random) -> None:
 
 def bring_back(table: Table, rng: Random) -> None:
     if undone := table.view()["undone"]:
-        entry = rng.choice(undone)
+        table.brought_back.append((entry := rng.choice(undone))["id"])
         try:
             table.send({"type": "bring_back", "id": entry["id"]})
         except Refusal as error:

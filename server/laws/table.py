@@ -46,6 +46,7 @@ class Table:
         self.lying: list[RealCard] = []
         self.posts: dict[str, Json | None] = {}
         """What a chat channel would be told of each result."""
+        self.brought_back: list[str] = []
         self.powers: tuple[Power, ...] = POWERS
         self.camera_on, self.run, self.serial = True, 0, 0
         self._open(path, Random(seed))

@@ -74,23 +74,28 @@ def rewind(game: Game, state: State, spread: Spread, halves: Iterable[tuple[Json
     spread.lifted |= any(changed) and bool(spread.typed)
     if spread.result != (state.open and state.open.id):
         resume(game, state, spread)
-    while lying := _in_the_way(game, state, spread):
+    while cards := _in_the_way(game, state, spread):
         changed.append(True)
-        for card in lying:
+        for card in cards:
             card.state, card.twin = "taken back", None
     if any(changed):
         spread.accept_count()
 
 
 def _in_the_way(game: Game, state: State, spread: Spread) -> list[PhysicalCard]:
-    """The cards that lie there, and would give the result that was undone again or unsettle the one that is back."""
-    if not (lying := [card for card in spread.fresh if card.seen]):
+    """The cards that would give the result that was undone again, or unsettle the one that is back.
+
+    Typed cards stay for the next try, unless they would give it by themselves.
+    """
+    if not spread.fresh:
         return []
     trial = Referee(Transaction(game, state, Random(0)), spread.copy())
     trial.follow()
     played = {card.key for card in trial.spread.cards if card.entry and card.is_face}
-    is_unsettled = state.open and not trial.tx.state.open
-    return [card for card in lying if card.key in played or (is_unsettled and card.card == BACK and not card.entry)]
+    if state.open and not trial.tx.state.open:
+        played |= {card.key for card in spread.fresh if card.card == BACK and not card.entry}
+    cards = [card for card in spread.fresh if card.key in played]
+    return [card for card in cards if card.seen] or cards
 
 
 def resume(game: Game, state: State, spread: Spread) -> None:

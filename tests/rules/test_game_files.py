@@ -377,3 +377,40 @@ def test_drafts_of_published_games_in_format_1_open_and_give_the_same_once_rewri
             numbers = {field.name: field.value for field in trial_fields(old.rules, move) if field.value}
             cards, gm = sample_cards(old.rules, move, numbers, rng)
             assert try_cards(new, move.name, cards, gm, numbers) == try_cards(old, move.name, cards, gm, numbers)
+
+
+def small_game(keys, top=""):
+    return load_game(f'format = 2\ntitle = "Test"\n{top}\n[[moves]]\n{keys}')
+
+
+@pytest.mark.parametrize("cards, label", [("5s 9h", "Rank"), ("6d 9s", "Suit"), ("6h ks", "Colour"), ("6s 7c", "None")])
+def test_any_card_may_match_the_gms_by_rank_suit_or_colour(cards, label):
+    rows = "".join(f'{{ "gm {each}" = true, label = "{each.title()}" }},' for each in ("rank", "suit", "colour"))
+    game = small_game(f'draw = 2\ngm = {{ draw = 1 }}\noutcomes = [{rows} {{ label = "None" }}]')
+    assert try_cards(game, "", cards, "5d", "")["headline"] == label
+
+
+@pytest.mark.parametrize(
+    "keys, numbers, total, advice",
+    [
+        ('asks = { Wager = 3 }\nadd = "Wager"', "Wager 7", 5, "Wager counts as 3, not 7"),
+        ('asks = { Wager = 3 }\nadd = "Wager"', "Wager 3", 5, ""),
+        ('add = "2d6"', "", 2, "Dice that were not set count as 0: add, add2"),
+        ('add = "2d6"', "add 3, add2 4", 9, ""),
+    ],
+)
+def test_a_number_that_does_not_count_as_given_is_named(keys, numbers, total, advice):
+    result = try_cards(small_game(keys), "", "2s", "", numbers)
+    assert (result["total"], result["advice"]) == (total, advice)
+
+
+@pytest.mark.parametrize(
+    "top, keys, said",
+    [
+        ('[piles.pool]\nwhose = "each"', 'to = "pool"', '"pool" is a deck'),
+        ('[piles.hand]\nsize = 3\n[piles.pool]\nfrom = "deck"', "", 'pool.*two hands from one deck, and "hand"'),
+    ],
+)
+def test_a_deck_or_a_second_hand_in_a_hands_place_is_named(top, keys, said):
+    with pytest.raises(MalformedError, match=said):
+        small_game(keys, top)

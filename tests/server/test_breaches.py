@@ -652,3 +652,24 @@ def test_a_verdict_that_undo_brings_back_stands_beside_the_next_tasks_back(draco
     draconis.do("undo")
     draconis.sees(gm="5D back", player="9S")
     assert lines(draconis) == ["9 against 5"]
+
+
+def test_undo_of_a_verdict_that_typed_cards_waited_for_lasts(draconis):
+    draconis.enter(gm="9d")
+    draconis.sees(gm="back")
+    draconis.enter(player="6d 9s")
+    draconis.sees()
+    assert lines(draconis) == ["15 against 9"]
+    draconis.do("undo")
+    draconis.sees()
+    assert lines(draconis) == []
+
+
+def test_a_groups_card_can_be_corrected_after_a_member_played_nothing_and_was_exhausted(draconis):
+    mira, tomas = draconis.who("Mira"), draconis.who("Tomas")
+    draconis.do("group", characters=[mira, tomas])
+    draconis.do("play", character=mira)
+    draconis.do("exhaust", character=mira)
+    draconis.enter(gm="kh", player="10c")
+    draconis.do("correct", result=draconis.state.results[-1].id, gm="2h")
+    assert lines(draconis) == ["0 against 2", "10 against 2"]
