@@ -145,7 +145,8 @@ def fight(browser: Browser) -> None:
         running.command("start_combat", monsters="Ogre, Wolf, Wolf, Goblin archer")
         while running.view()["task"]["character"] != ids["Mira"] or not running.view()["task"]["round"]:
             running.command("next_turn")
-        running.command("roll", text="+5 ac15")
+        ogre = next(each["id"] for each in running.view()["task"]["order"] if each["name"] == "Ogre")
+        running.command("roll", text="+5 ac15", victim=ogre)
         running.command("cards", player="qh")
         tv = visit(browser, running.link("/"), TV)
         tv.locator("header h1").click()
