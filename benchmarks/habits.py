@@ -172,9 +172,11 @@ def _noise() -> Image:
 def through_webcam(shots: Iterable[Image], rng: Random) -> Iterator[Image]:
     """As CHEAP_WEBCAM.shoot gives them, but in 8-bit arithmetic, which is four times as quick."""
     lamp, share = np.diag(CHEAP_WEBCAM.lamp), CHEAP_WEBCAM.noise / 16
+    last = lit = np.empty(0)
     for shot in shots:
         x, y = rng.randrange(256), rng.randrange(256)
-        lit = cv2.transform(cv2.GaussianBlur(shot, (0, 0), CHEAP_WEBCAM.blur), lamp)
+        if shot is not last:
+            last, lit = shot, cv2.transform(cv2.GaussianBlur(shot, (5, 5), CHEAP_WEBCAM.blur), lamp)
         noisy = cv2.addWeighted(lit, 1, _noise()[y : y + len(lit), x : x + lit.shape[1]], share, -128 * share)
         jpeg = cv2.imencode(".jpg", noisy, [cv2.IMWRITE_JPEG_QUALITY, CHEAP_WEBCAM.quality])[1]
         frame = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)

@@ -23,7 +23,10 @@ def glimpse_of(picture: Image) -> Image:
     """Small, and in log brightness, so that a change counts alike in light and in shade."""
     scale = SIDE / max(picture.shape[:2])
     width, height = max(8, round(picture.shape[1] * scale)), max(8, round(len(picture) * scale))
-    small = cv2.resize(cv2.resize(picture, (2 * width, 2 * height)), (width, height), interpolation=cv2.INTER_AREA)
+    # From 1080p up, blending would mix in next to nothing of the neighbouring pixels, and take twice as long.
+    sampling = cv2.INTER_LINEAR if scale > 1 / 6 else cv2.INTER_NEAREST_EXACT
+    double = cv2.resize(picture, (2 * width, 2 * height), interpolation=sampling)
+    small = cv2.resize(double, (width, height), interpolation=cv2.INTER_AREA)
     return cv2.LUT(cv2.transform(cv2.GaussianBlur(small, (3, 3), 0), _MUTED), _LOG)
 
 
@@ -51,7 +54,8 @@ def differences(first: Image, second: Image, levels: int, *, loosely: bool = Fal
         gap = cv2.max(cv2.subtract(first, above), cv2.subtract(below, first))
     else:
         gap = cv2.absdiff(first, second)
-    return cv2.bitwise_not(cv2.inRange(gap, (0, 0, 0), (levels,) * 3))
+    beyond = cv2.cvtColor(cv2.threshold(gap, levels, 255, cv2.THRESH_BINARY)[1], cv2.COLOR_BGR2GRAY)
+    return cv2.threshold(beyond, 0, 255, cv2.THRESH_BINARY)[1]
 
 
 def edges(glimpse: Image, levels: int) -> Image:

@@ -79,23 +79,22 @@ class Snapshot:
     def moved(self, motion: Floats) -> "Snapshot":
         return replace(self, window=self.window.transformed(motion))
 
-    def aligned(self, picture: Image) -> "Snapshot":
-        """Shifted so that its edges lie on the picture's, for a table too plain to show how the camera has moved."""
-        before, now = (
-            cv2.morphologyEx(each, cv2.MORPH_GRADIENT, None) for each in (self.levels, _levels(picture, self.window))
-        )
+    def _aligned(self, now: Floats) -> RotatedRect:
+        """Its window, shifted so that the marks of then and `now` lie on one another."""
+        # A faint edge counts as much as bold print, or old pips would be drawn to any busy picture that covers them.
+        before, now = ((each - cv2.blur(each, (5, 5))).clip(-6, 6) for each in (self.levels, now))
         fits = cv2.matchTemplate(now, before[_SWAY:-_SWAY, _SWAY:-_SWAY], cv2.TM_CCORR)
         x, y = cv2.minMaxLoc(cv2.resize(fits, None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC))[3]
         x, y = _place(self.window, _SIDE, *((at - 1) / 3 - _SWAY + (_SIDE - 1) / 2 for at in (x, y)))
-        return replace(self, window=replace(self.window, x=x, y=y))
+        return replace(self.window, x=x, y=y)
 
-    def _news(self, picture: Image) -> Floats | None:
+    def _news(self, now: Floats) -> Floats | None:
         """For each pixel: 1 if it has changed, -1 if old ink or the table still shows, and 0 for paper on paper.
 
         None if next to nothing has changed.
         """
-        now, middle = _levels(picture, self.window), np.s_[(_SIDE - _CARD) // 2 : (_SIDE + _CARD) // 2 : 2]
-        now *= np.median((self.levels[::6, ::6] + 8) / (now[::6, ::6] + 8))  # The exposure may have changed.
+        middle = np.s_[(_SIDE - _CARD) // 2 : (_SIDE + _CARD) // 2 : 2]
+        now = now * np.median((self.levels[::6, ::6] + 8) / (now[::6, ::6] + 8))  # The exposure may have changed.
         paper = max(1, float(np.percentile(self.levels[middle, middle], 90)))
         changed = ((abs(now - self.levels) / paper - _NOISE) / (_INK - _NOISE)).clip(0, 1)
         if np.count_nonzero(changed == 1) < _LEAST_CHANGE * _CARD_AREA:
@@ -103,10 +102,16 @@ class Snapshot:
         dark = ((1 - np.maximum(now, self.levels) / paper - 2 * _NOISE) / _INK).clip(0, 1)
         return changed - dark * (1 - changed)
 
-    def landing(self, picture: Image, size: RotatedRect) -> RotatedRect | None:
-        """The one card of this size that accounts for what has changed, if there is one."""
-        if (news := self._news(picture)) is None:
+    def landing(self, picture: Image, size: RotatedRect, *, shaky: bool = False) -> RotatedRect | None:
+        """The one card of this size that accounts for what has changed, if there is one.
+
+        With a `shaky` camera, the snapshot may not lie just where it is thought to.
+        """
+        if (news := self._news(now := _levels(picture, self.window))) is None:
             return None
+        is_off = shaky and (window := self._aligned(now)).distance(self.window) > self.window.width / _SIDE / 2
+        if is_off and (found := replace(self, window=window).landing(picture, size)):
+            return found
         width, height = size.width, size.height
         changed, zoom = (news == 1).astype(np.uint8), _SIDE / self.window.width
         if cv2.countNonZero(changed) > 2 * _CARD_AREA:

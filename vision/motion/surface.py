@@ -1,6 +1,6 @@
 """What the table looks like, pixel by pixel: bare, with the known cards on it, and now."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -47,8 +47,7 @@ class Surface:
         """Where the bare table has never been seen."""
         self._nothing = self._moving = self._unsettled = self._foreign = self._unread = np.zeros(self._shape, np.uint8)
         self._masks: dict[tuple[RotatedRect, float], Image] = {}
-        self._ghostly: Image | None = None
-        self._solid: Image | None = None
+        self._worked_out: dict[object, Image] = {}
         self._camera_moved_at = self.stirred_at = -np.inf
         self._began_at = time
 
@@ -73,7 +72,7 @@ class Surface:
         self._moving = differences(self._now, previous, _CHANGE, loosely=True)
         self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=self._is_shaken)
         self._unread = differences(self._now, self._read, _CHANGE, loosely=self._is_shaken) & self._unsettled
-        self._foreign, self._ghostly, self._solid = differences(self._now, self._bare, _CHANGE), None, None
+        self._foreign, self._worked_out = differences(self._now, self._bare, _CHANGE), {}
         if cv2.countNonZero(self._moving) > 5:
             self._moved_at[self._moving > 0], self.stirred_at = time, time
 
@@ -85,9 +84,9 @@ class Surface:
         return self._time - max(self._began_at, self.stirred_at, self._camera_moved_at) > _STILL_AFTER
 
     @property
-    def is_adrift(self) -> bool:
-        """The table has too few marks to show how the camera moves."""
-        return self._camera.lost
+    def is_shaky(self) -> bool:
+        """The camera has moved lately, or the table has too few marks to tell."""
+        return self._is_shaken or self._camera.lost
 
     @property
     def is_strange(self) -> bool:
@@ -160,16 +159,19 @@ class Surface:
             regions.append(upright((x, y, x + across, y + down)).shifted(left, top).transformed(to_frame))
         return regions
 
+    def _once(self, name: object, work_out: Callable[[], Image]) -> Image:
+        """A mask that many places need, and that holds until the next frame."""
+        if name not in self._worked_out:
+            self._worked_out[name] = work_out()
+        return self._worked_out[name]
+
     def _ghosts(self) -> Image:
-        if self._ghostly is None:
-            self._ghostly = ghosts(self._now, self._bare, ~self._foreign)
-        return self._ghostly
+        return self._once("ghosts", lambda: ghosts(self._now, self._bare, ~self._foreign))
 
     def _things(self) -> Image:
         """Where something lies on the table, which a shadow or an error in the bare picture does not."""
-        if self._solid is None:
-            self._solid = self._foreign & ~(shadows(self._now, self._bare, self._settled) | self._ghosts())
-        return self._solid
+        pictures = self._now, self._bare, self._settled
+        return self._once("things", lambda: self._foreign & ~(shadows(*pictures) | self._ghosts()))
 
     def compare(self, patch: RotatedRect, later: Sequence[RotatedRect]) -> tuple[float, float]:
         """The share of a place that the `later` ones leave uncovered, and the share of that which has changed."""
@@ -181,14 +183,19 @@ class Surface:
         """Whether the table shows there. An arm of the table's colour can pass for a shadow."""
         whole = self._mask([patch], 0.92)
         # Where a card has the table's own colour, its place looks bare whether it lies there or not.
-        telling = whole & differences(self._settled, self._bare, _CHANGE)
+        telling = whole & self._once("cards", lambda: differences(self._settled, self._bare, _CHANGE))
         if share(telling, whole) < 0.5:
             return False  # On a pale table, another card's paper would pass for it.
         if share(own := telling & ~self._mask(later, 1.08), whole) > 0.05:
             telling = own
-        if share(~self._foreign & differences(self._now, self._settled, _CHANGE), telling) > 0.6:
+        cleared = self._once("cleared", lambda: ~self._foreign & differences(self._now, self._settled, _CHANGE))
+        if share(cleared, telling) > 0.6:
             return True
         return shaded_too and share(~self._things() & self._unsettled, telling) > 0.8
+
+    def bareness(self, patch: RotatedRect) -> float:
+        """The share of a place in which the table shows."""
+        return share(~self._foreign | self._ghosts(), self._mask([patch], 0.92))
 
     def is_blank(self, patch: RotatedRect) -> bool:
         """Whether every trace of a card has gone. On a white table, that is no more than its pips."""
@@ -252,15 +259,23 @@ class Surface:
         return cv2.countNonZero(things & self._things()) / self._shrink[0, 0] ** 2 if cv2.hasNonZero(things) else 0
 
     def _restless(self, seconds: float) -> Image:
-        return cv2.inRange(self._moved_at, self._time - seconds, self._time + 1)
+        return self._once(seconds, lambda: cv2.inRange(self._moved_at, self._time - seconds, self._time + 1))
 
-    def is_touched(self, patch: RotatedRect, cards: Iterable[RotatedRect]) -> bool:
-        """Whether something other than the `cards` has come up to its edge. A hand is larger than any card."""
-        ring = self._unsettled & self._mask([patch], 1.6) & ~self._mask([patch, *cards], 1.15)
+    def spread(self, cards: Sequence[RotatedRect]) -> float:
+        """How large the changes are that reach onto these cards, as a multiple of the first one's area."""
+        numbers = self._once("numbers", lambda: cv2.connectedComponents(self._unsettled)[1])
+        areas = self._once("areas", lambda: np.bincount(numbers[self._unsettled > 0]))
+        reaching = np.unique(numbers[self._mask(cards) & self._unsettled > 0])
+        return float(areas[reaching].sum() / (cards[0].width * cards[0].height * self._shrink[0, 0] ** 2))
+
+    def is_touched(self, patch: RotatedRect, cards: Sequence[RotatedRect]) -> bool:
+        """Whether something other than the `cards` has come up to its edge, or to that of the heap that it lies on."""
+        heap = [patch, *filter(patch.overlaps, cards)]
+        ring = self._unsettled & self._mask(heap, 1.6) & ~self._mask([patch, *cards], 1.15)
         least = _TOUCHING * patch.width * patch.height * self._shrink[0, 0] ** 2
         if cv2.countNonZero(ring) <= least:
             return False
-        solid = cv2.morphologyEx(self._things() & self._unsettled, cv2.MORPH_OPEN, None)
+        solid = self._once("solid", lambda: cv2.morphologyEx(self._things() & self._unsettled, cv2.MORPH_OPEN, None))
         return bool(cv2.countNonZero(ring & solid) > least)
 
     def is_moving(self, patch: RotatedRect) -> bool:

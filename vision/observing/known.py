@@ -13,7 +13,7 @@ from vision.motion.surface import Surface
 from vision.reading import SeenCard
 from vision.tracking.association import above
 from vision.tracking.observation import Glance, View
-from vision.tracking.place import Place
+from vision.tracking.place import Place, gap, is_partial
 
 CALM, UNDISTURBED = 0.005, 0.15
 """Shares of a place that may have changed: for nothing to be going on there, and for a card to look as it did."""
@@ -36,6 +36,8 @@ class Known:
     """Its best reading, where that lies in the newest frame."""
     noted: SeenCard | None = None
     """The place's best reading when its `corners` were noted."""
+    was_clear: bool = False
+    """No hand was on it then."""
     corners: list[Image] = field(default_factory=list)
     middle: Image | None = None
     later: list["Known"] = field(default_factory=list)
@@ -79,6 +81,15 @@ class Known:
             for own in self.showing(picture)
         )
 
+    def may_lend_its_name(self, card: SeenCard, picture: Image) -> bool:
+        """Whether a reading may join this card's corners, which have not moved, to the outline of a later one."""
+        if card.card != self.card.card or not card.outlined or is_partial(self.card):
+            return False
+        if is_partial(card) and self.is_covered:
+            return True
+        showing = self.showing(picture) if self.was_clear and gap(self.patch, card.patch) > 0.1 else []
+        return bool(card.indices) and all(any(map(index.is_about, showing)) for index in card.indices)
+
     def may_be_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Whether a reading with another name, and a trace of doubt, has just this card's picture. It was nudged."""
         if self.middle is None or self.is_covered or card.card == self.card.card or card.confidence > 0.99:
@@ -89,8 +100,8 @@ class Known:
 
     def is_uncovered_again(self, picture: Image) -> bool:
         """All its indices show as they did, though later cards lay on some."""
-        indices = self.card.indices
-        if len(indices) < 2 or not any(patch.contains(index.centre, 0.9) for patch in self.covers for index in indices):
+        indices, covers = self.card.indices, [other.patch for other in self.later if other.place.id]
+        if len(indices) < 2 or not any(patch.contains(index.centre, 0.9) for patch in covers for index in indices):
             return False
         return all(still_shows(earlier, picture, index) for index, earlier in zip(indices, self.corners, strict=True))
 
@@ -176,7 +187,7 @@ class KnownPlaces:
         surface, place = self._surface, known.place
         is_renewed = known.noted is not place.best
         if is_renewed:
-            known.noted, known.card = place.best, self.in_picture(place.best)
+            known.noted, known.was_clear, known.card = place.best, place.was_clear, self.in_picture(place.best)
             known.corners = [thumbnail(picture, index) for index in known.card.indices]
             known.middle = thumbnail(picture, known.patch.scaled(0.7))
         elif place.read_at == time and place.was_clear:
@@ -189,6 +200,8 @@ class KnownPlaces:
             known.remembered, known.glance = place.patch, None
         if place.id and not (known.card.face_down or place.vacated or known.later):
             is_calm = self.is_calm(known)
-            if is_calm and (is_renewed or known.stirred or not known.snapshot):
+            known.stirred |= is_renewed or not (is_calm and known.snapshot)
+            # With a hand in the snapshot, its leaving would pass for a card that lands.
+            if known.stirred and is_calm and not surface.is_touched(known.patch, [each.patch for each in self.lying]):
                 known.snapshot = Snapshot.take(picture, known.patch).moved(np.linalg.inv(surface.from_first))
-            known.stirred = not is_calm
+                known.stirred = False

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 from vision.geometry import Box, Image, RotatedRect, upright
-from vision.motion.snapshot import surroundings
 from vision.motion.surface import Surface
 from vision.observing.known import CALM, UNDISTURBED, Known, KnownPlaces
 from vision.reading import SeenCard
@@ -20,7 +20,7 @@ def stirred_tops(places: KnownPlaces, surface: Surface) -> list[RotatedRect]:
         if (novelty := surface.novelty(top.patch)) > CALM:
             is_restless = surface.is_moving(top.patch) if novelty > UNDISTURBED else surface.is_stirring(top.patch)
             return top.view is View.SAME and not (is_restless or surface.is_touched(top.patch, ()))
-        return any(top in other.later for other in places.all) and places.is_calm(top)
+        return places.is_calm(top)
 
     return [top.patch for top in places.faces if top.stirred and not top.later and is_due(top)]
 
@@ -30,17 +30,17 @@ def landed_on_a_pile(places: KnownPlaces, box: Box, picture: Image, surface: Sur
     near = [known for known in places.all if known.place.id and known.patch.overlaps(upright(box))]
     pile = [known for known in places.faces if known in near]
     snapshot = next((known.snapshot for known in reversed(pile) if known.snapshot), None)
-    if not snapshot or not any(known.is_covered or surface.novelty(known.patch) > CALM for known in pile):
+    if not snapshot or not any(known.is_covered or known.stirred or surface.novelty(known.patch) > CALM for known in pile):
         return None
-    # More than two cards' worth of change is a hand. Comparing snapshots is dear, so that is seen to first.
-    if surface.novelty(surroundings(pile[-1].patch)) > 0.22 or any(known.is_uncovered_again(picture) for known in pile):
+    # A change that is larger than any card is a hand. Comparing snapshots is dear, so that is seen to first.
+    if surface.spread([known.patch for known in pile]) > 1.5 or any(known.is_uncovered_again(picture) for known in pile):
         return None
-    # The lowest card lay on the bare table, where outlines are the most exact.
-    size, snapshot = min(pile, key=lambda known: is_partial(known.card)).patch, snapshot.moved(surface.from_first)
-    patch = snapshot.landing(picture, size)
-    if not patch or surface.has_changed_beside([patch], box):
-        patch = snapshot.aligned(picture).landing(picture, size) if surface.is_adrift else None
+    sizes = [known.patch for known in pile if not is_partial(known.card)] or [pile[0].patch]
+    size = replace(sizes[0], width=median(each.width for each in sizes), height=median(each.height for each in sizes))
+    patch = snapshot.moved(surface.from_first).landing(picture, size, shaky=surface.is_shaky)
     if not patch or surface.is_moving(patch) or not any(known.patch.contains(patch.centre, 1.3) for known in pile):
+        return None
+    if not surface.is_shaky and surface.has_changed_beside([patch], box):
         return None
     beside = (known for known in near if not (known.patch.overlaps(patch) or known.place.unreported))
     return None if any(known.view is View.CHANGED for known in beside) else patch
@@ -72,22 +72,21 @@ def unread_backs(
     return [SeenCard(shape, confidence=0.5, face_down=True) for shape in shapes]
 
 
-def unread_faces(faces: Sequence[Known], read: Sequence[SeenCard], picture: Image, surface: Surface) -> list[SeenCard]:
+def with_unread_faces(
+    faces: Sequence[Known], read: Sequence[SeenCard], picture: Image, surface: Surface
+) -> list[SeenCard]:
     """A top card's paper is still there, with other pips on it, though no other card was read. That is asked about."""
+    suspects = [card for card in read if any(known.may_lend_its_name(card, picture) for known in faces)]
     names = {known.card.card for known in faces}
-    others = [card.patch for card in read if not (is_partial(card) and card.card in names)]
-    faces = [known for known in faces if not is_partial(known.card)]  # The others' outlines are only guesses.
-    covered = {known.card.card for known in faces if known.is_covered}
-    # The corner of a lower card can claim the outline of a new one.
-    claimed = [card.patch for card in read if card.outlined and is_partial(card) and card.card in covered]
-    patches = [patch for patch in claimed if surface.news([patch], others, strictly=False) > UNDISTURBED]
-    patches += [
+    others = [card.patch for card in read if card not in suspects and not (is_partial(card) and card.card in names)]
+    misnamed = [card for card in suspects if surface.news([card.patch], others, strictly=False) > UNDISTURBED]
+    patches = [card.patch for card in misnamed] + [
         top.patch
         for top in faces
         if top.place.sure
-        and not top.later
+        and not (top.later or is_partial(top.card))  # Such an outline is only a guess.
         and UNDISTURBED < surface.novelty(top.patch) < 0.6
-        and not any(patch.contains(top.patch.centre) for patch in others)
+        and not any(patch.contains(top.patch.centre) for patch in others + [card.patch for card in misnamed])
         and (top.view is View.CHANGED or (top.view is View.SAME and len(top.showing(picture)) < len(top.corners)))
     ]
-    return [SeenCard(patch, None, 0.0, False) for patch in patches]
+    return [card for card in read if card not in misnamed] + [SeenCard(patch, None, 0.0, False) for patch in patches]

@@ -14,7 +14,7 @@ from vision.motion.glimpse import is_unmoved
 from vision.motion.snapshot import cut_out
 from vision.motion.surface import Surface
 from vision.observing.known import KnownPlaces, is_out_of_view
-from vision.observing.landing import as_a_back, landed_on_a_pile, stirred_tops, unread_backs, unread_faces
+from vision.observing.landing import as_a_back, landed_on_a_pile, stirred_tops, unread_backs, with_unread_faces
 from vision.reading import SeenCard
 from vision.recogniser import Recogniser
 from vision.tracking.observation import Find, Observation, View
@@ -131,7 +131,7 @@ class Observer:
                 skip = [index for each in known if each.is_covered for index in each.showing(picture)]
                 cards = self._read(self._steady_picture(box), box[:2], None if any_size else width, skip)
                 cards += unread_backs(self.known.lying, cards, box, known_width, surface)
-                finds += self._finds(cards + unread_faces(faces, cards, picture, surface), box)
+                finds += self._finds(with_unread_faces(faces, cards, picture, surface), box)
             else:
                 continue
             boxes.append(box)
@@ -161,8 +161,8 @@ class Observer:
         cards = self._read(cut_out(self._steady_picture(box), patch.shifted(-left, -top)), (left, top), patch.width)
         card = max(cards, key=_rank, default=SeenCard(patch, None, 0.0, False))
         is_askew = any(abs(math.sin(index.angle - patch.angle)) > 0.5 for index in card.indices)
-        # A card that is taken away leaves a change of just that shape too, but none of its paper.
-        has_left = not card.card and self.surface.novelty(patch) > 0.75
+        # A card or a hand that is taken away can leave a change of just that shape too, but the table shows in it.
+        has_left = not (card.card or card.outlined) and self.surface.bareness(patch) > 0.25
         if card.face_down or is_askew or has_left or sum(each.sure for each in cards) > 1:
             return None
         if is_partial(card) and any(face.shows_within(card, self._picture) for face in self.known.faces):

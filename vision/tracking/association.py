@@ -155,7 +155,7 @@ def predecessors(
         if old.best.face_down:
             return near and (left or old.glance.view is View.BURIED) and old not in gone
         # A card that is only covered may have a twin elsewhere, and a guess at a name makes no two cards one.
-        is_named = new.sure or not old.sure or (new.best.sure and new.name != JOKER and not is_covered(old, places))
+        is_named = new.sure or (new.name != JOKER and (not old.sure or (new.best.sure and not is_covered(old, places))))
         unseen = old.seen_at < new.read_at and not old.unreported and near and is_named
         return old.name is not None and (left or unseen)
 

@@ -121,7 +121,9 @@ class Tracker:
             in_full_view = not is_covered(place, self.places) and (
                 whole or not (find.touched or is_partial(card) or (place.sure and not card.sure))
             )
-            reshape = find.steady and (in_full_view or find.landed or is_partial(place.best))
+            # Where nothing has changed, an outline that lies elsewhere is wrong.
+            is_astray = find.news < limits.least_news / 4 and gap(place.patch, card.patch) > limits.in_place
+            reshape = find.steady and ((in_full_view and not is_astray) or find.landed or is_partial(place.best))
             place.presence = limits.enough
         else:
             evidence = math.log(max(card.confidence, 1e-3) / max(1 - card.confidence, 1e-3)) if card.sure else 0
