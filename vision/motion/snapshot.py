@@ -109,9 +109,15 @@ class Snapshot:
         """
         if (news := self._news(now := _levels(picture, self.window))) is None:
             return None
-        is_off = shaky and (window := self._aligned(now)).distance(self.window) > self.window.width / _SIDE / 2
-        if is_off and (found := replace(self, window=window).landing(picture, size)):
-            return found
+        if shaky and (window := self._aligned(now)).distance(self.window) > self.window.width / _SIDE / 2:
+            aligned = replace(self, window=window)
+            if (since := aligned._news(_levels(picture, window))) is None:
+                return None
+            if found := aligned._explained(since, size, shaky):
+                return found
+        return self._explained(news, size, shaky)
+
+    def _explained(self, news: Floats, size: RotatedRect, shaky: bool) -> RotatedRect | None:
         width, height = size.width, size.height
         changed, zoom = (news == 1).astype(np.uint8), _SIDE / self.window.width
         if cv2.countNonZero(changed) > 2 * _CARD_AREA:
@@ -119,7 +125,7 @@ class Snapshot:
         card = _fit(news, width * zoom, height * zoom)
         on_it, near_it = (changed & mask_of([card.scaled(size)], changed.shape) for size in (1.1, 1.6))
         # Thin lines are edges that the camera's motion has shifted.
-        beside = cv2.morphologyEx(near_it - on_it, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        beside = cv2.morphologyEx(near_it - on_it, cv2.MORPH_OPEN, np.ones((2 + shaky,) * 2, np.uint8))
         if not on_it.any() or cv2.countNonZero(beside) > _MOST_BESIDE * _CARD_AREA:
             return None
         if 2 * cv2.minEnclosingCircle(cv2.findNonZero(on_it))[1] < _LEAST_SPAN * card.height:
