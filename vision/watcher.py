@@ -81,6 +81,10 @@ class Watcher:
     def _is_idle(self) -> bool:
         return self.activity in ("waiting", "settled") and not self._asked_again
 
+    @property
+    def _is_calm(self) -> bool:
+        return self._looked_at - self._observer.surface.stirred_at > _CALM_AFTER
+
     def read_again(self) -> None:
         """The whole table is read and reported, even if nothing on it has changed."""
         self._asked_again = True
@@ -104,8 +108,8 @@ class Watcher:
             self.activity = "hand in view"
             return None
         self._owed, self._asked_again = self._owed or self._asked_again or observation.new_view, False
-        self._read_at = time if observation.finds else self._read_at
         table = tracker.update(observation)
+        self._read_at = time if observation.finds or table not in (None, self._table) else self._read_at
         observer.known.learn(tracker.places, frame.picture, time)
         for back in tracker.turned:
             self._recogniser.learn_back(back)
@@ -129,7 +133,7 @@ class Watcher:
 
     def _report(self, frame: Frame, table: Mapping[int, SeenCard]) -> Sighting | None:
         last, time = self._reported, frame.time
-        calm = time - self._observer.surface.stirred_at > _CALM_AFTER
+        calm = self._is_calm
         is_news, self._table = table != self._table, table
         if not (is_news or calm or self._owed) and time - self._sighted_at < _CALM_AFTER:
             self.activity = "reading" if self._tracker.is_busy else "hand in view"
@@ -153,9 +157,9 @@ class Watcher:
         """A question for each white patch that could hide one more card. It is asked once while these cards lie."""
         surface = self._observer.surface
         if not cards:
-            self._glare_ids, self._empty_at = [], frame.time
+            self._glare_ids, self._empty_at = [], frame.time if self._is_calm else self._empty_at
             return {}
-        # No card has got to where nothing has moved since the table was empty. A white sleeve that passes is no glare.
+        # No card has got to where nothing has moved since the table lay empty. A white sleeve that passes is no glare.
         questions = [
             each
             for each in hidden_by_glare(frame.picture, cards)

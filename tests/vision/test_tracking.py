@@ -287,6 +287,16 @@ def test_glare_that_is_there_with_the_cards_from_the_start_is_asked_about_in_the
     assert [name(card.seen) for card in table.cards] == ["9D", "None?"]
 
 
+@pytest.mark.parametrize("empty_for", [3, 8])
+def test_glare_that_comes_with_the_cards_is_in_their_first_report_and_its_advice_goes_with_them(recogniser, empty_for):
+    felt, watcher = demo.felt(SIZE), Watcher(recogniser, stacked_zones())
+    laid = cv2.circle(draw_table(felt, [Placed(sprites("9d")[0], 300, 400, WIDTH)])[0], (700, 150), 90, (255,) * 3, -1)
+    shots = enumerate([felt] * empty_for + [laid] * 5 + [felt] * 7)
+    tables = [table for number, shot in shots if (table := watcher.see(Frame(shot, number / 4)))]
+    assert {tuple(name(card.seen) for card in table.cards) for table in tables} == {(), ("9D", "None?")}
+    assert (any("glare" in table.troubles for table in tables), tables[-1].troubles) == (True, ())
+
+
 def test_a_back_that_is_turned_over_is_learned():
     table = Table(recogniser := Recogniser())
     table.lay({"back.1": (400, 130)})

@@ -65,7 +65,9 @@ def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits:
         return min(offset, limits.in_place) if on_it else offset, limits.nudge
     is_buried = any(other.id and other.patch.contains(place.patch.centre) for other in above(place, places))
     if place.name == JOKER and (is_buried or find.landed):
-        return gap(place.patch, card.patch), limits.in_place / 2  # A deck has two.
+        # A deck has two, so a change where one has lain for a while may be the other.
+        is_new = find.news > limits.least_news and place.seen_at - place.first_seen_at > limits.longest_wait
+        return gap(place.patch, card.patch), 0 if is_new else limits.in_place / 2
     if not is_buried:
         return offset, limits.nudge
     # A buried card comes to show only just where it lay.
@@ -124,7 +126,7 @@ def is_suspect(find: Find, place: Place, places: Sequence[Place], limits: Thresh
     card, name = find.card, name_of(find.card)
     pile = faces_under(card, [other for other in places if other.key < place.key])
     if name == JOKER and not is_partial(card):
-        if pile and pile[-1].name == JOKER:
+        if any(old.name == JOKER and (old is pile[-1] or place.offset(old.best) < limits.in_place / 2) for old in pile):
             return True
     elif any(old.name == name for old in pile):
         return True
@@ -157,7 +159,9 @@ def predecessors(
         # A card that is only covered may have a twin elsewhere, and a guess at a name makes no two cards one.
         is_named = new.sure or (new.name != JOKER and (not old.sure or (new.best.sure and not is_covered(old, places))))
         unseen = old.seen_at < new.read_at and not old.unreported and near and is_named
-        return old.name is not None and (left or unseen)
+        # On a pile, a doubtful reading may owe its name to the old card's corner.
+        is_a_guess = not new.best.sure and any(each is not old for each in faces_under(new.best, places))
+        return old.name is not None and (left or unseen) and not is_a_guess
 
     known = [*(place for place in places if place.id), *gone]
     pairs = [(new, old) for new in arrivals for old in known if new.name == old.name and may_have_moved(old, new)]
