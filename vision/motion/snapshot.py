@@ -22,6 +22,7 @@ _LEAST_SPAN = 0.8
 """In card heights. A card changes the picture from corner to corner, as a die or a coin does not."""
 _SAME_CORNER = 0.9
 """How well a corner must correlate with its earlier picture."""
+_NEXT_TO = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _MARGIN = 1.03
 """A card is cut out this much too large, since a clipped 8 reads as a 3."""
 
@@ -59,6 +60,11 @@ def _levels(picture: Image, window: RotatedRect) -> Floats:
     return cv2.GaussianBlur(grey.astype(np.float32), (3, 3), 0.55)
 
 
+def _beyond(levels: Floats, other: Floats) -> Floats:
+    """How far each pixel lies outside the range of the other picture's, there and next to it."""
+    return np.maximum(levels - cv2.dilate(other, _NEXT_TO), cv2.erode(other, _NEXT_TO) - levels)
+
+
 def _place(square: RotatedRect, side: int, x: float, y: float) -> tuple[float, float]:
     """Where a pixel of a square that was cut out lies in the picture that it was cut from."""
     across, down = ((at - (side - 1) / 2) * square.width / side for at in (x, y))
@@ -88,15 +94,16 @@ class Snapshot:
         x, y = _place(self.window, _SIDE, *((at - 1) / 3 - _SWAY + (_SIDE - 1) / 2 for at in (x, y)))
         return replace(self.window, x=x, y=y)
 
-    def _news(self, now: Floats) -> Floats | None:
+    def _news(self, now: Floats, *, loosely: bool = False) -> Floats | None:
         """For each pixel: 1 if it has changed, -1 if old ink or the table still shows, and 0 for paper on paper.
 
-        None if next to nothing has changed.
+        None if next to nothing has changed. `loosely` forgives a shift of one pixel.
         """
         middle = np.s_[(_SIDE - _CARD) // 2 : (_SIDE + _CARD) // 2 : 2]
         now = now * np.median((self.levels[::6, ::6] + 8) / (now[::6, ::6] + 8))  # The exposure may have changed.
         paper = max(1, float(np.percentile(self.levels[middle, middle], 90)))
-        changed = ((abs(now - self.levels) / paper - _NOISE) / (_INK - _NOISE)).clip(0, 1)
+        gap = np.maximum(_beyond(now, self.levels), _beyond(self.levels, now)) if loosely else abs(now - self.levels)
+        changed = ((gap / paper - _NOISE) / (_INK - _NOISE)).clip(0, 1)
         if np.count_nonzero(changed == 1) < _LEAST_CHANGE * _CARD_AREA:
             return None
         dark = ((1 - np.maximum(now, self.levels) / paper - 2 * _NOISE) / _INK).clip(0, 1)
@@ -110,14 +117,14 @@ class Snapshot:
         if (news := self._news(now := _levels(picture, self.window))) is None:
             return None
         if shaky and (window := self._aligned(now)).distance(self.window) > self.window.width / _SIDE / 2:
-            aligned = replace(self, window=window)
-            if (since := aligned._news(_levels(picture, window))) is None:
+            aligned = replace(self, window=window)  # The camera may have turned a little too.
+            if (since := aligned._news(_levels(picture, window), loosely=True)) is None:
                 return None
-            if found := aligned._explained(since, size, shaky):
+            if found := aligned._explained(since, size):
                 return found
-        return self._explained(news, size, shaky)
+        return self._explained(news, size)
 
-    def _explained(self, news: Floats, size: RotatedRect, shaky: bool) -> RotatedRect | None:
+    def _explained(self, news: Floats, size: RotatedRect) -> RotatedRect | None:
         width, height = size.width, size.height
         changed, zoom = (news == 1).astype(np.uint8), _SIDE / self.window.width
         if cv2.countNonZero(changed) > 2 * _CARD_AREA:
@@ -125,7 +132,7 @@ class Snapshot:
         card = _fit(news, width * zoom, height * zoom)
         on_it, near_it = (changed & mask_of([card.scaled(size)], changed.shape) for size in (1.1, 1.6))
         # Thin lines are edges that the camera's motion has shifted.
-        beside = cv2.morphologyEx(near_it - on_it, cv2.MORPH_OPEN, np.ones((2 + shaky,) * 2, np.uint8))
+        beside = cv2.morphologyEx(near_it - on_it, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
         if not on_it.any() or cv2.countNonZero(beside) > _MOST_BESIDE * _CARD_AREA:
             return None
         if 2 * cv2.minEnclosingCircle(cv2.findNonZero(on_it))[1] < _LEAST_SPAN * card.height:

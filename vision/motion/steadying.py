@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Floats, Image
+from vision.motion.glimpse import differences, edges, share
 
 _FEWEST_POINTS = 10
 _LEAST_SPREAD = 0.13
@@ -12,6 +13,8 @@ _SLOW = 3
 """In pixels a step. On a plain table, marks that all creep along together show a sway. Faster ones are pushed."""
 _JITTER = 0.2
 """In pixels. Less than this counts as no motion, so that a fixed camera stays exactly fixed."""
+_REACH = 16
+"""In pixels. How far a camera over a plain table may slip unnoticed, and be found again."""
 _RENEW_BELOW, _RENEW_AFTER = 0.6, 1.5
 """A new key frame is taken when this share of its points agrees, or after so many seconds."""
 
@@ -20,6 +23,23 @@ def largest_shift(motion: Floats, shape: tuple[int, ...]) -> float:
     """How far a motion takes the corner of a picture that it takes furthest."""
     corners = np.array([(0, 0, 1), (shape[1], 0, 1), (0, shape[0], 1), (shape[1], shape[0], 1)])
     return float(np.linalg.norm(corners @ motion.T - corners, axis=1).max())
+
+
+def slip(before: Image, now: Image, levels: int) -> Floats | None:
+    """The shift that accounts for most of what has changed. On a plain table, only the cards show a bump."""
+    changed = differences(now, before, levels, loosely=True)
+    if not cv2.hasNonZero(changed) or share(changed, marks := edges(before, levels)) < 0.2:
+        return None
+    x, y, width, height = cv2.boundingRect(marks)
+    wider = cv2.copyMakeBorder(now[..., 1], *[_REACH] * 4, cv2.BORDER_REPLICATE)
+    around = wider[y : y + height + 2 * _REACH, x : x + width + 2 * _REACH]
+    misfits = cv2.matchTemplate(around, before[y : y + height, x : x + width, 1], cv2.TM_SQDIFF)
+    best = cv2.minMaxLoc(cv2.resize(misfits, None, fx=5, fy=5, interpolation=cv2.INTER_CUBIC))[2]
+    motion = np.eye(3)
+    motion[:2, 2] = (np.array(best) - 2) / 5 - _REACH
+    moved = cv2.warpAffine(before, motion[:2], changed.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    left = differences(now, moved, levels, loosely=True)
+    return motion if cv2.countNonZero(left) < cv2.countNonZero(changed) / 2 else None
 
 
 class CameraMotion:
@@ -80,14 +100,14 @@ class CameraMotion:
         agree = inliers.ravel() > 0
         if motion is None or agree.mean() < 0.4:
             return None, 0
-        share = agree.sum() / len(self._points)
+        agreeing = agree.sum() / len(self._points)
         if agree.sum() >= _FEWEST_POINTS and (start[agree].std(axis=0) / grey.shape[::-1]).min() > _LEAST_SPREAD:
             self.lost = False
-            return np.vstack([motion, (0, 0, 1)]), share
+            return np.vstack([motion, (0, 0, 1)]), agreeing
         steps = end - guess[found > 0]
         if np.count_nonzero(np.hypot(*steps.T) < _JITTER) > 2:
-            return self._since_key, share  # Under a swaying camera, nothing stays put.
+            return self._since_key, agreeing  # Under a swaying camera, nothing stays put.
         x, y = np.median(steps[agree], axis=0)
         if agree.mean() < 0.5 or np.hypot(x, y) > _SLOW:
             return None, 0
-        return np.array([(1, 0, x), (0, 1, y), (0, 0, 1)]) @ self._since_key, share
+        return np.array([(1, 0, x), (0, 1, y), (0, 0, 1)]) @ self._since_key, agreeing

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.geometry import Box, Floats, Image, RotatedRect, upright
 from vision.motion.glimpse import differences, edges, ghosts, grown, mask_of, relighting, shadows, share
-from vision.motion.steadying import CameraMotion, largest_shift
+from vision.motion.steadying import CameraMotion, largest_shift, slip
 
 _CHANGE = 11
 """In a glimpse's levels. Raising it ignores more noise and shadow, and misses backs of the table's own colour."""
@@ -52,22 +52,17 @@ class Surface:
         self._began_at = time
 
     def update(self, glimpse: Image, time: float, *, has_cards: bool) -> None:
-        self._time, step = time, None
+        self._time = time
         if self._is_new(glimpse):
-            self._last_glimpse, step = glimpse, self._camera.step(glimpse, time)
-        if step is not None:
-            self._view, self._camera_moved_at = step @ self._view, time
-            self._zone_view = self._zone_view if self._camera.lost else step @ self._zone_view
-            if largest_shift(self._view, self._shape) > _REDRAW_AFTER * max(self._shape):
-                self._redraw(glimpse)
-            self._to_table = np.linalg.inv(self._view) @ self._shrink
-            self.from_first = np.linalg.inv(self._shrink) @ step @ self._shrink @ self.from_first
-        if step is not None or len(self._masks) > _MOST_MASKS:
-            self._masks.clear()
-        reaimed = step is not None and largest_shift(self._zone_view, self._shape) > _REAIMED * max(self._shape)
-        if reaimed or (self._camera.lost and not has_cards):
+            self._last_glimpse = glimpse
+            self._follow(self._camera.step(glimpse, time), glimpse)
+        if self._camera.lost and has_cards:
+            self._follow(slip(self._settled, self._steadied(glimpse), _CHANGE), glimpse)
+        elif self._camera.lost:
             self._zone_view = np.eye(3)
-        previous, self._now = self._now, self._warped(glimpse, np.linalg.inv(self._view), self._settled)
+        if len(self._masks) > _MOST_MASKS:
+            self._masks.clear()
+        previous, self._now = self._now, self._steadied(glimpse)
         previous = self._follow_exposure(previous)
         self._moving = differences(self._now, previous, _CHANGE, loosely=True)
         self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=self._is_shaken)
@@ -75,6 +70,22 @@ class Surface:
         self._foreign, self._worked_out = differences(self._now, self._bare, _CHANGE), {}
         if cv2.countNonZero(self._moving) > 5:
             self._moved_at[self._moving > 0], self.stirred_at = time, time
+
+    def _follow(self, step: Floats | None, glimpse: Image) -> None:
+        """Take in a motion of the camera."""
+        if step is None:
+            return
+        self._view, self._camera_moved_at, self._masks = step @ self._view, self._time, {}
+        self._zone_view = self._zone_view if self._camera.lost else step @ self._zone_view
+        if largest_shift(self._zone_view, self._shape) > _REAIMED * max(self._shape):
+            self._zone_view = np.eye(3)
+        if largest_shift(self._view, self._shape) > _REDRAW_AFTER * max(self._shape):
+            self._redraw(glimpse)
+        self._to_table = np.linalg.inv(self._view) @ self._shrink
+        self.from_first = np.linalg.inv(self._shrink) @ step @ self._shrink @ self.from_first
+
+    def _steadied(self, glimpse: Image) -> Image:
+        return self._warped(glimpse, np.linalg.inv(self._view), self._settled)
 
     def _is_new(self, glimpse: Image) -> bool:
         return cv2.countNonZero(differences(glimpse, self._last_glimpse, _CHANGE - 3)) > 12

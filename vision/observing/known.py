@@ -39,11 +39,12 @@ class Known:
     was_clear: bool = False
     """No hand was on it then."""
     corners: list[Image] = field(default_factory=list)
-    middle: Image | None = None
     later: list["Known"] = field(default_factory=list)
     remembered: RotatedRect | None = None
     """Where on the table the surface remembers it."""
     snapshot: Snapshot | None = None
+    middle: Image | None = None
+    """Its face, when the snapshot was taken."""
     stirred: bool = False
     """Something has gone on around it since its snapshot."""
     glance: Glance | None = None
@@ -77,7 +78,7 @@ class Known:
         """Whether an index of its own looks as it did, though it lies well inside that card or gave it its name."""
         named_by = card.indices if card.card == self.card.card else ()
         return any(
-            any(map(own.is_about, named_by)) or (not self.later and card.patch.contains(own.centre, 0.7))
+            any(map(own.is_about, named_by)) or (not self.is_covered and card.patch.contains(own.centre, 0.7))
             for own in self.showing(picture)
         )
 
@@ -90,13 +91,22 @@ class Known:
         showing = self.showing(picture) if self.was_clear and gap(self.patch, card.patch) > 0.1 else []
         return bool(card.indices) and all(any(map(index.is_about, showing)) for index in card.indices)
 
+    def _has_its_face_at(self, patch: RotatedRect, picture: Image, least: float) -> bool:
+        angle = patch.angle + math.pi * (math.cos(patch.angle - self.patch.angle) < 0)
+        there = replace(self.patch, x=patch.x, y=patch.y, angle=angle).scaled(0.7)
+        return self.middle is not None and still_shows(self.middle, picture, there, least)
+
     def may_be_misread_as(self, card: SeenCard, picture: Image) -> bool:
         """Whether a reading with another name, and a trace of doubt, has just this card's picture. It was nudged."""
-        if self.middle is None or self.is_covered or card.card == self.card.card or card.confidence > 0.99:
+        if self.is_covered or card.card == self.card.card or card.confidence > 0.99:
             return False
-        angle = card.patch.angle + math.pi * (math.cos(card.patch.angle - self.patch.angle) < 0)
-        there = replace(self.patch, x=card.patch.x, y=card.patch.y, angle=angle).scaled(0.7)
-        return self.patch.contains(there.centre) and still_shows(self.middle, picture, there, 0.8)
+        return self.patch.contains(card.patch.centre) and self._has_its_face_at(card.patch, picture, 0.8)
+
+    def is_hidden_by(self, card: SeenCard, picture: Image) -> bool:
+        """Whether a reading has this card's name and another's picture. Only this card's corners still show."""
+        if self.middle is None or self.is_covered or card.card != self.card.card or not self.patch.overlaps(card.patch):
+            return False
+        return not any(self._has_its_face_at(patch, picture, 0.5) for patch in (card.patch, self.patch))
 
     def is_uncovered_again(self, picture: Image) -> bool:
         """All its indices show as they did, though later cards lay on some."""
@@ -189,7 +199,6 @@ class KnownPlaces:
         if is_renewed:
             known.noted, known.was_clear, known.card = place.best, place.was_clear, self.in_picture(place.best)
             known.corners = [thumbnail(picture, index) for index in known.card.indices]
-            known.middle = thumbnail(picture, known.patch.scaled(0.7))
         elif place.read_at == time and place.was_clear:
             # It was read though its corners look different, so the light has changed or it has shifted.
             for number, index in enumerate(known.card.indices):
@@ -204,4 +213,4 @@ class KnownPlaces:
             # With a hand in the snapshot, its leaving would pass for a card that lands.
             if known.stirred and is_calm and not surface.is_touched(known.patch, [each.patch for each in self.lying]):
                 known.snapshot = Snapshot.take(picture, known.patch).moved(np.linalg.inv(surface.from_first))
-                known.stirred = False
+                known.middle, known.stirred = thumbnail(picture, known.patch.scaled(0.7)), False

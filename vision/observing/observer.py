@@ -165,6 +165,8 @@ class Observer:
         has_left = not (card.card or card.outlined) and self.surface.bareness(patch) > 0.25
         if card.face_down or is_askew or has_left or sum(each.sure for each in cards) > 1:
             return None
+        if any(face.is_hidden_by(card, self._picture) for face in self.known.faces):
+            card = SeenCard(patch, None, 0.0, False)
         if is_partial(card) and any(face.shows_within(card, self._picture) for face in self.known.faces):
             return None  # An old corner shows within the cut, so what has come does not lie on top.
         if card.indices and not card.outlined:

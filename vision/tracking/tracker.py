@@ -131,7 +131,9 @@ class Tracker:
             before = 0 if has_moved and not find.steady else place.presence
             # A phone sends few pictures of a still table. What has lain through such a gap counts for those not sent.
             looks = 1 if has_moved else min(max(1, (self._time - place.read_at) / limits.bare_for), limits.enough)
-            place.presence = min(before + looks * weight * max(evidence, limits.weak), limits.enough)
+            # A weak reading where nothing has changed is of old cards, or of a pattern.
+            weak = limits.weak * (find.landed or card.sure or find.news > limits.least_news / 2)
+            place.presence = min(before + looks * weight * max(evidence, weak), limits.enough)
             # An outline that is guessed from one corner does not replace one that was seen there.
             reshape = has_moved or not is_partial(card) or is_partial(place.best) or not place.best.sure
         place.read(card, weight, reshape=reshape)
