@@ -66,7 +66,7 @@ def test_a_moving_thing_is_never_still_however_long_the_camera_has_run(start):
     surface = Surface(glimpse := glimpse_of(felt), glimpse.shape[1] / SIZE[0], start)
     for step in range(1, 7):
         picture = draw_table(felt, [Placed(sprites("qh")[0], 350 + 40 * step, 270, WIDTH)])[0]
-        surface.update(glimpse_of(picture), start + step / 10, has_cards=False)
+        surface.update(glimpse_of(picture), start + step / 10)
         assert surface.is_moving(place)
 
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Floats, Image
-from vision.motion.glimpse import differences, edges, share
+from vision.motion.glimpse import differences, edges
 
 _FEWEST_POINTS = 10
 _LEAST_SPREAD = 0.13
@@ -27,19 +27,18 @@ def largest_shift(motion: Floats, shape: tuple[int, ...]) -> float:
 
 def slip(before: Image, now: Image, levels: int) -> Floats | None:
     """The shift that accounts for most of what has changed. On a plain table, only the cards show a bump."""
-    changed = differences(now, before, levels, loosely=True)
-    if not cv2.hasNonZero(changed) or share(changed, marks := edges(before, levels)) < 0.2:
+    x, y, width, height = cv2.boundingRect(edges(before, levels))
+    if not width:
         return None
-    x, y, width, height = cv2.boundingRect(marks)
     wider = cv2.copyMakeBorder(now[..., 1], *[_REACH] * 4, cv2.BORDER_REPLICATE)
     around = wider[y : y + height + 2 * _REACH, x : x + width + 2 * _REACH]
     misfits = cv2.matchTemplate(around, before[y : y + height, x : x + width, 1], cv2.TM_SQDIFF)
     best = cv2.minMaxLoc(cv2.resize(misfits, None, fx=5, fy=5, interpolation=cv2.INTER_CUBIC))[2]
     motion = np.eye(3)
     motion[:2, 2] = (np.array(best) - 2) / 5 - _REACH
-    moved = cv2.warpAffine(before, motion[:2], changed.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-    left = differences(now, moved, levels, loosely=True)
-    return motion if cv2.countNonZero(left) < cv2.countNonZero(changed) / 2 else None
+    moved = cv2.warpAffine(before, motion[:2], now.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    left, changed = (cv2.countNonZero(differences(now, each, levels, loosely=True)) for each in (moved, before))
+    return motion if left < changed / 2 else None
 
 
 class CameraMotion:

@@ -51,21 +51,24 @@ class Surface:
         self._camera_moved_at = self.stirred_at = -np.inf
         self._began_at = time
 
-    def update(self, glimpse: Image, time: float, *, has_cards: bool) -> None:
+    def update(self, glimpse: Image, time: float, cards: Sequence[RotatedRect] = ()) -> None:
         self._time = time
         if self._is_new(glimpse):
             self._last_glimpse = glimpse
             self._follow(self._camera.step(glimpse, time), glimpse)
-        if self._camera.lost and has_cards:
-            self._follow(slip(self._settled, self._steadied(glimpse), _CHANGE), glimpse)
-        elif self._camera.lost:
+        if self._camera.lost and not cards:
             self._zone_view = np.eye(3)
         if len(self._masks) > _MOST_MASKS:
             self._masks.clear()
         previous, self._now = self._now, self._steadied(glimpse)
         previous = self._follow_exposure(previous)
-        self._moving = differences(self._now, previous, _CHANGE, loosely=True)
         self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=self._is_shaken)
+        may_have_slipped = self._camera.lost and all(self.novelty(card) > 0.05 for card in cards)
+        if cards and may_have_slipped and (step := slip(self._settled, self._now, _CHANGE)) is not None:
+            self._follow(step, glimpse)
+            self._now = self._steadied(glimpse)
+            self._unsettled = differences(self._now, self._settled, _CHANGE, loosely=True)
+        self._moving = differences(self._now, previous, _CHANGE, loosely=True)
         self._unread = differences(self._now, self._read, _CHANGE, loosely=self._is_shaken) & self._unsettled
         self._foreign, self._worked_out = differences(self._now, self._bare, _CHANGE), {}
         if cv2.countNonZero(self._moving) > 5:

@@ -45,8 +45,10 @@ class Known:
     snapshot: Snapshot | None = None
     middle: Image | None = None
     """Its face, when the snapshot was taken."""
+    is_reread: bool = False
+    """It has been read since its snapshot, so the surface may have taken in a card that landed on it."""
     stirred: bool = False
-    """Something has gone on around it since its snapshot."""
+    """Something has gone on around it since then."""
     glance: Glance | None = None
 
     @property
@@ -209,8 +211,9 @@ class KnownPlaces:
             known.remembered, known.glance = place.patch, None
         if place.id and not (known.card.face_down or place.vacated or known.later):
             is_calm = self.is_calm(known)
+            known.is_reread |= is_renewed and bool(known.snapshot)
             known.stirred |= is_renewed or not (is_calm and known.snapshot)
             # With a hand in the snapshot, its leaving would pass for a card that lands.
             if known.stirred and is_calm and not surface.is_touched(known.patch, [each.patch for each in self.lying]):
                 known.snapshot = Snapshot.take(picture, known.patch).moved(np.linalg.inv(surface.from_first))
-                known.middle, known.stirred = thumbnail(picture, known.patch.scaled(0.7)), False
+                known.middle, known.stirred, known.is_reread = thumbnail(picture, known.patch.scaled(0.7)), False, False

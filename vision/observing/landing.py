@@ -20,7 +20,7 @@ def stirred_tops(places: KnownPlaces, surface: Surface) -> list[RotatedRect]:
         if (novelty := surface.novelty(top.patch)) > CALM:
             is_restless = surface.is_moving(top.patch) if novelty > UNDISTURBED else surface.is_stirring(top.patch)
             return top.view is View.SAME and not (is_restless or surface.is_touched(top.patch, ()))
-        return places.is_calm(top)
+        return (top.is_reread or any(top in other.later for other in places.all)) and places.is_calm(top)
 
     return [top.patch for top in places.faces if top.stirred and not top.later and is_due(top)]
 
@@ -31,7 +31,7 @@ def landed_on_a_pile(places: KnownPlaces, box: Box, picture: Image, surface: Sur
     pile = [known for known in places.faces if known in near]
     snapshot = next((known.snapshot for known in reversed(pile) if known.snapshot), None)
     if not snapshot or not any(
-        known.is_covered or known.stirred or surface.novelty(known.patch) > CALM for known in pile
+        known.is_covered or known.is_reread or surface.novelty(known.patch) > CALM for known in pile
     ):
         return None
     # A change that is larger than any card is a hand. Comparing snapshots is dear, so that is seen to first.

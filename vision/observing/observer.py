@@ -57,7 +57,7 @@ class Observer:
             return self._begin(picture, glimpse, time, self._read(picture, (0, 0), None))
         self._recent.append((picture, glimpse))
         surface, known, before = self.surface, self.known.all, self.surface.from_first
-        surface.update(glimpse, time, has_cards=bool(known))
+        surface.update(glimpse, time, [each.patch for each in known if each.place.id])
         self.known.look(picture, camera_moved=surface.from_first is not before)
         if surface.is_strange and not any(each.showing(picture) for each in known):
             # The camera was aimed anew or the light was changed, unless someone is only leaning over the table.

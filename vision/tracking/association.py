@@ -47,7 +47,7 @@ def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
         return True
     # A new card on a pile is often misread as one whose corner shows from under it.
     is_weak = card.outlined and not (card.sure or find.touched or is_partial(place.best))
-    if place.sure and is_weak and find.news > 2 * limits.least_news:
+    if place.sure and is_weak and find.news > limits.least_news * (0.5 if find.landed else 2):
         return True
     # Another name is a misreading only where nothing has changed, or a hand covers part of the old card.
     is_misread = find.news < limits.least_news / 4 or (find.touched and still_shows and not card.sure)

@@ -146,9 +146,7 @@ class Place:
                 self.best = replace(self.best, patch=card.patch, indices=card.indices)
             elif reshape or (card.sure and not self.best.sure):
                 self.best = card
-        elif not (self.id and self.sure) and (
-            self.name is None or self.names.chance(name_of(card)) > self.names.chance(self.name)
-        ):
+        elif not (self.id and self.sure) and self.names.chance(name_of(card)) > self.names.chance(self.name):
             self.best = card
 
     def is_agreed(self, least: float) -> bool:
