@@ -172,7 +172,7 @@ def _noise() -> Image:
 def through_webcam(shots: Iterable[Image], rng: Random) -> Iterator[Image]:
     """As CHEAP_WEBCAM.shoot gives them, but in 8-bit arithmetic, which is four times as quick."""
     lamp, share = np.diag(CHEAP_WEBCAM.lamp), CHEAP_WEBCAM.noise / 16
-    last = lit = np.empty(0)
+    last: Image | None = None
     for shot in shots:
         x, y = rng.randrange(256), rng.randrange(256)
         if shot is not last:

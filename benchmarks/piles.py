@@ -107,8 +107,9 @@ def main(art: Path, piles: int, seed: str, hands: bool, sway: float) -> None:
         film = Film(surface, CARD_WIDTH, random_hand(library, rng, ARM), rng) if hands else None
         if film:
             film.sway = sway
-        counts.update(play_pile(surface, sprites, rng, deck.language == Language.DUTCH, film))
-    click.echo(dict(counts))
+        counts.update(verdicts := play_pile(surface, sprites, rng, deck.language == Language.DUTCH, film))
+        faults = [f"{sprite.card} {how}" for sprite, how in zip(sprites, verdicts, strict=True) if "no tap" not in how]
+        click.echo(f"{number + 1} piles: {dict(counts)} {', '.join(faults)}")
 
 
 if __name__ == "__main__":
