@@ -133,6 +133,40 @@ def _one_missed(table: Table, cards: Sides) -> None:
     return table.look()
 
 
+def _misread(table: Table, cards: Sides, *, sure: bool = True) -> None:
+    """The camera gets the last card wrong, and the GM taps it and names it."""
+    *others, (side, name) = ((side, name) for side in sorted(cards) for name in cards[side])
+    for each in others:
+        table.place(*each)
+    table.place(side, _alike(table, name), sure=sure)
+    table.look()
+    table.send({"type": "fix", "id": table.spot(table.lying[-1]).id, "card": table.campaign.game.written([name])})
+
+
+def _alike(table: Table, name: str) -> str:
+    """Another card that would be played as this one is: of its rank, if there is one."""
+    game = table.campaign.game
+    rank_of = {card: pack.face(card).traits.get("rank") for pack in game.packs for card in pack.cards}
+    others = (card for card in game.cards if card != name)
+    return min(others, key=lambda card: rank_of.get(card) != rank_of.get(upright(name)))
+
+
+def _in_doubt(table: Table, cards: Sides) -> None:
+    _misread(table, cards, sure=False)
+
+
+def _across_a_restart(table: Table, cards: Sides) -> None:
+    """Upcard starts again before the last card, and the camera then gives the others new ids."""
+    *others, last = ((side, name) for side in sorted(cards) for name in cards[side])
+    for each in others:
+        table.place(*each)
+    table.look()
+    table.restart()
+    table.look()
+    table.place(*last)
+    table.look()
+
+
 def _second_try(table: Table, cards: Sides) -> None:
     """A side is mistyped, the verdict is undone, and the side is typed again."""
     if len(cards) == 1:
@@ -171,7 +205,8 @@ def same_cards(table: Table, rng: Random) -> None:
     if len(task.cards) > 1 and not table.campaign.game.source and rng.random() < 0.5:
         return _several_hands(table, rng, task.cards)
     _play(expected, task)
-    for way in (_typed_apart, Table.photograph, _laid, _held_up, _in_an_outage, _one_missed, _second_try):
+    mishaps = _in_an_outage, _one_missed, _second_try, _misread, _in_doubt, _across_a_restart
+    for way in (_typed_apart, Table.photograph, _laid, _held_up, *rng.sample(mishaps, 3)):
         _play(other := table.fork(), task, way)
         keys = (*_OF_THE_TASK, "total", "headline")
         if expected.view()["results"] and not expected.view()["cards"]:

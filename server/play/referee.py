@@ -10,6 +10,7 @@ from rules.commands import Correct
 from rules.errors import IllegalError, MalformedError
 from rules.events import Closed, Corrected
 from rules.game import Interpretation
+from rules.packs import upright
 from rules.state import GM, PLAYER, Result
 from rules.transaction import Command, Phase, Step, Transaction
 from server.play import lying, seeing
@@ -223,7 +224,8 @@ class Referee:
             return
         if spread.lifted and any(card.side in sides for card in spread.typed) and mode in ("play", "auto"):
             self._cut_short(spread.typed, unseen=False)
-        way = self._way(spots, owner) if mode == "auto" else mode
+        copies = self._copies_typed(spots, owner) if evidence == "typed" else []
+        way = self._way(spots, owner, copies) if mode == "auto" else mode
         if owner and way in ("replace", "add"):
             raise IllegalError("Only the GM can change cards that were played.")
         if way == "play":
@@ -238,8 +240,7 @@ class Referee:
             self._claim(spots, owner)
         table = spread.table()
         among = [card for card in among if tx.game.is_in_hand(tx.state, table, face_of(card), owner)]
-        if way == "add":
-            among = [card for card in among if not card.read]
+        among = [card for card in among if not (card.read if way == "add" else way == "join" and card in copies)]
         disputed = _disputed(among, spots) if (mode, way) == ("auto", "play") and not spread.blind else []
         among = [card for card in among if card not in disputed]
         told = spread.tell(spots, evidence, among, whole=way in ("play", "replace"), over_backs=tx.game.whole_sides)
@@ -249,12 +250,20 @@ class Referee:
         if not owner and way in ("play", "replace"):
             spread.accept_count()
 
-    def _way(self, spots: Sequence[Spot], owner: str | None) -> Mode | Literal["join"]:
+    def _copies_typed(self, spots: Sequence[Spot], owner: str | None) -> list[PhysicalCard]:
+        """Someone who types one card twice means two cards, if a deck has several of it."""
+        (spot, *others), tx = spots, self.tx
+        if others or all(tx.game.cards_of(key).count(upright(spot.card or "")) < 2 for key in tx.state.decks):
+            return []
+        typed = (card for card in self.spread.in_play if not card.seen and card.owner == (spot.owner or owner))
+        return [card for card in typed if (card.side, card.card) == (spot.side, spot.card)]
+
+    def _way(self, spots: Sequence[Spot], owner: str | None, copies: Sequence[PhysicalCard]) -> Mode | Literal["join"]:
         """What someone most likely means by cards that they give with no mode. "join" adds only those that are new."""
         tx, spread, shown = self.tx, self.spread, self.tx.state.open
         if shown and tx.phase is Phase.OPEN and not spread.blind and (not owner or shown.character in (None, owner)):
             given = {(spot.side, spot.card) for spot in spots}
-            counted = {(card.side, card.card) for card in spread.counted}
+            counted = {(card.side, card.card) for card in spread.counted if card not in copies}
             if given <= counted and (owner or not tx.game.whole_sides):
                 return "join"
             one_side = not owner and len({spot.side for spot in spots}) < len(tx.game.sides)

@@ -673,3 +673,12 @@ def test_a_groups_card_can_be_corrected_after_a_member_played_nothing_and_was_ex
     draconis.enter(gm="kh", player="10c")
     draconis.do("correct", result=draconis.state.results[-1].id, gm="2h")
     assert lines(draconis) == ["0 against 2", "10 against 2"]
+
+
+@pytest.mark.parametrize("draw, hands", [(1, [1, 1]), (2, [2])])
+def test_a_card_that_the_deck_has_several_of_counts_each_time_that_it_is_typed(begin, draw, hands):
+    top = 'format = 2\ntitle = "Copies"\n[piles.deck]\ncopies = 2\n[sheet]\nGrit = 1\n'
+    table = begin(load_game(f'{top}[[moves]]\nadd = "Grit"\ndraw = {draw}'), "Ada", "Bo")
+    for _ in range(2):
+        table.do("cards", mode="auto", player="7h")
+    assert summary(table, "cards") == [(["7H"] * count,) for count in hands]
