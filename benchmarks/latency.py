@@ -18,7 +18,7 @@ from rules.draconis.scoring import total
 from vision.photos import as_jpeg
 from vision.scenes.film import FRAMES_A_SECOND
 
-NOTE_VERDICTS = """() => {
+_NOTE_VERDICTS = """() => {
   window.verdicts = [];
   const note = () => verdicts.push([Date.now() / 1000, document.querySelector(".result .line")?.textContent]);
   const changes = { subtree: true, childList: true, characterData: true };
@@ -29,7 +29,8 @@ NOTE_VERDICTS = """() => {
 @click.command()
 @art_option
 @click.option("--tasks", default=20)
-def main(art: Path, tasks: int) -> None:
+@click.option("--rate", default=30, help="The camera's frames a second.")
+def main(art: Path, tasks: int, rate: int) -> None:
     delays = []
     for players, habits, dutch in evenings(held_out_library(art), tasks, "report", ["a hand moving beside the cards"]):
         # Drawing takes longer than playing, so the evening is filmed first.
@@ -40,7 +41,7 @@ def main(art: Path, tasks: int) -> None:
         ]
         with (
             tempfile.TemporaryDirectory() as data,
-            streaming_camera(players.surface) as camera,
+            streaming_camera(players.surface, rate) as camera,
             Running(Path(data), "--game", "draconis", "--camera", camera.url) as upcard,
             sync_playwright() as playwright,
         ):
@@ -48,7 +49,7 @@ def main(art: Path, tasks: int) -> None:
             upcard.ok("/api/preferences", {"dutch": dutch})
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             page.goto(upcard.link("/"))
-            page.evaluate(NOTE_VERDICTS)
+            page.evaluate(_NOTE_VERDICTS)
             upcard.wait_for(lambda view: view["reader"]["state"] == "waiting")
             started, landed = time.time(), dict[int, float]()
             for number, (jpeg, task) in enumerate(film):

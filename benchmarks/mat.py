@@ -29,7 +29,7 @@ from vision.watcher import Frame, Watcher
 from vision.zones import WHOLE_PICTURE, Zones, moved
 
 SIZE = (1280, 720)
-WHITE, PALE_GREEN = (240, 242, 242), (170, 205, 150)
+_PAPER = (240, 242, 242)
 _A4 = (210, 297)
 _MARGIN = 18
 """What the printer leaves white, in pixels."""
@@ -54,16 +54,15 @@ def printed(browser: Browser, running: Running, *, tinted: bool) -> tuple[Image,
     return np.hstack(sheets), running.view("gm")["zones"]
 
 
-def play(mat: Image, zones: Zones, paper: tuple[int, int, int] | None, library: Library, rng: Random) -> Counter[str]:
+def play(mat: Image, zones: Zones, library: Library, rng: Random) -> Counter[str]:
     """The bare mat, and then a face and a back, each laid by a hand in some place and swept away."""
     scale, angle = rng.uniform(0.4, 0.55), rng.choice([0, np.pi]) + rng.gauss(0, 0.04)
     onto = cv2.getRotationMatrix2D((mat.shape[1] / 2, len(mat) / 2), np.degrees(angle), scale)
     onto[:, 2] += np.subtract(SIZE, mat.shape[1::-1]) / 2
     corners = np.c_[np.multiply(WHOLE_PICTURE, mat.shape[1::-1]), np.ones(4)] @ onto.T / SIZE
     zones, surface = moved(zones, WHOLE_PICTURE, tuple(corners.tolist())), random_surface(*SIZE, library, rng)
-    if paper:
-        sharp = cv2.GaussianBlur((mat * np.array(paper) / 255).astype(np.uint8), (0, 0), 0.4 / scale)
-        surface = cv2.warpAffine(sharp, onto, SIZE, surface.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+    sharp = cv2.GaussianBlur((mat * np.array(_PAPER) / 255).astype(np.uint8), (0, 0), 0.4 / scale)
+    surface = cv2.warpAffine(sharp, onto, SIZE, surface.copy(), borderMode=cv2.BORDER_TRANSPARENT)
     film, light = Film(surface, 63 * 4 * scale, random_hand(library, rng, ARM), rng), rng.random()
     watcher, frames, tally = Watcher(Recogniser(), zones), count(), Counter[str]()
     table: list[tuple[str, str, bool]] = []
@@ -103,13 +102,8 @@ def main(art: Path, tables: int, seed: int) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         (tinted, zones), (plain, _) = (printed(browser, running, tinted=each) for each in (True, False))
     library = held_out_library(art)
-    for name, mat, paper in (
-        ("no mat", plain, None),
-        ("tinted, on white paper", tinted, WHITE),
-        ("untinted, on pale green paper", plain, PALE_GREEN),
-        ("untinted, on white paper", plain, WHITE),
-    ):
-        tallies = (play(mat, zones, paper, library, Random(f"{seed} {number}")) for number in range(tables))
+    for name, mat in (("tinted", tinted), ("untinted", plain)):
+        tallies = (play(mat, zones, library, Random(f"{seed} {number}")) for number in range(tables))
         click.echo(f"{name}: {dict(sorted(sum(tallies, Counter[str]()).items()))}")
 
 

@@ -8,7 +8,6 @@ import json
 import shutil
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
@@ -18,22 +17,16 @@ from random import Random
 
 import click
 import cv2
-import numpy as np
 from flask import request
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.fake_camera import browser_with_camera, write_film
-from benchmarks.habits import ZONES, through_webcam
-from benchmarks.held_out import art_option, held_out_library
-from benchmarks.latency import NOTE_VERDICTS
-from benchmarks.tasks import evenings
-from rules.draconis.scoring import total
+from benchmarks.habits import through_webcam
 from rules.state import Json
 from server.hub import Hub
 from server.sharing.addresses import lan_addresses
 from server.sharing.links import Links
 from server.storage.folder import DataFolder
-from server.views import log
 from server.web.app import create_app
 from server.web.listener import Listener, bind
 from vision.geometry import Image
@@ -66,29 +59,8 @@ _NOTE_SPECKS = """
 class Session:
     table: Hub
     phone: Page
-    tv: Page
     frames: list[tuple[float, int]] = field(default_factory=list)
     """When each arrived, and its size."""
-
-    def watch(self, specks: int) -> list[float]:
-        self.phone.wait_for_function(f"() => specks.length >= {specks}", polling=200, timeout=3_600_000)
-        return self.phone.evaluate("specks")
-
-    def recorded(self) -> Counter[tuple[str, ...]]:
-        with self.table.changing():
-            if self.table.campaign.state.open:
-                self.table.campaign.command({"type": "confirm"})
-        with closing(self.table.journal_copy()) as journal:
-            return Counter(_task(each["player"], each["gm"]) for each in log.entries(journal) if each["type"] == "task")
-
-
-def _task(player: Iterable[str], gm: Iterable[str]) -> tuple[str, ...]:
-    return *sorted(player), "against", *sorted(gm)
-
-
-def _tally(counts: Counter[str], stored: Counter[tuple[str, ...]], played: Counter[tuple[str, ...]]) -> None:
-    counts.update(right=(stored & played).total(), missing=(played - stored).total(), wrong=(stored - played).total())
-    click.echo(f"{dict(counts)} missing {list(played - stored)} wrong {list(stored - played)}", err=True)
 
 
 def _specked(picture: Image, lit: bool) -> Image:
@@ -98,19 +70,19 @@ def _specked(picture: Image, lit: bool) -> Image:
 
 
 @contextmanager
-def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False) -> Iterator[Session]:
+def _session(film: Iterable[tuple[Image, bool]]) -> Iterator[Session]:
     with tempfile.TemporaryDirectory() as path, sync_playwright() as playwright:
         file = write_film(Path(path), (_specked(*shot) for shot in film), _RATE)
         folder = DataFolder(Path(path) / "data")
-        folder.prefer(phone_camera=True, dutch=dutch, zones={"draconis": ZONES})
+        folder.prefer(phone_camera=True)
         with (
-            closing(Hub(folder, game, "browser")) as table,
+            closing(Hub(folder, "solo", "browser")) as table,
             closing(Listener(app := create_app(table), bind(0), folder.path)) as listener,
             browser_with_camera(playwright.chromium, shutil.which("chromium"), file) as browser,
         ):
             listener.listen(everywhere=False, secure=True)
             phone = browser.new_page(ignore_https_errors=True, viewport={"width": 390, "height": 760})
-            session = Session(table, phone, browser.new_page())
+            session = Session(table, phone)
 
             @app.before_request
             def note_frame() -> None:
@@ -118,8 +90,6 @@ def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False)
                     session.frames.append((time.time(), request.content_length + _HEADERS))
 
             links = Links(table.access, listener.port)
-            session.tv.goto(links.tv)
-            session.tv.evaluate(NOTE_VERDICTS)
             phone.add_init_script(_NOTE_SPECKS)
             phone.goto(links.camera(f"https://{lan_addresses()[0]}:{listener.secure_port}"))
             yield session
@@ -128,34 +98,6 @@ def _session(film: Iterable[tuple[Image, bool]], game: str, dutch: bool = False)
 @click.group()
 def main() -> None:
     pass
-
-
-@main.command()
-@art_option
-@click.option("--tasks", default=100)
-def drawn(art: Path, tasks: int) -> None:
-    """Untidy Draconis tasks. Nobody answers a question, so a task that asks one is not right."""
-    counts, delays = Counter[str](), []
-    for players, habits, dutch in evenings(held_out_library(art), tasks, "report"):
-        pictures = [*through_webcam(repeat(players.surface, _LEAD_IN), players.rng)]
-        at_rest = [False] * len(pictures)
-        for each in habits:
-            for picture in through_webcam(players.play(each), players.rng):
-                pictures.append(picture)
-                at_rest.append(players.tasks[-1].at_rest)
-        pictures += [pictures[-1]] * 2 * _RATE
-        # A task is said to be at rest from the frame after the one in which its last card landed.
-        lit = at_rest[1:] + [False] * _RATE + [True] * (_RATE + 1)
-        with _session(zip(pictures, lit, strict=True), "draconis", dutch) as session:
-            landed, verdicts = session.watch(len(habits) + 1), session.tv.evaluate("verdicts")
-            stored = session.recorded()
-        _tally(counts, stored, Counter(_task(task.player, task.gm) for task in players.tasks))
-        for task, since, until in zip(players.tasks, landed, landed[1:], strict=False):
-            line = f"{total(task.player)} against {total(task.gm)}"
-            shown = (at - since for at, text in verdicts if text == line and since - _SLACK < at < until)
-            delays.append(next(shown, np.inf))
-    median, slow = np.percentile(delays, [50, 95], method="higher")
-    click.echo(f"{dict(counts)}; last card to the TV: median {median:.2f} s, 95th percentile {slow:.2f} s")
 
 
 def _at_film_rate(video: Path) -> list[Image]:
@@ -183,7 +125,7 @@ def footage(labels: Path) -> None:
         starts = [_LEAD_IN + round(rest["t"] * _RATE) for rest in clip["rests"]] + [len(film) - _RATE]
         lit = [any(0 <= number - start < 4 for start in starts) for number in range(len(film))]
         tables = []
-        with _session(zip(film, lit, strict=True), "solo") as session:
+        with _session(zip(film, lit, strict=True)) as session:
             while len(rested := session.phone.evaluate("specks")) < len(starts):
                 if sighting := session.table.camera.sighting:
                     faces = sorted(str(card.sure and card.card) for card in sighting.reading.faces)
@@ -199,7 +141,7 @@ def footage(labels: Path) -> None:
 def still(photo: Path, seconds: int) -> None:
     """What a still table costs in 1080p, with a cheap webcam's noise."""
     picture = cv2.resize(next(Source(str(photo)).frames()).picture, (1920, 1080), interpolation=cv2.INTER_AREA)
-    with _session(((each, False) for each in through_webcam(repeat(picture, _RATE), Random(0))), "solo") as session:
+    with _session((each, False) for each in through_webcam(repeat(picture, _RATE), Random(0))) as session:
         session.phone.wait_for_timeout(10_000)
         session.frames.clear()
         session.phone.wait_for_timeout(seconds * 1000)

@@ -121,3 +121,31 @@ def test_one_clear_corner_with_a_new_name_is_looked_at_again():
     corner = replace(card := face("2H", x=125), sure=False, indices=card.indices[:1])
     table.show(corner, news=0, steady=False)
     assert table.tracker.is_busy
+
+
+@pytest.mark.parametrize(("chance", "asked"), [(0.999, False), (0.4, True)])
+def test_a_landing_is_the_old_card_nudged_only_if_it_is_read_surely(chance, asked):
+    table = Feeding()
+    table.show(face("4D", x=60), face("AS"))
+    shown = table.show(face("AS", chance, x=110), views=lambda _: View.BURIED, landed=True, news=0.17, times=6)
+    assert ("AS?" in shown) == asked
+
+
+def test_a_joker_that_lands_just_where_the_other_lies_is_asked_about():
+    table = Feeding()
+    table.show(face("JOKER"))
+    table.show(times=20)
+    assert "JOKER?" in table.show(face("JOKER", x=103), landed=True, news=0.17)
+
+
+def test_weak_readings_add_up_to_a_card_only_while_its_place_has_changed():
+    table = Feeding()
+    table.show(face("JS", 0.2), touched=True)
+    assert table.show(face("JS", 0.2), news=0.02, times=30) == []
+
+
+def test_an_outline_that_strays_where_nothing_has_changed_moves_no_card():
+    table, card = Feeding(), face("2C")
+    table.show(card)
+    table.show(replace(card, patch=card.patch.shifted(0, 55)), news=0)
+    assert [place.patch for place in table.tracker.places] == [card.patch]

@@ -10,12 +10,15 @@ from benchmarks.habits import CARD_WIDTH, through_webcam
 from benchmarks.piles import play_pile
 from tests.helpers import sprites
 from tests.vision.filming import SIZE, WIDTH, Table, marbled
+from vision.motion.glimpse import glimpse_of
 from vision.motion.snapshot import Snapshot
+from vision.motion.steadying import slip
 from vision.scenes import demo
 from vision.scenes.clutter import random_die, random_hand
 from vision.scenes.faces import Sprite
 from vision.scenes.film import ARM, Film
 from vision.scenes.library import Library
+from vision.scenes.paint import blank
 from vision.scenes.table import Placed, draw_table
 from vision.tracking.place import gap
 
@@ -56,6 +59,27 @@ def test_a_snapshot_takes_nothing_else_for_a_card():
     hand = Table(None).film.reaching(480, 300)
     pushed = [replace(card, x=card.x + 25) for card in pile]
     assert [landing(pile, after, rng) for after in (pile, [*pile, die], [*pile, hand], pushed)] == [None] * 4
+
+
+def bumped(rng):
+    """A pile on a table with no marks, its picture once the camera has slipped and turned, and that motion."""
+    cards = rng.sample(sprites("ah 2c 7d 10s qh kc joker"), 4)
+    pile = [Placed(card, rng.gauss(480, 16), rng.gauss(270, 16), WIDTH, rng.gauss(0, 0.3)) for card in cards]
+    motion = cv2.getRotationMatrix2D((480, 270), rng.uniform(-0.5, 0.5), 1)
+    motion[:, 2] += rng.uniform(8, 20), rng.uniform(-20, 20)
+    old, new = (draw_table(blank(*SIZE, (60, 110, 50)), things)[0] for things in (pile[:-1], pile))
+    moved = (cv2.warpAffine(each, motion, SIZE, borderMode=cv2.BORDER_REPLICATE) for each in (old, new))
+    return pile, list(through_webcam([old, *moved], rng)), motion
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_on_a_plain_table_a_bump_is_found_by_the_cards_and_is_no_landing(seed):
+    pile, (first, same, covered), motion = bumped(Random(seed))
+    snapshot, size = Snapshot.take(first, pile[-2].patch), pile[-2].patch
+    assert snapshot.landing(same, size, shaky=True) is None
+    assert gap(snapshot.landing(covered, size, shaky=True), pile[-1].patch.transformed(motion)) < 0.1
+    shift = 3 * slip(glimpse_of(first), glimpse_of(same), 11)[:2, 2]
+    assert shift == pytest.approx(motion @ (480, 270, 1) - (480, 270), abs=2)
 
 
 @pytest.mark.slow
