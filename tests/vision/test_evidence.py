@@ -138,6 +138,14 @@ def test_a_joker_that_lands_just_where_the_other_lies_is_asked_about():
     assert "JOKER?" in table.show(face("JOKER", x=103), landed=True, news=0.17)
 
 
+def test_a_joker_that_lands_near_a_buried_one_is_new_however_little_of_that_was_read():
+    table, joker = Feeding(), face("JOKER")
+    table.show(replace(joker, indices=joker.indices[:1]))
+    table.show(face("5D", x=110), views=lambda _: View.BURIED, landed=True, times=3)
+    table.show(face("JOKER", x=122), landed=True, news=0.26)
+    assert table.reports[-1][3] == "JOKER"
+
+
 def test_weak_readings_add_up_to_a_card_only_while_its_place_has_changed():
     table = Feeding()
     table.show(face("JS", 0.2), touched=True)

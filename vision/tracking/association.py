@@ -59,11 +59,12 @@ def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
 def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> tuple[float, float]:
     """How far a reading is from a face of its name, and how far it may be."""
     card, offset = find.card, place.offset(find.card)
-    if (is_partial(card) and not find.landed) or (is_partial(place.best) and card.indices):
+    is_buried = any(other.id and other.patch.contains(place.patch.centre) for other in above(place, places))
+    may_be_new = is_buried and (find.landed or place.name == JOKER)
+    if (is_partial(card) and not find.landed) or (is_partial(place.best) and card.indices and not may_be_new):
         # One of the two outlines is only a guess.
         on_it = is_covered(place, places) or any(place.patch.contains(index.centre, 1.1) for index in card.indices)
         return min(offset, limits.in_place) if on_it else offset, limits.nudge
-    is_buried = any(other.id and other.patch.contains(place.patch.centre) for other in above(place, places))
     if place.name == JOKER and (is_buried or find.landed):
         # A deck has two, so a change where one has lain for a while may be the other.
         is_new = find.news > limits.least_news and place.seen_at - place.first_seen_at > limits.longest_wait
