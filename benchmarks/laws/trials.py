@@ -25,6 +25,7 @@ from server.views import recap
 _CARDS = ("player", "gm", "cards")
 _OF_THE_TASK = (*_CARDS, "name", "kind", "mode", "modifier", "target", "stakes", "question", "secret", "aim", "move")
 Sides = dict[str, list[str]]
+Way = Callable[[Table, Sides], None]
 
 
 @dataclass
@@ -191,11 +192,15 @@ def _held_up(table: Table, cards: Sides) -> None:
         table.lying = []
 
 
-def _play(table: Table, task: Task, way: Callable[[Table, Sides], None] = _typed) -> None:
+def _play(table: Table, task: Task, way: Way = _typed) -> None:
     for who, command in task.set_up:
         table.send(command, who)
     way(table, task.cards)
     table.send({"type": "confirm"})
+
+
+_WAYS: Sequence[Way] = _typed_apart, Table.photograph, _laid, _held_up
+_MISHAPS: Sequence[Way] = _in_an_outage, _one_missed, _second_try, _misread, _in_doubt, _across_a_restart
 
 
 def same_cards(table: Table, rng: Random) -> None:
@@ -205,8 +210,7 @@ def same_cards(table: Table, rng: Random) -> None:
     if len(task.cards) > 1 and not table.campaign.game.source and rng.random() < 0.5:
         return _several_hands(table, rng, task.cards)
     _play(expected, task)
-    mishaps = _in_an_outage, _one_missed, _second_try, _misread, _in_doubt, _across_a_restart
-    for way in (_typed_apart, Table.photograph, _laid, _held_up, *rng.sample(mishaps, 3)):
+    for way in (*_WAYS, *rng.sample(_MISHAPS, 3)):
         _play(other := table.fork(), task, way)
         keys = (*_OF_THE_TASK, "total", "headline")
         if expected.view()["results"] and not expected.view()["cards"]:
@@ -531,6 +535,20 @@ def secret_task(table: Table, rng: Random) -> None:
         raise Breach(4, "another roll than the secret one is hidden")
 
 
+def secret_roller(table: Table, rng: Random) -> None:
+    """Two runs differ only in who makes a secret roll. An open hand is turned face down, which does tell."""
+    has_open_hands = not _is_real(table) and table.campaign.state.settings.get("hands") != "secret"
+    if has_open_hands or not find(table.view(), "Secret roll"):
+        return
+    (ada, _, cy), runs = table.campaign.state.characters.values(), [table.fork(), table.fork()]
+    for roller, run in zip((ada, cy), runs, strict=True):
+        use(run, "Secret roll")
+        use(run, roller.name)
+        _roll(run, roller.id, 0)
+    table.trace = runs[0].trace
+    require_same(4, "two who roll in secret", *(_outside(run, ada.id) for run in runs))
+
+
 def _begin_fight(table: Table, turns: int, ac: int, hp: int) -> None:
     table.send({"type": "save_kind", "name": "Ghoul", "sheet": {"ac": ac, "hp": hp, "attacks": "Claws +4 2d4+2"}})
     use(table, "Monsters", "2 ghouls")
@@ -637,7 +655,7 @@ _WITH_REAL_CARDS = (
     *(correction, correction, attack, renaming),
     *(carrying_over, same_again, waiting_joker, coming_and_going, odds),
 )
-_WITH_ANY = (secret_task, hidden_sheet, secret_draw, rounds)
+_WITH_ANY = (secret_task, secret_roller, hidden_sheet, secret_draw, rounds)
 
 
 def trial(table: Table, rng: Random) -> None:
