@@ -21,6 +21,7 @@ from server.laws.people import SET_UP, Refusal, filled, find, offered, press, so
 from server.laws.steps import edited
 from server.laws.table import TV, Table
 from server.views import recap
+from server.views.log import own_sides
 
 _CARDS = ("player", "gm", "cards")
 _OF_THE_TASK = (*_CARDS, "name", "kind", "mode", "modifier", "target", "stakes", "question", "secret", "aim", "move")
@@ -368,7 +369,8 @@ def correction(table: Table, rng: Random) -> None:
     ]
     if shapes[0] != shapes[1] or table.view()["cards"] or right.view()["cards"]:
         return  # The wrong card changed how the others were dealt out.
-    held = [card for each in made[0]["sides"] if each["side"] == side for card in (*each["cards"], *each["passed"])]
+    sides = [each for each in own_sides(made[0]) if each["side"] == side or len(cards) == 1]
+    held = [card for each in sides for card in (*each["cards"], *each["passed"])]
     if held and sorted(map(upright, held)) != sorted(map(upright, misread[side])):
         return  # Its draw began with a card that the task before left over, or left one to the next.
     if table.campaign.game.source and rng.random() < 0.3:
