@@ -13,8 +13,8 @@ _SLOW = 3
 """In pixels a step. On a plain table, marks that all creep along together show a sway. Faster ones are pushed."""
 _JITTER = 0.2
 """In pixels. Less than this counts as no motion, so that a fixed camera stays exactly fixed."""
-_REACH = 16
-"""In pixels. How far a camera over a plain table may slip unnoticed, and be found again."""
+_LEAST_SLIP, _REACH = 2, 16
+"""In pixels, for a camera that has slipped unnoticed. A smaller shift may be of a card that was laid anew."""
 _RENEW_BELOW, _RENEW_AFTER = 0.6, 1.5
 """A new key frame is taken when this share of its points agrees, or after so many seconds."""
 
@@ -36,6 +36,8 @@ def slip(before: Image, now: Image, levels: int) -> Floats | None:
     best = cv2.minMaxLoc(cv2.resize(misfits, None, fx=5, fy=5, interpolation=cv2.INTER_CUBIC))[2]
     motion = np.eye(3)
     motion[:2, 2] = (np.array(best) - 2) / 5 - _REACH
+    if np.hypot(*motion[:2, 2]) < _LEAST_SLIP:
+        return None
     moved = cv2.warpAffine(before, motion[:2], now.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
     left, changed = (cv2.countNonZero(differences(now, each, levels, loosely=True)) for each in (moved, before))
     return motion if left < changed / 2 else None
