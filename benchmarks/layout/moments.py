@@ -197,6 +197,14 @@ class _Tour:
             if not new:
                 return
 
+    def cards_first(self) -> Iterator[Moment]:
+        """Real cards before anyone is named, which are then taken back."""
+        typing = [action for who, action in self.offered() if who == "gm" and action["command"]["type"] == "cards"]
+        card = self.hub.campaign.game.cards[0]
+        if typing and self.send({"type": "cards", "player": card}):
+            yield from self.look("cards first")
+            self.send({"type": "undo"})
+
     def untried(self) -> tuple[str, Json] | None:
         """A fight comes last, since it changes what the other buttons do."""
         offered = sorted(self.offered(), key=lambda each: "combat" in each[1]["command"]["type"])
@@ -221,6 +229,7 @@ class _Tour:
         yield from self.look("invitation")
         self.upcard.post("/api/screen", {"show": "game"})
         self.views = {}
+        yield from self.cards_first()
         yield from self.play_out()
         while chosen := self.untried():
             if self.press(*chosen):

@@ -23,6 +23,8 @@ from rules.state import GM, PLAYER, Json, Result, State
 from rules.text import joined, signed
 from rules.views import Action, Field, Group, command, digit
 
+_MOST_ROWS = 5
+"""A row for each of more characters would push the target off a laptop's screen."""
 _RECENT_TARGETS, _RECENT_CHOICES = 5, 3
 
 
@@ -143,8 +145,9 @@ def _moves(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterato
         yield Action(move.name, send, pressed=pressed, enabled=not why_not(rules, state, move, seat))
 
 
-def _awaits_a_name(state: State, draw: Draw, phone: str | None) -> bool:
-    return bool(not phone and state.open and draw.takes and "nameless" in draw.inputs and not Task.of(state).waiting)
+def _has_a_row_each(state: State, draw: Draw, phone: str | None) -> bool:
+    awaits_a_name = state.open and draw.takes and "nameless" in draw.inputs and not Task.of(state).waiting
+    return bool(not phone and awaits_a_name) and len(state.characters) <= _MOST_ROWS
 
 
 def set_up_groups(rules: Rules, state: State, draw: Draw, phone: str | None) -> Iterator[Group]:
@@ -162,7 +165,7 @@ def set_up_groups(rules: Rules, state: State, draw: Draw, phone: str | None) -> 
     for asked in slot_fields(rules, move, given, "values", _able(rules, state, seat)):
         if (slot := asked.name.removeprefix("values.")) in left_out:
             continue
-        if slot == "add" and asked.kind == "choice" and slot not in given and _awaits_a_name(state, draw, phone):
+        if slot == "add" and asked.kind == "choice" and slot not in given and _has_a_row_each(state, draw, phone):
             # One tap in a character's own row says whose the cards are, and which stat they go with.
             for key in (key for key in _able(rules, state) if key in state.characters):
                 own, sheet = replace(asked, label=state.characters[key].name), seats.sheet_of(rules, state, key)
