@@ -8,7 +8,7 @@ import hashlib
 import io
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -80,7 +80,8 @@ class TaughtPack:
 
     def known(self, cache: Path | None = None, advance: Callable[[int], object] = lambda _: None) -> KnownPack:
         """`advance` is told of each picture."""
-        return learn(self.pack, counted(examples_of(self.examples, cache), advance))
+        examples, taught = counted(examples_of(self.examples, cache), advance), sum(map(len, self.pictures.values()))
+        return learn(self.pack, (replace(each, corrected=at >= taught) for at, each in enumerate(examples)))
 
     def to_bytes(self) -> bytes:
         contents, numbers = _Contents(FORMAT, self.pack, {}, {}), count(1)

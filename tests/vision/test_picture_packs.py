@@ -22,8 +22,10 @@ from rules.cards import parse_card
 from rules.packs import label
 from server.packs.memory import examples_of
 from vision.geometry import Pyramid, RotatedRect
+from vision.identify.judging import UNTAUGHT, strangers_among
 from vision.identify.known import Example, waite_smith
 from vision.identify.laid_out import cards_in
+from vision.identify.looks import look_of
 from vision.identify.naming import SURE, Namer
 from vision.identify.peeling import Peeling
 from vision.identify.poses import pose_of
@@ -69,6 +71,44 @@ def test_faces_reversals_and_the_back_are_named_and_a_stranger_is_a_question(rea
 def test_cards_that_overlap_are_peeled_from_the_top(reader):
     cards = (PICTURES[1], 300, -0.2), (PICTURES[2], 380, 0), (PICTURES[3], 460, 0.2)
     assert read(reader, *cards) == ["Face 1", "Face 2", "Face 3"]
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_stranger_behind_a_held_card_is_asked_about_though_it_has_no_outline(reader, seed):
+    turn = (rng := Random(seed)).uniform(-0.5, 0.5)
+    front = PICTURES[seed], 450, turn
+    behind = PICTURES[15], 450 + rng.choice([-1, 1]) * rng.uniform(30, 45), turn + rng.uniform(-0.3, 0.3)
+    for cards, sure in (((behind, front), [False, True]), ((front,), [True])):
+        seen = reader.read_held(table(*cards), lambda patch: math.dist(patch.centre, (450, 240)) < 15).cards
+        assert sorted(card.sure for card in seen) == sure
+
+
+def test_a_part_of_an_untaught_card_is_doubted_though_it_matches_a_face(known):
+    double = np.rot90(np.hstack([PICTURES[0], PICTURES[15]]))
+    whole = RotatedRect(450, 240, 120, 120 * len(double) / double.shape[1], math.pi / 2)
+    half = RotatedRect(450, 240 + whole.height / 4, whole.height / 2, 120, 0)
+    untaught = []
+    for patches in ([half], [whole, half]):
+        peeling = Peeling(table((double.copy(), 450, 0)), Namer([known]))
+        for patch in patches:
+            peeling.consider(
+                pose_of(patch.corners()), Outline(patch, patch.corners(), 0.9 if patch is whole else 0.6, 0)
+            )
+        untaught.append(min(place.verdict.untaught for place in (*peeling.named, *peeling.open)))
+    assert untaught[0] < 1 - SURE
+    assert untaught[1] > 10 * untaught[0]
+
+
+def test_hatching_leaves_no_moire_in_a_look():
+    hatched = np.full((400, 267, 3), 230, np.uint8)
+    hatched[:, np.arange(267) % 6 < 2] = 60
+    assert look_of(hatched).pixels[8:-8, 8:-8].std() < 8
+
+
+def test_a_tables_other_cards_say_how_likely_a_stranger_is():
+    assert strangers_among([0.99]) == strangers_among([0.01]) == [pytest.approx(UNTAUGHT, abs=0.01)]
+    assert strangers_among([0.5, *[0.01] * 11])[0] < 0.06
+    assert strangers_among([0.5, *[0.01, 0.99] * 5])[0] > 0.4
 
 
 def test_a_card_that_fills_the_picture_is_named_and_an_empty_table_has_none(reader):

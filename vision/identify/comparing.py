@@ -12,6 +12,11 @@ from vision.identify.looks import CELLS, PIXELS, Look, colours_of, halved, insid
 
 _RIM = 0.07
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+_AROUND = (13, 13)
+_FAINT = 2e-4
+"""The square of a difference in colour that is lost in the camera's noise."""
+_Found = tuple[tuple[float, ...], float, float, Floats]
+"""Gaps, two conditions, and what is left over."""
 
 
 class LineGaps(NamedTuple):
@@ -40,6 +45,10 @@ class ColourGaps(NamedTuple):
     worst_hue: float = 0
     hue_turn: float = 0
     cast: float = 0
+    fill: float = 0
+    worst_fill: float = 0
+    fill_hue: float = 0
+    worst_fill_hue: float = 0
 
 
 class Conditions(NamedTuple):
@@ -53,6 +62,8 @@ class Conditions(NamedTuple):
     blur: float = 0
     face_colour: float = 0
     card_colour: float = 0
+    rim_light: float = 0
+    fill_contrast: float = 0
 
 
 class Comparison(NamedTuple):
@@ -60,6 +71,8 @@ class Comparison(NamedTuple):
     lines: LineGaps
     colours: ColourGaps
     conditions: Conditions
+    left_over: tuple[Floats, ...]
+    """What the face does not explain, cell by cell: of the lines, and with colours of the shades, hues and fills."""
 
 
 def compare(pixels: Image, look: Look, shown: Floats) -> Comparison:
@@ -67,20 +80,28 @@ def compare(pixels: Image, look: Look, shown: Floats) -> Comparison:
     mask = shown * rim
     face = look.lines.astype(np.float32)
     pixels, bend = eased(pixels, lines_of(pixels), face, mask)
-    correlation, lines = _line_gaps(lines_of(pixels), face, mask, bend)
+    correlation, lines, stray_lines = _line_gaps(lines_of(pixels), face, mask, bend)
     energy = _squared(face) * rim
     conditions = Conditions(
         mask.sum() / rim.sum(), (energy * mask).sum() / (energy.sum() + 1e-6), _log((energy * mask).mean())
     )
     if look.pixels is None:
-        return Comparison(correlation, lines, ColourGaps(), conditions)
+        return Comparison(correlation, lines, ColourGaps(), conditions, (stray_lines,))
     seen, known = colours_of(pixels), colours_of(look.pixels)
-    shades, contrast, blur = _shade_gaps(seen[..., 0], known[..., 0], mask)
-    hues, face_colour, card_colour = _hue_gaps(seen, known, mask)
+    shades, contrast, blur, stray_shades = _shade_gaps(seen[..., 0], known[..., 0], mask)
+    hues, face_colour, card_colour, stray_hues = _hue_gaps(seen, known, mask)
+    fills, rim_light, fill_contrast, stray_fills = _fill_gaps(seen, known, mask)
     conditions = conditions._replace(
-        coloured=1, contrast=contrast, blur=blur, face_colour=face_colour, card_colour=card_colour
+        coloured=1,
+        contrast=contrast,
+        blur=blur,
+        face_colour=face_colour,
+        card_colour=card_colour,
+        rim_light=rim_light,
+        fill_contrast=fill_contrast,
     )
-    return Comparison(correlation, lines, ColourGaps(*shades, *hues), conditions)
+    left_over = stray_lines, stray_shades, stray_hues, stray_fills
+    return Comparison(correlation, lines, ColourGaps(*shades, *hues, *fills), conditions, left_over)
 
 
 def is_only_grain(pixels: Image, look: Look, shown: Floats) -> bool:
@@ -100,7 +121,7 @@ def _squared(field: Floats) -> Floats:
     return cv2.transform(field * field, np.ones((1, field.shape[2]), np.float32))
 
 
-def _line_gaps(seen: Floats, face: Floats, mask: Floats, bend: float) -> tuple[float, LineGaps]:
+def _line_gaps(seen: Floats, face: Floats, mask: Floats, bend: float) -> tuple[float, LineGaps, Floats]:
     ours, theirs = _squared(seen) * mask, _squared(face) * mask
     both = cv2.transform(seen * face, np.ones((1, 3), np.float32)) * mask
     gain = ((theirs.sum() + 1e-6) / (ours.sum() + 1e-6)) ** 0.5
@@ -111,7 +132,7 @@ def _line_gaps(seen: Floats, face: Floats, mask: Floats, bend: float) -> tuple[f
     floor = 0.5 * theirs.sum() / (mask.sum() + 1) + 1e-4
     ours, theirs, both = (cv2.blur(each, (5, 5)) for each in (ours, theirs, both))
     patches = np.sort(((ours + theirs - 2 * both) / (ours + theirs + floor))[mask > 0]) if mask.any() else np.ones(1)
-    return correlation, LineGaps(
+    gaps = LineGaps(
         _log(1 - correlation),
         _log(1 - in_middle),
         _log(patches[len(patches) // 2]),
@@ -121,9 +142,10 @@ def _line_gaps(seen: Floats, face: Floats, mask: Floats, bend: float) -> tuple[f
         _log(((ours - both) / (ours + floor)).max(), 0.05),
         _log(bend, 0.05),
     )
+    return correlation, gaps, (seen - face / gain) * mask[..., None]
 
 
-def _shade_gaps(seen: Floats, face: Floats, cells: Floats) -> tuple[tuple[float, ...], float, float]:
+def _shade_gaps(seen: Floats, face: Floats, cells: Floats) -> _Found:
     mask = cv2.resize(cells, PIXELS, interpolation=cv2.INTER_NEAREST)
     weights, area = mask.ravel(), mask.sum() + 1
     seen, face = cv2.GaussianBlur(seen, (3, 3), 0.6), cv2.GaussianBlur(face - face.mean(), (3, 3), 0.6)
@@ -151,7 +173,7 @@ def _shade_gaps(seen: Floats, face: Floats, cells: Floats) -> tuple[tuple[float,
         _log(abs(cv2.blur(gap, (9, 9)) - cv2.blur(gap, (25, 25))).max(), 0.03),
         _log(_broad_gap(gap, printed * mask, mask) * spread**2, 0.001),
     )
-    return gaps, _log(fitted[0], 0.1), float(np.clip(fitted[1] / max(fitted[0], 0.1), -2, 3))
+    return gaps, _log(fitted[0], 0.1), float(np.clip(fitted[1] / max(fitted[0], 0.1), -2, 3)), halved(gap)
 
 
 def _broad_gap(gap: Floats, printed: Floats, mask: Floats) -> float:
@@ -162,7 +184,7 @@ def _broad_gap(gap: Floats, printed: Floats, mask: Floats) -> float:
     return float((gap * gap).sum() / ((level * level).sum() + 0.1))
 
 
-def _hue_gaps(seen: Floats, face: Floats, mask: Floats) -> tuple[tuple[float, ...], float, float]:
+def _hue_gaps(seen: Floats, face: Floats, mask: Floats) -> _Found:
     """A colour is a complex number here, whose angle is its hue."""
     area = mask.sum() + 1
     soft = (cv2.GaussianBlur(halved(each), (5, 5), 0.9) for each in (seen, face))
@@ -172,11 +194,41 @@ def _hue_gaps(seen: Floats, face: Floats, mask: Floats) -> tuple[tuple[float, ..
     card_colour, face_colour = (np.vdot(each, each).real / area + 1e-4 for each in (ours, theirs))
     both = np.vdot(theirs, ours) / area
     saturation = np.clip(both.real / face_colour, 0.4, 2)
-    gap = abs(ours - saturation * theirs).astype(np.float32) ** 2 / (card_colour + saturation**2 * face_colour + 4e-4)
+    stray = (ours - saturation * theirs).astype(np.complex64)
+    gap = abs(stray) ** 2 / (card_colour + saturation**2 * face_colour + 4e-4)
     gaps = (
         _log(gap.sum() / area),
         _log(cv2.blur(gap, (4, 4)).max(), 0.03),
         _log(abs(np.angle(both + 1e-4)), 0.1),
         _log(abs(means[0] - min(saturation, 1.3) * means[1]), 0.05),
     )
-    return gaps, _log(face_colour, 1e-4), _log(card_colour, 1e-4)
+    return gaps, _log(face_colour, 1e-4), _log(card_colour, 1e-4), np.dstack([stray.real, stray.imag])
+
+
+def _fill_gaps(seen: Floats, face: Floats, mask: Floats) -> _Found:
+    """With thin lines taken out, whose weight changes with the printing and the focus far more than a tint does."""
+    cover = cv2.blur(mask, _AROUND) + 1e-3
+
+    def against_surroundings(field: Floats) -> Floats:
+        return (field - cv2.blur(field * mask[..., None], _AROUND) / cover[..., None]) * mask[..., None]
+
+    ours, theirs = (against_surroundings(halved(cv2.medianBlur(each, 5))) for each in (seen, face))
+    area = mask.sum() + 1
+    both, card, own = (
+        np.einsum("yxc,yxc->c", a, b) / area for a, b in ((ours, theirs), (ours, ours), (theirs, theirs))
+    )
+    contrast = (both[0] + _FAINT) / (own[0] + _FAINT)
+    saturation = (both[1:].sum() + _FAINT) / (own[1:].sum() + _FAINT)
+    gains = np.clip([contrast, saturation, saturation], 0.5, 2).astype(np.float32)
+    stray = cv2.GaussianBlur(ours - gains * theirs, (5, 5), 1)
+    shade, hue = stray[..., 0] ** 2, _squared(stray[..., 1:])
+    shades, hues = card[0] + gains[0] ** 2 * own[0] + _FAINT, card[1:].sum() + gains[1] ** 2 * own[1:].sum() + _FAINT
+    gaps = (
+        _log(shade.sum() / area / shades),
+        _log(cv2.blur(shade, (4, 4)).max() / shades, 0.03),
+        _log(hue.sum() / area / hues),
+        _log(cv2.blur(hue, (4, 4)).max() / hues, 0.03),
+    )
+    # A shadow or a glare comes in from the side, where a look-alike differs in the middle.
+    band = mask * (1 - inside(CELLS, 0.16))
+    return gaps, _log((shade * band).sum() / (band.sum() + 1) / shades), _log(contrast, 0.1), stray

@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.geometry import Floats
 from vision.identify.calibrating import Spacing
+from vision.identify.duels import duels
 from vision.identify.gallery import Candidate
 from vision.identify.poses import patch_of
 from vision.networks.runtime import SHIPPED_MODELS
@@ -16,6 +17,8 @@ from vision.networks.runtime import SHIPPED_MODELS
 JUDGE_FILE = SHIPPED_MODELS / "likeness.json"
 UNTAUGHT = 0.33
 """The share of cards that were not in the pack, in the scenes that the judge was fitted on."""
+_SHARES, _HOW_OFTEN = np.array([[0.04, 0.2, 0.4, 0.6, 0.85], [0.4, 0.1, 0.15, 0.25, 0.1]])
+"""Of untaught cards on a table. Many a pack is taught whole, and a card that lies alone comes to UNTAUGHT."""
 _CLEAR_LEAD = 1.2
 """A gap that is smaller than every rival's by this much, as a logarithm, might as well have no rival."""
 
@@ -23,13 +26,22 @@ _CLEAR_LEAD = 1.2
 def evidence(candidates: Sequence[Candidate], names: Sequence[object], spacings: Sequence[Spacing]) -> Floats:
     """A row for each candidate: its gaps, its lead over the other faces in each, and what bears on trusting them."""
     gaps = np.array([(*each.comparison.lines, *each.comparison.colours) for each in candidates])
-    rows = []
-    for own, candidate, name, spacing in zip(gaps, candidates, names, spacings, strict=True):
-        rivals = gaps[[other != name for other in names]]
+    rows, differ = [], np.array([[other != name for other in names] for name in names])
+    for own, candidate, others, spacing in zip(gaps, candidates, differ, spacings, strict=True):
+        rivals = gaps[others]
         lead = (rivals.min(axis=0, initial=np.inf) - own).clip(-_CLEAR_LEAD, _CLEAR_LEAD)
         width = np.log(np.clip(patch_of(candidate.pose).width, 30, 130))
         rows.append([*own, *lead, *candidate.comparison.conditions, *spacing, width, not len(rivals)])
-    return np.array(rows)
+    return np.hstack([rows, duels(candidates, differ)])
+
+
+def strangers_among(untaught: Sequence[float]) -> list[float]:
+    """For each card of one table, given its chance of being untaught: the share of such cards, by the others alone."""
+    chances = np.array(untaught)[:, None]
+    fits = np.log(_SHARES * chances / UNTAUGHT + (1 - _SHARES) * (1 - chances) / (1 - UNTAUGHT))
+    others = fits.sum(axis=0) - fits
+    beliefs = _HOW_OFTEN * np.exp(others - others.max(axis=1, keepdims=True))
+    return list(map(float, beliefs @ _SHARES / beliefs.sum(axis=1)))
 
 
 class Weights(msgspec.Struct, frozen=True):

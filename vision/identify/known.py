@@ -20,7 +20,7 @@ from vision.networks.runtime import SHIPPED_MODELS
 BACK = ""
 """Stands for the back, among the names of faces."""
 WAITE_SMITH_FILE = SHIPPED_MODELS / "waite-smith.npz"
-EXAMPLE_VERSION = b"1"
+EXAMPLE_VERSION = b"2"
 """Raise it when an example is worked out in another way, so that cached ones are passed over."""
 _LINE_STEPS = 24
 """Lines are stored in whole steps, this many to a unit."""
@@ -35,6 +35,8 @@ class Example:
     keypoints: Keypoints
     sideways: bool = False
     """The card is wider than tall, so its look is turned clockwise."""
+    corrected: bool = False
+    """It was named in play, and so perhaps by a slip of the finger."""
 
     @classmethod
     def of(cls, name: str, picture: Image) -> "Example":

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.geometry import Floats, Image, resize
-from vision.identify.poses import Size
+from vision.identify.poses import Size, smoothly_halved
 
 PIXELS = (64, 96)
 """Every card is compared at this size, whatever its shape."""
@@ -28,7 +28,7 @@ class Look:
 
 def look_of(picture: Image) -> Look:
     """`picture` is cropped to the card, which stands on a short side."""
-    pixels = resize(picture, PIXELS)
+    pixels = smoothly_halved(resize(picture, (2 * PIXELS[0], 2 * PIXELS[1])))
     return Look(lines_of(pixels).astype(np.float16), pixels)
 
 

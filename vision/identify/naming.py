@@ -1,6 +1,6 @@
 """Names the one card that lies at a place, among the faces of every pack on the table."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -32,6 +32,8 @@ class Verdict:
     """Of the likeliest face's lines."""
     downs: dict[str, float] = field(default_factory=dict)
     """As those of a SeenCard."""
+    length: float = 1.5
+    """Of the likeliest face, in its widths."""
 
     @property
     def chance(self) -> float:
@@ -43,7 +45,17 @@ class Verdict:
 
     def given(self, untaught: float) -> "Verdict":
         """On a table where this share of the cards is not in the pack, and not the share that the judge knows."""
-        boost = (1 - untaught) / untaught * UNTAUGHT / (1 - UNTAUGHT)
+        return self.weighted((1 - untaught) / untaught * UNTAUGHT / (1 - UNTAUGHT))
+
+    def beside(self, other: "Verdict") -> "Verdict":
+        """Each is believed by half, unless they name the same face."""
+        if upright(next(iter(self.chances))) == upright(next(iter(other.chances))):
+            return other
+        chances = Counter(self.chances) + Counter(other.chances)
+        return replace(other, chances={code: chance / 2 for code, chance in chances.most_common()})
+
+    def weighted(self, boost: float) -> "Verdict":
+        """With the odds of every face multiplied by this."""
         total = self.untaught + boost * (1 - self.untaught)
         return replace(self, chances={code: boost * chance / total for code, chance in self.chances.items()})
 
@@ -71,7 +83,13 @@ class Namer:
     def name(self, picture: Pyramid, pose: Pose, covers: Sequence[Pose] = (), hint: int | None = None) -> Verdict:
         """`covers` are the cards that lie on it. With a `hint`, `pose` is that of the example with this number."""
         found = self._gallery.candidates(picture, pose, covers, hint=hint) if self.examples else []
-        return self._verdict(found) if found else Verdict(pose)
+        if not found:
+            return Verdict(pose)
+        verdict, taught = self._verdict(found), [each for each in found if not self.examples[each.number].corrected]
+        # A correction was made in this very light, so it would outdo the picture of a card that it wrongly overruled.
+        if 0 < len(taught) < len(found) and (without := self._verdict(taught)).chance >= SURE:
+            return without.beside(verdict)
+        return verdict
 
     def is_upside_down(self, standing: Image, code: str) -> bool | None:
         """For a cut-out of this face. None if what is known of the face does not tell."""
@@ -117,7 +135,11 @@ class Namer:
             ranked.append((sum(chance for chance, _ in ways), reverse(code) if turned else code, best))
         ranked.sort(key=lambda face: -face[0])
         best = ranked[0][2]
-        return Verdict(best.pose, {code: chance for chance, code, _ in ranked}, best.comparison.correlation, downs)
+        chances, (width, length) = (
+            {code: chance for chance, code, _ in ranked},
+            self.examples[best.number].keypoints.size,
+        )
+        return Verdict(best.pose, chances, best.comparison.correlation, downs, length / width)
 
     def _down(self, best: Candidate, ways: Sequence[Candidate]) -> float | None:
         """The angle at which the face's foot points. A face that looks the same either way has no direction."""

@@ -15,6 +15,8 @@ Size = tuple[int, int]
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
 HALF_TURN = np.diag([-1.0, -1.0, 1.0])
 QUARTER_TURN = np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]])
+_LANCZOS = np.sinc(_TAPS := np.arange(-2.75, 3, 0.5)) * np.sinc(_TAPS / 3)
+_LANCZOS /= _LANCZOS.sum()
 
 
 def pose_of(corners: Floats) -> Pose:
@@ -70,7 +72,12 @@ def straightened(picture: Pyramid, pose: Pose, size: Size, reach: float = 1.0) -
     matrix = np.array([[1 / factor, 0, shift], [0, 1 / factor, shift], [0, 0, 1]]) @ pose @ from_pixels(cut, reach)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     card = cv2.warpPerspective(level, matrix, cut, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return card if cut == size else cv2.resize(card, size, interpolation=cv2.INTER_AREA)
+    return card if cut == size else smoothly_halved(card)
+
+
+def smoothly_halved(picture: Image) -> Image:
+    """A plain average turns hatching and small print into moiré, which differs in each picture of a card."""
+    return np.ascontiguousarray(cv2.sepFilter2D(picture, -1, _LANCZOS, _LANCZOS)[1::2, 1::2])
 
 
 def showing(picture: Pyramid, pose: Pose, covers: Sequence[Pose], size: Size) -> Floats:

@@ -12,13 +12,25 @@ import numpy as np
 
 from vision.geometry import Image, RotatedRect, upright
 from vision.identify.aligning import Window
+from vision.identify.beneath import sticking_out
 from vision.identify.edges import bordered, on_its_edges
 from vision.identify.keypoints import CARD_WIDTH
 from vision.identify.known import BACK, KnownPack
 from vision.identify.looks import CELLS, PIXELS, inside, lines_of
 from vision.identify.naming import SURE, Verdict
 from vision.identify.peeling import Peeling, Place
-from vision.identify.poses import HALF_TURN, QUARTER_TURN, area_of, corners_of, patch_of, pose_of, shared, straightened
+from vision.identify.poses import (
+    HALF_TURN,
+    QUARTER_TURN,
+    Pose,
+    area_of,
+    corners_of,
+    overlap,
+    patch_of,
+    pose_of,
+    shared,
+    straightened,
+)
 from vision.identify.repertoire import Repertoire
 from vision.networks.runtime import SHIPPED_MODELS
 from vision.reading import Odds, Outline, Reading, SeenCard
@@ -28,6 +40,7 @@ _WORTH_A_LOOK = 0.2
 """An outline's score. Lowering it finds more covered cards, and costs time."""
 _MOST_OUTLINES = 80
 _GUESSES = 4
+_MOST_LOOKED_UNDER, _TRIED_BENEATH = 30, 3
 _CUT_OUT_WIDTH = 128
 _KEYPOINT_SIDES = (800, 1400)
 """Pixels on a photo's long side."""
@@ -105,6 +118,8 @@ class _Search:
             heaped = any(place.shown < 0.9 for place in table.named)
             if doubts or heaped or not (table.named or any(place.clear for place in table.open)):
                 self._try_keypoints(table, card_width)
+        if self.fanned or not card_width:
+            self._try_beneath(table)
         table.finish()
         cards = [*map(_named, table.named), *(self._unnamed(table, place) for place in table.open)]
         places = [*table.named, *table.open]
@@ -138,12 +153,26 @@ class _Search:
         for pose in sorted(missed, key=area_of, reverse=True)[:_MOST_OUTLINES]:
             table.consider(pose)
         for place in list(table.open):
-            # Seen from low down, a card's long sides can look the shorter.
-            if not place.aligned and (patch := patch_of(place.start)).height < 1.35 * patch.width:
+            # Seen from low down, a card's long sides can look the shorter, and a square one has none.
+            if (patch := patch_of(place.start)).height < (1.1 if place.aligned else 1.35) * patch.width:
                 table.consider(place.start @ QUARTER_TURN)
         if close_up and not table.named:
             whole = pose_of(upright((0, 0, picture.width, picture.height)).corners())
             table.consider(whole @ QUARTER_TURN if picture.width > picture.height else whole)
+
+    def _try_beneath(self, table: Peeling) -> None:
+        """Each card that is found there may have another under it."""
+        done: list[Pose] = []
+        for _ in range(_MOST_LOOKED_UNDER):
+            fresh = (place for place in table.tops if all(overlap(place.pose, pose) < 0.85 for pose in done))
+            if not (top := next(fresh, None)):
+                return
+            done.append(top.pose)
+            covers = [extent for place in table.tops for extent in place.extents]
+            for outline in sticking_out(table.picture, top.extents[0], top.verdict.length, covers)[:_TRIED_BENEATH]:
+                pose = pose_of(outline.corners)
+                if shared(pose, top.pose) > 0.05 and table.is_new(outline):
+                    table.consider(pose, outline)
 
     def _try_keypoints(self, table: Peeling, card_width: float | None) -> None:
         """At the size of the cards, if that is known, and else at each usual size until a card is found."""

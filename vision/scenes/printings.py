@@ -40,6 +40,22 @@ def _toned(picture: Image, amount: float, rng: Random) -> Image:
     return cv2.convertScaleAbs(cv2.cvtColor(planes, cv2.COLOR_HSV2BGR), alpha=255)
 
 
+def _inked(picture: Image, rng: Random) -> Image:
+    """Thin lines come out bolder or fainter, with the press and with the lens."""
+    if rng.random() < 0.5:
+        return picture
+    other = rng.choice([cv2.erode, cv2.dilate])(picture, np.ones((3, 3), np.uint8))
+    return cv2.addWeighted(picture, 1 - (share := rng.uniform(0.1, 0.6)), other, share, 0)
+
+
+def _developed(picture: Image, rng: Random) -> Image:
+    """Each camera has its own curve of contrast, and its own taste in colour."""
+    levels = np.linspace(0, 1, 256) ** math.exp(rng.gauss(0, 0.15))
+    levels += rng.choice([0, rng.uniform(-0.4, 1)]) * (levels**2 * (3 - 2 * levels) - levels)
+    vivid = math.exp(rng.gauss(0, 0.15))
+    return cv2.transform(cv2.LUT(picture, (255 * levels).astype(np.uint8)), vivid * np.eye(3) + (1 - vivid) / 3)
+
+
 def worn(picture: Image, rng: Random) -> Image:
     """Another copy of the same printing, or of one much like it."""
     amount = rng.choice([0.3, 0.3, 0.6, 0.6, 1, 1, 1.4, 2])
@@ -76,15 +92,15 @@ def photographed(picture: Image, rng: Random) -> Image:
     width = rng.uniform(90, 200)
     rim = rng.choice([0, 0, rng.randint(0, picture.shape[1] // 16)])
     cropped = picture[rim : len(picture) - rim, rim : picture.shape[1] - rim]
-    small = fit(worn(cropped, rng), width, width * len(picture) / picture.shape[1])
-    return random_camera(rng, 0.15).shoot(uneven_light(small, rng, glare=0.1, shadows=0.05), rng)
+    small = fit(_inked(worn(cropped, rng), rng), width, width * len(picture) / picture.shape[1])
+    return _developed(random_camera(rng, 0.15).shoot(uneven_light(small, rng, glare=0.1, shadows=0.05), rng), rng)
 
 
 def on_a_table(
     face: Image, others: Sequence[Image], library: Library, rng: Random
 ) -> tuple[Image, Floats, list[Floats], list[Floats]]:
     """A close view of one card, its corners from the top left, those of the cards on it, and those of all others."""
-    width = math.exp(rng.uniform(math.log(48), math.log(150)))
+    width = math.exp(rng.uniform(math.log(48), math.log(170)))
     side, angle = round(2.7 * width), rng.uniform(0, math.tau)
 
     def near(sprite: Sprite, low: float, high: float, size: float = 1) -> Placed:
@@ -95,13 +111,13 @@ def on_a_table(
     def another() -> Sprite:
         return Sprite(with_corners(rng.choice(others)))
 
-    card = Placed(Sprite(with_corners(face)), side / 2, side / 2, width, angle)
+    card = Placed(Sprite(with_corners(_inked(face, rng))), side / 2, side / 2, width, angle)
     under = [near(another(), 0.2, 1.5) for _ in range(rng.choice([0, 0, 1, 3]))]
-    over = [near(another(), 0.45, 1.2) for _ in range(rng.choice([0, 0, 0, 0, 0, 1, 1, 2]))]
+    over = [near(another(), 0.2, 1.1) for _ in range(rng.choice([0, 0, 0, 0, 0, 1, 1, 1, 2]))]
     clutter = [near(random_clutter(library, rng)[0], 0.3, 0.8, rng.uniform(0.2, 0.5))] if rng.random() < 0.1 else []
     view = tilted_view(side, side, rng.choice([0.2, 0.5, 0.9]) * rng.random(), rng.uniform(0, math.tau), 2.5)
     picture = draw_table(random_surface(side, side, library, rng), [*under, card, *over, *clutter], view)[0]
     camera = CHEAP_WEBCAM if rng.random() < 0.15 else random_camera(rng, 0.25)
     corners = [cv2.perspectiveTransform(each.patch.corners()[None], view)[0] for each in (card, *over, *under)]
-    picture = camera.shoot(uneven_light(picture, rng, glare=0.25, shadows=0.2), rng)
+    picture = _developed(camera.shoot(uneven_light(picture, rng, glare=0.25, shadows=0.25), rng), rng)
     return picture, corners[0], corners[1 : 1 + len(over)], corners[1:]

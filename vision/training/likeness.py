@@ -23,7 +23,9 @@ from vision.scenes.printings import on_a_table, photographed, recoloured, worn
 
 _CARDS_OF_A_PACK = 80
 _ASTRAY = 0.12
-_NETWORKS, _HIDDEN, _STEPS, _DECAY = 5, 20, 1500, 0.0015
+_NETWORKS, _HIDDEN, _STEPS, _DECAY = 5, 20, 1500, 0.001
+_JITTER = 0.2
+"""Noise on each input, in its spreads. With none, the networks learn the drawn packs by heart, and are too sure."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def samples(art: dict[str, list[Image]], library: Library, rng: Random) -> Itera
         others = [other for other in faces if other is not faces[number]]
         picture, corners, over, beside = on_a_table(face, others, library, rng)
         pose = _outline(corners, rng, rng.choice([0.02, 0.04, 0.07])) @ (HALF_TURN if rng.random() < 0.5 else np.eye(3))
-        covers = [_outline(each, rng, 0.01) for each in over if rng.random() < 0.75]
+        covers = [_outline(each, rng, 0.01) for each in over if rng.random() < 0.85]
         if astray := rng.random() < _ASTRAY:
             pose = pose @ _astray(rng)
         if not could_be_a_card(pose) or sum(shared(pose, cover) for cover in covers) > 0.8:
@@ -104,6 +106,7 @@ def fitted(drawn: Sequence[Sample]) -> list[Weights]:
     mean, spread = rows.mean(axis=0), rows.std(axis=0) + 0.05
     inputs = np.column_stack([(rows - mean) / spread, np.ones(len(rows))]).astype(np.float32)
     unscale = np.block([[np.diag(1 / spread), np.zeros((len(mean), 1))], [-mean / spread, 1]])
+    noise = np.random.default_rng(0).standard_normal(inputs.shape, np.float32) * (inputs.std(axis=0) > 0)
     networks = []
     for seed in range(_NETWORKS):
         rng = np.random.default_rng(seed)
@@ -113,6 +116,7 @@ def fitted(drawn: Sequence[Sample]) -> list[Weights]:
         for step in range(_STEPS):
             batch = (rng.random(len(drawn)) < 600 / len(drawn))[owners]
             x, cards = inputs[batch], np.unique(owners[batch], return_inverse=True)[1]
+            x = x + _JITTER * noise[(start := rng.integers(len(noise) - len(x) + 1)) : start + len(x)]
             units = np.tanh(x @ hidden)
             odds = np.exp((units @ out + x @ direct).clip(-30, 30))
             wanted = odds * right[batch]
