@@ -194,7 +194,7 @@ def _look_again(table: Table, rng: Random) -> None:
     before = table.campaign.state.latest
     table.look()
     after = table.campaign.state.latest
-    if (before and (before.id, before.inputs)) != (after and (after.id, after.inputs)) and not is_unsettled:
+    if (before and (before.id, before.outcome)) != (after and (after.id, after.outcome)) and not is_unsettled:
         raise Breach(6, f"the same cards, seen again, give {table.campaign.journal.undo_label}")
 
 
