@@ -30,14 +30,12 @@ def landed_on_a_pile(places: KnownPlaces, box: Box, picture: Image, surface: Sur
     near = [known for known in places.all if known.place.id and known.patch.overlaps(upright(box))]
     pile = [known for known in places.faces if known in near]
     snapshot = next((known.snapshot for known in reversed(pile) if known.snapshot), None)
-    if not snapshot or not any(
-        known.is_covered or known.is_reread or surface.novelty(known.patch) > CALM for known in pile
-    ):
+    has_changed = any(known.is_covered or known.is_reread or surface.novelty(known.patch) > CALM for known in pile)
+    if not (snapshot and has_changed):
         return None
     # A change that is larger than any card is a hand. Comparing snapshots is dear, so that is seen to first.
-    if surface.spread([known.patch for known in pile]) > 1.5 or any(
-        known.is_uncovered_again(picture) for known in pile
-    ):
+    has_a_hand = surface.spread([known.patch for known in pile]) > 1.5
+    if has_a_hand or any(known.is_uncovered_again(picture) for known in pile):
         return None
     sizes = [known.patch for known in pile if not is_partial(known.card)] or [pile[0].patch]
     size = replace(sizes[0], width=median(each.width for each in sizes), height=median(each.height for each in sizes))
