@@ -146,6 +146,16 @@ def test_a_joker_that_lands_near_a_buried_one_is_new_however_little_of_that_was_
     assert table.reports[-1][3] == "JOKER"
 
 
+def test_a_buried_card_is_not_forgotten_while_the_pile_lies_on_it():
+    table = Feeding()
+    table.show(face("2H"))
+    table.show(face("5C", x=115), views=lambda _: View.BURIED, landed=True, times=3)
+    table.show()
+    table.show(views=lambda place: View.BARE if place.name == "2H" else View.SAME, times=30)
+    table.show(face("2H", x=135), times=10)
+    assert table.reports[-1][1] == "2H"
+
+
 def test_weak_readings_add_up_to_a_card_only_while_its_place_has_changed():
     table = Feeding()
     table.show(face("JS", 0.2), touched=True)

@@ -22,6 +22,10 @@ def is_covered(place: Place, places: Sequence[Place]) -> bool:
     return any(other.id for other in above(place, places))
 
 
+def burying(place: Place, places: Sequence[Place]) -> list[Place]:
+    return [other for other in above(place, places) if other.id and other.patch.contains(place.patch.centre)]
+
+
 def faces_under(card: SeenCard, places: Sequence[Place]) -> list[Place]:
     faces = (place for place in places if place.id and not (place.best.face_down or place.vacated))
     return [place for place in faces if place.patch.overlaps(card.patch)]
@@ -59,7 +63,7 @@ def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
 def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> tuple[float, float]:
     """How far a reading is from a face of its name, and how far it may be."""
     card, offset = find.card, place.offset(find.card)
-    is_buried = any(other.id and other.patch.contains(place.patch.centre) for other in above(place, places))
+    is_buried = bool(burying(place, places))
     may_be_new = is_buried and (find.landed or place.name == JOKER)
     if (is_partial(card) and not find.landed) or (is_partial(place.best) and card.indices and not may_be_new):
         # One of the two outlines is only a guess.

@@ -9,6 +9,7 @@ from vision.reading import SeenCard
 from vision.tracking.association import (
     above,
     associate,
+    burying,
     faces_under,
     is_covered,
     is_seen_elsewhere,
@@ -169,7 +170,7 @@ class Tracker:
     def _settle(self) -> bool:
         """Let cards come and go, all in one step, once the whole table agrees. Returns whether it does."""
         limits, time = self.limits, self._time
-        self._gone = [old for old in self._gone if time - max(old.seen_at, old.gone_at) < limits.carried_for]
+        self._gone = [old for old in self._gone if self._may_come_back(old)]
         candidates = [place for place in self.places if not place.id]
         # A card that was just reported gone is not reported back at once, so that the pages do not flicker.
         just_gone = {old.name for old in self._gone if old.sure and time - old.gone_at < limits.absent_for}
@@ -209,6 +210,11 @@ class Tracker:
         surplus = [place for place in self.places if place.unreported][:-_MOST_BURIED]
         self.places = [place for place in self.places if place not in surplus]
         return True
+
+    def _may_come_back(self, old: Place) -> bool:
+        """A card seldom leaves from under a pile that stays. If it were forgotten, its corner would be a new card."""
+        is_recent = self._time - max(old.seen_at, old.gone_at) < self.limits.carried_for
+        return is_recent or any(top.first_seen_at < old.seen_at for top in burying(old, self.places))
 
     def _has_left(self, place: Place) -> bool:
         """While a hand is near, a face may be on its way back down, and a back is probably being turned over."""
