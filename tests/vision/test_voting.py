@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from rules.cards import BY_CODE
 from rules.errors import MalformedError
 from tests.helpers import table_picture
 from vision.geometry import RotatedRect
@@ -13,6 +14,7 @@ from vision.recogniser import Recogniser
 from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.clutter import random_lookalike
+from vision.scenes.faces import Design, designed_face
 from vision.scenes.library import Library
 from vision.scenes.table import Placed, draw_table
 from vision.stills.features import Features
@@ -108,3 +110,11 @@ def test_each_card_carries_its_odds(recogniser):
     assert back.odds.back > 0.9
     for odds in (king.odds, back.odds):
         assert 0.95 < sum(odds.names.values()) + odds.back + odds.nothing <= 1.0001
+
+
+def test_a_misread_corner_is_no_second_card_where_both_ends_agree(recogniser):
+    design, rng = Design(aspect=1.7, four_corners=True), Random(0)
+    six, eight = (designed_face(design, BY_CODE[code], 180, Library(), rng) for code in ("6H", "8H"))
+    six.picture[:72, :32] = eight.picture[:72, :32]
+    picture = Camera().shoot(draw_table(demo.felt(), [Placed(six, 640, 360, 130)])[0], rng)
+    assert [str(seen.card) for seen in recogniser.read(picture).cards] == ["6H"]

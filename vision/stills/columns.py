@@ -9,7 +9,7 @@ from vision.geometry import Pyramid, RotatedRect
 from vision.networks.detector import Detection, lies_below
 from vision.networks.labels import Kind
 from vision.networks.reader import ClassifiedCrop, Reader
-from vision.stills.grouping import agreement
+from vision.stills.grouping import has_both_ends
 
 _STEPS = np.arange(1, 2.3, 0.2)
 """Where the next index is sought, in index heights."""
@@ -21,12 +21,7 @@ _LONGEST = 6
 
 
 def _is_one_card(outline: RotatedRect, indices: Sequence[ClassifiedCrop]) -> bool:
-    """Whether it has one name at both ends. At a slant, a single card looks long too."""
-    within = [crop for crop in indices if outline.contains(crop.detection.patch.centre, 1.1)]
-    top, bottom = (
-        [crop for crop in within if way * outline.local(crop.detection.patch.centre)[1] > 0.4] for way in (-1, 1)
-    )
-    return bool(top and bottom) and all(agreement(crop, top[0]) > 0.5 for crop in within)
+    return has_both_ends(outline, [crop for crop in indices if outline.contains(crop.detection.patch.centre, 1.1)])
 
 
 def _starts(crops: Sequence[ClassifiedCrop]) -> list[Detection]:

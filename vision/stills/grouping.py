@@ -154,7 +154,7 @@ def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
                 continue
             if not agreeing:
                 fits_in = cost < 0.25 and wholes[home].detection.score > 0.55 and _mirrors_one_of(index, mates, card)
-                fits_in = fits_in and _may_be_misread(index, mates[0], card)
+                fits_in = fits_in and _may_be_misread(index, mates, card)
             elif mates:
                 fits_in = agreement(index, mates[0]) > 0.15
             else:
@@ -187,10 +187,19 @@ def _is_outlined_again(whole: ClassifiedCrop, groups: Sequence[Group]) -> bool:
     )
 
 
-def _may_be_misread(index: ClassifiedCrop, mate: ClassifiedCrop, card: RotatedRect) -> bool:
-    """Two clear indices that differ in rank are two cards, if the outline around them is long enough for that."""
+def has_both_ends(card: RotatedRect, indices: Sequence[ClassifiedCrop]) -> bool:
+    """Whether indices of one name stand at both ends of an outline. It is then one card, however long it looks."""
+    downs = [card.local(crop.detection.patch.centre)[1] for crop in indices]
+    at_both_ends = min(downs, default=0) < -0.4 and max(downs) > 0.4
+    return at_both_ends and all(agreement(crop, indices[0]) > 0.5 for crop in indices)
+
+
+def _may_be_misread(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], card: RotatedRect) -> bool:
+    """Two clear indices that differ in rank are two cards, if the outline around them may hold two."""
+    mate = mates[0]
     other_rank = float(np.sqrt(index.ranks) @ np.sqrt(mate.ranks)) < 0.1
-    return not (other_rank and index.is_clear and mate.is_clear and card.height > 1.5 * card.width)
+    differs = other_rank and index.is_clear and mate.is_clear
+    return not (differs and card.height > 1.5 * card.width) or has_both_ends(card, mates)
 
 
 def _mirrors_one_of(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], card: RotatedRect) -> bool:
