@@ -135,10 +135,8 @@ class Namer:
             ranked.append((sum(chance for chance, _ in ways), reverse(code) if turned else code, best))
         ranked.sort(key=lambda face: -face[0])
         best = ranked[0][2]
-        chances, (width, length) = (
-            {code: chance for chance, code, _ in ranked},
-            self.examples[best.number].keypoints.size,
-        )
+        chances = {code: chance for chance, code, _ in ranked}
+        width, length = self.examples[best.number].keypoints.size
         return Verdict(best.pose, chances, best.comparison.correlation, downs, length / width)
 
     def _down(self, best: Candidate, ways: Sequence[Candidate]) -> float | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vision.geometry import Image, Pyramid
-from vision.identify.judging import strangers_among
+from vision.identify.judging import UNTAUGHT, strangers_among
 from vision.identify.naming import SURE, Namer, Verdict
 from vision.identify.poses import (
     HALF_TURN,
@@ -142,7 +142,8 @@ class Peeling:
         """Among cards that are all in the pack, a fair match is likelier to be right than among strangers."""
         places = [*self.named, *(place for place in self.open if place.aligned or place.verdict.correlation > 0.5)]
         for place, share in zip(places, strangers_among([place.verdict.untaught for place in places]), strict=True):
-            place.verdict = place.verdict.given(share)
+            # A loose match may be of a sleeve or a cloth, which good company makes no likelier to be a card.
+            place.verdict = place.verdict.given(share if place.aligned else max(share, UNTAUGHT))
 
     def _judged(self, pose: Pose, outline: Outline | None, hint: int | None) -> Verdict:
         """Half of a seven can pass for a two, so a match must be closer where it is a part of a better outline."""
