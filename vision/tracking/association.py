@@ -69,8 +69,8 @@ def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits:
         # One of the two outlines is only a guess.
         on_it = is_covered(place, places) or any(place.patch.contains(index.centre, 1.1) for index in card.indices)
         return min(offset, limits.in_place) if on_it else offset, limits.nudge
-    if place.name == JOKER and (is_buried or find.landed):
-        # A deck has two, so a change where one has lain for a while may be the other.
+    if place.name in (JOKER, None) and (is_buried or find.landed):
+        # A deck has two jokers, and unread cards are all alike. So a change where one has lain may be another.
         is_new = find.news > limits.least_news and place.seen_at - place.first_seen_at > limits.longest_wait
         return gap(place.patch, card.patch), 0 if is_new else limits.in_place / 2
     if not is_buried:
