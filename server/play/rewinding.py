@@ -1,7 +1,7 @@
 """What undo and redo do to the cards on the table. They put back what people said, and move no real card."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from random import Random
 
 import msgspec
@@ -68,13 +68,14 @@ def _put_back(spread: Spread, stored_from: Json, stored_to: Json) -> bool:
     return lost
 
 
-def rewind(game: Game, state: State, spread: Spread, halves: Iterable[tuple[Json, Json]]) -> None:
+def rewind(game: Game, state: State, spread: Spread, halves: Sequence[tuple[Json, Json]]) -> None:
     """`state` is the one that has been reached."""
     changed = [_put_back(spread, *pair) for pair in halves]
     spread.lifted |= any(changed) and bool(spread.typed)
     if spread.result != (state.open and state.open.id):
         resume(game, state, spread)
-    while cards := _in_the_way(game, state, spread):
+    put_back = {card.key for _, half in halves for card in msgspec.convert(half, Spread).cards}
+    while cards := _in_the_way(game, state, spread, put_back):
         changed.append(True)
         for card in cards:
             card.state, card.twin = "taken back", None
@@ -82,10 +83,10 @@ def rewind(game: Game, state: State, spread: Spread, halves: Iterable[tuple[Json
         spread.accept_count()
 
 
-def _in_the_way(game: Game, state: State, spread: Spread) -> list[PhysicalCard]:
+def _in_the_way(game: Game, state: State, spread: Spread, put_back: Collection[int]) -> list[PhysicalCard]:
     """The cards that would give the result that was undone again, or unsettle the one that is back.
 
-    Typed cards stay for the next try, unless they would give it by themselves.
+    Typed cards stay for the next try, unless those that were `put_back` would give it by themselves.
     """
     if not spread.fresh:
         return []
@@ -95,7 +96,7 @@ def _in_the_way(game: Game, state: State, spread: Spread) -> list[PhysicalCard]:
     if state.open and not trial.tx.state.open:
         played |= {card.key for card in spread.fresh if card.card == BACK and not card.entry}
     cards = [card for card in spread.fresh if card.key in played]
-    return [card for card in cards if card.seen] or cards
+    return [card for card in cards if card.seen] or [card for card in cards if card.key in put_back]
 
 
 def resume(game: Game, state: State, spread: Spread) -> None:
