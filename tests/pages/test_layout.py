@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from itertools import groupby
 
 import pytest
 
@@ -66,9 +67,10 @@ def test_the_tv_turns_the_pages_of_a_long_prompt_and_begins_again(browser, upcar
         assert tv.faults(told, FULL_HD) == []
         story, tops = tv.page.locator(".story"), []
         page, whole = story.evaluate("story => [story.clientHeight, story.scrollHeight]")
-        for _ in range(16):
+        for _ in range(40):  # Real time passes too, so it looks more than once at each page.
             tops.append(story.evaluate("story => story.scrollTop"))
-            tv.page.clock.run_for(12_500)
+            tv.page.clock.run_for(5_000)
+    tops = [top for top, _ in groupby(tops)]
     turned = tops[: tops.index(max(tops)) + 2]
     assert turned[0] == turned[-1] == 0 and max(turned) >= whole - page - 2 > 0
     assert all(later - earlier <= page for earlier, later in zip(turned, turned[1:], strict=False))
