@@ -44,9 +44,8 @@ def _with_what_is_seen(card: PhysicalCard | None, now: PhysicalCard) -> Physical
     return card
 
 
-def _put_back(spread: Spread, stored_from: Json, stored_to: Json) -> bool:
+def _put_back(spread: Spread, source: Spread, target: Spread) -> bool:
     """True if some card in play has left the table since."""
-    source, target = msgspec.convert(stored_from, Spread), msgspec.convert(stored_to, Spread)
     cards, was, wanted = ({card.key: card for card in each.cards + each.lying} for each in (spread, source, target))
     others, lost = {card.id for key, card in cards.items() if key not in was}, False
     for key in was | wanted:
@@ -70,11 +69,12 @@ def _put_back(spread: Spread, stored_from: Json, stored_to: Json) -> bool:
 
 def rewind(game: Game, state: State, spread: Spread, halves: Sequence[tuple[Json, Json]]) -> None:
     """`state` is the one that has been reached."""
-    changed = [_put_back(spread, *pair) for pair in halves]
+    changes = msgspec.convert(halves, list[tuple[Spread, Spread]])
+    changed = [_put_back(spread, *change) for change in changes]
     spread.lifted |= any(changed) and bool(spread.typed)
     if spread.result != (state.open and state.open.id):
         resume(game, state, spread)
-    put_back = {card.key for _, half in halves for card in msgspec.convert(half, Spread).cards}
+    put_back = {card.key for _, target in changes for card in target.cards}
     while cards := _in_the_way(game, state, spread, put_back):
         changed.append(True)
         for card in cards:
