@@ -24,10 +24,11 @@ class Feeding:
     def __init__(self, pause=0.1):
         self.tracker, self.time, self.pause, self.reports = Tracker(), 0.0, pause, []
 
-    def show(self, *cards, views=lambda place: View.SAME, times=1, **how):
+    def show(self, *cards, views=lambda place: View.SAME, times=1, read=True, **how):
         for _ in range(times):
             self.time += self.pause
-            glances = {place.key: Glance(views(place), views(place) is View.CHANGED) for place in self.tracker.places}
+            seen = {place.key: views(place) for place in self.tracker.places}
+            glances = {key: Glance(view, read and view is View.CHANGED) for key, view in seen.items()}
             table = self.tracker.update(Observation(self.time, tuple(Find(card, **how) for card in cards), glances))
             if table is not None:
                 self.reports.append({key: f"{card.card}{'' if card.sure else '?'}" for key, card in table.items()})
@@ -167,3 +168,13 @@ def test_an_outline_that_strays_where_nothing_has_changed_moves_no_card():
     table.show(card)
     table.show(replace(card, patch=card.patch.shifted(0, 55)), news=0)
     assert [place.patch for place in table.tracker.places] == [card.patch]
+
+
+def test_a_card_that_slides_on_while_its_report_waits_is_reported_only_where_it_stops():
+    table = Feeding()
+    table.show()
+    table.show(face("KC"), face("2D", 0.6, x=400))
+    assert "KC" not in table.show(face("2D", x=400), views=lambda _: View.CHANGED, read=False)
+    table.show(face("KC", x=160), views=lambda place: View.CHANGED if place.patch.x == 100 else View.SAME, times=4)
+    assert [place.patch.x for place in table.tracker.places] == [400, 160]
+    assert list(table.reports[-1].values()) == ["2D", "KC"]

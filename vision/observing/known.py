@@ -151,7 +151,8 @@ class KnownPlaces:
     def _glance(self, known: Known, picture: Image) -> Glance:
         surface, patch, covers = self._surface, known.patch, known.covers
         if not known.place.id:
-            return Glance(View.SAME if known.showing(picture) else View.CHANGED)
+            is_in_place = known.showing(picture) if known.card.indices else not surface.is_moving(patch)
+            return Glance(View.SAME if is_in_place else View.CHANGED)
         if is_out_of_view(known.card, picture):
             return Glance(View.BARE)
         if known.card.indices and surface.is_blank(patch) and not known.showing(picture):

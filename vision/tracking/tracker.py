@@ -174,7 +174,9 @@ class Tracker:
         candidates = [place for place in self.places if not place.id]
         # A card that was just reported gone is not reported back at once, so that the pages do not flicker.
         just_gone = {old.name for old in self._gone if old.sure and time - old.gone_at < limits.absent_for}
-        arrivals = [new for new in candidates if new.presence >= limits.enough and new.name not in just_gone]
+        # One that has waited for the rest of the table may have slid on since.
+        proven = (new for new in candidates if new.presence >= limits.enough and new.glance.view is View.SAME)
+        arrivals = [new for new in proven if new.name not in just_gone]
         origins = predecessors(arrivals, self.places, self._gone, limits)
         lying = [place for place in self.places if place.id and place not in origins.values()]
         replaced = [old for old in lying if any(self._replaces(new, old) for new in arrivals)]
