@@ -68,7 +68,7 @@ def test_the_reveal_turns_cards_with_pips_around_a_legible_verdict_and_its_sound
     headline(tv).to_have_css("opacity", "1")
     assert {"turn", "land"} <= set(tv.evaluate("document.getAnimations().map(each => each.animationName)"))
     seven = tv.locator("[data-card='7H']")
-    assert (seven.locator("text").all_text_contents(), seven.locator("> path").count()) == (["7", "7"], 7 + 1)
+    assert (seven.locator("text").all_text_contents(), seven.locator(".print > path").count()) == (["7", "7"], 7 + 1)
     assert (notes := tv.evaluate("notes")) > 0
 
     menu(gm, "Settings")

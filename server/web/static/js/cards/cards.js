@@ -107,9 +107,13 @@ function drawing(code, props, full) {
   return h(
     "svg.card",
     { viewBox: `0 0 50 ${height}`, class: isRed(code || "") && "red", "--shape": shape, ...label, ...props },
-    paper(height),
-    face(code, height, full),
-    full && code !== "back" && h("g.cover", {}, paper(height), back(packOf(code), height)),
+    h(
+      "g.print",
+      {},
+      paper(height),
+      face(code, height, full),
+      full && code !== "back" && h("g.cover", {}, paper(height), back(packOf(code), height)),
+    ),
   );
 }
 

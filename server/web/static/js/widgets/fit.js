@@ -72,10 +72,13 @@ function fit(box) {
   let percent = 0;
   /** @type {string[]} */
   let folds = [];
-  const foldTo = (/** @type {string[]} */ wanted) => {
+  const fold = (/** @type {string[]} */ wanted) => {
     folds = wanted;
     box.dataset.folded = folds.join(" ");
     if (list) showOnly(list, folds.includes("window") ? 1 : list.children.length);
+  };
+  const foldTo = (/** @type {string[]} */ wanted) => {
+    fold(wanted);
     return fits();
   };
   const scaleTo = (/** @type {number} */ wanted) => {
@@ -91,7 +94,7 @@ function fit(box) {
 
   letScroll(box, false);
   set("--page-lines", FEWEST_LINES);
-  foldTo([]);
+  fold([]);
   if (!scaleTo(100)) {
     scaleTo(COMFORTABLE * 100);
     let settled = 0;
