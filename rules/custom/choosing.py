@@ -161,6 +161,8 @@ def set_up_groups(rules: Rules, state: State, draw: Draw, phone: str | None) -> 
     if phone and (move.is_round or move.who == GM):
         return
     left_out = _needless(rules, move, given) | (gms_slots(state, move) if phone else set())
+    if phone and Task.of(state).waiting and state.open and state.open.inputs["seat"] == phone:
+        left_out |= given.keys()  # Changing these begins their next draw, and in a group each has only one.
     send = command("set_up", character=phone, move=move.name)
     for asked in slot_fields(rules, move, given, "values", _able(rules, state, seat)):
         if (slot := asked.name.removeprefix("values.")) in left_out:

@@ -199,6 +199,8 @@ class Spread(msgspec.Struct, omit_defaults=True):
             self.strike([card])
         elif name == BACK and card.state == "counted":
             card.state, card.entry = "in play", None
+        elif name != BACK and card.state == "in play":
+            card.entry = None  # It may have passed for one of the result's draw piles.
         earlier = [twin] if twin and self.is_same_if_named(twin, name, reading) else []
         typed = [each for each in self.in_play if not each.seen and each is not card] if name != reading else []
         if card.seen and (same := match(earlier + typed, [Spot(card.id, card.side, name)], placed=False)):

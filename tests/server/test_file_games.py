@@ -266,3 +266,14 @@ def test_draconis_skills_can_be_renamed(begin):
     table.do("task", character=table.who("Mira"), attribute="Guts", skill="Scaling")
     table.enter(gm="2d", player="3s")
     assert table.latest()["title"] == "Mira · Guts + Scaling"
+
+
+def test_a_member_of_a_group_who_has_begun_to_draw_is_offered_no_change_that_would_end_it(begin):
+    table = begin("suited-hand", "Ada", "Bo", virtual=True)
+    ada = table.who("Ada")
+    table.do("group", characters=[ada, table.who("Bo")], move="Gather power")
+    table.do("set_up", move="Gather power", values={"against": 30, "suit": "hearts"})
+    table.tap("Clubs", on="Ada")
+    table.do("draw", move="Gather power")
+    assert table.state.open.character == ada
+    assert not any("suit" in action["command"].get("values", ()) for action in table.offered("Ada"))

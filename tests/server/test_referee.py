@@ -149,3 +149,14 @@ def test_a_result_that_redo_brings_back_gives_way_to_the_next_difficulty(begin):
     table.sees()
     table.sees("back back.2")
     assert (table.state.open, len(table.results), table.view()["difficulty"]) == (None, 1, 2)
+
+
+def test_a_back_that_passed_for_a_pile_and_was_named_a_face_is_left_alone_by_a_later_undo(begin):
+    table = begin("draconis", "Mira")
+    table.do("new_deck", deck="gm", virtual=True)
+    table.sees(gm="back", player="KD")
+    table.do("difficulty", difficulty=2)
+    table.do("fix", id=next(card.id for card in table.spread.cards if card.card == "back"), card="JH")
+    table.do("note", text="A door")
+    table.do("undo")
+    assert [card.card for card in table.spread.fresh] == ["JH"]
