@@ -233,7 +233,7 @@ class Campaign:
         """What the camera sees is a step only if something comes of it. What a person does to the cards always is."""
         referee.follow()
         before, events, kind, facts = self.state, referee.tx.events, payload["type"], spread_facts(referee.spread)
-        if (events or kind != "camera") and (cards := touched(referee.before, referee.spread)):
+        if (events or kind != "camera") and (cards := touched(referee.before, referee.spread, self.spread.taken)):
             events = [*events, cards]
         if events:
             unanswered, sender = self.was_left and kind != "resume", referee.tx.sender

@@ -19,9 +19,14 @@ def _matters(card: PhysicalCard | None) -> bool:
     return bool(card and (card.in_view or card.state in ("in play", "counted", "lying")))
 
 
-def touched(before: Spread, after: Spread) -> CardsTouched | None:
-    """Each half is a spread with only the records that have changed."""
+def touched(before: Spread, after: Spread, long_gone: Sequence[PhysicalCard]) -> CardsTouched | None:
+    """Each half is a spread with only the records that have changed.
+
+    The `long_gone` cards had left the table before this step. If it forgets them, undo is not to take that for a loss.
+    """
     old, new = ({card.key: card for card in spread.cards + spread.lying} for spread in (before, after))
+    for key in {card.key for card in long_gone} - new.keys():
+        old.pop(key, None)
     # While the GM is asked whether two records are one card, the spent ones bear on the answer too.
     is_asking = any(card.twin for card in before.cards)
     changed = [key for key in old | new if old.get(key) != new.get(key)]

@@ -160,3 +160,14 @@ def test_a_back_that_passed_for_a_pile_and_was_named_a_face_is_left_alone_by_a_l
     table.do("note", text="A door")
     table.do("undo")
     assert [card.card for card in table.spread.fresh] == ["JH"]
+
+
+def test_a_card_that_was_missing_is_asked_about_again_once_the_typed_hand_is_undone(table):
+    table.sees(gm="9D 8C")
+    table.sees(gm="9D")
+    table.sees(gm="9D", player="KS")
+    asking = table.page()["actions"]
+    table.do("cards", gm="9d 2c", player="ks")
+    table.do("undo")
+    assert "are missing" in str(asking)
+    assert (table.page()["actions"], table.results) == (asking, [])
