@@ -63,9 +63,11 @@ class Contest:
         if not task.opponent:
             return contest._against_gm(state, table)
         rival = of_member(next(other for other in task.several if other != key))
-        return replace(
-            contest, real_gm=rival.real_player, gm=rival.player, gm_backs=table.backs.get(GM, 0), rival=rival
-        )
+        # Backs on the GM's side are waited for only while they may be the opponent's cards.
+        opponent = contest if key == task.opponent else rival
+        may_lay = opponent.player_source in ("real", "new final") and not opponent.task.played
+        backs = table.backs.get(GM, 0) * may_lay
+        return replace(contest, real_gm=rival.real_player, gm=rival.player, gm_backs=backs, rival=rival)
 
     @classmethod
     def _of_player(cls, state: State, task: Task, character: Character | None, faces: list[TableCard]) -> "Contest":

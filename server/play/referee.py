@@ -68,8 +68,10 @@ class Referee:
     def follow(self) -> None:
         """Show, amend and close results until they agree with the cards."""
         tx, spread, shown_before = self.tx, self.spread, self.spread.result
+        orders_asked = []
         while True:
             self.close_if_swept()
+            orders_asked.append([card.id for card in spread.in_play])
             meaning, earlier = tx.game.interpret(tx.state, tx.table), len(tx.events)
             if meaning.done:
                 meaning.done(tx)
@@ -89,9 +91,11 @@ class Referee:
                 and not any(c.anchor for c in spread.counted)
             ):
                 self.step(Step.MOVE_ON)  # The camera will not see it swept away.
-            elif spread.result == shown_before or len(spread.counted) == len(tx.table.faces):
+            elif [card.id for card in spread.in_play] in orders_asked and (
+                spread.result == shown_before or len(spread.counted) == len(tx.table.faces)
+            ):
                 return None
-            shown_before = spread.result  # A new result's cards now come before the others, so the game is asked again.
+            shown_before = spread.result  # The result's cards now come before the others, so the game is asked again.
 
     def _show(self, result: Result, meaning: Interpretation, *, backs_are_piles: bool = True) -> None:
         self.tx.show(replace(result, takes=meaning.takes))

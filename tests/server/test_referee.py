@@ -171,3 +171,25 @@ def test_a_card_that_was_missing_is_asked_about_again_once_the_typed_hand_is_und
     table.do("undo")
     assert "are missing" in str(asking)
     assert (table.page()["actions"], table.results) == (asking, [])
+
+
+def test_a_spent_card_that_is_counted_after_all_gives_one_result_however_often_it_is_seen(begin):
+    table = begin("plain-count")
+    for lying in ("6D", "6D 5C", "5C", "5C KH"):
+        table.sees(player=lying)
+    table.do("fix", id=next(card.id for card in table.spread.cards if card.card == "5C"), card="5C")
+    shown = table.state.open
+    table.sees(player="5C KH")
+    assert (table.state.open, shown.outcome["total"]) == (shown, 15)
+
+
+def test_two_who_oppose_each_other_with_dealt_cards_do_not_wait_for_a_real_back(begin):
+    table = begin("draconis", "Mira", "Tom", virtual=True)
+    both = table.who("Mira"), table.who("Tom")
+    table.do("oppose", character=both[0], opponent=both[1])
+    table.do("task", attribute="Force")
+    table.sees(gm="back")
+    for command in ("commit", "play"):
+        for key in both:
+            table.do(command, character=key)
+    assert len(table.results) == 1
