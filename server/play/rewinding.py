@@ -44,6 +44,8 @@ def _with_what_is_seen(card: PhysicalCard | None, now: PhysicalCard) -> Physical
         return card
     card = card or PhysicalCard(now.id, now.side, now.seen.card, key=now.key)
     card.state = "lying" if now.state == "lying" else card.state
+    if card.seen and (card.state, now.state) == ("counted", "spent"):
+        card.seen = now.seen  # Where it was pushed once its result was over says nothing of that result.
     card.sight(now.seen)
     card.gone = now.gone
     return card

@@ -137,3 +137,12 @@ def test_a_table_is_cut_to_its_first_task():
         ((replace(bare, counted=True), other), (replace(bare, counted=True),)),
     ):
         assert Table(faces).first_task(lambda face: face.place) == (Table(kept), kept != faces)
+
+
+def test_a_result_that_undo_reopens_keeps_its_place_wherever_its_card_was_pushed_afterwards(solo):
+    solo.sees(places={"d6": "7H"})
+    solo.do("confirm")
+    solo.sees(places={"d8": "7H"})
+    solo.do("undo")
+    solo.sees(places={"d8": "7H"})
+    assert aims(solo) == [("d6", "7H")]
