@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import cv2
@@ -12,6 +12,7 @@ import numpy as np
 from rules.errors import MalformedError
 from vision.geometry import Image, Pyramid, RotatedRect
 from vision.networks.detector import Detection, Detector
+from vision.networks.inspector import Inspector
 from vision.networks.labels import MIRRORED_MARK, NOTHING_MARK, Kind
 from vision.networks.reader import ClassifiedCrop, Reader
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
@@ -36,6 +37,7 @@ class Recogniser:
         self.detectors = Detectors(Detector(models / "finder.onnx"), Detector(models / "outliner.onnx"))
         self.reader = Reader(models / "reader.onnx")
         self.vote = Vote.load(models / VOTE_FILE)
+        self.inspector = Inspector(models / "inspector.onnx") if self.vote.review else None
         self.dutch, self.taught = dutch, TaughtDeck.load(self.reader, taught)
         self.backs, self._models = KnownBacks(), models
 
@@ -65,20 +67,22 @@ class Recogniser:
         """A frame of cards that are held up. Only a reader that could take the room for cards needs `is_held`."""
         return self.read(frame)
 
-    def _decide(self, crops: list[ClassifiedCrop], size: tuple[int, int], card_width: float | None = None) -> Reading:
-        return self.vote.decide(group(crops), size, card_width, self.backs)
+    def _decide(self, crops: list[ClassifiedCrop], picture: Image, card_width: float | None = None) -> Reading:
+        inspect = partial(self.inspector.inspect, picture) if self.inspector else None
+        return self.vote.decide(group(crops), (picture.shape[1], len(picture)), card_width, self.backs, inspect)
 
     def _either_way(self, picture: Image, card_width: float | None, skip: Sequence[RotatedRect]) -> Reading:
         crops, size = self.classified(picture, card_width, skip), (picture.shape[1], len(picture))
         if (share := _mirrored_share(crops)) > 0.2:
-            flipped = self.classified(cv2.flip(picture, 1), card_width, [_flipped(each, size[0]) for each in skip])
+            mirror = cv2.flip(picture, 1)
+            flipped = self.classified(mirror, card_width, [_flipped(each, size[0]) for each in skip])
             if _mirrored_share(flipped) < 0.5 * share:
-                reading = self._decide(flipped, size, card_width).moved(lambda patch: _flipped(patch, size[0]))
+                reading = self._decide(flipped, mirror, card_width).moved(lambda patch: _flipped(patch, size[0]))
                 return replace(reading, cards=reading.cards[::-1], mirrored=True)
-        reading = self._decide(crops, size, card_width)
+        reading = self._decide(crops, picture, card_width)
         if not skip and any(map(_is_foreshortened, _unread(crops, reading))):
             tall = cv2.resize(picture, (size[0], round(size[1] * _STRETCH)))
-            straight = self._decide(self.classified(tall, card_width), (size[0], len(tall)))
+            straight = self._decide(self.classified(tall, card_width), tall)
             straight = replace(straight.moved(lambda patch: _squashed(patch, 1 / _STRETCH)), height=size[1])
             return _with_disputes(straight, reading) if _is_clearer(straight, reading) else reading
         return reading

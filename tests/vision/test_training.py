@@ -13,6 +13,7 @@ import pytest
 from rules.cards import JOKER, STANDARD_DECK
 from tests.helpers import lines, table_picture, upcard
 from vision.geometry import cut, index_window
+from vision.networks.inspector import FINDINGS, PRETRAINED
 from vision.networks.labels import MARKS, SUITS
 from vision.networks.runtime import MODEL_FILES, SHIPPED_MODELS, open_session
 from vision.photos import as_jpeg
@@ -20,12 +21,18 @@ from vision.recogniser import Recogniser
 from vision.scenes import demo
 from vision.scenes.library import Library, load_library
 from vision.scenes.random_tables import lookalike_table, random_table
+from vision.scenes.table import Placed, draw_table
+from vision.training.outlines import labelled_outlines
 from vision.training.photos import labelled_photos, photo_examples
-from vision.training.samples import miscuts
+from vision.training.samples import Sample, miscuts
 from vision.training.shards import lookalike_example, read_crops, write_shard
 
 TINY = "[[rounds]]\nscenes = 12\nfinder_steps = 3\nreader_steps = 3\n"
 needs_the_train_extra = pytest.mark.skipif(not find_spec("ultralytics"), reason="needs the train extra")
+
+
+def unchanged(work):
+    return {name for name in MODEL_FILES if (work / name).read_bytes() == (SHIPPED_MODELS / name).read_bytes()}
 
 
 @pytest.fixture
@@ -154,7 +161,34 @@ def test_training_goes_on_from_the_shipped_models_and_fits_the_vote(tmp_path, ar
     assert "must hold out a deck" in upcard("train", work, "--recipe", recipe).stderr
     finished = upcard("train", work, "--recipe", recipe, "--art", art)
     assert finished.returncode == 0, finished.stderr
-    assert all((work / name).read_bytes() != (SHIPPED_MODELS / name).read_bytes() for name in MODEL_FILES)
+    assert unchanged(work) == {"inspector.onnx"}
     reading = Recogniser(work).read(picture)
     # A vote that has seen so few tables has doubts besides.
     assert (sorted(str(card.card) for card in reading.faces if card.sure), reading.face_down) == (["4H", "9D", "KS"], 1)
+
+
+def test_an_outline_is_labelled_by_the_card_that_it_fits_if_any():
+    _, truth = draw_table(demo.felt((384, 384)), [Placed(demo.back(), 100, 190, 70), Placed(demo.back(), 170, 190, 70)])
+    back = truth[0].patch
+    tries = [Sample(back.shifted(across, 0), True) for across in (3, 35, 200)]
+    rows = labelled_outlines(truth, [], tries, Random(0))[-3:]
+    assert [FINDINGS[int(row[5])] for row in rows] == ["back", "astray", "nothing"]
+
+
+@pytest.mark.slow
+@needs_the_train_extra
+def test_the_inspector_trains_from_pretrained_weights_and_the_review_is_fitted(tmp_path, art):
+    from huggingface_hub import hf_hub_download
+
+    try:
+        hf_hub_download(f"timm/{PRETRAINED}", "model.safetensors")
+    except OSError as error:
+        pytest.skip(f"needs the pretrained weights: {error}")
+    cv2.imwrite(str(art / "decks" / "plain" / "JOKER1.png"), demo.face(JOKER).picture)
+    recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
+    rounds = "[[rounds]]\nscenes = 6\nfinder_steps = 0\nreader_steps = 0\ninspector_steps = 3\n"
+    recipe.write_text(f'from_shipped = true\nreview_tables = 12\nheld_out = ["plain/*"]\n{rounds}')
+    finished = upcard("train", work, "--recipe", recipe, "--art", art)
+    assert finished.returncode == 0, finished.stderr
+    assert set(MODEL_FILES) - unchanged(work) == {"inspector.onnx", "vote.json"}
+    assert [str(card.card) for card in Recogniser(work).read(table_picture("9d")).faces if card.sure] == ["9D"]

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ from rules.cards import BY_CODE
 from rules.errors import MalformedError
 from tests.helpers import table_picture
 from vision.geometry import RotatedRect
+from vision.networks.inspector import FINDINGS
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
 from vision.reading import Odds, SeenCard
 from vision.recogniser import Recogniser
@@ -82,12 +84,21 @@ def test_a_folder_of_models_without_their_vote_is_refused(tmp_path):
 
 
 def test_a_folder_of_models_without_the_pack_outliner_reads_only_the_french_pack(tmp_path):
-    for name in ("finder.onnx", "outliner.onnx", "reader.onnx", VOTE_FILE):
+    for name in ("finder.onnx", "outliner.onnx", "reader.onnx"):
         shutil.copy(SHIPPED_MODELS / name, tmp_path)
+    # A vote with no review needs no inspector.
+    save_vote(replace(Vote.load(SHIPPED_MODELS / VOTE_FILE), review=None), tmp_path / VOTE_FILE)
     recogniser, picture = Recogniser(tmp_path), table_picture("ks")
     assert [str(seen.card) for seen in recogniser.read(picture).cards] == ["KS"]
     with pytest.raises(MalformedError, match="pack_outliner"):
         recogniser.outlines(picture)
+
+
+def test_the_inspector_tells_a_back_from_an_outline_across_two_and_from_the_bare_table(recogniser):
+    picture, truth = draw_table(demo.felt(), [Placed(demo.back(), x, 360, 100) for x in (500, 605)])
+    outlines = [truth[0].patch.shifted(across, 0) for across in (0, 52, -300)]
+    findings = recogniser.inspector.inspect(Camera().shoot(picture, Random(0)), outlines)
+    assert [FINDINGS[number] for number in findings.argmax(axis=1)] == ["back", "astray", "nothing"]
 
 
 def test_books_phones_and_notes_of_a_cards_size_are_seldom_counted(recogniser):

@@ -10,7 +10,7 @@ import onnxruntime
 SHIPPED_MODELS = Path(__file__).resolve().parents[2] / "models"
 """Found by its place, since an import of `models` could get any file of that name in the current folder."""
 VOTE_FILE = "vote.json"
-MODEL_FILES = ("finder.onnx", "outliner.onnx", "pack_outliner.onnx", "reader.onnx", VOTE_FILE)
+MODEL_FILES = ("finder.onnx", "outliner.onnx", "pack_outliner.onnx", "reader.onnx", "inspector.onnx", VOTE_FILE)
 
 
 def open_session(path: Path, fixed_size: bool = False) -> Any:

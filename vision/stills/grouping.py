@@ -27,12 +27,15 @@ class Group:
 
     @property
     def patch(self) -> RotatedRect:
-        if self.whole:
-            return self.whole.detection.patch
-        index = self.indices[0].detection.patch
-        x, y = np.mean([crop.detection.card_centre for crop in self.indices], axis=0).tolist()
-        width = max(1.4 * math.dist((x, y), (index.x, index.y)), 1.3 * index.height)
-        return RotatedRect(x, y, width, width * _USUAL_ASPECT, index.angle)
+        return self.whole.detection.patch if self.whole else card_around([crop.detection for crop in self.indices])
+
+
+def card_around(indices: Sequence[Detection]) -> RotatedRect:
+    """A guess at the outline of the card that has these indices."""
+    index = indices[0].patch
+    x, y = np.mean([each.card_centre for each in indices], axis=0).tolist()
+    width = max(1.4 * math.dist((x, y), (index.x, index.y)), 1.3 * index.height)
+    return RotatedRect(x, y, width, width * _USUAL_ASPECT, index.angle)
 
 
 def agreement(first: ClassifiedCrop, second: ClassifiedCrop) -> float:

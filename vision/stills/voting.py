@@ -1,6 +1,6 @@
 """Decides what each group of crops is, and how sure that is. The weights are fitted, in models/vote.json."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -10,7 +10,8 @@ import numpy as np
 
 from rules.cards import BY_CODE
 from rules.errors import MalformedError
-from vision.geometry import Floats
+from vision.geometry import Floats, RotatedRect
+from vision.networks.inspector import FINDINGS
 from vision.networks.labels import JOKER_MARK, V_MARK, Kind
 from vision.networks.reader import ClassifiedCrop, softmax
 from vision.reading import Crop, Odds, Reading, SeenCard
@@ -20,7 +21,10 @@ from vision.stills.grouping import Group, agreement
 
 KINDS = ("nothing", "face", "unreadable", "joker", "back")
 """What a group can be. An unreadable face has no legible index. It may be guessed by its pips, but is never sure."""
+REVIEW_FEATURES = (*Features._fields, *(f"voted_{each}" for each in KINDS), *(f"found_{each}" for each in FINDINGS))
 SURE = 0.9
+_WORTH_INSPECTING_IF_A_BACK = 0.02
+"""Lowering it sends more to the inspector, which costs time."""
 SMALLEST_CARD = 60
 """In pixels. Narrower cards are so often near the limit that their small doubts add up to wrong tables."""
 _VERY_SURE = 0.98
@@ -49,27 +53,31 @@ class Weights(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Each feature's weight for each of KINDS, and then for each hidden unit. One that is left out has none."""
     hidden: list[list[float]]
     """Each hidden unit's weight for each of KINDS."""
-
-    def __post_init__(self) -> None:
-        if unknown := set(self.features) - set(Features._fields):
-            raise ValueError(f"the feature {min(unknown)!r} is unknown")
+    review: "Weights | None" = None
 
 
 @dataclass(frozen=True)
 class Vote:
     inputs: Floats
     hidden: Floats
+    review: "Vote | None" = None
+    """Votes again on what this one leaves in doubt, with the inspector's word on it."""
 
     @classmethod
     def load(cls, path: Path) -> "Vote":
         try:
-            weights = msgspec.json.decode(path.read_bytes(), type=Weights)
-        except msgspec.DecodeError as error:
+            return cls._of(msgspec.json.decode(path.read_bytes(), type=Weights), Features._fields)
+        except (msgspec.DecodeError, ValueError) as error:
             raise MalformedError(f"{path} does not hold the weights of this release's vote: {error}") from error
+
+    @classmethod
+    def _of(cls, weights: Weights, names: Sequence[str]) -> "Vote":
+        if unknown := set(weights.features) - set(names):
+            raise ValueError(f"the feature {min(unknown)!r} is unknown")
         unused = [0.0] * (len(KINDS) + len(weights.hidden))
-        return cls(
-            np.array([weights.features.get(name, unused) for name in Features._fields]), np.array(weights.hidden)
-        )
+        inputs = np.array([weights.features.get(name, unused) for name in names])
+        review = cls._of(weights.review, REVIEW_FEATURES) if weights.review else None
+        return cls(inputs, np.array(weights.hidden), review)
 
     def kinds(self, features: Sequence[Features] | Floats) -> Floats:
         """For each row of features, a probability for each of KINDS."""
@@ -82,8 +90,14 @@ class Vote:
         size: tuple[int, int],
         card_width: float | None = None,
         backs: KnownBacks | None = None,
+        inspect: Callable[[Sequence[RotatedRect]], Floats] | None = None,
     ) -> Reading:
-        kinds = self.kinds(table_features(groups, size, card_width))
+        kinds = self.kinds(features := table_features(groups, size, card_width))
+        # A lesson outweighs the inspector too.
+        untaught = np.array([not any(crop.taught for crop in group.crops) for group in groups], bool)
+        if self.review and inspect and (doubtful := in_doubt(kinds) & untaught).any():
+            findings = inspect([group.patch for group in compress(groups, doubtful)])
+            kinds[doubtful] = self.review.kinds(for_review(np.array(features)[doubtful], kinds[doubtful], findings))
         if groups and backs and backs.thumbnails:
             kinds[:, KINDS.index("back")] *= odds_by_known_backs(groups, backs)
             kinds /= kinds.sum(axis=1, keepdims=True)
@@ -91,6 +105,17 @@ class Vote:
         votes = zip(groups, kinds.tolist(), strict=True)
         cards = [card for group, chances in votes if (card := seen_card(group, chances, likely))]
         return Reading(*size, tuple(sorted(cards, key=lambda card: card.patch.x)))
+
+
+def in_doubt(kinds: Floats) -> Floats:
+    """Which groups are worth the inspector's time: those that would be questions, and whatever may be a back."""
+    nothing, face, *_, back = kinds.T
+    return (face < SURE) & ((nothing < 1 - _WORTH_ASKING) | (back > _WORTH_INSPECTING_IF_A_BACK))
+
+
+def for_review(features: Floats, kinds: Floats, findings: Floats) -> Floats:
+    """Rows of REVIEW_FEATURES."""
+    return np.hstack([features, np.log(np.hstack([kinds, findings]) + 0.001) / 3 + 1])
 
 
 def card_odds(group: Group) -> Floats:

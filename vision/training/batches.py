@@ -1,7 +1,7 @@
 """Batches for the models. Ultralytics' own loaders mirror, crop and erase, which destroys indices."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -11,8 +11,20 @@ import cv2
 import numpy as np
 import torch
 
-from vision.geometry import CARD_FILL, CROP_SIZE, INDEX_FILL, Floats, Image, RotatedRect, cut, normalise_crops, resize
+from vision.geometry import (
+    CARD_FILL,
+    CROP_SIZE,
+    INDEX_FILL,
+    Floats,
+    Image,
+    Pyramid,
+    RotatedRect,
+    cut,
+    normalise_crops,
+    resize,
+)
 from vision.networks.detector import OUTLINER_CARD_WIDTH, lies_below, stretch_contrast
+from vision.networks.inspector import FINDINGS, as_input, view_of
 from vision.networks.labels import MARKS, MIRRORED_MARK, Kind
 from vision.networks.reader import Reader, certainty
 from vision.networks.runtime import SHIPPED_MODELS
@@ -25,6 +37,9 @@ FINDER_SIDE = 256
 OUTLINER_SIDE, OUTLINER_STRIDE = 192, 16
 FINDER_BATCH = 16
 READER_BATCH = 64
+INSPECTOR_BATCH = 48
+_FINDING_WEIGHTS = np.array([{"face": 0.3, "astray": 0.4, "back": 1.3}.get(finding, 1) for finding in FINDINGS])
+"""Most faces are sure by their indices and are never inspected, and most outlines that are astray are plainly so."""
 _LOPSIDED = {MARKS.index(letter) for letter in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K", "B", "D", "R")}
 
 
@@ -32,6 +47,15 @@ def _recolour(picture: Image, rng: Random) -> Image:
     saturation = 0 if rng.random() < 0.02 else rng.uniform(0.65, 1.25)
     mix = saturation * np.eye(3) + (1 - saturation) / 3
     return cv2.transform(picture, mix * [[rng.uniform(0.92, 1.08)] for _ in range(3)] * rng.uniform(0.8, 1.2))
+
+
+def _varied(picture: Image, rng: Random, swapped: float) -> Image:
+    """`swapped` is the chance that its colour channels change places."""
+    if rng.random() < 0.3:
+        # A large photo, once shrunk, is crisper than any drawn scene.
+        crispness = rng.uniform(0.4, 1.6)
+        picture = cv2.addWeighted(picture, 1 + crispness, cv2.GaussianBlur(picture, (0, 0), 0.9), -crispness, 0)
+    return np.ascontiguousarray(picture[..., rng.sample(range(3), 3)]) if rng.random() < swapped else picture
 
 
 def _decoded(jpeg: Image) -> Image:
@@ -87,12 +111,7 @@ def _outliner_view(jpeg: Image, labels: Floats, rng: Random, slanted: float) -> 
     width = float(np.median(cards[:, 3])) if len(cards) else rng.uniform(25, 100)
     side = min(len(scene), round(OUTLINER_SIDE * width / OUTLINER_CARD_WIDTH * rng.triangular(0.65, 1.42, 0.96)))
     picture, cards = _view(scene, cards, OUTLINER_SIDE, side, rng.random() < 0.5, rng)
-    if rng.random() < 0.3:
-        # A large photo, once shrunk, is crisper than any drawn scene.
-        crispness = rng.uniform(0.4, 1.6)
-        picture = cv2.addWeighted(picture, 1 + crispness, cv2.GaussianBlur(picture, (0, 0), 0.9), -crispness, 0)
-    if rng.random() < 0.3:
-        picture = np.ascontiguousarray(picture[..., rng.sample(range(3), 3)])
+    picture = _varied(picture, rng, swapped=0.3)
     return _recolour(stretch_contrast(picture) if rng.random() < 0.7 else picture, rng), cards
 
 
@@ -213,6 +232,21 @@ def reader_batch(crops: Sequence[tuple[Image, Image]], rng: Random) -> Batch:
     }
 
 
+def _inspector_views(jpeg: Image, outlines: Floats, rng: Random) -> Iterator[tuple[Image, int]]:
+    scene = Pyramid(_decoded(jpeg))
+    for *place, finding in rng.choices(outlines.tolist(), _FINDING_WEIGHTS[outlines[:, 5].astype(int)], k=2):
+        patch = RotatedRect(*place).scaled(rng.uniform(0.96, 1.04)).turned(rng.choice([0, math.pi]))
+        view = _varied(view_of(scene, patch), rng, swapped=0.12)
+        yield _recolour(cv2.flip(view, 1) if rng.random() < 0.5 else view, rng), round(finding)
+
+
+def inspector_batch(scenes: Sequence[tuple[Image, Floats]], rng: Random) -> Batch:
+    pairs = (pair for _ in range(INSPECTOR_BATCH // 2) for pair in _inspector_views(*rng.choice(scenes), rng))
+    views, findings = zip(*pairs, strict=True)
+    pictures = torch.from_numpy(as_input(views)).contiguous(memory_format=torch.channels_last)
+    return {"img": pictures, "findings": torch.tensor(findings)}
+
+
 def _by_worth(crops: Sequence[tuple[Image, Image]]) -> list[tuple[Image, Image]]:
     """Each crop as often as it is worth showing: most if the shipped reader nearly has it, and least if it is a blur.
 
@@ -227,6 +261,8 @@ def _by_worth(crops: Sequence[tuple[Image, Image]]) -> list[tuple[Image, Image]]
 def batch_maker(name: str, shards: Sequence[Path]) -> Callable[[Random], Batch]:
     if name == "reader":
         return partial(reader_batch, _by_worth(read_crops(shards)))
+    if name == "inspector":
+        return partial(inspector_batch, [scene for scene in read_scenes(shards, "outline") if len(scene[1])])
     scenes = read_scenes(shards)
     if name.endswith("outliner"):
         scenes = [scene for scene in scenes if suits_outliner(scene[1])] or scenes

@@ -36,9 +36,11 @@ def export(model: torch.nn.Module, batches: Iterable[Batch], path: Path) -> None
         head = network.fuse(verbose=False).model[-1]
         head.export, head.dynamic, head.format = True, True, "onnx"
         axes = {"pictures": {2: "height", 3: "width"}, "found": {2: "anchors"}}
-    else:
+    elif isinstance(model, BaseModel):
         network = _ReaderOutputs(network.fuse(verbose=False)).eval()
         axes = {name: {0: "crops"} for name in ("pictures", "scores", "features")}
+    else:
+        axes = {name: {0: "crops"} for name in ("pictures", "scores")}
     exported, names, unfinished = io.BytesIO(), list(axes), path.with_suffix(".part")
     torch.onnx.export(
         network,

@@ -9,6 +9,7 @@ from random import Random
 import cv2
 import torch
 from tqdm import tqdm
+from ultralytics.nn.tasks import PoseModel
 from ultralytics.utils.torch_utils import intersect_dicts
 
 from vision.training import networks
@@ -56,9 +57,9 @@ def fit(
         # The outliner's first start is the finder, of which only the backbone fits.
         earlier = torch.load(start, map_location=device)["model"]
         model.load_state_dict(intersect_dicts(earlier, model.state_dict()), strict=False)
-    if start and name.endswith(start.stem):
-        # The first two layers find edges and colours. They are settled by now, and the dearest to train.
-        for layer in model.model[: 1 if name == "reader" else 2]:
+    if name == "inspector" or (start and name.endswith(start.stem)):
+        # The first layers find edges and colours. They are settled by now, and the dearest to train.
+        for layer in model.model[: 2 if isinstance(model, PoseModel) else 1]:
             layer.requires_grad_(False).eval()
 
     progress = tqdm(

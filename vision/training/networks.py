@@ -1,7 +1,10 @@
 """The models and their losses."""
 
+import math
+from collections import OrderedDict
 from typing import Any
 
+import timm
 import torch
 from torch.nn import functional
 from torch.utils._pytree import tree_map
@@ -9,6 +12,7 @@ from ultralytics.cfg import get_cfg
 from ultralytics.nn.tasks import ClassificationModel, PoseModel
 from ultralytics.utils.tal import TaskAlignedAssigner
 
+from vision.networks.inspector import FINDINGS, PRETRAINED, VIEW_SIZE
 from vision.networks.labels import MARKS
 from vision.networks.runtime import SHIPPED_MODELS
 from vision.training.batches import OUTLINER_STRIDE, Batch
@@ -34,7 +38,21 @@ class _ByWhatShows(TaskAlignedAssigner):  # type: ignore[misc]
         return self.owners[:, None] == torch.arange(boxes.shape[1], device=boxes.device)[:, None]
 
 
+def _inspector() -> torch.nn.Module:
+    """What it has learned from real photos of everything tells it more about clutter than drawn scenes can."""
+    pretrained = timm.create_model(PRETRAINED, pretrained=True)
+    stem = torch.nn.Sequential(pretrained.conv_stem, pretrained.bn1, pretrained.blocks[0])
+    # It is not pooled, since where an edge lies says whether the outline fits.
+    cells = math.prod(math.ceil(side / 32) for side in VIEW_SIZE)
+    head = torch.nn.Linear(pretrained.num_features * cells, len(FINDINGS))
+    torch.nn.init.zeros_(head.weight)
+    layers = torch.nn.Sequential(stem, *pretrained.blocks[1:], torch.nn.Flatten(), torch.nn.Dropout(0.2), head)
+    return torch.nn.Sequential(OrderedDict(model=layers))
+
+
 def build(name: str, device: torch.device) -> torch.nn.Module:
+    if name == "inspector":
+        return _inspector().to(device, memory_format=torch.channels_last)
     name = name.removeprefix("pack_")  # The two outliners differ only in what they have learned.
     definition = str(SHIPPED_MODELS / f"{name}.yaml")
     model = (ClassificationModel if name == "reader" else PoseModel)(definition, verbose=False)
@@ -69,6 +87,8 @@ def loss(model: torch.nn.Module, batch: Batch) -> torch.Tensor:
             drawn = model.outlines(found["feats"][0])
             total += 6 * functional.binary_cross_entropy_with_logits(drawn, batch["outlines"])
         return total
+    if "findings" in batch:
+        return functional.cross_entropy(found, batch["findings"], label_smoothing=0.01)
     marks = functional.cross_entropy(found[:, : len(MARKS)], batch["marks"], label_smoothing=0.002)
     suits = functional.cross_entropy(
         found[:, len(MARKS) :], batch["suits"], ignore_index=NO_SUIT, label_smoothing=0.002

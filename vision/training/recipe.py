@@ -24,6 +24,7 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     reader_steps: Count = 12000
     outliner_steps: Count = 0
     pack_outliner_steps: Count = 0
+    inspector_steps: Count = 0
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.004
 
     def __post_init__(self) -> None:
@@ -43,7 +44,8 @@ class Round(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def steps(self) -> dict[str, int]:
-        return {name: getattr(self, f"{name}_steps") for name in ("reader", "finder", "outliner", "pack_outliner")}
+        names = ("reader", "finder", "outliner", "pack_outliner", "inspector")
+        return {name: getattr(self, f"{name}_steps") for name in names}
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -51,6 +53,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     held_out: tuple[str, ...] = ()
     from_shipped: bool = False
     vote_tables: Count = 0
+    review_tables: Count = 0
     rounds: Annotated[tuple[Round, ...], msgspec.Meta(min_length=1)] = (
         Round(),
         Round(back_scenes=4000, lookalike_scenes=2000, learning_rate=0.0025),

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
 from multiprocessing import get_context
@@ -13,15 +14,17 @@ import cv2
 from tqdm import tqdm
 
 from rules.errors import MalformedError
+from vision.networks.inspector import Inspector
 from vision.networks.runtime import MODEL_FILES, SHIPPED_MODELS, VOTE_FILE
 from vision.recogniser import Recogniser
 from vision.scenes.library import Library, load_held_out, load_library
 from vision.scenes.trials import Trial
 from vision.stills.grouping import group
+from vision.stills.voting import Vote
 from vision.training.photos import LabelledPhoto, labelled_photos, photo_examples
 from vision.training.recipe import Recipe, Round
 from vision.training.shards import SCENES_PER_SHARD, drawn_example, lookalike_example, write_shard
-from vision.training.vote import drawn_trials, fit_vote, judge, photo_trials, save_vote
+from vision.training.vote import Judged, drawn_trials, fit_vote, judge, photo_trials, save_vote, with_review
 
 
 @cache
@@ -70,7 +73,8 @@ def _fit(name: str, folder: Path, earlier: Sequence[Path], plan: Round, from_shi
         # It has no room for other packs as well: with them it finds fewer of the backs that lie under other cards.
         shards = [path for path in shards if not path.name.startswith("packs")] or shards
     threads = max(1, (os.cpu_count() or 1) // 2)
-    start = next(starts, SHIPPED_MODELS / f"{name}.onnx" if from_shipped else None)
+    # The inspector's export cannot be put back into its network. It starts from pretrained weights instead.
+    start = next(starts, SHIPPED_MODELS / f"{name}.onnx" if from_shipped and name != "inspector" else None)
     fit(name, folder, start, shards, plan.steps[name], plan.learning_rate, threads)
 
 
@@ -83,12 +87,15 @@ def _run_all(jobs: Sequence[Callable[[], None]], workers: int, title: str | None
             pool.shutdown(cancel_futures=True)
 
 
-def _fit_vote(models: Path, trials: Iterable[Trial]) -> None:
+def _judged(models: Path, trials: Iterable[Trial], title: str, inspector: Inspector | None = None) -> list[Judged]:
     recogniser, tables = Recogniser(models), []
-    for trial in tqdm(trials, "vote"):
+    for trial in tqdm(trials, title):
         recogniser.dutch = trial.dutch
-        tables.append(judge(group(recogniser.classified(trial.picture)), trial))
-    save_vote(fit_vote(tables), models / VOTE_FILE)
+        table = judge(groups := group(recogniser.classified(trial.picture)), trial)
+        if inspector and groups:
+            table = replace(table, findings=list(inspector.inspect(trial.picture, [each.patch for each in groups])))
+        tables.append(table)
+    return tables
 
 
 def train(
@@ -102,8 +109,9 @@ def train(
     photos, vote_photos = (
         [photo for each in folders for photo in labelled_photos(each)] for folders in (photo_folders, vote_folders)
     )
-    held_out = load_held_out(art, recipe.held_out) if recipe.vote_tables else Library()
-    if recipe.vote_tables and not (held_out.decks and held_out.backs and held_out.jokers):
+    fits_the_vote = recipe.vote_tables or recipe.review_tables
+    held_out = load_held_out(art, recipe.held_out) if fits_the_vote else Library()
+    if fits_the_vote and not (held_out.decks and held_out.backs and held_out.jokers):
         raise MalformedError("To fit the vote, the recipe must hold out a deck, a back and a joker of the artwork.")
     # For the workers: glibc would hand each tensor's memory back to the system, which slows every step.
     os.environ.update(MALLOC_MMAP_THRESHOLD_=str(2**30), MALLOC_TRIM_THRESHOLD_=str(2**31), UPCARD_THREADS="1")
@@ -117,7 +125,7 @@ def train(
             for start in range(0, count, SCENES_PER_SHARD)
         ]
         last = earlier[-1] if earlier else SHIPPED_MODELS
-        cutter = last if plan.reader_steps and (earlier or recipe.from_shipped) else None
+        cutter = last if (plan.reader_steps or plan.inspector_steps) and (earlier or recipe.from_shipped) else None
         drawing = [
             partial(_draw_shard, path, scenes, tuple(art), recipe, cutter, photos[shard :: len(shards)])
             for shard, (path, scenes) in enumerate(shards)
@@ -133,4 +141,10 @@ def train(
     for name in MODEL_FILES:
         shutil.copy(folder / name, work)
     if recipe.vote_tables:
-        _fit_vote(work, chain(drawn_trials(held_out, recipe.vote_tables), photo_trials(vote_photos)))
+        trials = chain(drawn_trials(held_out, recipe.vote_tables), photo_trials(vote_photos))
+        save_vote(fit_vote(_judged(work, trials, "vote")), work / VOTE_FILE)
+    if recipe.review_tables:
+        # Other tables than the vote's own, of which it is too sure.
+        trials = chain(drawn_trials(held_out, recipe.review_tables, "review"), photo_trials(vote_photos))
+        tables = _judged(work, trials, "review", Inspector(work / "inspector.onnx"))
+        save_vote(with_review(Vote.load(work / VOTE_FILE), tables), work / VOTE_FILE)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from vision.networks.detector import OUTLINER_CARD_WIDTH, Detection, Detector
 from vision.recogniser import Recogniser
 from vision.scenes.library import Library
 from vision.scenes.random_tables import lookalike_table, mat_table, random_table
+from vision.training.outlines import labelled_outlines
 from vision.training.samples import (
     SCENE_SIDE,
     STORED_SIZE,
@@ -36,6 +38,8 @@ class Example:
     labels: Floats | None
     """None for a picture that only gives crops to the reader."""
     samples: Sequence[Sample]
+    outlines: Floats | None = None
+    """For the inspector. A picture has them if it has labels."""
 
 
 def _detected(detector: Detector, scene: Image, zoom: float) -> list[Detection]:
@@ -54,7 +58,7 @@ def drawn_example(
     rng = Random(seed)
     picture, truth = random_table(SCENE_SIDE, library, rng, mostly_backs, hard, foreign)
     detections = _detected(cutter.detectors.finder, picture, rng.choice([0.75, 1, 1, 1.25])) if cutter else []
-    if cutter and mostly_backs:
+    if cutter:
         width = truth[0].patch.width if truth else rng.uniform(40, 110)
         detections = (
             _detected(cutter.detectors.outliner, picture, OUTLINER_CARD_WIDTH / width * rng.uniform(0.8, 1.2))
@@ -63,7 +67,8 @@ def drawn_example(
     samples = [as_found(sample, detections) if rng.random() < 0.6 else sample for sample in true_samples(truth, rng)]
     rejects = [sample for sample in random_rejects(truth, rng) if not cutter or rng.random() < 0.6]
     rejects += [sample for sample in miscuts(truth, rng) if rng.random() < 0.3]
-    return Example(picture, finder_labels(truth), [*samples, *rejects, *islice(false_alarms(truth, detections), 8)])
+    samples += [*rejects, *islice(false_alarms(truth, detections), 8)]
+    return Example(picture, finder_labels(truth), samples, labelled_outlines(truth, detections, rejects, rng))
 
 
 def lookalike_example(library: Library, seed: str, cutter: Recogniser | None, *, mat: bool = False) -> Example:
@@ -77,13 +82,16 @@ def lookalike_example(library: Library, seed: str, cutter: Recogniser | None, *,
     ]
     lookalikes = [each for each in lookalikes if max(abs(each.patch.centre - SCENE_SIDE / 2)) < 0.45 * SCENE_SIDE]
     # The detections come best first, and a tiled table would give dozens.
-    rejects = [*lookalikes, *miscuts(truth, rng), *islice(false_alarms(truth, detections), 5)]
-    return Example(picture, finder_labels(truth), cards + rejects)
+    rejects = [*lookalikes, *miscuts(truth, rng)]
+    samples = [*cards, *rejects, *islice(false_alarms(truth, detections), 5)]
+    return Example(picture, finder_labels(truth), samples, labelled_outlines(truth, detections, rejects, rng))
 
 
 def write_shard(path: Path, examples: Sequence[Example]) -> None:
-    scenes = [(example.picture, example.labels) for example in examples if example.labels is not None]
-    jpegs = [cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 94])[1] for picture, _ in scenes]
+    scenes = [example for example in examples if example.labels is not None]
+    jpegs = [cv2.imencode(".jpg", scene.picture, [cv2.IMWRITE_JPEG_QUALITY, 94])[1] for scene in scenes]
+    labels = [scene.labels for scene in scenes if scene.labels is not None]
+    outlines = [scene.outlines for scene in scenes if scene.outlines is not None]
     crops = [sample.crop(example.picture) for example in examples for sample in example.samples]
     unfinished = path.with_suffix(".part")
     with unfinished.open("wb") as file:
@@ -91,20 +99,22 @@ def write_shard(path: Path, examples: Sequence[Example]) -> None:
             file,
             jpegs=np.concatenate(jpegs),
             jpeg_ends=np.cumsum([len(jpeg) for jpeg in jpegs]),
-            labels=np.concatenate([labels for _, labels in scenes]),
-            label_ends=np.cumsum([len(labels) for _, labels in scenes]),
+            labels=np.concatenate(labels),
+            label_ends=np.cumsum([len(rows) for rows in labels]),
+            outlines=np.concatenate(outlines),
+            outline_ends=np.cumsum([len(rows) for rows in outlines]),
             crops=np.array(crops, np.uint8).reshape(-1, *STORED_SIZE[::-1], 3),
             crop_rows=np.array([sample.row for example in examples for sample in example.samples]).reshape(-1, 4),
         )
     unfinished.replace(path)
 
 
-def read_scenes(paths: Sequence[Path]) -> list[tuple[Image, Floats]]:
-    """Each scene as a JPEG and its labels."""
+def read_scenes(paths: Sequence[Path], rows: Literal["label", "outline"] = "label") -> list[tuple[Image, Floats]]:
+    """Each scene as a JPEG, and its labels or its outlines."""
     scenes: list[tuple[Image, Floats]] = []
     for path in paths:
         with np.load(path) as shard:
-            jpegs, labels = (np.split(shard[f"{name}s"], shard[f"{name}_ends"][:-1]) for name in ("jpeg", "label"))
+            jpegs, labels = (np.split(shard[f"{name}s"], shard[f"{name}_ends"][:-1]) for name in ("jpeg", rows))
         scenes += zip(jpegs, labels, strict=True)
     return scenes
 

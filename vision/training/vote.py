@@ -4,7 +4,8 @@ import json
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 from random import Random
 
@@ -22,7 +23,7 @@ from vision.scenes.table import TrueCard, TrueIndex
 from vision.scenes.trials import TRIALS, Trial
 from vision.stills.features import Features, strength, table_features
 from vision.stills.grouping import Group
-from vision.stills.voting import KINDS, Vote, card_odds
+from vision.stills.voting import KINDS, REVIEW_FEATURES, Vote, card_odds, for_review, in_doubt
 from vision.training.photos import LabelledPhoto
 from vision.training.samples import is_findable
 
@@ -49,9 +50,9 @@ _SHARES = {
 }
 """How often each kind of table is drawn. Beside them come random tables of any kind."""
 _RANDOM_SHARE = 0.08
-_HIDDEN_UNITS = 24
+_HIDDEN_UNITS, _REVIEW_UNITS = 24, 16
 _STEPS, _BATCH = 12000, 512
-_DECAY = 4
+_DECAY, _REVIEW_DECAY = 4, 12
 """Holds the weights back, so that no rare feature gets a wild one. Raising it makes the vote less sure."""
 
 
@@ -60,6 +61,8 @@ class Judged:
     features: list[Features]
     kinds: list[str]
     """What each group truly is."""
+    findings: Sequence[Floats] = ()
+    """The inspector's word on each."""
 
 
 def drawn_trials(library: Library, count: int, seed: str = "tuning") -> Iterator[Trial]:
@@ -130,11 +133,25 @@ def _shows_an_index(card: TrueCard) -> bool:
 
 
 def fit_vote(tables: Sequence[Judged], without: Sequence[str] = (), hidden_units: int = _HIDDEN_UNITS) -> Vote:
-    """Softmax regression with one hidden layer beside it, by Adam. Features named in `without` get no weight."""
+    """Features named in `without` get no weight."""
     values = np.array([row for table in tables for row in table.features], np.float32)
-    wanted = np.array([[kind == each for each in KINDS] for table in tables for kind in table.kinds], np.float32)
-    used = np.ones((values.shape[1], 1))
-    used[[Features._fields.index(name) for name in without]] = 0
+    values[:, [Features._fields.index(name) for name in without]] = 0
+    return _fitted(values, [kind for table in tables for kind in table.kinds], hidden_units, _DECAY)
+
+
+def with_review(vote: Vote, tables: Sequence[Judged]) -> Vote:
+    """The tables must have their findings."""
+    features = np.array([row for table in tables for row in table.features])
+    doubtful = in_doubt(kinds := vote.kinds(features))
+    values = for_review(features, kinds, np.array([row for table in tables for row in table.findings]))
+    truths = compress((kind for table in tables for kind in table.kinds), doubtful)
+    return replace(vote, review=_fitted(values[doubtful], list(truths), _REVIEW_UNITS, _REVIEW_DECAY))
+
+
+def _fitted(values: Floats, kinds: Sequence[str], hidden_units: int, decay: float) -> Vote:
+    """Softmax regression with one hidden layer beside it, by Adam."""
+    wanted = np.array([[kind == each for each in KINDS] for kind in kinds], np.float32)
+    used = np.abs(values).max(axis=0)[:, None] > 0
     rng, direct = np.random.default_rng(0), len(KINDS)
     inputs = rng.normal(0, 0.15, (values.shape[1], direct + hidden_units)) * used
     hidden = rng.normal(0, 0.1, (hidden_units, direct))
@@ -146,14 +163,19 @@ def fit_vote(tables: Sequence[Judged], without: Sequence[str] = (), hidden_units
         errors = (softmax(sums[:, :direct] + units @ hidden) - wanted[rows]) / _BATCH
         slopes = values[rows].T @ np.hstack([errors, errors @ hidden.T * (1 - units**2)]) * used, units.T @ errors
         for weights, slope, (mean, square) in zip((inputs, hidden), slopes, moments, strict=True):
-            slope = slope + _DECAY / len(values) * weights
+            slope = slope + decay / len(values) * weights
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope**2 - square)
             weights -= 0.02 * min(step / 100, 1 - step / _STEPS) * mean / (np.sqrt(square) + 1e-8)
     return Vote(inputs, hidden)
 
 
+def _weights(vote: Vote, names: Sequence[str]) -> dict[str, object]:
+    features = dict(zip(names, vote.inputs.round(3).tolist(), strict=True))
+    review = {"review": _weights(vote.review, REVIEW_FEATURES)} if vote.review else {}
+    return {"features": features, "hidden": vote.hidden.round(3).tolist(), **review}
+
+
 def save_vote(vote: Vote, path: Path) -> None:
-    features = dict(zip(Features._fields, vote.inputs.round(3).tolist(), strict=True))
-    text = json.dumps({"features": features, "hidden": vote.hidden.round(3).tolist()}, indent=1)
+    text = json.dumps(_weights(vote, Features._fields), indent=1)
     path.write_text(re.sub(r"\[[^][]*]", lambda row: json.dumps(json.loads(row[0])), text) + "\n")
