@@ -178,3 +178,7 @@ def test_a_card_that_slides_on_while_its_report_waits_is_reported_only_where_it_
     table.show(face("KC", x=160), views=lambda place: View.CHANGED if place.patch.x == 100 else View.SAME, times=4)
     assert [place.patch.x for place in table.tracker.places] == [400, 160]
     assert list(table.reports[-1].values()) == ["2D", "KC"]
+
+
+def test_a_doubtful_card_that_something_always_touches_is_asked_about_in_the_end():
+    assert Feeding().show(face("KC", 0.7), touched=True, times=40) == ["KC?"]

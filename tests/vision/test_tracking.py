@@ -302,3 +302,12 @@ def test_a_back_that_is_turned_over_is_learned():
     table.lay({"back.1": (400, 130)})
     table.show(table.film.flip({"back.1": sprites("9d")[0]}))
     assert len(recogniser.backs.thumbnails) == 1
+
+
+@pytest.mark.parametrize("bare_for", [0, 5])
+def test_cards_that_are_too_small_to_be_sure_of_are_reported_with_advice(recogniser, bare_for):
+    bare = demo.felt((1280, 720))
+    cards = [Placed(sprite, 540 + 26 * place, 280, 20) for place, sprite in enumerate(sprites("9d 4c ks"))]
+    watcher, laid = Watcher(recogniser, stacked_zones()), draw_table(bare, cards)[0]
+    *_, last = filter(None, (watcher.see(Frame(bare if n < bare_for else laid, n / 10)) for n in range(60)))
+    assert (len(last.cards), last.troubles) == (3, ("small",))

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from statistics import median
 
 import cv2
 import numpy as np
@@ -41,6 +42,8 @@ class Observer:
         self._recent: deque[tuple[Image, Image]] = deque(maxlen=_MOST_AVERAGED)
         """The last few pictures, each with its glimpse."""
         self._unexplained = 0.0
+        self._size_was_guessed = False
+        """Something was read since the last survey, with no card to tell the size."""
         self._read_restless_at = self._surveyed_at = self._familiar_at = -math.inf
 
     def start_over(self) -> None:
@@ -88,7 +91,7 @@ class Observer:
     def _begin(self, picture: Image, glimpse: Image, time: float, cards: Sequence[SeenCard]) -> Observation:
         self._recent, self._familiar_at = deque([(picture, glimpse)], _MOST_AVERAGED), time
         self.surface = Surface(glimpse, glimpse.shape[1] / picture.shape[1], time)
-        if not any(card.sure or (card.indices and card.card not in (None, JOKER)) for card in cards):
+        if not any(card.sure or _has_a_rank(card) for card in cards):
             cards = []  # With no card beside it, a doubtful thing that never landed is a coaster or a marker.
         self.surface.guess_beneath([card.patch for card in cards])
         self.known = KnownPlaces(self.surface)
@@ -105,7 +108,9 @@ class Observer:
         self, time: float, wanted: Collection[int], known_width: float | None, survey: bool
     ) -> tuple[list[Find], list[Box]]:
         surface, picture, known = self.surface, self._picture, self.known.all
-        width, faces = known_width or max(picture.shape[:2]) / 11, self.known.faces
+        # Cards that are too small for any to be sure must still be found again, to be asked about.
+        guessed = [each.patch.width for each in known if _has_a_rank(each.card)] or [max(picture.shape[:2]) / 11]
+        width, faces = known_width or median(guessed), self.known.faces
         if restless := time - self._read_restless_at > _RESTLESS_READ_EVERY:
             self._read_restless_at = time
         in_question = [
@@ -115,10 +120,11 @@ class Observer:
         ]
         due = surface.unread(width, [each.patch for each in known if each.place.id], moving_too=restless)
         due += [card.patch for card in in_question]
+        self._size_was_guessed = not known_width and (self._size_was_guessed or bool(due))
         if time - self._surveyed_at > _SURVEY_EVERY:
             self._surveyed_at, unexplained = time, surface.unexplained(each.patch for each in known)
-            survey |= (bool(due) and not known_width) or unexplained - self._unexplained > 0.5 * width**2
-            self._unexplained = unexplained
+            survey |= self._size_was_guessed or unexplained - self._unexplained > 0.5 * width**2
+            self._unexplained, self._size_was_guessed = unexplained, False
         due = [upright(self._everything)] if survey else due
         # At a known size, indices are sought only on outlines. A card at the picture's edge may have none.
         unoutlined = [card.patch for card in in_question if card.sure and card.indices and not card.outlined]
@@ -178,7 +184,8 @@ class Observer:
 
     def _finds(self, cards: Sequence[SeenCard], box: Box) -> list[Find]:
         surface, finds = self.surface, []
-        beside = [known.patch for known in self.known.lying] + [card.patch for card in cards if card.sure]
+        beside = [known.patch for known in self.known.lying]
+        beside += [card.patch for card in cards if card.sure or (card.outlined and _has_a_rank(card))]
         for card in sorted(cards, key=_rank):  # Of cards that turn up together, those that show whole lie on top.
             is_held = self._holds(box, card.patch)
             if not (is_held or card.indices) or (not card.card and is_out_of_view(card, self._picture)):
@@ -191,6 +198,10 @@ class Observer:
             judged = replace(card, sure=False) if is_doubted else as_a_back(card, news)
             finds.append(Find(judged, news, steady, touched))
         return finds
+
+
+def _has_a_rank(card: SeenCard) -> bool:
+    return card.card not in (None, JOKER)
 
 
 def _rank(card: SeenCard) -> tuple[bool, bool, float]:

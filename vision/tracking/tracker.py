@@ -164,7 +164,10 @@ class Tracker:
         limits, unseen_for = self.limits, self._time - candidate.seen_at
         if candidate.presence >= limits.enough:
             return False
-        too_old = self._time - candidate.first_seen_at > limits.carried_for and not candidate.sure
+        # A doubtful face beside a die or a resting hand gains slowly. If it were dropped, nothing would ask about it.
+        is_gaining = bool(candidate.name and candidate.best.indices) and candidate.presence > limits.weak
+        patience = limits.carried_for * (3 if is_gaining else 1)
+        too_old = self._time - candidate.first_seen_at > patience and not candidate.sure
         return candidate.presence < -limits.weak or unseen_for > limits.absent_for or too_old
 
     def _settle(self) -> bool:
