@@ -300,6 +300,8 @@ class Stop(Command):
             raise IllegalError("This draw is someone else's.")
         if tx.state.open:
             return tx.step(Step.CONFIRM)
+        if not (any(draw.cards.values()) or draw.move.own.from_hand or PLAYER in draw.inputs["virtual"]):
+            raise IllegalError("No card has been drawn yet.")
         # Stopping ends only the player's draw. Scoring the cards as they lie ends the GM's too.
         is_the_gms = draw.cards.get(GM) or draw.task.enough or draw.scorer.taken(draw.cards[PLAYER])
         for_the_gm = bool(is_the_gms and not draw.may_go_on)

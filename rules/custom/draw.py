@@ -181,7 +181,9 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
     nameless = is_bare_round(scorer) and not seat and PLAYER not in inputs["virtual"]
     taken, is_bust = (None, False) if nameless else _taken(scorer, cards[PLAYER], real[PLAYER])
     any_number = nameless or move.own.manner == "may stop" or not scorer.is_counted()
-    is_whole = taken is not None or task.enough or (bool(cards[PLAYER]) and any_number)
+    # If the real cards with which someone stopped have been taken back since, there is nothing to score.
+    has_stopped = task.enough and bool(any(cards.values()) or move.own.from_hand or PLAYER in inputs["virtual"])
+    is_whole = taken is not None or has_stopped or (bool(cards[PLAYER]) and any_number)
     more = later or len(cards[PLAYER]) > (taken or len(cards[PLAYER]))
     cards[PLAYER], real[PLAYER] = cards[PLAYER][:taken], real[PLAYER][:taken]
     if GM in cards and "group" not in inputs and not (is_bust and not cards[GM]):

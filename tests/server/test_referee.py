@@ -193,3 +193,13 @@ def test_two_who_oppose_each_other_with_dealt_cards_do_not_wait_for_a_real_back(
         for key in both:
             table.do(command, character=key)
     assert len(table.results) == 1
+
+
+def test_a_draw_that_was_stopped_and_then_undone_is_not_scored_with_no_cards(begin):
+    table = begin("press-your-luck")
+    table.sees(player="10H?")
+    table.do("stop")
+    table.sees(player="10H")
+    table.do("undo")
+    table.sees(player="10H")
+    assert table.results == []
