@@ -182,3 +182,13 @@ def test_a_card_that_slides_on_while_its_report_waits_is_reported_only_where_it_
 
 def test_a_doubtful_card_that_something_always_touches_is_asked_about_in_the_end():
     assert Feeding().show(face("KC", 0.7), touched=True, times=40) == ["KC?"]
+
+
+def test_cards_that_seem_to_leave_a_pile_that_stays_are_the_same_when_they_show_again():
+    table = Feeding()
+    for name, x in (("KC", 100), ("2D", 160), ("6D", 130)):
+        table.show(face(name, x=x), times=2, landed=True)
+    before = table.reports[-1]
+    assert table.show(views=lambda place: View.SAME if place.name == "KC" else View.BARE, times=10) == ["KC"]
+    table.show(face("6D", x=130), times=4)
+    assert table.reports[-1] == {key: name for key, name in before.items() if name != "2D"}

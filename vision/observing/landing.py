@@ -78,8 +78,21 @@ def with_unread_faces(
     faces: Sequence[Known], read: Sequence[SeenCard], picture: Image, surface: Surface
 ) -> list[SeenCard]:
     """A top card's paper is still there, with other pips on it, though no other card was read. That is asked about."""
-    suspects = [card for card in read if any(known.may_lend_its_name(card, picture) for known in faces)]
-    names = {known.card.card for known in faces}
+
+    def has_anothers_picture(card: SeenCard) -> bool:
+        """On a pile, old corners can name a new outline. A finger on a card changes its picture too."""
+        if not card.outlined or not any(known.is_hidden_by(card, picture) for known in faces):
+            return False
+        pile = [known.patch for known in faces]
+        is_on_a_pile = sum(patch.contains(card.patch.centre) for patch in pile) > 1
+        return is_on_a_pile and not (surface.is_moving(card.patch) or surface.is_touched(card.patch, pile))
+
+    suspects = [
+        card
+        for card in read
+        if any(known.may_lend_its_name(card, picture) for known in faces) or has_anothers_picture(card)
+    ]
+    names = {None, *(known.card.card for known in faces)}
     others = [card.patch for card in read if card not in suspects and not (is_partial(card) and card.card in names)]
     misnamed = [card for card in suspects if surface.news([card.patch], others, strictly=False) > UNDISTURBED]
     patches = [card.patch for card in misnamed] + [

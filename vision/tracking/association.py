@@ -177,8 +177,9 @@ def predecessors(
 
     def is_a_twin(new: Place, old: Place) -> bool:
         """The same card from another deck shows two of three signs."""
-        if is_partial(new.best) and new.patch.overlaps(old.patch):
-            return False  # Its corner shows from under another card, so it never left.
+        is_on_a_pile = is_partial(new.best) or any(other is not old for other in faces_under(new.best, places))
+        if is_on_a_pile and new.patch.overlaps(old.patch):
+            return False  # Its pile was not swept, so it never left. A hand can have the table's colour.
         dealt_with_others = any(other not in found for other in arrivals)
         taken = (other for other in known if other.sure and (other.vacated or other in gone) and not other.unreported)
         swept_with_others = any(
