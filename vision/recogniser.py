@@ -109,7 +109,7 @@ class Recogniser:
         if missed := [each for each in missed_in_columns(self.reader, pyramid, crops) if is_wanted(each.detection)]:
             # Whatever else was found at their places was illegible, and would only be a second, doubtful card.
             crops = [crop for crop in crops if not any(_is_index_on(crop, each) for each in missed)] + missed
-        if not card_width and not any(map(_is_convincing, crops)):
+        if not card_width and not any(_is_convincing(crop, pyramid) for crop in crops):
             guesses = self.reader.read(pyramid, self.detectors.lone_index(pyramid))
             crops += sorted((each for each in guesses if each.is_legible), key=lambda each: each.cards.max())[-1:]
         dutch = self.dutch or dutch_by_letters(crops)
@@ -121,8 +121,11 @@ def _is_index_on(crop: ClassifiedCrop, other: ClassifiedCrop) -> bool:
     return found.kind == Kind.INDEX and not crop.is_legible and found.patch.contains(other.detection.patch.centre, 1.2)
 
 
-def _is_convincing(crop: ClassifiedCrop) -> bool:
-    return crop.detection.score > 0.5 and crop.marks[NOTHING_MARK] < 0.1
+def _is_convincing(crop: ClassifiedCrop, picture: Pyramid) -> bool:
+    """An outline that fills the picture may be of one index, from close up."""
+    found = crop.detection
+    fills_it = found.kind != Kind.INDEX and found.patch.height > 0.7 * min(picture.width, picture.height)
+    return found.score > 0.5 and crop.marks[NOTHING_MARK] < 0.1 and not fills_it
 
 
 def _mirrored_share(crops: list[ClassifiedCrop]) -> float:

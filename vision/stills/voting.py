@@ -108,9 +108,12 @@ class Vote:
 
 
 def in_doubt(kinds: Floats) -> Floats:
-    """Which groups are worth the inspector's time: those that would be questions, and whatever may be a back."""
+    """Which groups the inspector sees: whatever may be a back, and what would be asked about with no index to go by.
+
+    It cannot read an index. If it had a say on likely faces, it would save a few questions and let more errors by.
+    """
     nothing, face, *_, back = kinds.T
-    return (face < SURE) & ((nothing < 1 - _WORTH_ASKING) | (back > _WORTH_INSPECTING_IF_A_BACK))
+    return (face < _WORTH_ASKING) & ((nothing < 1 - _WORTH_ASKING) | (back > _WORTH_INSPECTING_IF_A_BACK))
 
 
 def for_review(features: Floats, kinds: Floats, findings: Floats) -> Floats:
