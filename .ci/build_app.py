@@ -28,7 +28,11 @@ def draw_icon() -> Path:
 
 def write_spec() -> Path:
     data = [(str(ROOT / folder), folder) for folder in DATA]
-    data += [(str(path), "models") for path in (ROOT / "models").iterdir() if path.suffix in (".onnx", ".json", ".npz")]
+    data += [
+        (str(path), "models")
+        for path in (ROOT / "models").iterdir()
+        if path.suffix in (".onnx", ".json", ".npz", ".txt")
+    ]
     mac = {
         # Without these texts, macOS ends an app that opens a camera, and may block a camera app's stream.
         "NSCameraUsageDescription": "Upcard reads the cards on your table.",
