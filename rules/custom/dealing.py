@@ -300,8 +300,6 @@ class Stop(Command):
             raise IllegalError("This draw is someone else's.")
         if tx.state.open:
             return tx.step(Step.CONFIRM)
-        if not (any(draw.cards.values()) or draw.move.own.from_hand or PLAYER in draw.inputs["virtual"]):
-            raise IllegalError("No card has been drawn yet.")
         # Stopping ends only the player's draw. Scoring the cards as they lie ends the GM's too.
         is_the_gms = draw.cards.get(GM) or draw.task.enough or draw.scorer.taken(draw.cards[PLAYER])
         for_the_gm = bool(is_the_gms and not draw.may_go_on)
@@ -311,6 +309,8 @@ class Stop(Command):
             return tx.put(replace(draw.task, move=draw.move.name, enough=True, gm_enough=for_the_gm), draw.giver)
         _follow_the_place(tx, self.character, draw.move.name)
         _take_the_draw(tx, self.character or draw.inputs["seat"])
+        if not (draw.can_be_stopped or draw_in_hand(rules, tx.state, tx.table).can_be_stopped):
+            raise IllegalError("No card has been drawn yet.")
         _say_enough(tx, for_the_gm=for_the_gm)
         return _deal_for_the_gm(rules, tx)
 

@@ -90,6 +90,8 @@ class Draw:
     more: bool
     """Cards for the next draw lie there already."""
     is_whole: bool
+    can_be_stopped: bool
+    """It has cards, or may be made with none."""
     may_go_on: bool
 
     @property
@@ -182,8 +184,8 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
     taken, is_bust = (None, False) if nameless else _taken(scorer, cards[PLAYER], real[PLAYER])
     any_number = nameless or move.own.manner == "may stop" or not scorer.is_counted()
     # If the real cards with which someone stopped have been taken back since, there is nothing to score.
-    has_stopped = task.enough and bool(any(cards.values()) or move.own.from_hand or PLAYER in inputs["virtual"])
-    is_whole = taken is not None or has_stopped or (bool(cards[PLAYER]) and any_number)
+    can_be_stopped = bool(any(cards.values()) or move.own.from_hand or PLAYER in inputs["virtual"])
+    is_whole = taken is not None or (task.enough and can_be_stopped) or (bool(cards[PLAYER]) and any_number)
     more = later or len(cards[PLAYER]) > (taken or len(cards[PLAYER]))
     cards[PLAYER], real[PLAYER] = cards[PLAYER][:taken], real[PLAYER][:taken]
     if GM in cards and "group" not in inputs and not (is_bust and not cards[GM]):
@@ -200,6 +202,7 @@ def _draw_of(rules: Rules, state: State, table: Table, seat: str | None, move: M
         used=[face for side in real.values() for face in side],
         more=more,
         is_whole=is_whole and all(None not in side for side in cards.values()),
+        can_be_stopped=can_be_stopped,
         may_go_on=move.may_stop and taken is None and not task.enough and not later,
     )
 
