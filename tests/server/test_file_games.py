@@ -6,6 +6,7 @@ import pytest
 
 from rules.custom.game import load_game
 from rules.custom.prompts import as_toml
+from rules.errors import IllegalError
 from server.hub import Hub
 from server.play.campaign import ForbiddenError
 from server.sharing import exports
@@ -277,3 +278,14 @@ def test_a_member_of_a_group_who_has_begun_to_draw_is_offered_no_change_that_wou
     table.do("draw", move="Gather power")
     assert table.state.open.character == ada
     assert not any("suit" in action["command"].get("values", ()) for action in table.offered("Ada"))
+
+
+def test_stopping_with_no_cards_is_refused_unless_the_move_is_played_from_a_hand(begin):
+    with pytest.raises(IllegalError, match="No card has been drawn"):
+        begin("press-your-luck").do("stop")
+    table = begin("tarot-tests", "Ada", "Bo")
+    move = next(move.name for move in table.game.rules.moves.values() if move.own.from_hand)
+    table.command({"type": "set_up", "move": move}, table.who("Ada"))
+    table.do("set_up", character=table.who("Bo"), move="Test")
+    table.tap("Play no card", on="Ada")
+    assert table.results[-1].name == "Ada"

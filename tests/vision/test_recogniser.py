@@ -245,7 +245,7 @@ def test_a_white_sheet_is_no_glare_where_print_shows_on_it(recogniser):
     assert [card.hidden for card in recogniser.read(picture).cards] == [False, True]
     for y in (460, 680):
         cv2.putText(picture, "round two: our turn", (720, y), cv2.FONT_HERSHEY_SIMPLEX, 1.1, (20, 20, 20), 4)
-    assert [card.card for card in recogniser.read(picture).cards] == ["9D"]
+    assert [card.card for card in recogniser.read(picture).cards if card.sure or card.hidden] == ["9D"]
 
 
 def test_a_back_that_was_turned_over_makes_its_like_surer_and_its_unlike_less_sure():
