@@ -88,7 +88,7 @@ class Playing(Campaign):
             for word in text.split()
         ]
         for place, word in ((place, word) for place, text in (places or {}).items() for word in text.split()):
-            card, at = word.rstrip("?"), (Random(word).random(), Random(place).random())
+            card, at = word.rstrip("?").replace("_", " "), (Random(word).random(), Random(place).random())
             spots.append(Spot(f"{run} {card}", "", card.partition(".")[0], sure="?" not in word, at=at, place=place))
         self.see(spots, run, live=live)
 

@@ -307,10 +307,9 @@ class Stop(Command):
             draw.used and Task.of(tx.state).waiting and draw.giver != GM
         ):  # They lie beside a group's, and are no part of it.
             return tx.put(replace(draw.task, move=draw.move.name, enough=True, gm_enough=for_the_gm), draw.giver)
-        if draw.can_be_stopped:  # A card that its place's move does not take has no say.
-            _follow_the_place(tx, self.character, draw.move.name)
+        _follow_the_place(tx, self.character, draw.move.name)
         _take_the_draw(tx, self.character or draw.inputs["seat"])
-        if not (draw.can_be_stopped or draw_in_hand(rules, tx.state, Table()).can_be_stopped):
+        if not (draw.can_be_stopped or draw_in_hand(rules, tx.state, tx.table).can_be_stopped):
             raise IllegalError("No card has been drawn yet.")
         _say_enough(tx, for_the_gm=for_the_gm)
         return _deal_for_the_gm(rules, tx)

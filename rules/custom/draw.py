@@ -42,6 +42,11 @@ def takes_card(rules: Rules, move: Move, face: TableCard) -> bool:
     return any(is_drawn_by(rules, side, face.card) for side in sides)
 
 
+def is_misplaced(rules: Rules, face: TableCard) -> bool:
+    """It lies in the place of a move that does not take it. It then counts for no move, and chooses none."""
+    return bool((move := move_at(rules, face)) and not takes_card(rules, move, face))
+
+
 def _as_drawn(rules: Rules, side: Drawing, card: str | None) -> str | None:
     return None if not card or is_unnamed_joker(rules, card) else card if card in side.cards else upright(card)
 
@@ -125,6 +130,7 @@ def draw_in_hand(rules: Rules, state: State, table: Table, seat: str | None = No
     )
     # A real card has no say in whose draw it is, where Upcard deals.
     faces = [face for face in table.faces if face.side == GM or not (is_dealt or face.owner in dealt_to)]
+    faces = [face for face in faces if not is_misplaced(rules, face)]
     draws: list[Draw] = []
     while not draws or (draws[-1].more and not draws[-1].is_whole and faces and not state.open):
         part, later = replace(table, faces=tuple(faces)).first_task(lambda face: _task_at(rules, face))

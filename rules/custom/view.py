@@ -67,10 +67,10 @@ def _order(rules: Rules, state: State, draw: Draw) -> Iterator[Turn]:
 
 def _warnings(rules: Rules, state: State, table: Table, draw: Draw) -> Iterator[str]:
     for face in table.faces:
-        moves, card = list(filter(None, (draw.move, move_at(rules, face)))), face.card or ""
-        if not any(takes_card(rules, move, face) for move in moves):
+        move, card = move_at(rules, face) or draw.move, face.card or ""
+        if not takes_card(rules, move, face):
             in_deck = upright(card) in rules.faces or is_unnamed_joker(rules, card)
-            where = f"drawn for {draw.move.name}" if in_deck else "in this game's deck"
+            where = f"drawn for {move.name}" if in_deck else "in this game's deck"
             yield f"{rules.cards.name(card)} is not {where}, and is not counted."
         elif draw.move.for_foes and not (foes.present(state) or is_drawn_by(rules, draw.move.own, face.card)):
             yield f"{rules.cards.name(card)} waits for one of the GM's combatants. Add one."

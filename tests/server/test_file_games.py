@@ -289,3 +289,12 @@ def test_stopping_with_no_cards_is_refused_unless_the_move_is_played_from_a_hand
     table.do("set_up", character=table.who("Bo"), move="Test")
     table.tap("Play no card", on="Ada")
     assert table.results[-1].name == "Ada"
+
+
+def test_a_card_that_its_places_move_does_not_take_chooses_no_move(begin):
+    table = begin("tarot-tests", "Ada", "Bo")
+    table.command({"type": "set_up", "move": "Action"}, table.who("Ada"))
+    table.sees(places={"move Test": "tarot:The_Tower"})
+    assert table.view()["warnings"] == ["The Tower is not drawn for Test, and is not counted."]
+    table.tap("Play no card", on="Ada")
+    assert [(result.name, result.inputs["move"]) for result in table.results] == [("Ada", "Action")]
