@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rules.errors import IllegalError
 from rules.events import UnfinishedSet
-from rules.state import PLAYER, Result, State, Unfinished
+from rules.state import GM, PLAYER, Result, State, Unfinished
 from rules.table import Table, TableCard
 from rules.tasks import Task
 from rules.transaction import Command, Transaction
@@ -34,6 +34,10 @@ def cut_short(tx: Transaction, cards: Sequence[TableCard], *, unseen: bool) -> N
     for giver in tasks:
         tx.end_task(giver)
     tx.game.arrange(tx)
+
+
+def was_never_turned(card: TableCard) -> bool:
+    return card.side == GM and not (card.card or card.seen or card.guesses)
 
 
 def may_be_taken_up(state: State) -> Unfinished | None:

@@ -457,6 +457,27 @@ def same_again(table: Table, rng: Random) -> None:
         raise Breach(5, "a card is taken for one that was swept away")
 
 
+def swept_too_soon(table: Table, rng: Random) -> None:
+    """All is swept away before the GM's last card is turned. The GM then does just what the page asks."""
+    if len((cards := _invent(table, rng, taps=0).cards).get(GM, ())) < 2 or PLAYER not in cards:
+        return
+    _play(expected := table.fork(), Task(cards=cards))
+    for side in (GM, PLAYER):
+        for name in cards[side]:
+            table.place(side, name, face_up=side != GM)
+            table.look()
+    for card in table.lying[: len(cards[GM]) - 1]:
+        table.turn(card)
+        table.look()
+    table.sweep()
+    for card in table.view()["cards"]:
+        table.send({"type": "fix", "id": card["id"], "card": table.campaign.game.written(cards[GM][-1:])})
+    for task in table.campaign.state.unfinished:
+        table.send({"type": "finish_task", "id": task.id})
+    if table.view()["results"] and expected.view()["results"] and not expected.view()["cards"]:
+        require_same(6, f"a card that was never turned {cards}", *(_results(t, *_CARDS) for t in (table, expected)))
+
+
 def waiting_joker(table: Table, rng: Random) -> None:
     """What is prepared for the next draw changes nothing of one that waits for its second card."""
     use(table, "A question, or what you try", "The first?")
@@ -655,7 +676,7 @@ def rounds(table: Table, rng: Random) -> None:
 _WITH_REAL_CARDS = (
     *(same_cards, same_cards, numbers_afterwards, own_zone, in_places, elsewhere),
     *(correction, correction, attack, renaming),
-    *(carrying_over, same_again, waiting_joker, coming_and_going, odds),
+    *(carrying_over, same_again, swept_too_soon, waiting_joker, coming_and_going, odds),
 )
 _WITH_ANY = (secret_task, secret_roller, hidden_sheet, secret_draw, rounds)
 

@@ -12,6 +12,7 @@ from rules.events import Closed, Corrected
 from rules.game import Interpretation
 from rules.packs import upright
 from rules.state import GM, PLAYER, Result
+from rules.table import TableCard
 from rules.transaction import Command, Phase, Step, Transaction
 from server.play import lying, seeing
 from server.play.matching import BACK, NO_CARD, Evidence, PhysicalCard, Spot, in_places, match
@@ -187,6 +188,8 @@ class Referee:
     def _swept(self, cards: Sequence[PhysicalCard], unseen: bool, *, taken_back: bool = False) -> None:
         """Cards that a player has `taken_back`, while the GM's still lie there, were never played."""
         tx, spread = self.tx, self.spread
+        turned = sum(card.side == GM and card.is_face for card in cards)
+        unturned = spread.laid.get(GM, 0) - turned if turned and tx.game.whole_sides else 0
         spread.forget_swept(cards)
         tx.table = table_of(spread.in_play, spread.laid, cards, spread.lying)
         meaning = tx.game.interpret(tx.state, tx.table)
@@ -194,11 +197,13 @@ class Referee:
             meaning.done(tx)
         rest = [card for card in cards if card.id not in tx.dropped and tx.game.counts(tx.state, face_of(card))]
         if rest and (meaning.part_of or not taken_back):
-            self._cut_short(rest, unseen)
+            self._cut_short(rest, unseen, unturned)
         self._catch_up()
 
-    def _cut_short(self, cards: Sequence[PhysicalCard], unseen: bool) -> None:
-        unfinished.cut_short(self.tx, list(map(face_of, cards)), unseen=unseen)
+    def _cut_short(self, cards: Sequence[PhysicalCard], unseen: bool, unturned: int = 0) -> None:
+        """Each of the GM's `unturned` cards is kept with no name, so that no verdict leaves it out."""
+        hidden = [TableCard(self.tx.new_id(), GM, None) for _ in range(unturned)]
+        unfinished.cut_short(self.tx, [*map(face_of, cards), *hidden], unseen=unseen)
         self.spread.forget_swept(cards)
         self.spread.recount(GM)
         self._catch_up()
@@ -211,7 +216,8 @@ class Referee:
         if tx.game.whole_sides and not tx.state.open:
             spread.revive()
         if task := unfinished.may_be_taken_up(tx.state):
-            spots = [Spot(each.id, each.side, each.card, None, bool(each.card), each.guesses) for each in task.cards]
+            faces = (each for each in task.cards if not unfinished.was_never_turned(each))
+            spots = [Spot(each.id, each.side, each.card, None, bool(each.card), each.guesses) for each in faces]
             if len(match([card for card in spread.fresh if card.is_face], spots, placed=False)) == len(spots):
                 unfinished.take_up(tx, task)
 

@@ -9,6 +9,7 @@ from rules.state import State, Unfinished
 from rules.table import known
 from rules.tasks import Task
 from rules.text import joined
+from rules.unfinished import was_never_turned
 from rules.views import Action, Field, Group, command
 from server.play.campaign import Campaign
 from server.play.matching import BACK, NO_CARD, PhysicalCard
@@ -74,7 +75,7 @@ def _card(campaign: Campaign, card: PhysicalCard) -> TableCardView:
 
 def _swept_doubts(state: State) -> Iterator[TableCardView]:
     for card in (card for task in state.unfinished for card in task.cards if not card.card):
-        question = "Which card was this? It has been swept away."
+        question = f"Which card was this? It {'was never turned' if was_never_turned(card) else 'has been swept away'}."
         yield TableCardView(card.id, card.side, None, False, "doubt", card.guesses, question, False)
 
 

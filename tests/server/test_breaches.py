@@ -140,6 +140,27 @@ def test_a_question_outlasts_the_sweep_and_its_answer_gives_the_verdict(draconis
     assert (lines(draconis), doubts(draconis)) == (["3 against 2", "12 against 17"], [])
 
 
+@pytest.mark.parametrize(("answer", "line"), [("kd", "20 against 15"), ("none", "20 against 5")])
+def test_a_card_that_is_swept_away_unturned_is_asked_for_before_any_verdict(draconis, answer, line):
+    draconis.sees("back.1 back.2 back.3", "10H 10S")
+    draconis.sees("2C 3C back.3", "10H 10S")
+    draconis.sees()
+    assert [action["label"] for group in questions(draconis) for action in group["actions"]] == ["Discard"]
+    (doubt,) = doubts(draconis)
+    assert doubt["question"] == "Which card was this? It was never turned."
+    draconis.do("fix", id=doubt["id"], card=answer)
+    assert (lines(draconis), draconis.state.unfinished) == ([line], ())
+
+
+def test_a_half_turned_task_that_is_lifted_and_laid_again_goes_on(draconis):
+    draconis.sees("back.1 back.2", "10H")
+    draconis.sees("2C back.2", "10H")
+    draconis.sees()
+    draconis.sees("2C.2 back.4", "10H.2")
+    draconis.sees("2C.2 5D", "10H.2")
+    assert (lines(draconis), draconis.state.unfinished) == (["10 against 7"], ())
+
+
 def test_a_doubtful_card_that_is_lifted_and_laid_again_keeps_its_set_up(begin):
     table = begin("solo", "Ash")
     table.tap("d6")
