@@ -16,7 +16,6 @@ from benchmarks.streaming import streaming_camera
 from benchmarks.tasks import evenings
 from rules.draconis.scoring import total
 from vision.photos import as_jpeg
-from vision.scenes.film import FRAMES_A_SECOND
 
 _NOTE_VERDICTS = """() => {
   window.verdicts = [];
@@ -33,6 +32,7 @@ _NOTE_VERDICTS = """() => {
 def main(art: Path, tasks: int, rate: int) -> None:
     delays = []
     for players, habits, dutch in evenings(held_out_library(art), tasks, "report", ["a hand moving beside the cards"]):
+        players.film.rate = rate
         # Drawing takes longer than playing, so the evening is filmed first.
         film = [
             (as_jpeg(picture), players.tasks[-1] if players.tasks[-1].at_rest else None)
@@ -53,10 +53,10 @@ def main(art: Path, tasks: int, rate: int) -> None:
             upcard.wait_for(lambda view: view["reader"]["state"] == "waiting")
             started, landed = time.time(), dict[int, float]()
             for number, (jpeg, task) in enumerate(film):
-                time.sleep(max(0, started + number / FRAMES_A_SECOND - time.time()))
+                time.sleep(max(0, started + number / rate - time.time()))
                 camera.jpeg = jpeg
                 if task:
-                    landed.setdefault(id(task), time.time() - 1 / FRAMES_A_SECOND)
+                    landed.setdefault(id(task), time.time() - 1 / rate)
             verdicts = page.evaluate("verdicts")
         for task in players.tasks:
             line, since = f"{total(task.player)} against {total(task.gm)}", landed[id(task)]

@@ -26,6 +26,7 @@ class Film:
     def __init__(self, surface: Image, card_width: float, hand: Sprite, rng: Random) -> None:
         self.surface, self.card_width, self.rng = surface, card_width, rng
         self.cards: dict[str, Placed] = {}
+        self.rate = FRAMES_A_SECOND
         self.camera_shift = (0.0, 0.0)
         self.time, self.sway = 0.0, 0.0
         """`sway` is how far a hand-held camera swings, in pixels."""
@@ -36,7 +37,7 @@ class Film:
         self._hand_at: tuple[float, float] | None = None
 
     def _shot(self) -> Image:
-        self.time += 1 / FRAMES_A_SECOND
+        self.time += 1 / self.rate
         if [*map(id, cards := list(self.cards.values()))] != [*map(id, self._drawn_cards)]:
             self._drawn_cards, self._table = cards, draw_table(self.surface, cards)[0]
         things = [self.fidget(self.time)] if self.fidget else []
@@ -65,7 +66,7 @@ class Film:
         return Placed(self._hand, x + offset * math.cos(away), y + offset * math.sin(away), length, away)
 
     def _move(self, seconds: float, step: Callable[[float], None]) -> Shots:
-        frames = max(1, round(seconds * FRAMES_A_SECOND))
+        frames = max(1, round(seconds * self.rate))
         for number in range(1, frames + 1):
             step(number / frames)
             yield self._shot()
@@ -74,7 +75,7 @@ class Film:
         return len(self.surface) + self.card_width * 1.2 if y > len(self.surface) / 2 else -self.card_width * 1.2
 
     def wait(self, seconds: float) -> Shots:
-        frames = round(seconds * FRAMES_A_SECOND)
+        frames = round(seconds * self.rate)
         yield from (self._shot() for _ in range(frames)) if self.fidget or self.sway else [self._shot()] * frames
 
     def deal(self, cards: dict[str, tuple[Sprite, float, float]]) -> Shots:
