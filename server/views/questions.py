@@ -76,7 +76,7 @@ def _card(campaign: Campaign, card: PhysicalCard) -> TableCardView:
 def _swept_doubts(state: State) -> Iterator[TableCardView]:
     for card in (card for task in state.unfinished for card in task.cards if not card.card):
         question = "Which card was this? It has been swept away."
-        question = "One of the GM's cards was never turned. Which was it?" if was_never_turned(card) else question
+        question = "A GM's card was swept away unturned. Which was it?" if was_never_turned(card) else question
         yield TableCardView(card.id, card.side, None, False, "doubt", card.guesses, question, False)
 
 

@@ -147,7 +147,7 @@ def test_a_card_that_is_swept_away_unturned_is_asked_for_before_any_verdict(drac
     draconis.sees()
     assert [action["label"] for group in questions(draconis) for action in group["actions"]] == ["Discard"]
     (doubt,) = doubts(draconis)
-    assert doubt["question"] == "One of the GM's cards was never turned. Which was it?"
+    assert doubt["question"] == "A GM's card was swept away unturned. Which was it?"
     draconis.do("fix", id=doubt["id"], card=answer)
     assert (lines(draconis), draconis.state.unfinished) == ([line], ())
 
