@@ -163,7 +163,9 @@ def predecessors(
             return near and (left or old.glance.view is View.BURIED) and old not in gone
         # A card that is only covered may have a twin elsewhere, and a guess at a name makes no two cards one.
         is_named = new.sure or (new.name != JOKER and (not old.sure or (new.best.sure and not is_covered(old, places))))
-        unseen = old.seen_at < new.read_at and not old.unreported and near and is_named
+        # A joker that shows whole is not the one that lies buried. A deck has two.
+        is_another = new.name == JOKER and bool(burying(old, places)) and not is_partial(new.best)
+        unseen = old.seen_at < new.read_at and not old.unreported and near and is_named and not is_another
         # On a pile, a doubtful reading may owe its name to the old card's corner.
         is_a_guess = not new.best.sure and any(each is not old for each in faces_under(new.best, places))
         return old.name is not None and (left or unseen) and not is_a_guess
@@ -181,7 +183,9 @@ def predecessors(
         if is_on_a_pile and new.patch.overlaps(old.patch):
             return False  # Its pile was not swept, so it never left. A hand can have the table's colour.
         dealt_with_others = any(other not in found for other in arrivals)
-        taken = (other for other in known if other.sure and (other.vacated or other in gone) and not other.unreported)
+        taken = (
+            other for other in known if other.sure and (other.is_in_doubt or other in gone) and not other.unreported
+        )
         swept_with_others = any(
             other not in found.values() and abs(other.seen_at - old.seen_at) < limits.absent_for for other in taken
         )
