@@ -12,6 +12,7 @@ import numpy as np
 from rules.cards import STANDARD_DECK, Rank
 from vision.geometry import Image
 from vision.scenes.backs import random_back
+from vision.scenes.busy_tops import busy_surface
 from vision.scenes.camera import random_camera, uneven_light
 from vision.scenes.clutter import (
     HAND_LENGTH,
@@ -20,7 +21,6 @@ from vision.scenes.clutter import (
     random_hand,
     random_lookalike,
     random_surface,
-    tiled_surface,
 )
 from vision.scenes.faces import Sprite, art_face, designed_face, large_print, random_design
 from vision.scenes.foreign import random_pack
@@ -156,6 +156,10 @@ def random_table(
             if foreign and rng.random() < 0.85:
                 deal = random_pack(library, rng)
             things += [Placed(deal(), x, y, width, angle, rng.uniform(0.92, 1)) for x, y, angle in group]
+            if mostly_backs and len(group) > 1 and rng.random() < 0.3:
+                # The top card has been turned over, and draws the eye from what lies under it.
+                turned = _random_deck(round(width * 1.5), library, rng, mostly_backs=False)()
+                things[-1] = replace(things[-1], sprite=turned)
             taken += group
     if width < 125 and rng.random() < 0.2:
         size = 2 * HAND_LENGTH * width
@@ -179,7 +183,7 @@ def random_table(
 def lookalike_table(side: int, library: Library, rng: Random) -> tuple[Image, list[TrueCard]]:
     """Cards beside what passes for one when its size is not known. Those have the mark "nothing"."""
     things = []
-    for column, row in product(range(3), repeat=2):
+    for column, row in rng.sample([*product(range(3), repeat=2)], rng.choice([4, 9, 9])):
         x, y, width, angle = (
             (column + 0.55) * side / 3.1,
             (row + 0.55) * side / 3.1,
@@ -196,7 +200,7 @@ def lookalike_table(side: int, library: Library, rng: Random) -> tuple[Image, li
                 place = x + along * math.cos(angle) + rng.gauss(0, 3), y + along * math.sin(angle) + rng.gauss(0, 3)
                 things.append(Placed(deal(), *place, width, angle + rng.gauss(0, 0.06)))
     things.sort(key=lambda thing: thing.sprite.mark != "nothing")
-    surface = (tiled_surface if rng.random() < 0.35 else random_surface)(side, side, library, rng)
+    surface = (busy_surface if rng.random() < 0.55 else random_surface)(side, side, library, rng)
     view = tilted_view(side, side, 0.6 * rng.random(), rng.uniform(0, math.tau))
     picture, truth = draw_table(surface, things, view, rng.uniform(0.1, 0.6))
     return random_camera(rng).shoot(uneven_light(picture, rng), rng), truth

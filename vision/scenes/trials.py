@@ -12,7 +12,8 @@ from rules.cards import JOKER, STANDARD_DECK, Card, Rank
 from vision.geometry import Image
 from vision.networks.labels import Language
 from vision.scenes.artwork import ArtDeck
-from vision.scenes.backs import lattice_back
+from vision.scenes.backs import lattice_back, random_back
+from vision.scenes.busy_tops import busy_surface
 from vision.scenes.camera import CHEAP_WEBCAM, Camera, uneven_light
 from vision.scenes.clutter import HAND_LENGTH, random_clutter, random_hand, random_surface
 from vision.scenes.faces import Sprite, art_face, designed_face, large_print, random_design
@@ -56,6 +57,7 @@ class Setting:
     webcam: float = 0.5
     card_size: float = 1
     exposure: float = 1.1
+    surface: Callable[[int, int, Library, Random], Image] = random_surface
 
 
 Cluster = list[tuple[Sprite, float, float, float]]
@@ -92,7 +94,7 @@ def photograph(
     view = tilted_view(
         *SIZE, setting.tilt * rng.uniform(setting.least_tilt, 1), rng.choice([0, math.pi]) + rng.gauss(0, 0.2)
     )
-    picture, truth = draw_table(random_surface(*SIZE, library, rng), things, view)
+    picture, truth = draw_table(setting.surface(*SIZE, library, rng), things, view)
     picture = uneven_light(picture, rng, setting.glare, setting.shadows)
     picture = (
         CHEAP_WEBCAM.shoot(fit(picture, 960, 540), rng)
@@ -154,6 +156,34 @@ def _fanned_backs(library: Library, rng: Random) -> Trial:
         top = back if rng.random() < 0.75 else _faces(deck, 1, rng)[0]
         pairs.append([(back, 0, 0, 0), (top, rng.uniform(0.25, 0.5), rng.gauss(0.05, 0.08), rng.uniform(0.15, 0.6))])
     return photograph(pairs, library, rng, Setting(), deck.language == Language.DUTCH)
+
+
+def _stacked_backs(library: Library, rng: Random) -> Trial:
+    """Draw piles, which count as one back, and columns as in patience, whose top card is face up."""
+    back = whole_picture(rng.choice(library.backs), "back") if rng.random() < 0.6 else random_back(library, rng)
+    deck, stacks = rng.choice(library.decks), list[Cluster]()
+    for top in _faces(deck, rng.randint(2, 3), rng):
+        if is_a_pile := rng.random() < 0.4:
+            sprites, across, down = [back] * rng.randint(4, 10), rng.gauss(0, 0.008), rng.gauss(0, 0.008)
+        else:
+            sprites, across, down = [back] * rng.randint(1, 3) + [top], 0, rng.uniform(0.26, 0.45)
+        untidy, middle = 0.006 if is_a_pile else 0.035, (len(sprites) - 1) / 2
+        places = (((n - middle) * across, (n - middle) * down) for n in range(len(sprites)))
+        stacks.append(
+            [
+                (each, rng.gauss(x, untidy), y, rng.gauss(0, untidy))
+                for each, (x, y) in zip(sprites, places, strict=True)
+            ]
+        )
+    trial = photograph(stacks, library, rng, Setting(card_size=0.9), deck.language == Language.DUTCH)
+    return replace(trial, truth=[each for each in trial.truth if each.visible > 0.12])
+
+
+def _at_the_edge(library: Library, rng: Random) -> Trial:
+    """The picture's edge cuts off up to half of the last card."""
+    trial = rng.choice([_backs, _backs, _joker])(library, rng)
+    last = max((each.patch for each in trial.truth), key=lambda patch: patch.x)
+    return replace(trial, picture=trial.picture[:, : round(last.x + rng.uniform(0.05, 0.5) * last.width)].copy())
 
 
 def _printed_boxes(library: Library, rng: Random) -> Trial:
@@ -267,6 +297,13 @@ def _oddments(library: Library, rng: Random) -> Trial:
     return photograph(alone(sprites), library, rng, Setting(card_size=size), deck.language == Language.DUTCH)
 
 
+def _busy_top(library: Library, rng: Random) -> Trial:
+    deck = rng.choice(library.decks)
+    sprites = _faces(deck, rng.choice([0, 0, 2, 3]), rng)
+    sprites += [whole_picture(rng.choice(library.backs), "back")] * (rng.randint(0, 2) if sprites else 0)
+    return photograph(alone(sprites), library, rng, Setting(surface=busy_surface), deck.language == Language.DUTCH)
+
+
 def _other_pack(library: Library, rng: Random) -> Trial:
     deal = random_pack(library, rng)
     return photograph(alone([deal() for _ in range(rng.randint(1, 6))]), library, rng, Setting(tilt=0.7, least_tilt=0))
@@ -290,6 +327,8 @@ TRIALS: dict[str, Callable[[Library, Random], Trial]] = {
     "backs": _backs,
     "backs, plainly laid": lambda library, rng: _backs(library, rng, plain=True),
     "fanned backs": _fanned_backs,
+    "stacked backs": _stacked_backs,
+    "at the edge": _at_the_edge,
     "printed boxes": _printed_boxes,
     "jokers": _joker,
     "no index": _no_index,
@@ -304,6 +343,7 @@ TRIALS: dict[str, Callable[[Library, Random], Trial]] = {
     "overlapping": _overlapping,
     "columns": _columns,
     "oddments": _oddments,
+    "busy tops": _busy_top,
     "other packs": _other_pack,
     "tight fan": _tight_fan,
     "close-up": _close_up,

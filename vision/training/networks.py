@@ -2,6 +2,7 @@
 
 import math
 from collections import OrderedDict
+from types import MethodType
 from typing import Any
 
 import timm
@@ -38,9 +39,18 @@ class _ByWhatShows(TaskAlignedAssigner):  # type: ignore[misc]
         return self.owners[:, None] == torch.arange(boxes.shape[1], device=boxes.device)[:, None]
 
 
+def _in_full_precision(layer: torch.nn.Conv2d, pictures: torch.Tensor) -> torch.Tensor:
+    with torch.autocast("cpu", enabled=False):
+        return torch.nn.Conv2d.forward(layer, pictures.float()).to(pictures.dtype)
+
+
 def _inspector() -> torch.nn.Module:
     """What it has learned from real photos of everything tells it more about clutter than drawn scenes can."""
     pretrained = timm.create_model(PRETRAINED, pretrained=True)
+    for layer in pretrained.modules():
+        if isinstance(layer, torch.nn.Conv2d) and layer.groups > 1:
+            # In bfloat16, learning such a layer takes up to thirty times as long.
+            layer.forward = MethodType(_in_full_precision, layer)
     stem = torch.nn.Sequential(pretrained.conv_stem, pretrained.bn1, pretrained.blocks[0])
     # It is not pooled, since where an edge lies says whether the outline fits.
     cells = math.prod(math.ceil(side / 32) for side in VIEW_SIZE)

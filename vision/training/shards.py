@@ -76,6 +76,7 @@ def lookalike_example(library: Library, seed: str, cutter: Recogniser | None, *,
     picture, things = (mat_table if mat else lookalike_table)(SCENE_SIDE, library, rng)
     truth = [thing for thing in things if thing.mark != "nothing"]
     detections = _detected(cutter.detectors.outliner, picture, rng.uniform(0.5, 1)) if cutter else []
+    detections += _detected(cutter.detectors.finder, picture, 1) if cutter else []
     cards = [as_found(sample, detections) for sample in true_samples(truth, rng) if sample.whole_card]
     lookalikes = [
         as_card(thing.patch, rng) for thing in things if thing.mark == "nothing" and (mat or thing.visible > 0.6)

@@ -32,8 +32,11 @@ _SHARES = {
     "backs, plainly laid": 4,
     "columns": 7,
     "oddments": 9,
+    "busy tops": 9,
     "other packs": 1,
     "fanned backs": 10,
+    "stacked backs": 10,
+    "at the edge": 10,
     "jokers": 8,
     "no index": 7,
     "no cards": 6,
@@ -51,7 +54,7 @@ _SHARES = {
 """How often each kind of table is drawn. Beside them come random tables of any kind."""
 _RANDOM_SHARE = 0.08
 _HIDDEN_UNITS, _REVIEW_UNITS = 24, 16
-_STEPS, _BATCH = 12000, 512
+_FITS, _STEPS, _BATCH = 3, 12000, 512
 _DECAY, _REVIEW_DECAY = 4, 12
 """Holds the weights back, so that no rare feature gets a wild one. Raising it makes the vote less sure."""
 
@@ -149,10 +152,18 @@ def with_review(vote: Vote, tables: Sequence[Judged]) -> Vote:
 
 
 def _fitted(values: Floats, kinds: Sequence[str], hidden_units: int, decay: float) -> Vote:
+    """The mean of several fits, as one vote with all their hidden units. Each fit alone has whims of its own."""
+    fits, direct = [_one_fit(values, kinds, hidden_units, decay, seed) for seed in range(_FITS)], len(KINDS)
+    mean = np.mean([fit.inputs[:, :direct] for fit in fits], axis=0)
+    inputs = np.hstack([mean, *(fit.inputs[:, direct:] for fit in fits)])
+    return Vote(inputs, np.vstack([fit.hidden for fit in fits]) / _FITS)
+
+
+def _one_fit(values: Floats, kinds: Sequence[str], hidden_units: int, decay: float, seed: int) -> Vote:
     """Softmax regression with one hidden layer beside it, by Adam."""
     wanted = np.array([[kind == each for each in KINDS] for kind in kinds], np.float32)
     used = np.abs(values).max(axis=0)[:, None] > 0
-    rng, direct = np.random.default_rng(0), len(KINDS)
+    rng, direct = np.random.default_rng(seed), len(KINDS)
     inputs = rng.normal(0, 0.15, (values.shape[1], direct + hidden_units)) * used
     hidden = rng.normal(0, 0.1, (hidden_units, direct))
     moments = [np.zeros((2, *weights.shape)) for weights in (inputs, hidden)]
