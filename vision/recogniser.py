@@ -1,6 +1,7 @@
 """A picture in, physical cards out."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -171,9 +172,10 @@ def _with_disputes(new: Reading, old: Reading) -> Reading:
 
 
 def _is_clearer(new: Reading, old: Reading) -> bool:
-    """It has fewer doubts or more sure cards, and loses nothing that the old reading saw."""
+    """It has fewer doubts or more sure cards. It loses nothing that the old reading saw, and splits no card in two."""
     kept = all(any(other.patch.contains(card.patch.centre, 1.2) for other in new.cards) for card in old.cards)
     sure_before, sure_now = ({card.card for card in each.cards if card.sure} for each in (old, new))
     doubts_before, doubts_now = (sum(not card.sure for card in each.cards) for each in (old, new))
     gained = doubts_now < doubts_before or (doubts_now == doubts_before and bool(sure_now - sure_before - {None}))
-    return kept and sure_before <= sure_now and gained
+    more = Counter(card.card for card in new.cards) - Counter(card.card for card in old.cards)
+    return kept and sure_before <= sure_now and gained and (sure_before - {None}).isdisjoint(more)

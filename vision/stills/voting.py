@@ -28,7 +28,7 @@ _WORTH_INSPECTING_IF_A_BACK = 0.02
 SMALLEST_CARD = 60
 """In pixels. Narrower cards are so often near the limit that their small doubts add up to wrong tables."""
 _VERY_SURE = 0.98
-"""What it takes for such a card's name to be sure, and for a joker whose mark was only faintly found."""
+"""The least that it takes for such a card's name to be sure, and for a joker whose mark was only faintly found."""
 _WORTH_ASKING = 0.33
 """How likely a face or a joker must be to get a question. Raising it saves taps, and passes over more cards."""
 _WORTH_ASKING_IF_REPEATED = 0.05
@@ -108,17 +108,18 @@ class Vote:
 
 
 def in_doubt(kinds: Floats) -> Floats:
-    """Which groups the inspector sees: whatever may be a back, and what would be asked about with no index to go by.
+    """Which groups the inspector sees: what may be a back or a joker, or would be asked about with no index to go by.
 
     It cannot read an index. If it had a say on likely faces, it would save a few questions and let more errors by.
     """
-    nothing, face, *_, back = kinds.T
-    return (face < _WORTH_ASKING) & ((nothing < 1 - _WORTH_ASKING) | (back > _WORTH_INSPECTING_IF_A_BACK))
+    nothing, face, _, joker, back = kinds.T
+    is_something = (nothing < 1 - _WORTH_ASKING) | (back > _WORTH_INSPECTING_IF_A_BACK)
+    return ((face < _WORTH_ASKING) & is_something) | (joker > _WORTH_ASKING)
 
 
 def for_review(features: Floats, kinds: Floats, findings: Floats) -> Floats:
     """Rows of REVIEW_FEATURES."""
-    return np.hstack([features, np.log(np.hstack([kinds, findings]) + 0.001) / 3 + 1])
+    return np.hstack([features, np.log(np.hstack([kinds, findings]) + 0.001) + 3])
 
 
 def card_odds(group: Group) -> Floats:
@@ -152,7 +153,7 @@ def seen_card(group: Group, kinds: Sequence[float], likely_faces: Sequence[Group
         return SeenCard(group.patch, None, back, face_down=True, crops=crops, odds=odds)
     guesses, confidence = tuple(card for card, _ in ranked[:_GUESSES]), ranked[0][1]
     card = guesses[0] if confidence > _WORTH_NAMING or face > 0.65 else None
-    sure = labels.max() * face >= SURE or _is_surely_a_joker(group, joker)
+    sure = labels.max() * face >= SURE or _is_surely_a_joker(group, joker, likely_faces)
     indices = tuple(crop.detection.patch for crop in group.indices)
     return SeenCard(group.patch, card, confidence, bool(sure), False, guesses, indices, crops, odds)
 
@@ -172,15 +173,19 @@ def _is_bleached(group: Group) -> bool:
     return bool(group.whole and (group.whole.pixels[8:-8, 6:-6] > 240).mean() > 0.95)
 
 
-def _is_surely_a_joker(group: Group, chance: float) -> bool:
+def _is_surely_a_joker(group: Group, chance: float, likely_faces: Sequence[Group]) -> bool:
     """Any picture on white could be a joker's. Only the word or badge in its corner, or a lesson, makes it sure."""
+    around = (face for face in likely_faces if face.patch.contains(group.patch.centre))
+    if chance < SURE or any(card_odds(face).reshape(4, 13)[:, 10:].sum() > 0.5 for face in around):
+        return False  # It may be the picture of a court card that is partly covered.
     marks = [crop.detection.score for crop in group.indices if crop.marks[JOKER_MARK] > 0.5]
     if any(crop.taught for crop in group.crops) or max(marks, default=0) > 0.3:
-        return chance >= SURE
+        return True
     return bool(marks) and chance >= _VERY_SURE
 
 
 def doubted_if_small(card: SeenCard) -> SeenCard:
     is_small = card.outlined and not card.face_down and card.patch.width < SMALLEST_CARD
-    is_disputed = card.confidence < _VERY_SURE * sum(card.odds.names.values())
+    doubt_allowed = (1 - _VERY_SURE) * (card.patch.width / SMALLEST_CARD) ** 2
+    is_disputed = card.confidence < (1 - doubt_allowed) * sum(card.odds.names.values())
     return replace(card, sure=False) if is_small and is_disputed else card
