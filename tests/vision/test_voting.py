@@ -14,6 +14,7 @@ from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
 from vision.reading import Odds, SeenCard
 from vision.recogniser import Recogniser
 from vision.scenes import demo
+from vision.scenes.busy_tops import busy_surface
 from vision.scenes.camera import Camera
 from vision.scenes.clutter import random_lookalike
 from vision.scenes.faces import Design, designed_face
@@ -52,7 +53,16 @@ def test_a_clear_index_is_asked_about_unless_it_repeats_the_card_that_it_lies_on
     assert [bool(seen_card(loose, nothing, faces)) for faces in ([], [nine], [king])] == [True, True, False]
 
 
-@pytest.mark.parametrize("width, rival, sure", [(50, 0.04, False), (50, 0.001, True), (90, 0.04, True)])
+@pytest.mark.parametrize("under, sure", [("jc", False), ("9d", True)])
+def test_a_joker_that_may_be_a_court_cards_picture_is_asked_about(recogniser, under, sure):
+    joker, face = (group(recogniser.classified(table_picture(player=card)))[0] for card in ("joker", under))
+    assert seen_card(joker, [float(kind == "joker") for kind in KINDS], [face]).sure == sure
+
+
+@pytest.mark.parametrize(
+    "width, rival, sure",
+    [(50, 0.04, False), (50, 0.001, True), (90, 0.04, True), (58, 0.012, True), (40, 0.012, False)],
+)
 def test_a_small_card_is_sure_only_with_next_to_no_rival(width, rival, sure):
     card = SeenCard(RotatedRect(0, 0, width, 1.45 * width, 0), "AS", 0.95, odds=Odds({"AS": 0.95, "AC": rival}))
     assert doubted_if_small(card).sure == sure
@@ -129,3 +139,10 @@ def test_a_misread_corner_is_no_second_card_where_both_ends_agree(recogniser):
     six.picture[:72, :32] = eight.picture[:72, :32]
     picture = Camera().shoot(draw_table(demo.felt(), [Placed(six, 640, 360, 130)])[0], rng)
     assert [str(seen.card) for seen in recogniser.read(picture).cards] == ["6H"]
+
+
+def test_sprigged_cloths_boards_and_letterheads_give_no_sure_card_and_few_questions(recogniser):
+    rngs = map(Random, range(12))
+    readings = [recogniser.read(Camera().shoot(busy_surface(960, 540, Library(), rng), rng)) for rng in rngs]
+    assert not any(card.sure for reading in readings for card in reading.faces)
+    assert sum(bool(reading.cards) for reading in readings) <= 3
