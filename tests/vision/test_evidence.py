@@ -192,3 +192,18 @@ def test_cards_that_seem_to_leave_a_pile_that_stays_are_the_same_when_they_show_
     assert table.show(views=lambda place: View.SAME if place.name == "KC" else View.BARE, times=10) == ["KC"]
     table.show(face("6D", x=130), times=4)
     assert table.reports[-1] == {key: name for key, name in before.items() if name != "2D"}
+
+
+@pytest.mark.parametrize(("chance", "shown"), [(0.93, "3D?"), (0.99, "3D")])
+def test_on_a_pile_a_name_takes_a_clearer_reading(chance, shown):
+    table = Feeding()
+    table.show(face("3S"))
+    assert shown in table.show(face("3D", chance, x=125), times=8, landed=True)
+
+
+def test_a_question_about_a_piles_top_card_stays_when_that_is_nudged_out_of_recognition():
+    table = Feeding()
+    table.show(face("QD"))
+    assert table.show(face("KS", 0.3, x=125), times=8, landed=True) == ["KS?", "QD"]
+    assert table.show(views=lambda place: View.CHANGED if place.name == "KS" else View.SAME, times=20) == ["KS?", "QD"]
+    assert table.show(views=lambda place: View.BARE, times=20) == []

@@ -8,7 +8,7 @@ from vision.tracking.observation import Find, View
 from vision.tracking.place import Place, gap, is_partial, name_of
 from vision.tracking.thresholds import Thresholds
 
-_ALIKE, _CLEAR = 0.4, 0.99
+_ALIKE, _CLEAR_ON_A_PILE, _CLEAR = 0.4, 0.96, 0.99
 _NEIGHBOURS = 3.2
 """In card widths."""
 
@@ -135,6 +135,8 @@ def is_suspect(find: Find, place: Place, places: Sequence[Place], limits: Thresh
             return True
     elif any(old.name == name for old in pile):
         return True
+    if card.confidence < _CLEAR_ON_A_PILE and any(old.patch.contains(card.patch.centre) for old in pile):
+        return True  # An old rank and a new suit can pass for one index.
     was_misread = any(old.name in place.read_as - {name} for old in pile)
     # A corner that shows where nothing has changed was not just laid.
     is_stale = find.news < limits.least_news and any(

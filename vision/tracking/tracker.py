@@ -148,12 +148,15 @@ class Tracker:
     def _weigh_glance(self, place: Place, elapsed: float) -> None:
         """For a place that got no reading. Bare counts against it, and covered counts for nothing."""
         limits, view = self.limits, place.glance.view
+        lower = [other for other in self.places if other.key < place.key]
         place.missed += place.glance.was_read
         if not place.id:
             place.presence -= 1.5 * limits.weak * place.glance.was_read
         elif view is View.SAME:
             place.confirm(self._time)
             place.presence = limits.enough
+        elif view is View.CHANGED and not place.card.sure and faces_under(place.best, lower):
+            place.presence = limits.enough  # What could not be read on a pile is seldom found again once it is nudged.
         elif view is View.BARE or (view is View.CHANGED and place.missed):
             place.vacated |= view is View.BARE
             place.presence -= limits.enough * elapsed / limits.bare_for * (1 if view is View.BARE else limits.hindered)
