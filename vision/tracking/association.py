@@ -135,7 +135,8 @@ def is_suspect(find: Find, place: Place, places: Sequence[Place], limits: Thresh
             return True
     elif any(old.name == name for old in pile):
         return True
-    if card.confidence < _CLEAR_ON_A_PILE and any(old.patch.contains(card.patch.centre) for old in pile):
+    lies_on_top = not is_partial(card) and any(old.patch.contains(card.patch.centre) for old in pile)
+    if lies_on_top and card.confidence < _CLEAR_ON_A_PILE:
         return True  # An old rank and a new suit can pass for one index.
     was_misread = any(old.name in place.read_as - {name} for old in pile)
     # A corner that shows where nothing has changed was not just laid.
