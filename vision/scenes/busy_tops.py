@@ -23,10 +23,9 @@ def busy_surface(width: int, height: int, library: Library, rng: Random) -> Imag
 
 def _emblem(panel: Image, ink: Colour, library: Library, rng: Random) -> None:
     """A picture, a silhouette, a sign or a doodle."""
-    cutouts = [picture for group in library.clutter for picture in group if picture.shape[2] == 4]
     height, width = panel.shape[:2]
-    if (style := rng.random()) < 0.55 and cutouts:
-        cutout = fit(rng.choice(cutouts), width, height)
+    if (style := rng.random()) < 0.55 and library.cutouts:
+        cutout = fit(rng.choice(library.cutouts), width, height)
         stamp(panel, cutout[..., 3], width / 2, height / 2, ink if style < 0.2 else cutout[..., :3])
     elif style < 0.75:
         sign = text_mask(rng.choice("?!$&*@%"), rng.choice(library.fonts))
@@ -36,7 +35,7 @@ def _emblem(panel: Image, ink: Colour, library: Library, rng: Random) -> None:
         panel[:] = doodle
 
 
-def _sprig(ground: Colour, rng: Random) -> Sprite:
+def _sprig(ground: Colour, rng: Random) -> Image:
     """A few berries or petals, with leaves."""
     sheet, leaf = blank(48, 48, ground), rng.choice([hsv(0.33, 0.7, rng.uniform(0.1, 0.6)), BLACK, any_colour(rng)])
     petal = rng.choice([hsv(rng.gauss(0, 0.03), 0.85, 0.75), any_colour(rng)])
@@ -46,13 +45,13 @@ def _sprig(ground: Colour, rng: Random) -> Sprite:
             cv2.line(sheet, at, (24, 40), leaf, 1, cv2.LINE_AA)
             axes = radius, rng.randint(radius // 2, radius)
             cv2.ellipse(sheet, at, axes, rng.uniform(0, 180), 0, 360, colour, -1, cv2.LINE_AA)
-    return Sprite(np.dstack([sheet, (sheet != ground).any(axis=2) * np.uint8(255)]))
+    return np.dstack([sheet, (sheet != ground).any(axis=2) * np.uint8(255)])
 
 
 def _cloth(width: int, height: int, library: Library, rng: Random) -> Image:
     ground = paper_colour(rng) if rng.random() < 0.75 else any_colour(rng)
     sheet, pitch = blank(width, height, ground), rng.uniform(22, 70)
-    sprigs, size = [_sprig(ground, rng).picture for _ in range(rng.randint(1, 4))], pitch * rng.uniform(0.5, 1)
+    sprigs, size = [_sprig(ground, rng) for _ in range(rng.randint(1, 4))], pitch * rng.uniform(0.5, 1)
     turned = [fit(np.ascontiguousarray(np.rot90(each, turn)), size, size) for each in sprigs for turn in range(4)]
     for x, y in product(np.arange(0, width + pitch, pitch), np.arange(0, height + pitch, pitch)):
         sprig = rng.choice(turned)

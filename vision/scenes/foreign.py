@@ -171,7 +171,7 @@ def _prompt(sheet: Image, library: Library, style: Random, rng: Random) -> None:
 
 def _pips(sheet: Image, library: Library, style: Random, rng: Random) -> None:
     """Several of one emblem in a frame, with a bare number in the corner."""
-    cutouts = [picture for group in library.clutter for picture in group if picture.shape[2] == 4]
+    cutouts = library.cutouts
     emblem = rng.choice(cutouts) if cutouts else with_corners(picture_back(60, 60, library, rng), 0.49)
     columns, rows = rng.choice([(1, 1), (1, 2), (1, 3), (2, 2), (2, 3), (2, 4), (3, 2), (3, 3)])
     across, down = (_WIDTH - 44) / columns, (len(sheet) - 56) / rows

@@ -90,7 +90,7 @@ def _draw_middle(sheet: Image, word: str, ink: Colour, font: str, library: Libra
 
 def draw_figure(middle: Image, ink: Colour, library: Library, rng: Random) -> None:
     height, width = middle.shape[:2]
-    cutouts = [picture for group in library.clutter for picture in group if picture.shape[2] == 4]
+    cutouts = library.cutouts
     source = rng.random()
     if source < 0.55 and library.jokers:
         figure = fit(rng.choice(library.jokers)[50:-50, 42:-42][:, :: rng.choice([1, -1])], width, height)

@@ -37,6 +37,11 @@ class Library:
     packs: list[list[Image]] = field(default_factory=list)
     """The faces of other packs than the French."""
 
+    @property
+    def cutouts(self) -> list[Image]:
+        """The clutter that has an outline of its own."""
+        return [picture for group in self.clutter for picture in group if picture.shape[2] == 4]
+
     @cached_property
     def letters(self) -> dict[str, list[Image]]:
         """Rank glyphs cut from the decks, by printed letter."""

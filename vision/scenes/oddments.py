@@ -138,5 +138,5 @@ def _board_space(library: Library, rng: Random) -> Image:
 
 def _cutout(library: Library, rng: Random) -> Image:
     """Any object, squeezed to about a card's shape."""
-    cutouts = [picture for group in library.clutter for picture in group if picture.shape[2] == 4]
+    cutouts = library.cutouts
     return fit(rng.choice(cutouts), 110, rng.randint(130, 190)) if cutouts else random_lookalike(library, rng).picture

@@ -1,6 +1,6 @@
 """Says which place a reading is of, whether it may start a new one, and which earlier card a new one is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rules.cards import JOKER
 from vision.reading import SeenCard
@@ -26,7 +26,7 @@ def burying(place: Place, places: Sequence[Place]) -> list[Place]:
     return [other for other in above(place, places) if other.id and other.patch.contains(place.patch.centre)]
 
 
-def faces_under(card: SeenCard, places: Sequence[Place]) -> list[Place]:
+def faces_under(card: SeenCard, places: Iterable[Place]) -> list[Place]:
     faces = (place for place in places if place.id and not (place.best.face_down or place.vacated))
     return [place for place in faces if place.patch.overlaps(card.patch)]
 

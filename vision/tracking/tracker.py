@@ -148,7 +148,7 @@ class Tracker:
     def _weigh_glance(self, place: Place, elapsed: float) -> None:
         """For a place that got no reading. Bare counts against it, and covered counts for nothing."""
         limits, view = self.limits, place.glance.view
-        lower = [other for other in self.places if other.key < place.key]
+        lower = (other for other in self.places if other.key < place.key)
         place.missed += place.glance.was_read
         if not place.id:
             place.presence -= 1.5 * limits.weak * place.glance.was_read
