@@ -255,6 +255,16 @@ def test_a_back_that_hangs_out_of_the_picture_is_not_counted(new_table):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("colour", [(40, 40, 40), (140, 160, 130)])
+def test_a_card_that_lay_on_a_patch_of_the_cloth_from_the_start_has_gone_once_it_is_swept(recogniser, colour):
+    cloth = demo.felt(SIZE).copy()
+    cloth[180:360, 410:550] = cloth[:, :200] = colour
+    table = Table(recogniser, cloth)
+    assert "9D" in table.lay({"9d": (480, 270)}).values()
+    assert "9D" not in table.show(table.film.sweep(), then=2).values()
+
+
+@pytest.mark.slow
 def test_a_card_that_is_swept_off_a_white_table_has_gone(recogniser):
     table = Table(recogniser, demo.felt(SIZE) * 0 + 241)
     table.lay({})

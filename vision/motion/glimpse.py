@@ -80,14 +80,14 @@ def shadows(now: Image, bare: Image, settled: Image) -> Image:
     return same_colour & cv2.inRange(light - cv2.blur(light, (7, 7)), -5, 5) & cv2.inRange(light, -55, 30)
 
 
-def ghosts(now: Image, bare: Image, unchanged: Image) -> Image:
-    """A mask of where it is `bare` that is wrong: it caught a hand, or was guessed. The table's colours show now."""
+def ghosts(now: Image, bare: Image, unchanged: Image, unknown: Image) -> Image:
+    """A mask of where the table's colours show now, and `bare` is wrong: it caught a hand, or is `unknown` there."""
     channels, ranges = [0, 1, 2], [0, 256] * 3
     usual = cv2.calcHist([now], channels, unchanged, [24] * 3, ranges)
     # A histogram of three dimensions would be taken for a picture with 24 channels.
     usual = cv2.Mat(np.sqrt(usual / max(1, usual.max())), wrap_channels=False)
     is_now, was = (cv2.calcBackProject([each], channels, usual, ranges, 255) for each in (now, bare))
-    return cv2.compare(is_now, cv2.addWeighted(was, 2, was, 0, 15), cv2.CMP_GT)
+    return cv2.compare(is_now, cv2.addWeighted(was & ~unknown, 2, was, 0, 15), cv2.CMP_GT)
 
 
 def grown(mask: Image, pixels: float) -> Image:

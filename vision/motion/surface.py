@@ -180,7 +180,12 @@ class Surface:
         return self._worked_out[name]
 
     def _ghosts(self) -> Image:
-        return self._once("ghosts", lambda: ghosts(self._now, self._bare, ~self._foreign))
+        def work_out() -> Image:
+            # Once a card has left a place that was only guessed, any of the table's colours may come to show.
+            uncovered = self._guessed & self._unsettled & differences(self._settled, self._bare, _CHANGE)
+            return ghosts(self._now, self._bare, ~self._foreign, uncovered)
+
+        return self._once("ghosts", work_out)
 
     def _things(self) -> Image:
         """Where something lies on the table, which a shadow or an error in the bare picture does not."""
@@ -285,7 +290,8 @@ class Surface:
     def is_touched(self, patch: RotatedRect, cards: Sequence[RotatedRect]) -> bool:
         """Whether something other than the `cards` has come up to its edge, or to that of the heap that it lies on."""
         heap = [patch, *filter(patch.overlaps, cards)]
-        ring = self._unsettled & self._mask(heap, 1.6) & ~self._mask([patch, *cards], 1.15)
+        # What differs from a mere guess at the table may have been there all along.
+        ring = self._unsettled & self._mask(heap, 1.6) & ~(self._mask([patch, *cards], 1.15) | self._guessed)
         least = _TOUCHING * patch.width * patch.height * self._shrink[0, 0] ** 2
         if cv2.countNonZero(ring) <= least:
             return False
