@@ -17,8 +17,13 @@ from vision.tracking.tracker import Tracker
 from vision.zones import Zones, zone_at
 
 Activity = Literal["waiting", "hand in view", "reading", "settled", "black"]
+_KEEN_LOOK_EVERY, _KEEN_FOR = 0.025, 3.0
+"""Seconds between looks, for so long after a card has come or gone, or something has begun to move.
+
+Raising the first saves the processor, and delays each verdict.
+"""
 _LOOK_EVERY = 0.055
-"""Seconds between looks while something is going on. Raising it saves the processor, and delays each verdict."""
+"""The same while something goes on moving, and brings no card."""
 _IDLE_LOOK_EVERY, _STILL_LOOK_EVERY = 0.19, 0.29
 """The same once all has settled, and once it has long been still. A hand takes longer than either to lay a card."""
 _CALM_AFTER = 0.5
@@ -65,6 +70,7 @@ class Watcher:
         self._observer, self._tracker = Observer(recogniser), tracker or Tracker()
         self._table: Mapping[int, SeenCard] = {}
         self._looked_at = self._empty_at = self._sighted_at = self._advised_at = self._read_at = -math.inf
+        self._roused_at = -math.inf
         self._reported: Sighting | None = None
         self._glare_ids: list[int] = []
         self._asked_again, self._owed = True, False
@@ -74,7 +80,7 @@ class Watcher:
     def pause(self) -> float:
         """A frame that comes within so many seconds of the last look is passed over."""
         if not self._is_idle:
-            return _LOOK_EVERY
+            return _KEEN_LOOK_EVERY if self._looked_at - self._roused_at < _KEEN_FOR else _LOOK_EVERY
         return _STILL_LOOK_EVERY if self._observer.surface.has_long_been_still else _IDLE_LOOK_EVERY
 
     @property
@@ -99,7 +105,7 @@ class Watcher:
         if is_black(glimpse := glimpse_of(frame.picture)):
             self.activity = "black"
             return None
-        self._looked_at = time
+        self._looked_at, self._roused_at = time, time if self._is_idle else self._roused_at
         if self._is_idle and observer.can_skip(glimpse, time):
             return None
         wanted = {place.key for place in tracker.places if tracker.wants_reading(place, time)}
@@ -150,7 +156,7 @@ class Watcher:
             sighting = replace(sighting, troubles=last.troubles)
         if last and not self._owed and _lie_alike(last, sighting) and sighting.troubles == last.troubles:
             return None
-        self._reported, self._owed = sighting, False
+        self._reported, self._owed, self._roused_at = sighting, False, time
         return sighting
 
     def _glare(self, frame: Frame, cards: list[SeenCard]) -> dict[int, SeenCard]:

@@ -84,6 +84,15 @@ def test_a_still_table_is_read_once_and_fidgeting_in_a_corner_does_not_hold_it_u
     ]
 
 
+def test_each_frame_is_looked_at_while_cards_come_but_not_for_a_hand_that_only_fidgets(recogniser):
+    watcher, keen = Watcher(recogniser, stacked_zones()), []
+    for number, table in enumerate([table_picture("9d")] * 130 + [table_picture("9d", "ks")] * 10):
+        hand = 90 + number % 5 * 25, 620
+        watcher.see(Frame(cv2.circle(table.copy(), hand, 30, (140, 170, 225), -1), number / 30))
+        keen.append(watcher.pause < 1 / 30)
+    assert (keen[10], keen[129], keen[-1]) == (True, False, True)
+
+
 @pytest.mark.parametrize("card", ["6C", "9C"])
 def test_a_real_clip_under_changing_light_gives_one_reading(shared, card):
     (line,) = lines(upcard("watch", shared / "data" / "clips" / f"{card}.mp4", "--json"))

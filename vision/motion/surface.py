@@ -159,14 +159,13 @@ class Surface:
         detail = ready & edges(self._now, _CHANGE)
         if _ON_A_CARD * cv2.countNonZero(detail) < least:
             return []
-        count, numbers, boxes, _ = cv2.connectedComponentsWithStats(grown(ready, 0.15 * width))
+        count, numbers = cv2.connectedComponents(grown(ready, 0.15 * width))
         points = np.flatnonzero(detail)
         weights = np.where(self._mask(cards).ravel()[points], _ON_A_CARD, 1)
         regions, to_frame = [], np.linalg.inv(self._to_table)
         for number in np.flatnonzero(np.bincount(numbers.ravel()[points], weights, count) >= least):
-            x, y, across, down = boxes[number, :4].tolist()
-            part = np.s_[y : y + down, x : x + across]
-            np.copyto(self._read[part], self._now[part], where=numbers[part][..., None] == number)
+            x, y, across, down = cv2.boundingRect(region := (numbers == number).view(np.uint8))
+            cv2.copyTo(self._now, region, self._read)
             # The rest of a card may still be under a moving hand, so the changes around are taken in too.
             left, top, reach = max(0, x - round(width)), max(0, y - round(width)), round(width)
             x, y, across, down = cv2.boundingRect(self._unsettled[top : y + down + reach, left : x + across + reach])

@@ -28,6 +28,8 @@ def white_patches(picture: Image, cards: Sequence[SeenCard]) -> list[RotatedRect
     white = cv2.inRange(small, *_WHITE)
     for card in cards:
         cv2.fillConvexPoly(white, (card.patch.corners() / step).astype(np.int32), 0)
+    if cv2.countNonZero(white) < (0.5 * _NARROWEST * width / step) ** 2:
+        return []
     depth = cv2.distanceTransform(np.pad(white, 1), cv2.DIST_L2, 3)[1:-1, 1:-1] * step
     count, numbers = cv2.connectedComponents(white * (depth > 0.5 * _NARROWEST * width))
     middles = [np.unravel_index(np.argmax(depth * (numbers == number)), depth.shape) for number in range(1, count)]
