@@ -99,7 +99,7 @@ class Laptop:
 def main(art: Path, tasks: int, seed: str) -> None:
     """Draconis tasks, of two to five cards against one to five."""
     counts = Counter[str]()
-    for players, habits, dutch in evenings(held_out_library(art), tasks, seed):
+    for players, habits, dutch in evenings(held_out_library(art), tasks, seed, FRAMES_A_SECOND):
         with tempfile.TemporaryDirectory() as path, closing(DataFolder(Path(path))) as folder:
             campaign, rng = Campaign(folder.create("Benchmark", "draconis", Begin())), players.rng
             laptop = Laptop(campaign, folder.path, dutch)

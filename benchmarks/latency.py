@@ -31,8 +31,8 @@ _NOTE_VERDICTS = """() => {
 @click.option("--rate", default=30, help="The camera's frames a second.")
 def main(art: Path, tasks: int, rate: int) -> None:
     delays = []
-    for players, habits, dutch in evenings(held_out_library(art), tasks, "report", ["a hand moving beside the cards"]):
-        players.film.rate = rate
+    fidgets = ["a hand moving beside the cards"]
+    for players, habits, dutch in evenings(held_out_library(art), tasks, "report", rate, fidgets):
         # Drawing takes longer than playing, so the evening is filmed first.
         film = [
             (as_jpeg(picture), players.tasks[-1] if players.tasks[-1].at_rest else None)

@@ -72,7 +72,7 @@ def play_pile(
                 shots = iter([draw_table(surface, pile)[0]] * FRAMES_A_SECOND)
             for picture in through_webcam(shots, rng):
                 frames += 1
-                if sighting := watcher.see(Frame(picture, frames / FRAMES_A_SECOND)):
+                if sighting := watcher.see(Frame(picture, frames / (film.rate if film else FRAMES_A_SECOND))):
                     campaign.see(spots_in(sighting, "run"), "run")
             doubts = [spot for spot in campaign.spread.fresh if not spot.sure]
             for spot in doubts:
@@ -96,7 +96,8 @@ def shuffled(face: Callable[[Card], Sprite], joker: Sprite, rng: Random) -> list
 @click.option("--seed", default="report")
 @click.option("--hands", is_flag=True, help="A hand lays each card, and one in three is followed by a mishap.")
 @click.option("--sway", default=0.0, help="With --hands, how far the camera swings, in pixels.")
-def main(art: Path, piles: int, seed: str, hands: bool, sway: float) -> None:
+@click.option("--rate", default=FRAMES_A_SECOND, help="With --hands, the camera's frames a second.")
+def main(art: Path, piles: int, seed: str, hands: bool, sway: float, rate: int) -> None:
     library, counts = held_out_library(art), Counter[str]()
     for number in range(piles):
         rng, deck = Random(f"{seed} {number}"), library.decks[number % len(library.decks)]
@@ -106,7 +107,7 @@ def main(art: Path, piles: int, seed: str, hands: bool, sway: float) -> None:
         surface = random_surface(*SIZE, library, rng)
         film = Film(surface, CARD_WIDTH, random_hand(library, rng, ARM), rng) if hands else None
         if film:
-            film.sway = sway
+            film.sway, film.rate = sway, rate
         counts.update(verdicts := play_pile(surface, sprites, rng, deck.language == Language.DUTCH, film))
         faults = [f"{sprite.card} {how}" for sprite, how in zip(sprites, verdicts, strict=True) if "no tap" not in how]
         click.echo(f"{number + 1} piles: {dict(counts)} {', '.join(faults)}")

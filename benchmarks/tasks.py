@@ -97,12 +97,12 @@ def play_evening(players: Players, habits: Sequence[Collection[str]], dutch: boo
             for picture in through_webcam(players.play(each), players.rng):
                 if len(outcomes) < len(players.tasks):
                     outcomes.append(Outcome(players.tasks[-1]))
-                outcome, now, started = outcomes[-1], frames / FRAMES_A_SECOND, time.perf_counter()
+                outcome, now, started = outcomes[-1], frames / players.film.rate, time.perf_counter()
                 frames += 1
                 if sighting := watcher.see(Frame(picture, now)):
                     campaign.see(spots_in(sighting, "run"), "run")
                 if outcome.task.at_rest and landed is None:
-                    landed = now - 1 / FRAMES_A_SECOND
+                    landed = now - 1 / players.film.rate
                 if landed is not None and not asked and now - landed > _GM_NOTICES_AFTER:
                     outcome.taps, asked = _tap(campaign, players), True
                 for result in filter(None, (*campaign.state.results[-2:], campaign.state.open)):
@@ -115,7 +115,7 @@ def play_evening(players: Players, habits: Sequence[Collection[str]], dutch: boo
 
 
 def evenings(
-    library: Library, tasks: int, seed: str, fidgets: Sequence[str] = FIDGETS
+    library: Library, tasks: int, seed: str, rate: int, fidgets: Sequence[str] = FIDGETS
 ) -> Iterator[tuple[Players, list[list[str]], bool]]:
     """Each has its own deck, back and table top. Each habit turns up in three tasks of ten, and something always moves.
 
@@ -125,6 +125,7 @@ def evenings(
         rng, deck = Random(f"{seed} {number}"), library.decks[number % len(library.decks)]
         back, surface = whole_picture(rng.choice(library.backs), "back"), random_surface(*SIZE, library, rng)
         players = Players(surface, partial(art_face, deck, width=120), back, library, rng)
+        players.film.rate = rate
         camera = [[], [SWAY], [], ["a bumped camera"]][number % 4]
         habits = [
             [habit for habit in HABITS if habit != "a bumped camera" and rng.random() < 0.3]
@@ -138,9 +139,10 @@ def evenings(
 @art_option
 @click.option("--tasks", default=200)
 @click.option("--seed", default="report")
-def main(art: Path, tasks: int, seed: str) -> None:
+@click.option("--rate", default=FRAMES_A_SECOND, help="The camera's frames a second.")
+def main(art: Path, tasks: int, seed: str, rate: int) -> None:
     outcomes = [
-        outcome for evening in evenings(held_out_library(art), tasks, seed) for outcome in play_evening(*evening)
+        outcome for evening in evenings(held_out_library(art), tasks, seed, rate) for outcome in play_evening(*evening)
     ]
     counts = Counter[str]()
     for number, outcome in enumerate(outcomes):
