@@ -1,14 +1,12 @@
 """A picture in, physical cards out."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from rules.errors import MalformedError
 from vision.geometry import Image, Pyramid, RotatedRect
@@ -25,12 +23,9 @@ from vision.stills.glare import hidden_by_glare
 from vision.stills.grouping import group
 from vision.stills.letters import dutch_by_letters, with_v_settled
 from vision.stills.looking import Detectors
+from vision.stills.low_camera import may_be_from_low_down, with_stretched_look
 from vision.stills.teaching import TaughtDeck
 from vision.stills.voting import Vote, doubted_if_small
-
-_STRETCH = 1.7
-"""Undoes the foreshortening of a camera that is tilted by 54°, and enough of it from 45° to 65°."""
-_BEYOND_DISPUTE = 0.97
 
 
 class Recogniser:
@@ -81,12 +76,9 @@ class Recogniser:
                 reading = self._decide(flipped, mirror, card_width).moved(lambda patch: _flipped(patch, size[0]))
                 return replace(reading, cards=reading.cards[::-1], mirrored=True)
         reading = self._decide(crops, picture, card_width)
-        if not skip and any(map(_is_foreshortened, _unread(crops, reading))):
-            tall = cv2.resize(picture, (size[0], round(size[1] * _STRETCH)))
-            straight = self._decide(self.classified(tall, card_width), tall)
-            straight = replace(straight.moved(lambda patch: _squashed(patch, 1 / _STRETCH)), height=size[1])
-            return _with_disputes(straight, reading) if _is_clearer(straight, reading) else reading
-        return reading
+        if skip or not may_be_from_low_down(crops, reading):
+            return reading
+        return with_stretched_look(picture, reading, lambda tall: self._decide(self.classified(tall, card_width), tall))
 
     def outlines(self, picture: Image, card_width: float | None = None) -> list[Outline]:
         """Each whole card of any pack, best first. It is quicker given the `card_width` in pixels."""
@@ -138,44 +130,3 @@ def _mirrored_share(crops: list[ClassifiedCrop]) -> float:
 
 def _flipped(patch: RotatedRect, width: int) -> RotatedRect:
     return replace(patch, x=width - 1 - patch.x, angle=math.pi - patch.angle)
-
-
-def _unread(crops: list[ClassifiedCrop], reading: Reading) -> list[RotatedRect]:
-    """The doubtful cards, and the clear outlines of faces in which no sure card was read."""
-    sure = [card.patch for card in reading.cards if card.sure]
-    faces = (crop.detection for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.6)
-    passed_over = [face.patch for face in faces if not any(map(face.patch.overlaps, sure))]
-    return passed_over + [card.patch for card in reading.cards if not card.sure]
-
-
-def _is_foreshortened(card: RotatedRect) -> bool:
-    """Seen from low down, a card is no taller in the picture than it is wide, whichever way it lies."""
-    across, down = np.ptp(card.corners(), axis=0)
-    return bool(down < 1.05 * across)
-
-
-def _squashed(patch: RotatedRect, factor: float) -> RotatedRect:
-    down, right = patch.down * (1, factor), patch.right * (1, factor)
-    width, height = patch.width * math.hypot(*right), patch.height * math.hypot(*down)
-    return RotatedRect(patch.x, patch.y * factor, width, height, math.atan2(down[1], down[0]))
-
-
-def _with_disputes(new: Reading, old: Reading) -> Reading:
-    """Of two looks, one may be sure by chance. A card that the other names differently must be beyond doubt."""
-
-    def is_disputed(card: SeenCard) -> bool:
-        there = [other for other in old.cards if other.card and other.patch.contains(card.patch.centre, 0.5)]
-        return bool(there) and card.confidence < _BEYOND_DISPUTE and all(other.card != card.card for other in there)
-
-    cards = (replace(card, sure=False) if card.card and is_disputed(card) else card for card in new.cards)
-    return replace(new, cards=tuple(cards))
-
-
-def _is_clearer(new: Reading, old: Reading) -> bool:
-    """It has fewer doubts or more sure cards. It loses nothing that the old reading saw, and splits no card in two."""
-    kept = all(any(other.patch.contains(card.patch.centre, 1.2) for other in new.cards) for card in old.cards)
-    sure_before, sure_now = ({card.card for card in each.cards if card.sure} for each in (old, new))
-    doubts_before, doubts_now = (sum(not card.sure for card in each.cards) for each in (old, new))
-    gained = doubts_now < doubts_before or (doubts_now == doubts_before and bool(sure_now - sure_before - {None}))
-    more = Counter(card.card for card in new.cards) - Counter(card.card for card in old.cards)
-    return kept and sure_before <= sure_now and gained and (sure_before - {None}).isdisjoint(more)

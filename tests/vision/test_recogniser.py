@@ -13,7 +13,9 @@ from server.camera.lessons import STEPS, propose
 from tests.helpers import lines, names, sprites, table_picture, upcard
 from vision.advice import troubles
 from vision.evaluation import Comparison
+from vision.geometry import RotatedRect
 from vision.networks.labels import Language
+from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
 from vision.scenes import demo
 from vision.scenes.backs import lattice_back
@@ -26,6 +28,7 @@ from vision.scenes.paint import fit
 from vision.scenes.table import Placed, draw_table, tilted_view
 from vision.scenes.trials import TRIALS
 from vision.stills.grouping import group
+from vision.stills.low_camera import is_clearer
 from vision.stills.teaching import Example
 
 
@@ -122,6 +125,14 @@ def test_a_camera_tilted_by_sixty_degrees(recogniser):
     things = [Placed(card, *place, 170, 0.1) for card, place in places]
     picture = draw_table(demo.felt(), things, tilted_view(*demo.SIZE, np.radians(60), 0))[0]
     assert names(recogniser.read(picture)) == ["2C", "5D", "9H", "JS"]
+
+
+@pytest.mark.parametrize("second, clearer", [("9H", True), ("2C", False)])
+def test_a_stretched_look_is_not_preferred_for_finding_a_sure_card_twice(second, clearer):
+    places = [RotatedRect(x, 100, 80, 116, 0) for x in (100, 300)]
+    old = Reading(640, 360, (SeenCard(places[0], "2C"), SeenCard(places[1], None, 0.3, sure=False)))
+    new = Reading(640, 360, (SeenCard(places[0], "2C"), SeenCard(places[1], second)))
+    assert is_clearer(new, old) == clearer
 
 
 def test_a_card_with_no_legible_index_is_asked_about(recogniser):
