@@ -12,12 +12,12 @@ from vision.scenes.faces import Sprite
 from vision.scenes.glyphs import text_mask
 from vision.scenes.lettering import BLACK, WHITE, headline, paragraph
 from vision.scenes.library import Library
-from vision.scenes.paint import any_colour, blank, blend, fit, hsv, paper_colour, pattern, stamp, with_corners
+from vision.scenes.paint import any_colour, blank, blend, fit, hsv, paper_colour, pattern, scribble, stamp, with_corners
 
 
 def random_oddment(library: Library, rng: Random) -> Sprite:
     kinds = [_packet, _banknote, _notepad, _receipt, _domino, _marker, _board_space, _cutout]
-    return Sprite(rng.choices(kinds, [26, 12, 12, 8, 8, 16, 8, 10])[0](library, rng))
+    return Sprite(rng.choices(kinds, [36, 12, 12, 8, 8, 16, 8, 10])[0](library, rng))
 
 
 def _crumpled(sprite: Image, depth: float, rng: Random) -> Image:
@@ -34,10 +34,13 @@ def _crumpled(sprite: Image, depth: float, rng: Random) -> Image:
 
 
 def _packet(library: Library, rng: Random) -> Image:
-    """Sweets or crisps: a brand along a shiny wrapper with crimped ends."""
-    length = rng.choice([rng.randint(125, 190), rng.randint(190, 320)])
+    """Sweets or crisps: a brand along a shiny wrapper with crimped ends. A square one resembles two backs in a fan."""
+    length = rng.choice([rng.randint(88, 125), rng.randint(88, 125), rng.randint(125, 190), rng.randint(190, 320)])
     sheet = blank(length, 100, hsv(rng.random(), rng.uniform(0.5, 1), rng.uniform(0.25, 1)))
-    if rng.random() < 0.6:
+    if rng.random() < 0.4:
+        colours = [tuple(sheet[0, 0].tolist()), any_colour(rng), rng.choice([BLACK, WHITE])]
+        scribble(sheet, colours, rng.randint(10, 80), rng)
+    if rng.random() < 0.5:
         start = rng.randrange(length // 2)
         sheet[:, start : start + length // 2] = picture_back(length // 2, 100, library, rng)
     for _ in range(rng.randint(0, 9)):
@@ -47,6 +50,10 @@ def _packet(library: Library, rng: Random) -> Image:
     font, half = rng.choice(library.fonts), rng.randint(16, 34)
     headline(sheet[50 - half : 50 + half, 16:-16], rng.choice([WHITE, WHITE, any_colour(rng)]), font, rng)
     paragraph(sheet[78:, 16 : length // 2], 6, WHITE, font, rng)
+    if rng.random() < 0.4:
+        barcode = sheet[(top := rng.choice([8, 72])) : top + 20, -42:-16]
+        barcode[:] = WHITE
+        barcode[3:-4, rng.sample(range(2, 24), 11)] = BLACK
     shine = np.zeros(sheet.shape[:2], np.uint8)
     for _ in range(rng.randint(2, 9)):
         x, y = rng.randrange(length), rng.randrange(100)
@@ -58,7 +65,7 @@ def _packet(library: Library, rng: Random) -> Image:
         end[::4, :3, 3] = 0
     edge = pinch * np.sin(np.linspace(0, np.pi, length))
     sprite[abs(np.arange(100)[:, None] - 49.5) > 50 - edge, 3] = 0
-    return _crumpled(np.ascontiguousarray(np.rot90(sprite)), rng.uniform(1.5, 4), rng)
+    return _crumpled(np.ascontiguousarray(np.rot90(sprite)), rng.uniform(0.8, 4), rng)
 
 
 def _banknote(library: Library, rng: Random) -> Image:

@@ -192,7 +192,8 @@ def lookalike_table(side: int, library: Library, rng: Random) -> tuple[Image, li
         )
         if (style := rng.random()) < 0.55:
             lookalike = (random_oddment if style < 0.35 else random_lookalike)(library, rng)
-            things.append(Placed(replace(lookalike, mark="nothing"), x, y, width, angle))
+            # Half of a larger thing has a card's size too.
+            things.append(Placed(replace(lookalike, mark="nothing"), x, y, width * rng.choice([1, 1, 1.45]), angle))
         elif style < 0.9:
             deal = _random_deck(round(width * 1.5), library, rng, mostly_backs=True)
             count, pitch = rng.choice([1, 1, 2, 2, 3]), width * rng.uniform(0.65, 1.2)
