@@ -43,6 +43,10 @@ def agreement(first: ClassifiedCrop, second: ClassifiedCrop) -> float:
     return float(first.roots @ second.roots)
 
 
+def _rank_agreement(first: ClassifiedCrop, second: ClassifiedCrop) -> float:
+    return float(np.sqrt(first.ranks) @ np.sqrt(second.ranks))
+
+
 def _corner_cost(index: ClassifiedCrop, card: RotatedRect) -> float:
     """How far an index is from where a corner of the card would have it, in about card widths."""
     patch = index.detection.patch
@@ -93,7 +97,10 @@ def _is_an_echo(index: ClassifiedCrop, other: ClassifiedCrop) -> bool:
     reach = 0.6 if echo.score < 0.6 * clear.score else 0.4 if agreement(index, other) > 0.8 else 0
     if echo.score >= clear.score or echo.patch.distance(clear.patch) >= reach * echo.patch.height:
         return False
-    return math.cos(echo.patch.angle - clear.patch.angle) > 0.7 and agreement(index, other) > 0.5
+    # In large print, that pip may be the next card's.
+    is_large = clear.patch.contains(np.array(clear.card_centre), 2)
+    alike = _rank_agreement(index, other) if is_large else agreement(index, other)
+    return math.cos(echo.patch.angle - clear.patch.angle) > 0.7 and alike > 0.5
 
 
 def _straddles(index: ClassifiedCrop, others: Sequence[ClassifiedCrop]) -> bool:
@@ -157,13 +164,15 @@ def group(crops: Sequence[ClassifiedCrop]) -> list[Group]:
                 continue
             if not agreeing:
                 fits_in = cost < 0.25 and wholes[home].detection.score > 0.55 and _mirrors_one_of(index, mates, card)
-                fits_in = fits_in and _may_be_misread(index, mates, card)
+                fits_in = fits_in and _may_be_misread(index, mates, wholes[home].detection)
             elif mates:
                 fits_in = agreement(index, mates[0]) > 0.15
             else:
                 fits_in = cost < 0.22 or agreement(index, wholes[home]) > 0.15
             if fits_in:
                 mates.append(loose.pop(number))
+    for each in groups:
+        each.indices.sort(key=lambda index: not index.is_legible)  # The first one speaks for the group.
     groups = _join_parts(groups + [Group(None, [index]) for index in loose.values()])
     lined_up = {number for pair in column for number in pair}
     for each in groups:
@@ -197,12 +206,12 @@ def has_both_ends(card: RotatedRect, indices: Sequence[ClassifiedCrop]) -> bool:
     return at_both_ends and all(agreement(crop, indices[0]) > 0.5 for crop in indices)
 
 
-def _may_be_misread(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], card: RotatedRect) -> bool:
-    """Two clear indices that differ in rank are two cards, if the outline around them may hold two."""
-    mate = mates[0]
-    other_rank = float(np.sqrt(index.ranks) @ np.sqrt(mate.ranks)) < 0.1
-    differs = other_rank and index.is_clear and mate.is_clear
-    return not (differs and card.height > 1.5 * card.width) or has_both_ends(card, mates)
+def _may_be_misread(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], outline: Detection) -> bool:
+    """Two clear indices that differ in rank are two cards, if the outline around them is long or unclear."""
+    mate, card = mates[0], outline.patch
+    differs = _rank_agreement(index, mate) < 0.1 and index.is_clear and mate.is_clear
+    may_hold_two = card.height > 1.5 * card.width or outline.score < 0.8
+    return not (differs and may_hold_two) or has_both_ends(card, mates)
 
 
 def _mirrors_one_of(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], card: RotatedRect) -> bool:

@@ -35,6 +35,8 @@ _WORTH_ASKING_IF_REPEATED = 0.05
 """The same for a clear index that lies on a likelier card of its name. Any other clear index always gets one."""
 _WORTH_ASKING_IF_A_BACK, _SURE_BACK = 0.45, 0.55
 """Between these, what may be a back or nothing gets a question."""
+_NO_FACE = 0.9
+"""How sure it must be that a thing is a back or nothing, for a face to be ruled out."""
 COST_OF_A_MISSED_FACE = 4
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
 _WORTH_NAMING = 0.5
@@ -104,7 +106,7 @@ class Vote:
         likely = list(compress(groups, kinds[:, KINDS.index("face")] > 0.5))
         votes = zip(groups, kinds.tolist(), strict=True)
         cards = [card for group, chances in votes if (card := seen_card(group, chances, likely))]
-        return Reading(*size, tuple(sorted(cards, key=lambda card: card.patch.x)))
+        return Reading(*size, tuple(sorted(without_doubts_among_backs(cards), key=lambda card: card.patch.x)))
 
 
 def in_doubt(kinds: Floats) -> Floats:
@@ -156,6 +158,16 @@ def seen_card(group: Group, kinds: Sequence[float], likely_faces: Sequence[Group
     sure = labels.max() * face >= SURE or _is_surely_a_joker(group, joker, likely_faces)
     indices = tuple(crop.detection.patch for crop in group.indices)
     return SeenCard(group.patch, card, confidence, bool(sure), False, guesses, indices, crops, odds)
+
+
+def without_doubts_among_backs(cards: Sequence[SeenCard]) -> list[SeenCard]:
+    """Whether a heap of backs has one more is not worth a question, since the verdict waits for that heap anyway."""
+    backs = [card.patch for card in cards if card.face_down]
+    return [
+        card
+        for card in cards
+        if card.sure or card.odds.back + card.odds.nothing < _NO_FACE or not any(map(card.patch.overlaps, backs))
+    ]
 
 
 def _least_to_ask(group: Group, likely_faces: Sequence[Group]) -> float:
