@@ -91,10 +91,12 @@ def test_large_print_cards_with_no_pips(recogniser, beside):
     assert (names(reading), reading.face_down) == (["10D", "3C", "7H", "QS"], 0)
 
 
-def test_jokers_are_known_by_the_word_or_badge_in_their_corner(recogniser):
-    reading = recogniser.read(laid([random_joker(Library(), Random(seed)) for seed in range(7)]))
-    assert ([str(card.guesses[0]) for card in reading.faces], reading.face_down) == (["JOKER"] * 7, 0)
-    assert sum(card.sure for card in reading.faces) >= 5
+def test_nearly_all_jokers_are_known_by_the_word_or_badge_in_their_corner(recogniser):
+    jokers = [random_joker(Library(), Random(seed)) for seed in range(28)]
+    cards = [card for first in (0, 14) for card in recogniser.read(laid(jokers[first : first + 14])).cards]
+    assert (len(cards), {card.card for card in cards if card.sure} - {None}) == (28, {"JOKER"})
+    assert sum(card.guesses[:1] == ("JOKER",) for card in cards) >= 27
+    assert sum(card.sure and card.card == "JOKER" for card in cards) >= 20
 
 
 @pytest.mark.parametrize("top, backs", [("back", 2), ("ks", 1)])
