@@ -72,7 +72,7 @@ class Recogniser:
         if (share := _mirrored_share(crops)) > 0.2:
             mirror = cv2.flip(picture, 1)
             flipped = self.classified(mirror, card_width, [_flipped(each, size[0]) for each in skip])
-            if _mirrored_share(flipped) < 0.5 * share:
+            if _mirrored_share(flipped) < 0.5 * share and _letters_read(flipped) > _letters_read(crops):
                 reading = self._decide(flipped, mirror, card_width).moved(lambda patch: _flipped(patch, size[0]))
                 return replace(reading, cards=reading.cards[::-1], mirrored=True)
         reading = self._decide(crops, picture, card_width)
@@ -121,11 +121,14 @@ def _is_convincing(crop: ClassifiedCrop, picture: Pyramid) -> bool:
     return found.score > 0.5 and crop.marks[NOTHING_MARK] < 0.1 and not fills_it
 
 
+def _letters_read(crops: list[ClassifiedCrop]) -> float:
+    return sum(crop.lettered for crop in crops if crop.detection.kind == Kind.INDEX)
+
+
 def _mirrored_share(crops: list[ClassifiedCrop]) -> float:
-    indices = [crop for crop in crops if crop.detection.kind == Kind.INDEX]
-    mirrored = sum(crop.marks[MIRRORED_MARK] for crop in indices)
+    mirrored = sum(crop.marks[MIRRORED_MARK] for crop in crops if crop.detection.kind == Kind.INDEX)
     # One doubtful index among few is no sign.
-    return float(mirrored / (mirrored + max(2, sum(crop.lettered for crop in indices))))
+    return float(mirrored / (mirrored + max(2, _letters_read(crops))))
 
 
 def _flipped(patch: RotatedRect, width: int) -> RotatedRect:

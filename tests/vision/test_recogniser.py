@@ -233,6 +233,13 @@ def test_backs_of_held_out_designs_are_counted(shared, recogniser):
     )
 
 
+@pytest.mark.slow
+def test_a_close_up_is_not_taken_for_a_mirrored_picture_of_nothing(shared, recogniser):
+    library = held_out_library(shared / "data" / "art")
+    trials = (TRIALS["close-up"](library, Random(f"report close-up {number}")) for number in range(20))
+    assert not any(recogniser.read(trial.picture).mirrored for trial in trials)
+
+
 @pytest.mark.parametrize("zoom", [0.5, 1, 2])
 def test_whole_cards_are_outlined_at_any_size(recogniser, zoom):
     things = [Placed(card, 400 + 480 * n, 360, 120 * zoom, n + 0.4) for n, card in enumerate(sprites("9d back"))]

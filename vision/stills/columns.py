@@ -13,6 +13,7 @@ from vision.stills.grouping import has_both_ends
 
 _STEPS = np.arange(1, 2.3, 0.2)
 """Where the next index is sought, in index heights."""
+_NEARLY, _ASIDE = 0.05, (-0.14, 0.14)
 _LONG = 1.68
 """An outline that is this many widths long may be two cards."""
 _SCORE = 0.45
@@ -54,10 +55,12 @@ def missed_in_columns(reader: Reader, picture: Pyramid, crops: Sequence[Classifi
             for step in _STEPS
         ]
         tries = [each for each in tries if not any(_overlap(each, other) for other in known)]
-        starts = []
-        for crop in sorted(
-            reader.read(picture, tries, look_again=False), key=lambda crop: -crop.marks.max() * crop.suits.max()
-        ):
+        read, starts = reader.read(picture, tries, look_again=False), []
+        # A column is seldom quite straight, so what was nearly read is tried to either side.
+        nearly = [crop.detection for crop in read if crop.lettered > _NEARLY and not crop.is_legible]
+        aside = [each.shifted(*(way * each.patch.height * each.patch.right)) for each in nearly for way in _ASIDE]
+        read += reader.read(picture, aside, look_again=False)
+        for crop in sorted(read, key=lambda crop: -crop.marks.max() * crop.suits.max()):
             if crop.is_legible and not any(_overlap(crop.detection, other) for other in known):
                 known.append(crop.detection)
                 starts.append(crop.detection)
