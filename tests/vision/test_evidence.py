@@ -90,6 +90,13 @@ def test_a_card_that_is_carried_off_after_long_under_a_hand_keeps_its_id():
     assert table.reports[-1] == {1: "KC"}
 
 
+def test_a_card_that_was_read_narrow_in_a_hand_is_the_one_that_lands_a_little_further_on():
+    table, held = Feeding(), face("2S")
+    table.show(replace(held, patch=replace(held.patch, width=65)))
+    table.show(face("2S", x=330), views=lambda _: View.COVERED, times=3)
+    assert table.reports[-1] == {1: "2S"}
+
+
 def test_a_picture_card_that_is_turned_round_keeps_its_id():
     table, patch = Feeding(), RotatedRect(100, 270, 90, 160, 1.57)
     table.show(SeenCard(patch, "tarot:The Tower", 0.999))

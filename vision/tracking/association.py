@@ -151,7 +151,9 @@ def is_seen_elsewhere(place: Place, places: Sequence[Place], time: float) -> boo
     if not (place.id and place.sure) or place.unreported or place.glance.view not in (View.COVERED, View.CHANGED):
         return False
     namesakes = (new for new in places if not new.id and new.read_at == time and new.sure and new.name == place.name)
-    return any(0.8 < new.patch.distance(place.patch) / place.patch.width < _NEIGHBOURS for new in namesakes)
+    # A card in a hand is often outlined too narrow.
+    steps = (new.patch.distance(place.patch) / max(place.patch.width, new.patch.width) for new in namesakes)
+    return any(0.8 < step < _NEIGHBOURS for step in steps)
 
 
 def predecessors(
