@@ -17,6 +17,8 @@ from benchmarks.tasks import evenings
 from rules.draconis.scoring import total
 from vision.photos import as_jpeg
 
+_LAST_MOVE = 0.4
+"""In seconds. A card that is being turned can be read before it lies flat, which counts as no delay."""
 _NOTE_VERDICTS = """() => {
   window.verdicts = [];
   const note = () => verdicts.push([Date.now() / 1000, document.querySelector(".result .line")?.textContent]);
@@ -60,11 +62,12 @@ def main(art: Path, tasks: int, rate: int) -> None:
             verdicts = page.evaluate("verdicts")
         for task in players.tasks:
             line, since = f"{total(task.player)} against {total(task.gm)}", landed[id(task)]
-            delays.append(next((at - since for at, text in verdicts if text == line and at > since), np.inf))
+            shown_at = next((at for at, text in verdicts if text == line and at > since - _LAST_MOVE), np.inf)
+            delays.append(max(0, shown_at - since))
     shown = [delay for delay in delays if delay < np.inf]
     click.echo(
         f"{len(shown)} of {tasks} shown with no tap; median {np.median(shown):.2f} s, "
-        f"95th percentile {np.percentile(shown, 95):.2f} s"
+        f"95th percentile {np.percentile(shown, 95):.3f} s, longest {max(shown):.3f} s"
     )
 
 
