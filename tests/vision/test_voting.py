@@ -23,7 +23,7 @@ from vision.scenes.table import Placed, draw_table
 from vision.stills.features import Features
 from vision.stills.grouping import Group, group
 from vision.stills.teaching import Example
-from vision.stills.voting import KINDS, Vote, doubted_if_small, seen_card, without_doubts_among_backs
+from vision.stills.voting import KINDS, Vote, doubted_if_small, seen_card
 from vision.training.vote import Judged, fit_vote, save_vote
 
 
@@ -48,10 +48,11 @@ def test_what_is_in_doubt_is_asked_about(recogniser, laid, chances, face_down, c
 
 
 @pytest.mark.parametrize("x, back, asked", [(30, 0.5, False), (300, 0.5, True), (30, 0.3, True)])
-def test_a_doubtful_back_is_asked_about_unless_it_lies_in_a_heap_of_backs_and_is_no_face(x, back, asked):
-    heap = SeenCard(RotatedRect(0, 0, 80, 116, 0), face_down=True)
-    doubt = SeenCard(heap.patch.shifted(x, 0), sure=False, odds=Odds(back=back, nothing=0.48))
-    assert without_doubts_among_backs([heap, doubt]) == [heap, doubt][: 1 + asked]
+def test_a_doubtful_back_is_asked_about_unless_it_lies_in_a_heap_of_backs_and_is_no_face(recogniser, x, back, asked):
+    doubt = group(recogniser.classified(table_picture(player="back")))[0]
+    chances = {"back": back, "nothing": 0.48, "unreadable": 0.52 - back}
+    seen = seen_card(doubt, [chances.get(kind, 0) for kind in KINDS], backs=[doubt.patch.shifted(x, 0)])
+    assert (seen and seen.sure) == (False if asked else None)
 
 
 def test_a_clear_index_is_asked_about_unless_it_repeats_the_card_that_it_lies_on(recogniser):

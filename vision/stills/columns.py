@@ -13,7 +13,10 @@ from vision.stills.grouping import has_both_ends
 
 _STEPS = np.arange(1, 2.3, 0.2)
 """Where the next index is sought, in index heights."""
-_NEARLY, _ASIDE = 0.05, (-0.14, 0.14)
+_NEARLY = 0.05
+"""A place that is this likely to show a rank, and is not legible, may be a little to one side of an index."""
+_ASIDE = (-0.14, 0.14)
+"""How far to either side it is tried again, in index heights."""
 _LONG = 1.68
 """An outline that is this many widths long may be two cards."""
 _SCORE = 0.45
@@ -56,7 +59,7 @@ def missed_in_columns(reader: Reader, picture: Pyramid, crops: Sequence[Classifi
         ]
         tries = [each for each in tries if not any(_overlap(each, other) for other in known)]
         read, starts = reader.read(picture, tries, look_again=False), []
-        # A column is seldom quite straight, so what was nearly read is tried to either side.
+        # A column is seldom quite straight.
         nearly = [crop.detection for crop in read if crop.lettered > _NEARLY and not crop.is_legible]
         aside = [each.shifted(*(way * each.patch.height * each.patch.right)) for each in nearly for way in _ASIDE]
         read += reader.read(picture, aside, look_again=False)

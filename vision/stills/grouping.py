@@ -13,6 +13,8 @@ from vision.networks.labels import NOTHING_MARK, Kind
 from vision.networks.reader import ClassifiedCrop
 
 _USUAL_ASPECT = 1.45
+_CLEAR_OUTLINE = 0.8
+"""One card that shows whole has a higher score. An outline around a fan or a column seldom has."""
 
 
 @dataclass
@@ -210,7 +212,7 @@ def _may_be_misread(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], outl
     """Two clear indices that differ in rank are two cards, if the outline around them is long or unclear."""
     mate, card = mates[0], outline.patch
     differs = _rank_agreement(index, mate) < 0.1 and index.is_clear and mate.is_clear
-    may_hold_two = card.height > 1.5 * card.width or outline.score < 0.8
+    may_hold_two = card.height > 1.5 * card.width or outline.score < _CLEAR_OUTLINE
     return not (differs and may_hold_two) or has_both_ends(card, mates)
 
 

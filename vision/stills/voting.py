@@ -103,10 +103,11 @@ class Vote:
         if groups and backs and backs.thumbnails:
             kinds[:, KINDS.index("back")] *= odds_by_known_backs(groups, backs)
             kinds /= kinds.sum(axis=1, keepdims=True)
+        votes = list(zip(groups, kinds.tolist(), strict=True))
         likely = list(compress(groups, kinds[:, KINDS.index("face")] > 0.5))
-        votes = zip(groups, kinds.tolist(), strict=True)
-        cards = [card for group, chances in votes if (card := seen_card(group, chances, likely))]
-        return Reading(*size, tuple(sorted(without_doubts_among_backs(cards), key=lambda card: card.patch.x)))
+        heaps = [group.patch for group, chances in votes if _is_a_back(group, chances)]
+        cards = [card for group, chances in votes if (card := seen_card(group, chances, likely, heaps))]
+        return Reading(*size, tuple(sorted(cards, key=lambda card: card.patch.x)))
 
 
 def in_doubt(kinds: Floats) -> Floats:
@@ -141,33 +142,28 @@ def card_odds(group: Group) -> Floats:
     return np.outer(softmax(suits), softmax(ranks)).ravel()
 
 
-def seen_card(group: Group, kinds: Sequence[float], likely_faces: Sequence[Group] = ()) -> SeenCard | None:
+def seen_card(
+    group: Group, kinds: Sequence[float], likely_faces: Sequence[Group] = (), backs: Sequence[RotatedRect] = ()
+) -> SeenCard | None:
+    """None if it is no card, or is not worth a question. The `backs` are the sure ones."""
     nothing, face, unreadable, joker, back = kinds
-    face_up = face + unreadable + joker
+    face_up, is_a_back = face + unreadable + joker, _is_a_back(group, kinds)
     if nothing > 1 - _WORTH_ASKING_IF_A_BACK and face_up < _least_to_ask(group, likely_faces):
         return None
+    if not is_a_back and back + nothing >= _NO_FACE and any(map(group.patch.overlaps, backs)):
+        return None  # Whether a heap of backs has one more changes nothing, since the verdict waits for that heap.
     crops = tuple(Crop(crop.detection.kind != Kind.INDEX, crop.pixels) for crop in group.crops)
     labels = card_odds(group)
     chances = np.append(labels * (face + unreadable), joker).tolist()
     ranked = sorted(zip(BY_CODE, chances, strict=True), key=lambda pair: -pair[1])
     odds = Odds({card: chance for card, chance in ranked if chance >= _NEGLIGIBLE}, back, nothing)
-    if back > max(_SURE_BACK, COST_OF_A_MISSED_FACE * face_up) and not _is_bleached(group):
+    if is_a_back:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops, odds=odds)
     guesses, confidence = tuple(card for card, _ in ranked[:_GUESSES]), ranked[0][1]
     card = guesses[0] if confidence > _WORTH_NAMING or face > 0.65 else None
     sure = labels.max() * face >= SURE or _is_surely_a_joker(group, joker, likely_faces)
     indices = tuple(crop.detection.patch for crop in group.indices)
     return SeenCard(group.patch, card, confidence, bool(sure), False, guesses, indices, crops, odds)
-
-
-def without_doubts_among_backs(cards: Sequence[SeenCard]) -> list[SeenCard]:
-    """Whether a heap of backs has one more is not worth a question, since the verdict waits for that heap anyway."""
-    backs = [card.patch for card in cards if card.face_down]
-    return [
-        card
-        for card in cards
-        if card.sure or card.odds.back + card.odds.nothing < _NO_FACE or not any(map(card.patch.overlaps, backs))
-    ]
 
 
 def _least_to_ask(group: Group, likely_faces: Sequence[Group]) -> float:
@@ -180,9 +176,12 @@ def _least_to_ask(group: Group, likely_faces: Sequence[Group]) -> float:
     return _WORTH_ASKING_IF_REPEATED if all(map(is_repeated, clear)) else 0
 
 
-def _is_bleached(group: Group) -> bool:
-    """No back is pure white, but a face under glare is."""
-    return bool(group.whole and (group.whole.pixels[8:-8, 6:-6] > 240).mean() > 0.95)
+def _is_a_back(group: Group, kinds: Sequence[float]) -> bool:
+    nothing, *_, back = kinds
+    if back <= max(_SURE_BACK, COST_OF_A_MISSED_FACE * (1 - nothing - back)):
+        return False
+    # No back is pure white, but a face under glare is.
+    return not (group.whole and (group.whole.pixels[8:-8, 6:-6] > 240).mean() > 0.95)
 
 
 def _is_surely_a_joker(group: Group, chance: float, likely_faces: Sequence[Group]) -> bool:
