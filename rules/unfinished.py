@@ -37,6 +37,7 @@ def cut_short(tx: Transaction, cards: Sequence[TableCard], *, unseen: bool) -> N
 
 
 def was_never_turned(card: TableCard) -> bool:
+    """A face was typed, photographed or watched, which leaves a name, guesses or `seen`. A back leaves none."""
     return card.side == GM and not (card.card or card.seen or card.guesses)
 
 
