@@ -214,3 +214,18 @@ def test_a_question_about_a_piles_top_card_stays_when_that_is_nudged_out_of_reco
     assert table.show(face("KS", 0.3, x=125), times=8, landed=True) == ["KS?", "QD"]
     assert table.show(views=lambda place: View.CHANGED if place.name == "KS" else View.SAME, times=20) == ["KS?", "QD"]
     assert table.show(views=lambda place: View.BARE, times=20) == []
+
+
+def test_a_joker_that_shows_anew_where_one_lay_is_asked_about_though_it_was_not_seen_to_land():
+    table = Feeding()
+    table.show(face("JOKER"), times=20)
+    assert "JOKER?" in table.show(face("JOKER", x=120), views=lambda _: View.CHANGED, news=0.6, times=10)
+
+
+def test_a_joker_that_lands_on_a_pile_is_not_one_that_was_lost_beneath_it():
+    table = Feeding()
+    table.show(face("JOKER"))
+    table.show(face("KC", x=130), times=2, landed=True)
+    table.show(views=lambda place: View.BARE if place.name == "JOKER" else View.SAME, times=40)
+    table.show(face("JOKER", x=170), times=2, landed=True)
+    assert table.reports[-1] == {2: "KC", 3: "JOKER"}

@@ -60,19 +60,29 @@ def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
     return name_of(card) != place.name and (find.landed or is_plain or not is_misread)
 
 
+def _may_be_the_other(place: Place, find: Find, places: Sequence[Place]) -> bool:
+    """Whether a card shows whole where a joker, or a card that could not be read, lay."""
+    if place.name not in (JOKER, None):
+        return False
+    if is_covered(place, places):
+        return find.landed or not is_partial(find.card)
+    return find.landed or (place.name == JOKER and find.card.outlined and not find.touched)
+
+
 def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> tuple[float, float]:
     """How far a reading is from a face of its name, and how far it may be."""
     card, offset = find.card, place.offset(find.card)
-    is_buried = bool(burying(place, places))
-    may_be_new = is_buried and (find.landed or place.name == JOKER)
-    if (is_partial(card) and not find.landed) or (is_partial(place.best) and card.indices and not may_be_new):
-        # One of the two outlines is only a guess.
-        on_it = is_covered(place, places) or any(place.patch.contains(index.centre, 1.1) for index in card.indices)
-        return min(offset, limits.in_place) if on_it else offset, limits.nudge
-    if place.name in (JOKER, None) and (is_buried or find.landed):
+    if _may_be_the_other(place, find, places):
         # A deck has two jokers, and unread cards are all alike. So a change where one has lain may be another.
         is_new = find.news > limits.least_news and place.seen_at - place.first_seen_at > limits.longest_wait
         return gap(place.patch, card.patch), 0 if is_new else limits.in_place / 2
+    is_buried = bool(burying(place, places))
+    if (is_partial(card) and not find.landed) or (
+        is_partial(place.best) and card.indices and not (is_buried and find.landed)
+    ):
+        # One of the two outlines is only a guess.
+        on_it = is_covered(place, places) or any(place.patch.contains(index.centre, 1.1) for index in card.indices)
+        return min(offset, limits.in_place) if on_it else offset, limits.nudge
     if not is_buried:
         return offset, limits.nudge
     # A buried card comes to show only just where it lay.
@@ -170,10 +180,10 @@ def predecessors(
         is_named = new.sure or (new.name != JOKER and (not old.sure or (new.best.sure and not is_covered(old, places))))
         # A joker that shows whole is not the one that lies buried. A deck has two.
         is_another = new.name == JOKER and bool(burying(old, places)) and not is_partial(new.best)
-        unseen = old.seen_at < new.read_at and not old.unreported and near and is_named and not is_another
+        unseen = old.seen_at < new.read_at and not old.unreported and near and is_named
         # On a pile, a doubtful reading may owe its name to the old card's corner.
         is_a_guess = not new.best.sure and any(each is not old for each in faces_under(new.best, places))
-        return old.name is not None and (left or unseen) and not is_a_guess
+        return old.name is not None and (left or unseen) and not (is_a_guess or is_another)
 
     known = [*(place for place in places if place.id), *gone]
     pairs = [(new, old) for new in arrivals for old in known if new.name == old.name and may_have_moved(old, new)]
