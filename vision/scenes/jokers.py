@@ -105,14 +105,16 @@ def draw_figure(middle: Image, ink: Colour, library: Library, rng: Random) -> No
 def _corner_mark(word: str, font: str, rng: Random) -> tuple[Image, float]:
     """A mask, and its longer side in card widths."""
     style, boldness = rng.random(), rng.choice([0, 0, 2, 4])
-    if style < 0.3:
+    if style < 0.16:
+        return _monogram(font, rng), rng.uniform(0.14, 0.32)
+    if style < 0.34:
         return _badge(font, rng), rng.uniform(0.11, 0.24)
     line = embolden(text_mask(word, font), boldness)
     line = fit(line, 64 * rng.uniform(2.6, 4.6), 64)
-    if style < 0.42:
+    if style < 0.45:
         star = [fit(_badge(font, rng), 64, 64), np.zeros((64, 12), np.uint8)] if rng.random() < 0.4 else []
         return np.hstack([*star, line]), rng.uniform(0.25, 0.55)
-    if style < 0.52:
+    if style < 0.54:
         return np.ascontiguousarray(np.rot90(line, rng.choice([1, -1]))), rng.uniform(0.3, 0.6)
     letters = [embolden(text_mask(letter, font), boldness) for letter in word]
     if rng.random() < 0.15:
@@ -128,21 +130,24 @@ def _corner_mark(word: str, font: str, rng: Random) -> tuple[Image, float]:
     return trim(column), rng.uniform(0.36, 0.78)
 
 
+def _monogram(font: str, rng: Random) -> Image:
+    """A maker's initials, printed over one another. From afar they look much like a rank above its suit."""
+    monogram, widest = np.zeros((96, 96), np.uint8), rng.randint(22, 42)
+    for letter in rng.choice(["US", "US", "US", "$", "$", "JK", "JR", "&", "*"]):
+        across, down = round(widest * rng.uniform(0.5, 1)), rng.choice([48, rng.randint(30, 48)])
+        part = monogram[48 - down : 48 + down, 48 - across : 48 + across]
+        np.maximum(part, fit(text_mask(letter, font), 2 * across, 2 * down), out=part)
+    return trim(monogram)
+
+
 def _badge(font: str, rng: Random) -> Image:
-    """A star, a monogram or a small picture, often in a ring."""
-    badge, style = np.zeros((64, 64), np.uint8), rng.random()
-    if style < 0.55:
+    """A star or a small picture, often in a ring."""
+    badge = np.zeros((64, 64), np.uint8)
+    if rng.random() < 0.75:
         rays = rng.choice([5, 5, 5, 4, 6, 8])
         turns, radii = np.arange(2 * rays) * np.pi / rays, np.tile([30, rng.uniform(10, 15)], rays)
         points = 32 + radii[:, None] * np.column_stack([np.sin(turns), -np.cos(turns)])
         cv2.fillPoly(badge, [points.astype(np.int32)], 255, cv2.LINE_AA)
-    elif style < 0.82:
-        letters = rng.choice(["US", "US", "$", "JK", "JR", "&", "*"])
-        for letter in letters:
-            wide = rng.randint(16, 26) * 2
-            part = badge[:, 32 - wide // 2 : 32 + wide // 2]
-            np.maximum(part, fit(text_mask(letter, font), wide, 64), out=part)
-        return trim(badge)
     else:
         picture = blank(64, 64, (0, 0, 0))
         scribble(picture, [(255, 255, 255), (255, 255, 255), (0, 0, 0)], rng.randint(10, 25), rng)
