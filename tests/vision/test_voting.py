@@ -55,6 +55,21 @@ def test_a_doubtful_back_is_asked_about_unless_it_lies_in_a_heap_of_backs_and_is
     assert (seen and seen.sure) == (False if asked else None)
 
 
+@pytest.mark.parametrize(
+    "across, down, turn, under_a_face, counted",
+    [(0.2, 0, 0.2, True, False), (0.3, 0, 0.3, False, True), (0, 0.2, 0, True, True)],
+)
+def test_a_back_of_which_next_to_nothing_would_show_is_a_second_outline_unless_in_a_column(
+    recogniser, across, down, turn, under_a_face, counted
+):
+    back, face = (group(recogniser.classified(table_picture(player=card)))[0] for card in ("back", "ks"))
+    step = back.patch.width * (across * back.patch.right + down * back.patch.down)
+    beyond = replace(face.whole.detection, patch=back.patch.shifted(*-step))
+    faces = [Group(replace(face.whole, detection=beyond), face.indices)] * under_a_face
+    surer = back.patch.shifted(*step).turned(turn)
+    assert bool(seen_card(back, [float(kind == "back") for kind in KINDS], faces, [surer])) == counted
+
+
 def test_a_clear_index_is_asked_about_unless_it_repeats_the_card_that_it_lies_on(recogniser):
     king, nine = (group(recogniser.classified(table_picture(player=card)))[0] for card in ("ks", "9d"))
     loose, nothing = Group(None, king.indices[:1]), [float(kind == "nothing") for kind in KINDS]

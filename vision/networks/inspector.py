@@ -32,6 +32,7 @@ class Inspector:
         self._session = open_session(weights)
 
     def inspect(self, picture: Image, patches: Sequence[RotatedRect]) -> Floats:
-        """For each patch, a probability for each of FINDINGS."""
-        views = list(map(partial(view_of, Pyramid(picture)), patches))
-        return softmax(self._session.run(None, {"pictures": as_input(views)})[0])
+        """For each patch, a probability for each of FINDINGS. Each is seen both ways up, which evens out whims."""
+        views = as_input(list(map(partial(view_of, Pyramid(picture)), patches)))
+        scores = self._session.run(None, {"pictures": np.concatenate([views, views[..., ::-1, ::-1]])})[0]
+        return softmax(scores.reshape(2, len(views), -1).mean(axis=0))

@@ -152,6 +152,10 @@ def _what_shows(inside: Floats, strengths: Floats) -> tuple[Floats, Floats]:
     return covered, (1.05 - covered) / (1.05 - covered).sum(axis=1, keepdims=True)
 
 
+def share_that_shows(patch: RotatedRect, covers: Sequence[RotatedRect]) -> float:
+    return float(1 - _cover([patch, *covers])[1][0, 1:].any(axis=0).mean())
+
+
 def odds_by_known_backs(groups: Sequence[Group], backs: KnownBacks) -> Floats:
     """For each group, by what factor the group's own backs make it likelier to be a back."""
     _, inside = _cover([group.patch for group in groups])

@@ -1,8 +1,10 @@
 """Decides what each group of crops is, and how sure that is. The weights are fitted, in models/vote.json."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
@@ -16,7 +18,7 @@ from vision.networks.labels import JOKER_MARK, V_MARK, Kind
 from vision.networks.reader import ClassifiedCrop, softmax
 from vision.reading import Crop, Odds, Reading, SeenCard
 from vision.stills.backs import KnownBacks
-from vision.stills.features import Features, odds_by_known_backs, table_features
+from vision.stills.features import Features, odds_by_known_backs, share_that_shows, table_features
 from vision.stills.grouping import Group, agreement
 
 KINDS = ("nothing", "face", "unreadable", "joker", "back")
@@ -37,6 +39,8 @@ _WORTH_ASKING_IF_A_BACK, _SURE_BACK = 0.45, 0.55
 """Between these, what may be a back or nothing gets a question."""
 _NO_FACE = 0.9
 """How sure it must be that a thing is a back or nothing, for a face to be ruled out."""
+_LEAST_SHOWING = 0.17
+"""The outliner is taught no back of which a smaller share shows."""
 COST_OF_A_MISSED_FACE = 4
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
 _WORTH_NAMING = 0.5
@@ -103,10 +107,12 @@ class Vote:
         if groups and backs and backs.thumbnails:
             kinds[:, KINDS.index("back")] *= odds_by_known_backs(groups, backs)
             kinds /= kinds.sum(axis=1, keepdims=True)
-        votes = list(zip(groups, kinds.tolist(), strict=True))
         likely = list(compress(groups, kinds[:, KINDS.index("face")] > 0.5))
-        heaps = [group.patch for group, chances in votes if _is_a_back(group, chances)]
-        cards = [card for group, chances in votes if (card := seen_card(group, chances, likely, heaps))]
+        cards: list[SeenCard] = []
+        # The likeliest backs go first, since each may account for what shows of a less likely one.
+        for group, chances in sorted(zip(groups, kinds.tolist(), strict=True), key=lambda vote: -vote[1][-1]):
+            if card := seen_card(group, chances, likely, [each.patch for each in cards if each.face_down]):
+                cards.append(card)
         return Reading(*size, tuple(sorted(cards, key=lambda card: card.patch.x)))
 
 
@@ -145,17 +151,19 @@ def card_odds(group: Group) -> Floats:
 def seen_card(
     group: Group, kinds: Sequence[float], likely_faces: Sequence[Group] = (), backs: Sequence[RotatedRect] = ()
 ) -> SeenCard | None:
-    """None if it is no card, or is not worth a question. The `backs` are the sure ones."""
+    """None if it is no card, or is not worth a question. The `backs` are the surer ones."""
     nothing, face, unreadable, joker, back = kinds
     face_up, is_a_back = face + unreadable + joker, _is_a_back(group, kinds)
     if nothing > 1 - _WORTH_ASKING_IF_A_BACK and face_up < _least_to_ask(group, likely_faces):
         return None
-    if not is_a_back and back + nothing >= _NO_FACE and any(map(group.patch.overlaps, backs)):
-        return None  # Whether a heap of backs has one more changes nothing, since the verdict waits for that heap.
+    heap = list(filter(group.patch.overlaps, backs)) if back + nothing >= _NO_FACE else []
+    # One more back in a heap is not worth a question, since the verdict waits for that heap anyway.
+    if heap and (not is_a_back or _is_outlined_twice(group.patch, heap, likely_faces)):
+        return None
     crops = tuple(Crop(crop.detection.kind != Kind.INDEX, crop.pixels) for crop in group.crops)
     labels = card_odds(group)
-    chances = np.append(labels * (face + unreadable), joker).tolist()
-    ranked = sorted(zip(BY_CODE, chances, strict=True), key=lambda pair: -pair[1])
+    chances = [*(labels * (face + unreadable)).tolist(), joker]
+    ranked = sorted(zip(BY_CODE, chances, strict=True), key=itemgetter(1), reverse=True)
     odds = Odds({card: chance for card, chance in ranked if chance >= _NEGLIGIBLE}, back, nothing)
     if is_a_back:
         return SeenCard(group.patch, None, back, face_down=True, crops=crops, odds=odds)
@@ -182,6 +190,17 @@ def _is_a_back(group: Group, kinds: Sequence[float]) -> bool:
         return False
     # No back is pure white, but a face under glare is.
     return not (group.whole and (group.whole.pixels[8:-8, 6:-6] > 240).mean() > 0.95)
+
+
+def _is_outlined_twice(back: RotatedRect, surer: Sequence[RotatedRect], faces: Sequence[Group]) -> bool:
+    """Whether too little of a back would show to tell it from the others. In a column, a strip is enough."""
+
+    def is_in_line(other: RotatedRect) -> bool:
+        across, down = back.local(other.centre)
+        return abs(down) > abs(across) and abs(math.sin(back.angle - other.angle)) < 0.15
+
+    covers = [other for other in surer if not is_in_line(other)]
+    return bool(covers) and share_that_shows(back, covers + [face.patch for face in faces]) < _LEAST_SHOWING
 
 
 def _is_surely_a_joker(group: Group, chance: float, likely_faces: Sequence[Group]) -> bool:
