@@ -13,7 +13,7 @@ from server.camera.lessons import STEPS, propose
 from tests.helpers import lines, names, sprites, table_picture, upcard
 from vision.advice import troubles
 from vision.evaluation import Comparison
-from vision.geometry import RotatedRect
+from vision.geometry import Pyramid, RotatedRect
 from vision.networks.labels import Language
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
@@ -27,6 +27,7 @@ from vision.scenes.library import Library
 from vision.scenes.paint import fit
 from vision.scenes.table import Placed, draw_table, tilted_view
 from vision.scenes.trials import TRIALS
+from vision.stills.columns import missed_in_columns
 from vision.stills.grouping import group
 from vision.stills.low_camera import is_clearer
 from vision.stills.teaching import Example
@@ -293,3 +294,15 @@ def test_cards_in_a_straight_column_are_separate_cards(recogniser, pitch):
     column = [Placed(card, 640, 240 + 130 * pitch * n, 130) for n, card in enumerate(sprites("9s 8h 7s 6d"))]
     reading = recogniser.read(Camera().shoot(draw_table(demo.felt(), column)[0], Random(0)))
     assert names(reading) == ["6D", "7S", "8H", "9S"]
+
+
+@pytest.mark.parametrize("aside", [0, 10, -10])
+def test_an_index_that_the_finder_missed_is_read_in_a_column_that_is_not_straight(recogniser, aside):
+    column = [
+        Placed(card, 640 + aside * (n == 2), 240 + 54.6 * n, 130) for n, card in enumerate(sprites("9s 8h 7s 6d"))
+    ]
+    picture, truth = draw_table(demo.felt(), column)
+    picture, seven = Camera().shoot(picture, Random(0)), truth[2].indices[0].patch
+    others = [crop for crop in recogniser.classified(picture) if not seven.contains(crop.detection.patch.centre, 1.2)]
+    missed = missed_in_columns(recogniser.reader, Pyramid(picture), others)
+    assert [str(STANDARD_DECK[crop.cards.argmax()]) for crop in missed] == ["7S"]

@@ -201,7 +201,13 @@ def _printed_boxes(library: Library, rng: Random) -> Trial:
 def _large_print(library: Library, rng: Random) -> Trial:
     design = replace(large_print(random_design(rng), rng), language=Language.ENGLISH)
     faces = [designed_face(design, card, 180, library, rng) for card in rng.sample(STANDARD_DECK, rng.randint(2, 5))]
-    return photograph(alone(faces), library, rng, Setting())
+    # Side by side, one card's rank and the next one's suit look like an index.
+    pitch, pairs = rng.uniform(1.02, 1.2), (faces[first : first + 2] for first in range(0, len(faces), 2))
+    rows = [
+        [(face, (n - 0.5) * pitch, rng.gauss(0, 0.03), rng.gauss(0, 0.03)) for n, face in enumerate(pair)]
+        for pair in pairs
+    ]
+    return photograph(rows if rng.random() < 0.6 else alone(faces), library, rng, Setting())
 
 
 def _tight_fan(library: Library, rng: Random) -> Trial:

@@ -99,10 +99,7 @@ def _is_an_echo(index: ClassifiedCrop, other: ClassifiedCrop) -> bool:
     reach = 0.6 if echo.score < 0.6 * clear.score else 0.4 if agreement(index, other) > 0.8 else 0
     if echo.score >= clear.score or echo.patch.distance(clear.patch) >= reach * echo.patch.height:
         return False
-    # In large print, that pip may be the next card's.
-    is_large = clear.patch.contains(np.array(clear.card_centre), 2)
-    alike = _rank_agreement(index, other) if is_large else agreement(index, other)
-    return math.cos(echo.patch.angle - clear.patch.angle) > 0.7 and alike > 0.5
+    return math.cos(echo.patch.angle - clear.patch.angle) > 0.7 and agreement(index, other) > 0.5
 
 
 def _straddles(index: ClassifiedCrop, others: Sequence[ClassifiedCrop]) -> bool:
