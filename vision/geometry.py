@@ -157,9 +157,9 @@ def cut(picture: Image, window: RotatedRect, size: tuple[int, int] = CROP_SIZE) 
 
 def normalise_crops(crops: Image) -> Floats:
     """The reader's input: each crop without its own colour cast and contrast, channels first."""
-    planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2)).astype(np.float32)
+    planes = crops.transpose(0, 3, 1, 2).astype(np.float32, order="C")
     planes -= planes.mean(axis=(2, 3), keepdims=True)
-    planes /= np.sqrt((planes * planes).mean(axis=(1, 2, 3), keepdims=True)) + 2
+    planes /= np.sqrt(np.einsum("ncyx,ncyx->n", planes, planes) / planes[0].size)[:, None, None, None] + 2
     return planes
 
 

@@ -123,16 +123,16 @@ def _clusters(anchors: Floats) -> Iterable[tuple[float, int, list[float]]]:
     # Indices and whole cards are kept apart by a step that no reach spans.
     places = places + 1e5 * is_index
     reaches = np.maximum(1, rows[:, 2] * np.where(is_index, 0.27, 0.18))
-    free, leaders, weights = np.ones(len(rows), bool), [], []
-    while free.any():
-        best = int(free.argmax())
-        turns = abs(headings - headings[best])
-        # A whole card's heading is twice its angle, so 0.45 is a turn of 13 degrees.
-        near = free & (abs(places - places[best]) < reaches[best]) & (turns < (3 if is_index[best] else 0.45))
-        free &= ~near
+    free, leaders, clusters = np.ones(len(rows), bool), [], np.zeros(len(rows), int)
+    while len(rows) and free[best := int(free.argmax())]:
+        near = free & (abs(places - places[best]) < reaches[best])
+        if not is_index[best]:
+            # A whole card's heading is twice its angle, so 0.45 is a turn of 13 degrees.
+            near &= abs(headings - headings[best]) < 0.45
+        free[near], clusters[near] = False, len(leaders)
         leaders.append(best)
-        weights.append(scores**2 * (near & (turns < 1.4)))
-    shares = np.array(weights).reshape(len(leaders), len(rows))
+    weights = scores**2 * (abs(headings - headings[leaders][clusters]) < 1.4)
+    shares = (clusters == np.arange(len(leaders))[:, None]) * weights
     means = shares @ rows / shares.sum(axis=1, keepdims=True)
     return zip(scores[leaders].tolist(), kinds[leaders].tolist(), means.tolist(), strict=True)
 

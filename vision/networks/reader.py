@@ -51,7 +51,7 @@ class ClassifiedCrop:
     @cached_property
     def roots(self) -> Floats:
         """The square roots of its probabilities for each card and the joker, by which two crops are compared."""
-        return np.sqrt(np.append(self.cards * self.lettered, self.marks[JOKER_MARK]) / (self.named + 1e-9))
+        return np.sqrt(np.concatenate([self.cards * self.lettered, self.marks[JOKER_MARK, None]]) / (self.named + 1e-9))
 
     @cached_property
     def is_legible(self) -> bool:
@@ -66,7 +66,7 @@ class ClassifiedCrop:
     @property
     def cards(self) -> Floats:
         """A probability for each card of the standard deck, in its order."""
-        return np.outer(self.suits, self.ranks).ravel()
+        return (self.suits[:, None] * self.ranks).ravel()
 
 
 def softmax(scores: Floats) -> Floats:

@@ -20,14 +20,14 @@ from vision.networks.detector import (
 )
 from vision.networks.labels import Kind
 
-_OVERVIEW_SIDE = 512
+_OVERVIEW_SIDE = 448
 _OTHER_OVERVIEW_SIDES = (160, 1280)
 """Tried when the overview shows no card: for a close-up, and for cards far away."""
 _LONE_INDEX_SIDES = (64, 96, 160)
 _LARGEST_SIDE, _LARGEST_OUTLINER_SIDE = 1440, 1024
 _WIDTHS_TO_A_SIDE = (2, 4, 8, 15)
 """The sizes at which the outliner seeks cards, when nothing else tells their size. Each look spans a factor of two."""
-_WIDTH_FOR_INDICES = 88
+_WIDTH_FOR_INDICES = 80
 """The card width at which the finder looks for indices. Raising it finds smaller ones, and costs its square in time."""
 _INDICES_TO_A_WIDTH = 3.2
 _FANNED_INDEX_HEIGHT = 44

@@ -30,9 +30,9 @@ def with_stretched_look(picture: Image, reading: Reading, read: Callable[[Image]
 
 def _unread(crops: list[ClassifiedCrop], reading: Reading) -> list[RotatedRect]:
     """The doubtful cards, and the clear outlines of faces in which no sure card was read."""
-    sure = [card.patch for card in reading.cards if card.sure]
+    sure = {card.patch for card in reading.cards if card.sure}
     faces = (crop.detection for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.6)
-    passed_over = [face.patch for face in faces if not any(map(face.patch.overlaps, sure))]
+    passed_over = [face.patch for face in faces if face.patch not in sure and not any(map(face.patch.overlaps, sure))]
     return passed_over + [card.patch for card in reading.cards if not card.sure]
 
 
