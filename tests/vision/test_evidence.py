@@ -229,3 +229,12 @@ def test_a_joker_that_lands_on_a_pile_is_not_one_that_was_lost_beneath_it():
     table.show(views=lambda place: View.BARE if place.name == "JOKER" else View.SAME, times=40)
     table.show(face("JOKER", x=170), times=2, landed=True)
     assert table.reports[-1] == {2: "KC", 3: "JOKER"}
+
+
+def test_a_top_card_that_seemed_gone_for_a_while_is_the_same_card_if_its_pile_has_stayed():
+    table = Feeding()
+    table.show(face("4C"))
+    table.show(face("QC", x=110), times=2, landed=True)
+    assert table.show(views=lambda place: View.BARE if place.name == "QC" else View.SAME, times=40) == ["4C"]
+    table.show(face("QC", x=110), times=5, news=0)
+    assert table.reports[-1] == {1: "4C", 2: "QC"}

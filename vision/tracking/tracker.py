@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import count
 from statistics import median_low
 
+from rules.cards import JOKER
 from vision.reading import SeenCard
 from vision.tracking.association import (
     above,
     associate,
-    burying,
     faces_under,
     is_covered,
     is_seen_elsewhere,
@@ -220,9 +220,14 @@ class Tracker:
         return True
 
     def _may_come_back(self, old: Place) -> bool:
-        """A card seldom leaves from under a pile that stays. If it were forgotten, its corner would be a new card."""
+        """A card seldom leaves a pile that stays, but a hand of the table's colour makes it seem to.
+
+        If it were forgotten, it would be drawn a second time. A joker on top may truly be followed by the other.
+        """
         is_recent = self._time - max(old.seen_at, old.gone_at) < self.limits.carried_for
-        return is_recent or any(top.first_seen_at < old.seen_at for top in burying(old, self.places))
+        pile = (each for each in self.places if each.id and each.patch.contains(old.patch.centre))
+        stayed = (each for each in pile if each.first_seen_at < old.seen_at)
+        return is_recent or any(each.key > old.key or old.name != JOKER for each in stayed)
 
     def _has_left(self, place: Place) -> bool:
         """While a hand is near, a face may be on its way back down, and a back is probably being turned over."""
