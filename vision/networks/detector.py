@@ -123,7 +123,7 @@ def _clusters(anchors: Floats) -> Iterable[tuple[float, int, list[float]]]:
     # Indices and whole cards are kept apart by a step that no reach spans.
     places = places + 1e5 * is_index
     reaches = np.maximum(1, rows[:, 2] * np.where(is_index, 0.27, 0.18))
-    free, leaders, clusters = np.ones(len(rows), bool), [], np.zeros(len(rows), int)
+    free, leaders, clusters = np.ones(len(rows), bool), list[int](), np.zeros(len(rows), int)
     while len(rows) and free[best := int(free.argmax())]:
         near = free & (abs(places - places[best]) < reaches[best])
         if not is_index[best]:
