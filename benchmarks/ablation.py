@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.held_out import art_option, held_out_library
 from vision.evaluation import Comparison
+from vision.geometry import Pyramid
 from vision.networks.labels import Kind
 from vision.networks.reader import ClassifiedCrop
 from vision.recogniser import Recogniser
@@ -88,7 +89,7 @@ def main(art: Path, fit_on: int, tables: int) -> None:
             recogniser.dutch = trial.dutch
             # Only the picture's size is needed from here on, and thousands of pictures would fill the memory.
             outline = np.broadcast_to(np.uint8(0), trial.picture.shape)
-            rows.append((recogniser.classified(trial.picture), replace(trial, picture=outline)))
+            rows.append((recogniser.classified(Pyramid(trial.picture)), replace(trial, picture=outline)))
         return rows
 
     testing = (TRIALS[kind](library, Random(f"check {kind} {number}")) for kind in _TABLES for number in range(tables))

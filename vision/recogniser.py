@@ -53,7 +53,7 @@ class Recogniser:
         It is quicker given the `card_width` in pixels. Indices that lie at the places in `skip` are left out.
         With no `card_width` it is taken for the whole table, and glare that could hide a card is a question.
         """
-        reading = self._either_way(picture, card_width, skip)
+        reading = self._either_way(Pyramid(picture), card_width, skip)
         reading = replace(reading, cards=tuple(map(doubted_if_small, reading.cards)))
         if card_width:
             return reading
@@ -63,17 +63,17 @@ class Recogniser:
         """A frame of cards that are held up. Only a reader that could take the room for cards needs `is_held`."""
         return self.read(frame)
 
-    def _decide(self, crops: list[ClassifiedCrop], picture: Image, card_width: float | None = None) -> Reading:
+    def _decide(self, crops: list[ClassifiedCrop], picture: Pyramid, card_width: float | None = None) -> Reading:
         inspect = partial(self.inspector.inspect, picture) if self.inspector else None
-        return self.vote.decide(group(crops), (picture.shape[1], len(picture)), card_width, self.backs, inspect)
+        return self.vote.decide(group(crops), (picture.width, picture.height), card_width, self.backs, inspect)
 
-    def _either_way(self, picture: Image, card_width: float | None, skip: Sequence[RotatedRect]) -> Reading:
-        crops, size = self.classified(picture, card_width, skip), (picture.shape[1], len(picture))
+    def _either_way(self, picture: Pyramid, card_width: float | None, skip: Sequence[RotatedRect]) -> Reading:
+        crops, flip = self.classified(picture, card_width, skip), partial(_flipped, width=picture.width)
         if (share := _mirrored_share(crops)) > 0.2:
-            mirror = cv2.flip(picture, 1)
-            flipped = self.classified(mirror, card_width, [_flipped(each, size[0]) for each in skip])
+            mirror = Pyramid(cv2.flip(picture.picture, 1))
+            flipped = self.classified(mirror, card_width, list(map(flip, skip)))
             if _mirrored_share(flipped) < 0.5 * share and _letters_read(flipped) > _letters_read(crops):
-                reading = self._decide(flipped, mirror, card_width).moved(lambda patch: _flipped(patch, size[0]))
+                reading = self._decide(flipped, mirror, card_width).moved(flip)
                 return replace(reading, cards=reading.cards[::-1], mirrored=True)
         reading = self._decide(crops, picture, card_width)
         if skip or not may_be_from_low_down(crops, reading):
@@ -92,12 +92,11 @@ class Recogniser:
         return outlines
 
     def classified(
-        self, picture: Image, card_width: float | None = None, skip: Sequence[RotatedRect] = ()
+        self, pyramid: Pyramid, card_width: float | None = None, skip: Sequence[RotatedRect] = ()
     ) -> list[ClassifiedCrop]:
         def is_wanted(found: Detection) -> bool:
             return found.kind != Kind.INDEX or not any(index.is_about(found.patch) for index in skip)
 
-        pyramid = Pyramid(picture)
         crops = self.reader.read(pyramid, list(filter(is_wanted, self.detectors.look(pyramid, card_width))))
         if missed := [each for each in missed_in_columns(self.reader, pyramid, crops) if is_wanted(each.detection)]:
             # Whatever else was found at their places was illegible, and would only be a second, doubtful card.

@@ -213,7 +213,7 @@ def test_a_taught_picture_counts_only_with_familiar_indices(its_indices, read):
     ace, eight = recogniser.read(table_picture(player="as 8d")).faces
     lesson = [Example(crop, "AC") for crop in ace.crops if crop.whole_card or its_indices]
     recogniser.taught = recogniser.taught.with_examples(lesson + [Example(crop, "8D") for crop in eight.crops])
-    best = group(recogniser.classified(table_picture(player="as", seed=1)))[0]
+    best = group(recogniser.classified(Pyramid(table_picture(player="as", seed=1))))[0]
     assert str(STANDARD_DECK[best.whole.cards.argmax()]) == read
 
 
@@ -302,7 +302,7 @@ def test_an_index_that_the_finder_missed_is_read_in_a_column_that_is_not_straigh
         Placed(card, 640 + aside * (n == 2), 240 + 54.6 * n, 130) for n, card in enumerate(sprites("9s 8h 7s 6d"))
     ]
     picture, truth = draw_table(demo.felt(), column)
-    picture, seven = Camera().shoot(picture, Random(0)), truth[2].indices[0].patch
+    picture, seven = Pyramid(Camera().shoot(picture, Random(0))), truth[2].indices[0].patch
     others = [crop for crop in recogniser.classified(picture) if not seven.contains(crop.detection.patch.centre, 1.2)]
-    missed = missed_in_columns(recogniser.reader, Pyramid(picture), others)
+    missed = missed_in_columns(recogniser.reader, picture, others)
     assert [str(STANDARD_DECK[crop.cards.argmax()]) for crop in missed] == ["7S"]

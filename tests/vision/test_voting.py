@@ -8,7 +8,7 @@ import pytest
 from rules.cards import BY_CODE
 from rules.errors import MalformedError
 from tests.helpers import table_picture
-from vision.geometry import RotatedRect
+from vision.geometry import Pyramid, RotatedRect
 from vision.networks.inspector import FINDINGS
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
 from vision.reading import Odds, SeenCard
@@ -42,14 +42,14 @@ from vision.training.vote import Judged, fit_vote, save_vote
     ],
 )
 def test_what_is_in_doubt_is_asked_about(recogniser, laid, chances, face_down, card, sure):
-    best = group(recogniser.classified(table_picture(player=laid)))[0]
+    best = group(recogniser.classified(Pyramid(table_picture(player=laid))))[0]
     seen = seen_card(best, [chances.get(kind, 0) for kind in KINDS])
     assert (seen.face_down, seen.card and str(seen.card), seen.sure) == (face_down, card, sure)
 
 
 @pytest.mark.parametrize("x, back, asked", [(30, 0.5, False), (300, 0.5, True), (30, 0.3, True)])
 def test_a_doubtful_back_is_asked_about_unless_it_lies_in_a_heap_of_backs_and_is_no_face(recogniser, x, back, asked):
-    doubt = group(recogniser.classified(table_picture(player="back")))[0]
+    doubt = group(recogniser.classified(Pyramid(table_picture(player="back"))))[0]
     chances = {"back": back, "nothing": 0.48, "unreadable": 0.52 - back}
     seen = seen_card(doubt, [chances.get(kind, 0) for kind in KINDS], backs=[doubt.patch.shifted(x, 0)])
     assert (seen and seen.sure) == (False if asked else None)
@@ -62,7 +62,7 @@ def test_a_doubtful_back_is_asked_about_unless_it_lies_in_a_heap_of_backs_and_is
 def test_a_back_of_which_next_to_nothing_would_show_is_a_second_outline_unless_in_a_column(
     recogniser, across, down, turn, under_a_face, counted
 ):
-    back, face = (group(recogniser.classified(table_picture(player=card)))[0] for card in ("back", "ks"))
+    back, face = (group(recogniser.classified(Pyramid(table_picture(player=card))))[0] for card in ("back", "ks"))
     step = back.patch.width * (across * back.patch.right + down * back.patch.down)
     beyond = replace(face.whole.detection, patch=back.patch.shifted(*-step))
     faces = [Group(replace(face.whole, detection=beyond), face.indices)] * under_a_face
@@ -71,14 +71,14 @@ def test_a_back_of_which_next_to_nothing_would_show_is_a_second_outline_unless_i
 
 
 def test_a_clear_index_is_asked_about_unless_it_repeats_the_card_that_it_lies_on(recogniser):
-    king, nine = (group(recogniser.classified(table_picture(player=card)))[0] for card in ("ks", "9d"))
+    king, nine = (group(recogniser.classified(Pyramid(table_picture(player=card))))[0] for card in ("ks", "9d"))
     loose, nothing = Group(None, king.indices[:1]), [float(kind == "nothing") for kind in KINDS]
     assert [bool(seen_card(loose, nothing, faces)) for faces in ([], [nine], [king])] == [True, True, False]
 
 
 @pytest.mark.parametrize("under, sure", [("jc", False), ("9d", True)])
 def test_a_joker_that_may_be_a_court_cards_picture_is_asked_about(recogniser, under, sure):
-    joker, face = (group(recogniser.classified(table_picture(player=card)))[0] for card in ("joker", under))
+    joker, face = (group(recogniser.classified(Pyramid(table_picture(player=card))))[0] for card in ("joker", under))
     assert seen_card(joker, [float(kind == "joker") for kind in KINDS], [face]).sure == sure
 
 
@@ -130,7 +130,7 @@ def test_a_folder_of_models_without_the_pack_outliner_reads_only_the_french_pack
 def test_the_inspector_tells_a_back_from_an_outline_across_two_and_from_the_bare_table(recogniser):
     picture, truth = draw_table(demo.felt(), [Placed(demo.back(), x, 360, 100) for x in (500, 605)])
     outlines = [truth[0].patch.shifted(across, 0) for across in (0, 52, -300)]
-    findings = recogniser.inspector.inspect(Camera().shoot(picture, Random(0)), outlines)
+    findings = recogniser.inspector.inspect(Pyramid(Camera().shoot(picture, Random(0))), outlines)
     assert [FINDINGS[number] for number in findings.argmax(axis=1)] == ["back", "astray", "nothing"]
 
 

@@ -1,7 +1,6 @@
 """Runs the inspector: a closer look at an outline that is in doubt, together with what lies around it."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +30,8 @@ class Inspector:
     def __init__(self, weights: Path) -> None:
         self._session = open_session(weights)
 
-    def inspect(self, picture: Image, patches: Sequence[RotatedRect]) -> Floats:
+    def inspect(self, picture: Pyramid, patches: Sequence[RotatedRect]) -> Floats:
         """For each patch, a probability for each of FINDINGS. Each is seen both ways up, which evens out whims."""
-        views = as_input(list(map(partial(view_of, Pyramid(picture)), patches)))
+        views = as_input([view_of(picture, patch) for patch in patches])
         scores = self._session.run(None, {"pictures": np.concatenate([views, views[..., ::-1, ::-1]])})[0]
         return softmax(scores.reshape(2, len(views), -1).mean(axis=0))

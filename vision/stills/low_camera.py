@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from vision.geometry import Image, RotatedRect
+from vision.geometry import Pyramid, RotatedRect
 from vision.networks.labels import Kind
 from vision.networks.reader import ClassifiedCrop
 from vision.reading import Reading, SeenCard
@@ -22,8 +21,8 @@ def may_be_from_low_down(crops: list[ClassifiedCrop], reading: Reading) -> bool:
     return any(map(_is_foreshortened, _unread(crops, reading)))
 
 
-def with_stretched_look(picture: Image, reading: Reading, read: Callable[[Image], Reading]) -> Reading:
-    straight = read(cv2.resize(picture, (reading.width, round(reading.height * _STRETCH))))
+def with_stretched_look(picture: Pyramid, reading: Reading, read: Callable[[Pyramid], Reading]) -> Reading:
+    straight = read(Pyramid(picture.at((reading.width, round(reading.height * _STRETCH)))))
     straight = replace(straight.moved(lambda patch: _squashed(patch, 1 / _STRETCH)), height=reading.height)
     return _with_disputes(straight, reading) if is_clearer(straight, reading) else reading
 

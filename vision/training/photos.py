@@ -11,7 +11,7 @@ import numpy as np
 
 from rules.cards import BY_CODE, STANDARD_DECK
 from rules.errors import MalformedError
-from vision.geometry import Floats, Image, RotatedRect, resize
+from vision.geometry import Floats, Image, Pyramid, RotatedRect, resize
 from vision.networks.labels import BACK_MARK, JOKER_MARK, LETTERS, SUITS, rank_of_letter
 from vision.networks.reader import ClassifiedCrop
 from vision.photos import load_photo, photos_in
@@ -80,7 +80,7 @@ def _samples(photo: LabelledPhoto, picture: Image, crops: Sequence[ClassifiedCro
 def photo_examples(photo: LabelledPhoto, recogniser: Recogniser) -> Iterator[Example]:
     """The photo's crops, several times over, as smaller and poorer cameras would have seen them."""
     picture, rng = load_photo(photo.path), Random(photo.path.name)
-    samples = list(_samples(photo, picture, recogniser.classified(picture)))
+    samples = list(_samples(photo, picture, recogniser.classified(Pyramid(picture))))
     if not samples:
         return
     index_height = np.median([sample.patch.height / (4.5 if sample.whole_card else 1) for sample in samples])

@@ -14,6 +14,7 @@ import cv2
 from tqdm import tqdm
 
 from rules.errors import MalformedError
+from vision.geometry import Pyramid
 from vision.networks.inspector import Inspector
 from vision.networks.runtime import MODEL_FILES, SHIPPED_MODELS, VOTE_FILE
 from vision.recogniser import Recogniser
@@ -91,9 +92,9 @@ def _judged(models: Path, trials: Iterable[Trial], title: str, inspector: Inspec
     recogniser, tables = Recogniser(models), []
     for trial in tqdm(trials, title):
         recogniser.dutch = trial.dutch
-        table = judge(groups := group(recogniser.classified(trial.picture)), trial)
+        table = judge(groups := group(recogniser.classified(picture := Pyramid(trial.picture))), trial)
         if inspector and groups:
-            table = replace(table, findings=list(inspector.inspect(trial.picture, [each.patch for each in groups])))
+            table = replace(table, findings=list(inspector.inspect(picture, [each.patch for each in groups])))
         tables.append(table)
     return tables
 
