@@ -11,8 +11,9 @@ from benchmarks.piles import play_pile
 from tests.helpers import sprites
 from tests.vision.filming import SIZE, WIDTH, Table, marbled
 from vision.motion.glimpse import glimpse_of
-from vision.motion.snapshot import Snapshot
+from vision.motion.snapshot import Snapshot, thumbnail
 from vision.motion.steadying import slip
+from vision.observing.known import Known
 from vision.scenes import demo
 from vision.scenes.clutter import random_die, random_hand
 from vision.scenes.faces import Sprite
@@ -20,7 +21,7 @@ from vision.scenes.film import ARM, Film
 from vision.scenes.library import Library
 from vision.scenes.paint import blank
 from vision.scenes.table import Placed, draw_table
-from vision.tracking.place import gap
+from vision.tracking.place import Place, gap
 
 HEAP = {"9d": (470, 395, -0.2), "4c": (492, 402, 0.15), "ks": (480, 408, -0.05)}
 
@@ -179,3 +180,14 @@ def test_a_pile_that_is_taken_away_leaves_nothing_and_its_cards_can_be_drawn_aga
     assert table.show(table.film.sweep(), then=7) == {}
     table.lay({"4c": HEAP["4c"]})
     assert ever_reported(table) == ["9D", "4C", "KS", "4C"]
+
+
+@pytest.mark.parametrize(("corners_before", "is_another"), [(2, True), (1, False)])
+def test_a_new_picture_with_the_old_name_is_another_card_unless_more_of_it_shows(
+    recogniser, corners_before, is_another
+):
+    before, now = (draw_table(marbled(), [Placed(sprites(card)[0], 480, 400, WIDTH)])[0] for card in ("ks", "3h"))
+    (card,) = recogniser.read(now).cards
+    earlier = replace(card, indices=card.indices[:corners_before])
+    known = Known(Place(1, earlier, 0, 0, 0), earlier, middle=thumbnail(before, card.patch.scaled(0.7)))
+    assert known.is_hidden_by(card, now) == is_another
