@@ -238,3 +238,26 @@ def test_a_top_card_that_seemed_gone_for_a_while_is_the_same_card_if_its_pile_ha
     assert table.show(views=lambda place: View.BARE if place.name == "QC" else View.SAME, times=40) == ["4C"]
     table.show(face("QC", x=110), times=5, news=0)
     assert table.reports[-1] == {1: "4C", 2: "QC"}
+
+
+def test_a_card_that_seemed_swept_with_others_and_shows_again_just_where_it_lay_is_the_same():
+    table = Feeding()
+    table.show(face("4C"), face("QC", x=300))
+    assert table.show(views=lambda _: View.BARE, times=10) == []
+    table.show(face("QC", x=302), times=2)
+    assert table.reports[-1] == {2: "QC"}
+
+
+def test_a_card_that_lands_on_a_pile_is_not_a_wrong_guess_that_lies_buried():
+    table = Feeding()
+    table.show(face("QH", 0.4), times=20)
+    table.show(face("8H", x=110), times=2, landed=True)
+    table.show(face("QH", x=102), times=5, landed=True)
+    assert table.reports[-1] == {1: "QH?", 2: "8H", 3: "QH?"}
+
+
+def test_an_unread_card_that_shows_anew_where_another_lay_gets_a_question_of_its_own():
+    table, unread = Feeding(), replace(face("KC", 0.2), card=None, odds=Odds({}))
+    table.show(unread, times=20)
+    table.show(unread, times=10, news=0.5)
+    assert len(table.reports[-1]) == 2

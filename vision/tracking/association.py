@@ -61,19 +61,19 @@ def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
 
 
 def _may_be_the_other(place: Place, find: Find, places: Sequence[Place]) -> bool:
-    """Whether a card shows whole where a joker, or a card that could not be read, lay."""
-    if place.name not in (JOKER, None):
+    """Whether a card shows whole where a joker, or a card that was not read surely, lay."""
+    if place.sure and place.name != JOKER:
         return False
     if is_covered(place, places):
         return find.landed or not is_partial(find.card)
-    return find.landed or (place.name == JOKER and find.card.outlined and not find.touched)
+    return place.name in (JOKER, None) and (find.landed or (find.card.outlined and not find.touched))
 
 
 def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> tuple[float, float]:
     """How far a reading is from a face of its name, and how far it may be."""
     card, offset = find.card, place.offset(find.card)
     if _may_be_the_other(place, find, places):
-        # A deck has two jokers, and unread cards are all alike. So a change where one has lain may be another.
+        # A deck has two jokers, and a guess may be wrong. So a change where one has lain may be another card.
         is_new = find.news > limits.least_news and place.seen_at - place.first_seen_at > limits.longest_wait
         return gap(place.patch, card.patch), 0 if is_new else limits.in_place / 2
     is_buried = bool(burying(place, places))
@@ -178,8 +178,8 @@ def predecessors(
             return near and (left or old.glance.view is View.BURIED) and old not in gone
         # A card that is only covered may have a twin elsewhere, and a guess at a name makes no two cards one.
         is_named = new.sure or (new.name != JOKER and (not old.sure or (new.best.sure and not is_covered(old, places))))
-        # A joker that shows whole is not the one that lies buried. A deck has two.
-        is_another = new.name == JOKER and bool(burying(old, places)) and not is_partial(new.best)
+        # A card that shows whole is not the joker, or the guess, that lies buried.
+        is_another = (old.name == JOKER or not old.sure) and bool(burying(old, places)) and not is_partial(new.best)
         unseen = old.seen_at < new.read_at and not old.unreported and near and is_named
         # On a pile, a doubtful reading may owe its name to the old card's corner.
         is_a_guess = not new.best.sure and any(each is not old for each in faces_under(new.best, places))
@@ -195,9 +195,10 @@ def predecessors(
     def is_a_twin(new: Place, old: Place) -> bool:
         """The same card from another deck shows two of three signs."""
         is_on_a_pile = is_partial(new.best) or any(other is not old for other in faces_under(new.best, places))
-        if is_on_a_pile and new.patch.overlaps(old.patch):
-            return False  # Its pile was not swept, so it never left. A hand can have the table's colour.
         dealt_with_others = any(other not in found for other in arrivals)
+        lies_as_before = gap(old.patch, new.patch) < limits.in_place and not dealt_with_others
+        if lies_as_before or (is_on_a_pile and new.patch.overlaps(old.patch)):
+            return False  # It never left. A hand that rests on it can have the table's colour.
         taken = (
             other for other in known if other.sure and (other.is_in_doubt or other in gone) and not other.unreported
         )
