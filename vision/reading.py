@@ -62,6 +62,8 @@ class SeenCard:
     indices: tuple[RotatedRect, ...] = ()
     crops: tuple[Crop, ...] = field(default=(), compare=False, repr=False)
     odds: Odds = field(default=Odds(), compare=False, repr=False)
+    pictured: bool = False
+    """Its pips or its picture give it that name too, so the name is not owed to another card's corner."""
     hidden: bool = False
     """Nothing was seen here, but glare could hide a card."""
     downs: Mapping[str, float] = field(default_factory=dict, compare=False, repr=False)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 
 import cv2
+import numpy as np
 import pytest
 
 from benchmarks.habits import CARD_WIDTH, through_webcam
@@ -182,12 +183,15 @@ def test_a_pile_that_is_taken_away_leaves_nothing_and_its_cards_can_be_drawn_aga
     assert ever_reported(table) == ["9D", "4C", "KS", "4C"]
 
 
-@pytest.mark.parametrize(("corners_before", "is_another"), [(2, True), (1, False)])
-def test_a_new_picture_with_the_old_name_is_another_card_unless_more_of_it_shows(
-    recogniser, corners_before, is_another
-):
-    before, now = (draw_table(marbled(), [Placed(sprites(card)[0], 480, 400, WIDTH)])[0] for card in ("ks", "3h"))
+@pytest.mark.parametrize(("middle", "is_another"), [("qh", True), ("3c", False)])
+def test_a_changed_card_with_its_old_corners_is_another_unless_its_pips_agree_with_them(recogniser, middle, is_another):
+    def picture(card):
+        return draw_table(marbled(), [Placed(sprites(card)[0], 480, 400, WIDTH)])[0]
+
+    now, inner = picture("3c"), np.s_[345:455, 455:505]
+    (earlier,) = recogniser.read(now).cards
+    now[inner] = picture(middle)[inner]
     (card,) = recogniser.read(now).cards
-    earlier = replace(card, indices=card.indices[:corners_before])
-    known = Known(Place(1, earlier, 0, 0, 0), earlier, middle=thumbnail(before, card.patch.scaled(0.7)))
-    assert known.is_hidden_by(card, now) == is_another
+    half_under_a_hand = cv2.rectangle(picture("3c"), (440, 390), (520, 470), (40, 60, 90), -1)
+    known = Known(Place(1, earlier, 0, 0, 0), earlier, middle=thumbnail(half_under_a_hand, earlier.patch.scaled(0.7)))
+    assert (card.card, known.is_hidden_by(card, now)) == ("3C", is_another)

@@ -108,9 +108,7 @@ class Known:
         """Whether a reading has this card's name and another's picture. Only this card's corners still show."""
         if self.middle is None or self.is_covered or card.card != self.card.card or not self.patch.overlaps(card.patch):
             return False
-        if len(card.indices) > len(self.card.indices) > 0:
-            return False  # More of it shows than before, so a hand has left it.
-        return not any(self._has_its_face_at(patch, picture, 0.5) for patch in (card.patch, self.patch))
+        return not (card.pictured or any(self._has_its_face_at(at, picture, 0.5) for at in (card.patch, self.patch)))
 
     def is_uncovered_again(self, picture: Image) -> bool:
         """All its indices show as they did, though later cards lay on some."""

@@ -175,8 +175,8 @@ class Observer:
             card = SeenCard(patch, None, 0.0, False)
         if is_partial(card) and any(face.shows_within(card, self._picture) for face in self.known.faces):
             return None  # An old corner shows within the cut, so what has come does not lie on top.
-        # A top card shows both its indices, and a joker its picture. One alone may be a lower card's.
-        if is_partial(card) and not (card.card == JOKER and card.outlined):
+        # A top card shows both its indices, or a picture that agrees. One index alone may be a lower card's.
+        if is_partial(card) and not card.pictured:
             card = replace(card, sure=False)
         if card.outlined or not card.indices:
             patch = replace(patch, angle=card.patch.angle)

@@ -44,6 +44,8 @@ _LEAST_SHOWING = 0.17
 COST_OF_A_MISSED_FACE = 4
 """In taps: a face that is taken for a back is missing from the total, while a back that is asked about costs one."""
 _WORTH_NAMING = 0.5
+_PICTURED = 0.8
+"""How likely the whole card alone must make a name. Lowering it asks less on a pile, and misses more cards there."""
 _GUESSES = 4
 _NEGLIGIBLE = 1e-4
 _FURTHER_INDICES = 0.25
@@ -171,7 +173,8 @@ def seen_card(
     card = guesses[0] if confidence > _WORTH_NAMING or face > 0.65 else None
     sure = labels.max() * face >= SURE or _is_surely_a_joker(group, joker, likely_faces)
     indices = tuple(crop.detection.patch for crop in group.indices)
-    return SeenCard(group.patch, card, confidence, bool(sure), False, guesses, indices, crops, odds)
+    pictured = group.whole and group.whole.named * group.whole.roots[chances.index(confidence)] ** 2 > _PICTURED
+    return SeenCard(group.patch, card, confidence, bool(sure), False, guesses, indices, crops, odds, bool(pictured))
 
 
 def _least_to_ask(group: Group, likely_faces: Sequence[Group]) -> float:
