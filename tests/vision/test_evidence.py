@@ -261,3 +261,16 @@ def test_an_unread_card_that_shows_anew_where_another_lay_gets_a_question_of_its
     table.show(unread, times=20)
     table.show(unread, times=10, news=0.5)
     assert len(table.reports[-1]) == 2
+
+
+def test_a_card_that_a_hand_moves_from_look_to_look_is_not_at_rest_though_its_pixels_seem_so():
+    table = Feeding(pause=0.03)
+    table.show(face("2H"), steady=False, touched=True)
+    assert [table.show(face("2H", x=x), touched=True) for x in (124, 148, 172, 172)] == [[], [], [], ["2H"]]
+
+
+def test_a_joker_that_the_hand_has_just_left_is_the_same_joker():
+    table = Feeding()
+    table.show(face("4C"))
+    table.show(face("JOKER", x=110), times=3, touched=True)
+    assert table.show(face("JOKER", x=120), times=3, landed=True, news=0) == ["4C", "JOKER"]

@@ -60,21 +60,24 @@ def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
     return name_of(card) != place.name and (find.landed or is_plain or not is_misread)
 
 
-def _may_be_the_other(place: Place, find: Find, places: Sequence[Place]) -> bool:
+def _may_be_the_other(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> bool:
     """Whether a card shows whole where a joker, or a card that was not read surely, lay."""
     if place.sure and place.name != JOKER:
         return False
     if is_covered(place, places):
         return find.landed or not is_partial(find.card)
-    return place.name in (JOKER, None) and (find.landed or (find.card.outlined and not find.touched))
+    shows_anew = find.card.outlined and not find.touched and find.news > limits.least_news / 4
+    return place.name in (JOKER, None) and (find.landed or shows_anew)
 
 
 def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> tuple[float, float]:
     """How far a reading is from a face of its name, and how far it may be."""
     card, offset = find.card, place.offset(find.card)
-    if _may_be_the_other(place, find, places):
+    age = place.seen_at - place.first_seen_at
+    # Until the hand that laid a card has left it, its outline is rough.
+    if (age > limits.absent_for or place.was_clear) and _may_be_the_other(place, find, places, limits):
         # A deck has two jokers, and a guess may be wrong. So a change where one has lain may be another card.
-        is_new = find.news > limits.least_news and place.seen_at - place.first_seen_at > limits.longest_wait
+        is_new = find.news > limits.least_news and age > limits.longest_wait
         return gap(place.patch, card.patch), 0 if is_new else limits.in_place / 2
     is_buried = bool(burying(place, places))
     if (is_partial(card) and not find.landed) or (

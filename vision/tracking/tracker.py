@@ -37,7 +37,7 @@ class Tracker:
         self._is_first_sight = False
         """Nothing has been reported of this view yet."""
         self._keys, self.ids = count(1), count(1)
-        self._time = self._stalled_at = -math.inf
+        self._time = self._time_before = self._stalled_at = -math.inf
         self._waiting_since = math.inf
 
     @property
@@ -57,7 +57,7 @@ class Tracker:
         time, self.turned = observation.time, []
         if time - self._time > self.limits.carried_for:
             self._stalled_at = time
-        elapsed, self._time = max(time - self._time, 0), time
+        elapsed, self._time_before, self._time = max(time - self._time, 0), self._time, time
         # Nobody knows when, between two looks, a place came to look otherwise.
         briefly, earlier = min(elapsed, self.limits.bare_for / 1.5), {place: place.glance.view for place in self.places}
         if observation.new_view:
@@ -115,8 +115,11 @@ class Tracker:
         others = [other for other in self.places if other is not place]
         whole = bool(card.indices) and card.sure and not is_partial(card)
         on_a_pile = not find.landed and any(old.patch.contains(card.patch.centre) for old in faces_under(card, others))
-        hindrances = (not find.steady) + on_a_pile + (find.touched and not whole) * (2 if card.confidence > 0.9 else 3)
-        weight, has_moved = limits.hindered**hindrances, place.offset(card) > limits.in_place / 2
+        has_moved = place.offset(card) > limits.in_place / 2
+        # A thin index that slides over its own white paper changes too few pixels to be seen moving.
+        steady = find.steady and not (has_moved and find.touched and place.read_at == self._time_before)
+        hindrances = (not steady) + on_a_pile + (find.touched and not whole) * (2 if card.confidence > 0.9 else 3)
+        weight = limits.hindered**hindrances
         if place.id:
             # What still shows of a covered card says little about where the rest of it lies.
             in_full_view = not is_covered(place, self.places) and (
@@ -124,12 +127,12 @@ class Tracker:
             )
             # Where nothing has changed, an outline that lies elsewhere is wrong.
             is_astray = find.news < limits.least_news / 4 and gap(place.patch, card.patch) > limits.in_place
-            reshape = find.steady and ((in_full_view and not is_astray) or find.landed or is_partial(place.best))
+            reshape = steady and ((in_full_view and not is_astray) or find.landed or is_partial(place.best))
             place.presence = limits.enough
         else:
             evidence = math.log(max(card.confidence, 1e-3) / max(1 - card.confidence, 1e-3)) if card.sure else 0
             evidence = min(evidence, 1.6 * limits.weak) if card.face_down else evidence
-            before = 0 if has_moved and not find.steady else place.presence
+            before = 0 if has_moved and not steady else place.presence
             # A phone sends few pictures of a still table. What has lain through such a gap counts for those not sent.
             looks = 1 if has_moved else min(max(1, (self._time - place.read_at) / limits.bare_for), limits.enough)
             # A weak reading where nothing has changed is of old cards, or of a pattern.
