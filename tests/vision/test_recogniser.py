@@ -28,6 +28,7 @@ from vision.scenes.paint import fit
 from vision.scenes.table import Placed, draw_table, tilted_view
 from vision.scenes.trials import TRIALS
 from vision.stills.columns import missed_in_columns
+from vision.stills.fans import missed_in_fans
 from vision.stills.grouping import group
 from vision.stills.low_camera import is_clearer
 from vision.stills.teaching import Example
@@ -306,3 +307,15 @@ def test_an_index_that_the_finder_missed_is_read_in_a_column_that_is_not_straigh
     others = [crop for crop in recogniser.classified(picture) if not seven.contains(crop.detection.patch.centre, 1.2)]
     missed = missed_in_columns(recogniser.reader, picture, others)
     assert [str(STANDARD_DECK[crop.cards.argmax()]) for crop in missed] == ["7S"]
+
+
+@pytest.mark.parametrize(("unfound", "cards"), [((), []), ((0,), ["9H"]), ((2, 3), ["7H", "KS"])])
+def test_indices_that_the_finder_missed_are_read_along_a_fan(recogniser, unfound, cards):
+    turns = zip(sprites("9h 2c ks 7h js 5d"), np.linspace(-0.4, 0.4, 6), strict=True)
+    fan = [Placed(card, 640 + 150 * np.sin(turn), 520 - 150 * np.cos(turn), 170, turn) for card, turn in turns]
+    picture, truth = draw_table(demo.felt(), fan)
+    picture, places = Pyramid(picture), [truth[n].indices[0].patch for n in unfound]
+    crops = recogniser.classified(picture)
+    others = [crop for crop in crops if not any(at.contains(crop.detection.patch.centre, 1.2) for at in places)]
+    missed = missed_in_fans(recogniser.reader, picture, others)
+    assert sorted(str(STANDARD_DECK[crop.cards.argmax()]) for crop in missed) == cards

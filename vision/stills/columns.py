@@ -19,7 +19,7 @@ _ASIDE = (-0.14, 0.14)
 """How far to either side it is tried again, in index heights."""
 _LONG = 1.68
 """An outline that is this many widths long may be two cards."""
-_SCORE = 0.45
+STAND_IN_SCORE = 0.45
 """Stands in for the finder's score. The vote was fitted with it."""
 _LONGEST = 6
 
@@ -52,7 +52,7 @@ def missed_in_columns(reader: Reader, picture: Pyramid, crops: Sequence[Classifi
     starts, missed = _starts(crops), []
     for _ in range(_LONGEST):
         tries = [
-            replace(start.shifted(*(way * step * start.patch.height * start.patch.down)), score=_SCORE)
+            replace(start.shifted(*(way * step * start.patch.height * start.patch.down)), score=STAND_IN_SCORE)
             for start in starts
             for way in (-1, 1)
             for step in _STEPS
