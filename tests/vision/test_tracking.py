@@ -4,6 +4,7 @@ from itertools import count
 from random import Random
 
 import cv2
+import numpy as np
 import pytest
 
 from tests.helpers import sprites
@@ -265,10 +266,12 @@ def test_a_card_that_lay_on_a_patch_of_the_cloth_from_the_start_has_gone_once_it
 
 
 @pytest.mark.slow
-def test_a_card_that_is_swept_off_a_white_table_has_gone(recogniser):
-    table = Table(recogniser, demo.felt(SIZE) * 0 + 241)
+@pytest.mark.parametrize("card", ["6H", "AD", "AC"])
+def test_a_card_on_a_white_table_is_seen_to_come_and_to_go(recogniser, card):
+    (face,) = sprites(card)
+    table = Table(recogniser, np.full_like(demo.felt(SIZE), np.median(face.picture[..., :3], axis=(0, 1)) * 0.95))
     table.lay({})
-    assert list(table.lay({"6h": (480, 400)}).values()) == ["6H"]
+    assert list(table.show(table.film.carry(card, Placed(face, 480, 400, WIDTH)), then=2).values()) == [card]
     assert table.show(table.film.sweep(), then=2) == {}
 
 

@@ -22,8 +22,8 @@ _STILL_AFTER, _STILL_UPDATE_EVERY = 2.5, 1.5
 _GUESSWORK = 0.65
 """The share of a change that does not count where the bare table was only guessed."""
 _MOST_MASKS = 150
-_ON_A_CARD = 5
-"""A card laid on another changes little but pips, so there a change counts so many times over."""
+_INK = 5
+"""On another card, or on a white table, a card changes little but pips. What may be those counts so many times over."""
 _TOUCHING = 0.1
 """How much must have come onto the table around a card, as a share of the card's area, to be taken for a hand."""
 
@@ -152,16 +152,18 @@ class Surface:
         """The regions that have changed since they were read, and have come to rest. They now count as read."""
         width = card_width * self._shrink[0, 0]
         least = max(8, 0.06 * width**2)
-        if _ON_A_CARD * cv2.countNonZero(self._unread) < least:
+        if _INK * cv2.countNonZero(self._unread) < least:
             return []
         ready = self._unread if moving_too else self._unread & ~grown(self._moving, 0.25 * width)
         # The inside of a plain sleeve seems to rest while it moves. A card has edges and pips.
         detail = ready & edges(self._now, _CHANGE)
-        if _ON_A_CARD * cv2.countNonZero(detail) < least:
+        if _INK * cv2.countNonZero(detail) < least:
             return []
         count, numbers = cv2.connectedComponents(grown(ready, 0.15 * width))
         points = np.flatnonzero(detail)
-        weights = np.where(self._mask(cards).ravel()[points], _ON_A_CARD, 1)
+        # Beside a moving hand, so small a change of the table is a fingertip or a shadow.
+        may_be_ink = self._mask(cards) | ~grown(self._restless(0.15), width / 2)
+        weights = np.where(may_be_ink.ravel()[points], _INK, 1)
         regions, to_frame = [], np.linalg.inv(self._to_table)
         for number in np.flatnonzero(np.bincount(numbers.ravel()[points], weights, count) >= least):
             x, y, across, down = cv2.boundingRect(region := (numbers == number).view(np.uint8))

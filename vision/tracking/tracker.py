@@ -1,7 +1,7 @@
 """Weighs each observation, and changes the table in whole steps, so that a report is always of one moment."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from statistics import median_low
 
@@ -24,13 +24,19 @@ from vision.tracking.thresholds import Thresholds
 _MOST_BURIED = 54
 
 
+def _width_of(places: Iterable[Place]) -> float | None:
+    """That of the lowest sure faces, whose outlines are the most exact."""
+    faces = (place.best for place in places if place.sure)
+    widths = [card.patch.width for card in faces if card.outlined or not card.indices]
+    return median_low(widths[:3]) if widths else None
+
+
 class Tracker:
     def __init__(self, limits: Thresholds = Thresholds()) -> None:  # noqa: B008 (it is frozen)
         self.limits = limits
         self.places: list[Place] = []
         """Lowest first. Those with no id are candidates."""
-        self.card_width: float | None = None
-        """That of the lowest sure faces, whose outlines are the most exact."""
+        self._laid_width: float | None = None
         self.turned: list[SeenCard] = []
         """The backs that the last observation showed to have been turned over."""
         self._gone: list[Place] = []
@@ -39,6 +45,11 @@ class Tracker:
         self._keys, self.ids = count(1), count(1)
         self._time = self._time_before = self._stalled_at = -math.inf
         self._waiting_since = math.inf
+
+    @property
+    def card_width(self) -> float | None:
+        """A candidate's counts only while it lasts, since a card in a hand is often outlined far too small."""
+        return _width_of(self.places) or self._laid_width
 
     @property
     def is_busy(self) -> bool:
@@ -64,7 +75,7 @@ class Tracker:
             for place in self.places:
                 place.seen_at = time
             self._gone, self.places = [*self._gone, *(place for place in self.places if place.id)], []
-            self.card_width, self._is_first_sight = None, True
+            self._laid_width, self._is_first_sight = None, True
         for place in self.places:
             if place.id and place.glance.view is View.SAME:
                 place.seen_at = time - briefly  # A still table is seldom looked at.
@@ -80,9 +91,7 @@ class Tracker:
                 self._weigh_glance(place, elapsed if place.glance.view is earlier.get(place) else briefly)
                 place.vacated |= is_seen_elsewhere(place, self.places, time)
         self.places = [place for place in self.places if place.id or not self._is_a_false_alarm(place)]
-        faces = [place.best for place in self.places if place.sure]
-        if widths := [card.patch.width for card in faces if card.outlined or not card.indices]:
-            self.card_width = median_low(widths[:3])
+        self._laid_width = _width_of(place for place in self.places if place.id) or self._laid_width
         if not self._settle():
             return None
         return {place.id: place.card for place in self.places if place.id and not place.unreported}
