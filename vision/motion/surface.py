@@ -23,7 +23,7 @@ _GUESSWORK = 0.65
 """The share of a change that does not count where the bare table was only guessed."""
 _MOST_MASKS = 150
 _INK = 5
-"""On another card, or on a white table, a card changes little but pips. What may be those counts so many times over."""
+"""A card on another, or on a white table, changes little but pips. So what may be pips counts this many times."""
 _TOUCHING = 0.1
 """How much must have come onto the table around a card, as a share of the card's area, to be taken for a hand."""
 
