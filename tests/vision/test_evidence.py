@@ -274,10 +274,3 @@ def test_a_joker_that_the_hand_has_just_left_is_the_same_joker():
     table.show(face("4C"))
     table.show(face("JOKER", x=110), times=3, touched=True)
     assert table.show(face("JOKER", x=120), times=3, landed=True, news=0) == ["4C", "JOKER"]
-
-
-def test_a_doubtful_card_that_shows_anew_on_a_pile_gets_a_question_of_its_own():
-    table = Feeding()
-    table.show(face("4C"))
-    table.show(face("JD", 0.6, x=110), times=25, landed=True, news=0.1)
-    assert table.show(face("JD", 0.5, x=120), times=15, news=0.45) == ["4C", "JD?", "JD?"]

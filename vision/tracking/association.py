@@ -67,8 +67,7 @@ def _may_be_the_other(place: Place, find: Find, places: Sequence[Place], limits:
     if is_covered(place, places):
         return find.landed or not is_partial(find.card)
     shows_anew = find.card.outlined and not find.touched and find.news > limits.least_news / 4
-    is_on_a_pile = any(old is not place and old.patch.contains(place.patch.centre) for old in places if old.id)
-    return (place.name in (JOKER, None) or is_on_a_pile) and (find.landed or shows_anew)
+    return place.name in (JOKER, None) and (find.landed or shows_anew)
 
 
 def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> tuple[float, float]:
