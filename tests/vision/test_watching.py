@@ -167,3 +167,13 @@ def test_the_page_is_told_that_a_table_is_being_read(recogniser):
         watcher.see(Frame(table, number / 10))
         states.append(watcher.activity)
     assert list(dict.fromkeys(states)) == ["reading", "settled"]
+
+
+@pytest.mark.parametrize("quality", [80, 90, 95])
+def test_a_back_beside_a_face_is_in_the_first_report(recogniser, quality):
+    picture = cv2.imdecode(
+        cv2.imencode(".jpg", table_picture("back 9d", "ks"), [cv2.IMWRITE_JPEG_QUALITY, quality])[1], 1
+    )
+    frames = (Frame(picture, number / 10) for number in range(15))
+    first = next(new_tables(Watcher(recogniser, stacked_zones()), frames))
+    assert (len(first.reading.faces), first.reading.face_down) == (2, 1)

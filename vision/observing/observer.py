@@ -134,7 +134,11 @@ class Observer:
                 finds.append(top)
             elif any(upright(box).contains(patch.centre) for patch in due):
                 any_size = survey or any(self._holds(box, patch) for patch in unoutlined)
-                skip = [index for each in known if each.is_covered for index in each.showing(picture)]
+                # The corner of a card that is covered, or cut off by the box, could name its neighbour's outline.
+                partly = (
+                    old for old in known if old.is_covered or (old.place.sure and not self._holds(box, old.patch))
+                )
+                skip = [index for each in partly for index in each.showing(picture)]
                 cards = self._read(self._steady_picture(box), box[:2], None if any_size else width, skip)
                 cards += unread_backs(self.known.lying, cards, box, known_width, surface)
                 finds += self._finds(with_unread_faces(faces, cards, picture, surface), box)
