@@ -17,9 +17,8 @@ from vision.networks.reader import ClassifiedCrop, Reader
 from vision.networks.runtime import SHIPPED_MODELS, VOTE_FILE
 from vision.reading import Outline, Reading, SeenCard
 from vision.stills.backs import KnownBacks
-from vision.stills.columns import missed_in_columns
+from vision.stills.crowded import COLUMN, FAN, missed_in
 from vision.stills.edges import continued_under, fitted_corners
-from vision.stills.fans import missed_in_fans
 from vision.stills.glare import hidden_by_glare
 from vision.stills.grouping import group
 from vision.stills.letters import dutch_by_letters, with_v_settled
@@ -99,10 +98,10 @@ class Recogniser:
             return found.kind != Kind.INDEX or not any(index.is_about(found.patch) for index in skip)
 
         crops = self.reader.read(pyramid, list(filter(is_wanted, self.detectors.look(pyramid, card_width))))
-        for missed_in in (missed_in_columns, missed_in_fans):
-            missed = [each for each in missed_in(self.reader, pyramid, crops) if is_wanted(each.detection)]
-            # Whatever else was found at their places was illegible, and would only be a second, doubtful card.
-            crops = [crop for crop in crops if not any(_is_index_on(crop, each) for each in missed)] + missed
+        for layout in (COLUMN, FAN):
+            if missed := [each for each in missed_in(layout, self.reader, pyramid, crops) if is_wanted(each.detection)]:
+                # Whatever else was found at their places was illegible, and would only be a second, doubtful card.
+                crops = [crop for crop in crops if not any(_is_index_on(crop, each) for each in missed)] + missed
         if not card_width and not any(_is_convincing(crop, pyramid) for crop in crops):
             guesses = self.reader.read(pyramid, self.detectors.lone_index(pyramid))
             crops += sorted((each for each in guesses if each.is_legible), key=lambda each: each.cards.max())[-1:]

@@ -27,8 +27,7 @@ from vision.scenes.library import Library
 from vision.scenes.paint import fit
 from vision.scenes.table import Placed, draw_table, tilted_view
 from vision.scenes.trials import TRIALS
-from vision.stills.columns import missed_in_columns
-from vision.stills.fans import missed_in_fans
+from vision.stills.crowded import COLUMN, FAN, missed_in
 from vision.stills.grouping import group
 from vision.stills.low_camera import is_clearer
 from vision.stills.teaching import Example
@@ -305,7 +304,7 @@ def test_an_index_that_the_finder_missed_is_read_in_a_column_that_is_not_straigh
     picture, truth = draw_table(demo.felt(), column)
     picture, seven = Pyramid(Camera().shoot(picture, Random(0))), truth[2].indices[0].patch
     others = [crop for crop in recogniser.classified(picture) if not seven.contains(crop.detection.patch.centre, 1.2)]
-    missed = missed_in_columns(recogniser.reader, picture, others)
+    missed = missed_in(COLUMN, recogniser.reader, picture, others)
     assert [str(STANDARD_DECK[crop.cards.argmax()]) for crop in missed] == ["7S"]
 
 
@@ -317,5 +316,5 @@ def test_indices_that_the_finder_missed_are_read_along_a_fan(recogniser, unfound
     picture, places = Pyramid(picture), [truth[n].indices[0].patch for n in unfound]
     crops = recogniser.classified(picture)
     others = [crop for crop in crops if not any(at.contains(crop.detection.patch.centre, 1.2) for at in places)]
-    missed = missed_in_fans(recogniser.reader, picture, others)
+    missed = missed_in(FAN, recogniser.reader, picture, others)
     assert sorted(str(STANDARD_DECK[crop.cards.argmax()]) for crop in missed) == cards
