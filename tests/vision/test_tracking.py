@@ -266,6 +266,14 @@ def test_a_card_that_lay_on_a_patch_of_the_cloth_from_the_start_has_gone_once_it
 
 
 @pytest.mark.slow
+def test_a_card_that_appears_at_once_on_a_white_table_is_read_and_swept(recogniser):
+    table = Table(recogniser, np.full_like(demo.felt(SIZE), 241))
+    table.lay({})
+    assert list(table.lay({"6h": (480, 400)}).values()) == ["6H"]
+    assert table.show(table.film.sweep(), then=2) == {}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("card", ["6H", "AD", "AC"])
 def test_a_card_on_a_white_table_is_seen_to_come_and_to_go(recogniser, card):
     (face,) = sprites(card)

@@ -135,9 +135,8 @@ class Observer:
             elif any(upright(box).contains(patch.centre) for patch in due):
                 any_size = survey or any(self._holds(box, patch) for patch in unoutlined)
                 # The corner of a card that is covered, or cut off by the box, could name its neighbour's outline.
-                partly = (
-                    old for old in known if old.is_covered or (old.place.sure and not self._holds(box, old.patch))
-                )
+                near = (old for old in known if old.patch.scaled(1.3).overlaps(upright(box)))
+                partly = (old for old in near if old.is_covered or (old.place.sure and not self._holds(box, old.patch)))
                 skip = [index for each in partly for index in each.showing(picture)]
                 cards = self._read(self._steady_picture(box), box[:2], None if any_size else width, skip)
                 cards += unread_backs(self.known.lying, cards, box, known_width, surface)

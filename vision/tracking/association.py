@@ -61,8 +61,8 @@ def _is_another_card(place: Place, find: Find, limits: Thresholds) -> bool:
 
 
 def _may_be_the_other(place: Place, find: Find, places: Sequence[Place], limits: Thresholds) -> bool:
-    """Whether a card shows whole where a joker, or a card that was not read surely, lay."""
-    if place.sure and place.name != JOKER:
+    """Whether a card that shows whole may be the namesake of the one that lay there."""
+    if not place.may_have_a_namesake:
         return False
     if is_covered(place, places):
         return find.landed or not is_partial(find.card)
@@ -76,7 +76,6 @@ def _namesakes_offset(place: Place, find: Find, places: Sequence[Place], limits:
     age = place.seen_at - place.first_seen_at
     # Until the hand that laid a card has left it, its outline is rough.
     if (age > limits.absent_for or place.was_clear) and _may_be_the_other(place, find, places, limits):
-        # A deck has two jokers, and a guess may be wrong. So a change where one has lain may be another card.
         is_new = find.news > limits.least_news and age > limits.longest_wait
         return gap(place.patch, card.patch), 0 if is_new else limits.in_place / 2
     is_buried = bool(burying(place, places))
@@ -182,7 +181,7 @@ def predecessors(
         # A card that is only covered may have a twin elsewhere, and a guess at a name makes no two cards one.
         is_named = new.sure or (new.name != JOKER and (not old.sure or (new.best.sure and not is_covered(old, places))))
         # A card that shows whole is not the joker, or the guess, that lies buried.
-        is_another = (old.name == JOKER or not old.sure) and bool(burying(old, places)) and not is_partial(new.best)
+        is_another = old.may_have_a_namesake and bool(burying(old, places)) and not is_partial(new.best)
         unseen = old.seen_at < new.read_at and not old.unreported and near and is_named
         # On a pile, a doubtful reading may owe its name to the old card's corner.
         is_a_guess = not new.best.sure and any(each is not old for each in faces_under(new.best, places))

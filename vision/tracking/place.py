@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 
+from rules.cards import JOKER
 from rules.packs import upright
 from vision.geometry import RotatedRect
 from vision.reading import SeenCard
@@ -108,6 +109,11 @@ class Place:
     def card(self) -> SeenCard:
         sure = self.sure or self.best.face_down
         return self.best if sure == self.best.sure else replace(self.best, sure=sure)
+
+    @property
+    def may_have_a_namesake(self) -> bool:
+        """A deck has two jokers, and a guess may be wrong. Any other card of its name is this very card."""
+        return self.name == JOKER or not self.sure
 
     @property
     def is_in_doubt(self) -> bool:
