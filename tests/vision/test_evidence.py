@@ -201,6 +201,15 @@ def test_cards_that_seem_to_leave_a_pile_that_stays_are_the_same_when_they_show_
     assert table.reports[-1] == {key: name for key, name in before.items() if name != "2D"}
 
 
+def test_a_card_that_seemed_gone_and_shows_a_corner_again_still_lies_under_the_later_ones():
+    table = Feeding()
+    for name, x in (("KC", 100), ("2D", 160), ("6D", 130)):
+        table.show(face(name, x=x), times=2, landed=True)
+    table.show(views=lambda place: View.BARE if place.name == "2D" else View.SAME, times=10)
+    table.show(replace(card := face("2D", x=160), indices=card.indices[1:]), times=4)
+    assert [(place.id, place.name) for place in table.tracker.places] == [(1, "KC"), (2, "2D"), (3, "6D")]
+
+
 @pytest.mark.parametrize(("chance", "shown"), [(0.93, "3D?"), (0.99, "3D")])
 def test_on_a_pile_a_name_takes_a_clearer_reading(chance, shown):
     table = Feeding()

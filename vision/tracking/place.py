@@ -72,6 +72,7 @@ class Names:
 @dataclass(eq=False)
 class Place:
     key: int
+    """A higher one lies on top."""
     best: SeenCard
     """The reading that stands for it."""
     first_seen_at: float
@@ -140,6 +141,12 @@ class Place:
         x, y = map(abs, self.patch.local(index.centre))
         corners = (self.patch.local(own.centre) for own in self.best.indices)
         return any(math.hypot(abs(across) - x, abs(down) - y) < 0.18 for across, down in corners)
+
+    def succeed(self, old: "Place") -> None:
+        """It is that card again. If only a corner shows where it lay, it is still under the cards that came later."""
+        self.id, self.sure = old.id, self.sure or old.sure
+        if is_partial(self.best) and self.patch.overlaps(old.patch):
+            self.key = old.key
 
     def confirm(self, time: float) -> None:
         self.seen_at, self.missed, self.vacated, self.unreported = time, 0, False, False

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import count
+from operator import attrgetter
 from statistics import median_low
 
 from rules.cards import JOKER
@@ -216,9 +217,11 @@ class Tracker:
                 return False
         self._waiting_since, self._is_first_sight = math.inf, False
         for new in arrivals:
-            new.id = origins[new].id if new in origins else next(self.ids)
-            new.sure |= new in origins and origins[new].sure
-        self.places = [place for place in self.places if place not in origins.values()]
+            if new in origins:
+                new.succeed(origins[new])
+            else:
+                new.id = next(self.ids)
+        self.places = sorted((place for place in self.places if place not in origins.values()), key=attrgetter("key"))
         self._gone = [old for old in self._gone if old not in origins.values()]
         for old in lying:
             self._review(old, is_missing=old in replaced + leaving, is_unproven=old in unproven)
