@@ -12,8 +12,8 @@ import pytest
 
 from rules.cards import JOKER, STANDARD_DECK
 from tests.helpers import lines, table_picture, upcard
-from vision.geometry import cut, index_window
-from vision.networks.inspector import FINDINGS, PRETRAINED
+from vision.geometry import Pyramid, cut, index_window
+from vision.networks.inspector import FINDINGS, PRETRAINED, Inspector
 from vision.networks.labels import MARKS, SUITS
 from vision.networks.runtime import MODEL_FILES, SHIPPED_MODELS, open_session
 from vision.photos import as_jpeg
@@ -119,7 +119,7 @@ def test_a_quantised_model_gives_from_bytes_what_it_gave_from_planes(tmp_path, h
     pixels = np.random.default_rng(0).integers(0, 256, (8, height, width, 3), np.uint8)
     planes, path = torch.from_numpy(pixels).permute(0, 3, 1, 2) / 255, tmp_path / "model.onnx"
     torch.onnx.export(layers, (planes[:1],), path, input_names=["pictures"], opset_version=17, dynamo=False)
-    quantise(onnx.load(path), planes.numpy(), path, takes_pixels=True)
+    quantise(onnx.load(path), planes.numpy(), path, takes_pixels=True, has_outliers=False)
     (found,) = open_session(path).run(None, {"pictures": pixels[:1]})
     assert found == pytest.approx(layers(planes[:1]).detach().numpy(), abs=0.02)
 
@@ -177,7 +177,7 @@ def test_an_outline_is_labelled_by_the_card_that_it_fits_if_any():
 
 @pytest.mark.slow
 @needs_the_train_extra
-def test_the_inspector_trains_from_pretrained_weights_and_the_review_is_fitted(tmp_path, art):
+def test_the_inspector_trains_on_from_the_shipped_one_and_the_review_is_fitted(tmp_path, art):
     from huggingface_hub import hf_hub_download
 
     try:
@@ -186,9 +186,14 @@ def test_the_inspector_trains_from_pretrained_weights_and_the_review_is_fitted(t
         pytest.skip(f"needs the pretrained weights: {error}")
     cv2.imwrite(str(art / "decks" / "plain" / "JOKER1.png"), demo.face(JOKER).picture)
     recipe, work = tmp_path / "recipe.toml", tmp_path / "work"
-    rounds = "[[rounds]]\nscenes = 6\nfinder_steps = 0\nreader_steps = 0\ninspector_steps = 3\n"
+    rounds = "[[rounds]]\nscenes = 6\nfinder_steps = 0\nreader_steps = 0\ninspector_steps = 3\nlearning_rate = 1e-6\n"
     recipe.write_text(f'from_shipped = true\nreview_tables = 12\nheld_out = ["plain/*"]\n{rounds}')
     finished = upcard("train", work, "--recipe", recipe, "--art", art)
     assert finished.returncode == 0, finished.stderr
     assert set(MODEL_FILES) - unchanged(work) == {"inspector.onnx", "vote.json"}
     assert [str(card.card) for card in Recogniser(work).read(table_picture("9d")).faces if card.sure] == ["9D"]
+    things = [Placed(demo.back(), 100, 190, 70), Placed(demo.face(STANDARD_DECK[5]), 250, 190, 70)]
+    picture, truth = draw_table(demo.felt((384, 384)), things)
+    patches = [truth[0].patch, truth[1].patch, truth[0].patch.shifted(0, 130)]
+    findings = Inspector(work / "inspector.onnx").inspect(Pyramid(picture), patches)
+    assert [FINDINGS[row.argmax()] for row in findings] == ["back", "face", "nothing"]

@@ -53,7 +53,9 @@ def export(model: torch.nn.Module, batches: Iterable[Batch], path: Path) -> None
         dynamo=False,
     )
     slimmed = onnxslim.slim(onnx.load_from_string(exported.getvalue()))
-    quantise(slimmed, pictures.numpy(), unfinished, takes_pixels=isinstance(model, PoseModel))
+    # Clipping makes the inspector as exact as it was in floating point, and the YOLO models less so.
+    is_yolo, is_detector = isinstance(model, BaseModel), isinstance(model, PoseModel)
+    quantise(slimmed, pictures.numpy(), unfinished, takes_pixels=is_detector, has_outliers=not is_yolo)
     unfinished.replace(path)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
-from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
+from onnxruntime.quantization import CalibrationDataReader, CalibrationMethod, QuantType, quantize_static
 from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 
 from vision.geometry import Floats
@@ -22,8 +22,13 @@ class _Calibration(CalibrationDataReader):  # type: ignore[misc]
         return next(self._feeds, None)
 
 
-def quantise(model: onnx.ModelProto, pictures: Iterable[Floats], path: Path, *, takes_pixels: bool) -> None:
-    """`pictures` are typical inputs. With `takes_pixels`, the model saved takes a picture's own bytes instead."""
+def quantise(
+    model: onnx.ModelProto, pictures: Iterable[Floats], path: Path, *, takes_pixels: bool, has_outliers: bool
+) -> None:
+    """`pictures` are typical inputs. With `takes_pixels`, the model saved takes a picture's own bytes instead.
+
+    With `has_outliers`, each layer's largest values are clipped, or they would leave few of the 256 steps for the rest.
+    """
     add_pre_process_metadata(model)  # It is slimmed already, so the advice to prepare it would mislead.
     quantize_static(
         model,
@@ -34,7 +39,8 @@ def quantise(model: onnx.ModelProto, pictures: Iterable[Floats], path: Path, *, 
         per_channel=True,
         # Without VNNI, sums of 8-bit weights overflow. With 7 bits they cannot.
         reduce_range=True,
-        extra_options={"TensorQuantOverrides": {"pictures": [_PIXEL]} if takes_pixels else {}},
+        calibrate_method=CalibrationMethod.Percentile if has_outliers else CalibrationMethod.MinMax,
+        extra_options={"CalibPercentile": 99.9, "TensorQuantOverrides": {"pictures": [_PIXEL]} if takes_pixels else {}},
     )
     if takes_pixels:
         model = onnx.load(path, format="protobuf")

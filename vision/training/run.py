@@ -74,8 +74,7 @@ def _fit(name: str, folder: Path, earlier: Sequence[Path], plan: Round, from_shi
         # It has no room for other packs as well: with them it finds fewer of the backs that lie under other cards.
         shards = [path for path in shards if not path.name.startswith("packs")] or shards
     threads = max(1, (os.cpu_count() or 1) // 2)
-    # The inspector's export cannot be put back into its network. It starts from pretrained weights instead.
-    start = next(starts, SHIPPED_MODELS / f"{name}.onnx" if from_shipped and name != "inspector" else None)
+    start = next(starts, SHIPPED_MODELS / f"{name}.onnx" if from_shipped else None)
     fit(name, folder, start, shards, plan.steps[name], plan.learning_rate, threads)
 
 
