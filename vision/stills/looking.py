@@ -20,7 +20,7 @@ from vision.networks.detector import (
 )
 from vision.networks.labels import Kind
 
-_OVERVIEW_SIDE = 448
+_OVERVIEW_PIXELS = 448 * 252
 _OTHER_OVERVIEW_SIDES = (160, 1280)
 """Tried when the overview shows no card: for a close-up, and for cards far away."""
 _LONE_INDEX_SIDES = (64, 96, 160)
@@ -89,8 +89,8 @@ class Detectors:
 
     def _overview(self, picture: Pyramid) -> tuple[float, list[Detection]]:
         looks: list[tuple[float, list[Detection]]] = []
-        for side in (_OVERVIEW_SIDE, *_OTHER_OVERVIEW_SIDES):
-            zoom = min(side / max(picture.width, picture.height), 2 if looks else math.inf)
+        others = (min(2, side / max(picture.width, picture.height)) for side in _OTHER_OVERVIEW_SIDES)
+        for zoom in (math.sqrt(_OVERVIEW_PIXELS / (picture.width * picture.height)), *others):
             looks.append((zoom, self._find(picture, zoom)))
             if any(each.score > _CLEAR for each in looks[-1][1]):
                 return looks[-1]
