@@ -23,6 +23,8 @@ from vision.tracking.place import Place, gap, is_partial, name_of
 from vision.tracking.thresholds import Thresholds
 
 _MOST_BURIED = 54
+_JITTER = 4
+"""In pixels. However small a card is, its outline wanders this far from one reading to the next."""
 
 
 def _width_of(places: Iterable[Place]) -> float | None:
@@ -125,7 +127,7 @@ class Tracker:
         others = [other for other in self.places if other is not place]
         whole = bool(card.indices) and card.sure and not is_partial(card)
         on_a_pile = not find.landed and any(old.patch.contains(card.patch.centre) for old in faces_under(card, others))
-        has_moved = place.offset(card) > limits.in_place / 2
+        has_moved = place.offset(card) > max(limits.in_place / 2, _JITTER / card.patch.width)
         # A thin index that slides over its own white paper changes too few pixels to be seen moving.
         steady = find.steady and not (has_moved and find.touched and place.read_at == self._time_before)
         hindrances = (not steady) + on_a_pile + (find.touched and not whole) * (2 if card.confidence > 0.9 else 3)
