@@ -190,13 +190,17 @@ def test_a_taught_deck_is_read_kept_and_forgotten(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_lesson_on_the_dutch_queen_leaves_the_french_jack_a_jack(shared):
+def test_a_lesson_on_the_dutch_queen_leaves_the_french_jack_a_question(shared):
     library, recogniser = held_out_library(shared / "data" / "art"), Recogniser()
     decks = {deck.language: deck for deck in library.decks}
     teach(recogniser, decks[Language.DUTCH], Random(0), poor=False)
-    for language, cards in ((Language.DUTCH, "qc qd qh qs"), (Language.FRENCH, "jc jd jh js")):
-        picture = laid([art_face(decks[language], card, 180) for card in parse_cards(cards)])
-        assert names(recogniser.read(picture)) == cards.upper().split()
+    queens, jacks = (
+        recogniser.read(laid([art_face(decks[language], card, 180) for card in parse_cards(cards)]))
+        for language, cards in ((Language.DUTCH, "qc qd qh qs"), (Language.FRENCH, "jc jd jh js"))
+    )
+    assert names(queens) == ["QC", "QD", "QH", "QS"]
+    asked = [(card.sure, sorted(card.guesses[:2])) for card in jacks.faces]
+    assert asked == [(False, [f"J{suit}", f"Q{suit}"]) for suit in "CDHS"]
 
 
 def test_one_correction_of_a_sure_card_only_raises_a_doubt():

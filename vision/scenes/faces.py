@@ -11,7 +11,7 @@ from rules.cards import Card, Rank, Suit
 from vision.geometry import Floats, Image
 from vision.networks.labels import Language, printed_letter
 from vision.scenes.artwork import ART_SIZE, ArtDeck
-from vision.scenes.glyphs import embolden, letter_mask
+from vision.scenes.glyphs import crossed_q, embolden, letter_mask
 from vision.scenes.library import Library
 from vision.scenes.paint import Colour, blank, fit, hsv, paper_colour, scribble, stamp, stamp_both_ways, with_corners
 
@@ -76,6 +76,9 @@ class Design:
     boldness: int = 3
     four_corners: bool = False
     framed: bool = False
+    ruled: bool = False
+    """A line runs around each court card, outside its indices, as in the Paris pattern."""
+    crossed_q: bool = False
     beside: bool = False
     pipless: bool = False
     """A deck for low vision or for a casino's cameras, whose indices leave no room for pips."""
@@ -122,9 +125,11 @@ def random_design(rng: Random) -> Design:
         gap=rank_height * rng.uniform(0.06, 0.3),
         margin=(rng.uniform(0.02, 0.075), rng.uniform(0.035, 0.11)),
         pip=rng.uniform(0.11, 0.17) if jumbo else rng.uniform(0.16, 0.28),
-        boldness=rng.choice([-1, 0, 0, 0, 1, 2, 3, 4]),
+        boldness=rng.choice([-2, -1, 0, 0, 0, 1, 2, 3, 4]),
         four_corners=rng.random() < 0.33,
         framed=rng.random() < (0.6 if jumbo else 0.07),
+        ruled=not jumbo and rng.random() < 0.22,
+        crossed_q=rng.random() < 0.25,
     )
 
 
@@ -153,7 +158,9 @@ def designed_face(design: Design, card: Card, width: int, library: Library, rng:
     assert card.rank and card.suit
     letter = printed_letter(card.rank, design.language)
     cut_letters = library.letters.get(letter, [])
-    if rng.random() < min(0.55, len(cut_letters) / 30):
+    if letter == "Q" and design.crossed_q:
+        glyph = embolden(crossed_q(rng.choice(library.fonts), rng), design.boldness)
+    elif rng.random() < min(0.55, len(cut_letters) / 30):
         glyph = embolden(rng.choice(cut_letters), design.boldness // 2)
     else:
         glyph = embolden(letter_mask(letter, rng.choice(library.fonts), rng), design.boldness)
@@ -237,8 +244,10 @@ def _draw_middle(
         down = height / 2 - top - len(pip) * rng.uniform(0.5, 0.75)
         for x, y in rng.choice(_PIPS[card.rank]):
             stamp(sheet, pip[::-1] if y > 0 else pip, width / 2 + x * across, height / 2 + y * down, ink)
-    if design.framed or (card.rank >= Rank.JACK and rng.random() < 0.75):
+    if design.framed or (card.rank >= Rank.JACK and (design.ruled or rng.random() < 0.75)):
         colour = rng.choice([ink, design.inks[0], (160, 90, 50)])
+        if design.ruled:
+            left, top = (round(max(0.01, margin - rng.uniform(0.012, 0.04)) * width) for margin in design.margin)
         cv2.rectangle(sheet, (left, top), (width - left, height - top), colour, 1 + width // 260)
 
 

@@ -48,6 +48,16 @@ def letter_mask(letter: str, font: str, rng: Random) -> Image:
     return np.hstack(parts)
 
 
+def crossed_q(font: str, rng: Random) -> Image:
+    """Many cards have a narrow Q whose tail runs across its ring, which few fonts do."""
+    ring = fit(text_mask("O", font), rng.uniform(32, 50), 64)
+    mask, width = np.pad(ring, 12), ring.shape[1]
+    start, end = (rng.uniform(-0.2, 0.35), rng.uniform(0.58, 0.8)), (rng.uniform(1, 1.22), rng.uniform(0.75, 1.05))
+    tail = _curve(start, (0.5, start[1] - rng.uniform(0, 0.12)), (0.7, end[1] + rng.uniform(0, 0.1)), end)
+    cv2.polylines(mask, [(tail * (width, 64) + 12).astype(np.int32)], False, 255, rng.randint(3, 6), cv2.LINE_AA)
+    return trim(mask)
+
+
 def font_suits(font: str) -> dict[Suit, Image] | None:
     """The font's own suit symbols, if it has them. Missing glyphs all draw as the same box."""
     masks = {suit: text_mask(symbol, font) for suit, symbol in _SYMBOLS.items()}
@@ -59,7 +69,7 @@ def embolden(mask: Image, amount: int) -> Image:
     kernel = np.ones((abs(amount) + 1,) * 2, np.uint8)
     padded = cv2.copyMakeBorder(mask, 6, 6, 6, 6, cv2.BORDER_CONSTANT)
     changed = cv2.dilate(padded, kernel) if amount > 0 else cv2.erode(padded, kernel)
-    return trim(changed) if changed.sum() > 0.6 * mask.sum() else mask
+    return trim(changed) if changed.sum() > 0.45 * mask.sum() else mask
 
 
 def _curve(*points: tuple[float, float]) -> Floats:

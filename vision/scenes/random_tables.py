@@ -34,7 +34,7 @@ Spot = tuple[float, float, float]
 # Courts carry the foreign letters too, so they get more than their share.
 _CARD_WEIGHTS = [1.7 if card.rank and card.rank >= Rank.JACK else 1 for card in STANDARD_DECK]
 _STYLES = ["single", "row", "overlap", "spread", "column", "fan", "tight fan", "pair", "heap", "pile"]
-_SHARES, _SHARES_AMONG_BACKS = [20, 16, 13, 6, 20, 7, 7, 3, 5, 3], [24, 14, 18, 5, 4, 4, 0, 23, 5, 3]
+_SHARES, _SHARES_AMONG_BACKS = [20, 16, 13, 6, 20, 7, 7, 3, 5, 3], [22, 12, 15, 4, 14, 3, 0, 19, 4, 7]
 
 
 def sleeved(sprite: Sprite, rng: Random) -> Sprite:
@@ -99,7 +99,7 @@ def _random_group(x: float, y: float, width: float, rng: Random, style: str) -> 
         "tight fan": (rng.uniform(0.07, 0.17), 0.01, rng.uniform(0.06, 0.17), 0.012),
         "pair": (rng.uniform(0.1, 0.6), rng.gauss(0, 0.15), rng.choice([1, 1, -1]) * rng.uniform(0.1, 0.8), 0.03),
         "heap": (0, 0, 0, rng.uniform(0.3, 0.7)),
-        "pile": (0.012, 0.012, 0, 0.015),
+        "pile": (0.012, 0.012, 0, rng.choice([0.015, 0.1])),
     }[style]
     spots = []
     for _ in range({"single": 1, "pair": 2, "tight fan": rng.randint(4, 8)}.get(style) or rng.randint(2, 4)):
@@ -156,7 +156,7 @@ def random_table(
             if foreign and rng.random() < 0.85:
                 deal = random_pack(library, rng)
             things += [Placed(deal(), x, y, width, angle, rng.uniform(0.92, 1)) for x, y, angle in group]
-            if mostly_backs and len(group) > 1 and rng.random() < 0.3:
+            if mostly_backs and len(group) > 1 and rng.random() < (0.7 if style == "column" else 0.3):
                 # The top card has been turned over, and draws the eye from what lies under it.
                 turned = _random_deck(round(width * 1.5), library, rng, mostly_backs=False)()
                 things[-1] = replace(things[-1], sprite=turned)
@@ -170,7 +170,7 @@ def random_table(
         )
     tilt = (
         rng.uniform(0.8, 1.12)
-        if rng.random() < (0.4 if hard else 0.12)
+        if rng.random() < (0.4 if hard else 0.25 if mostly_backs else 0.12)
         else rng.choice([0.15, 0.5, 0.7, 0.9]) * rng.random() ** 0.6
     )
     # A phone close to the table sees the near end of a card much larger than the far end.
@@ -226,9 +226,9 @@ def mat_table(side: int, library: Library, rng: Random) -> tuple[Image, list[Tru
             boxes.append(Placed(box, x, y, size * width, turn))
             pitch, turn = size * width * rng.uniform(1.1, 1.2), turn + bend
             x, y = x + pitch * math.cos(turn), y + pitch * math.sin(turn)
-    colour = hsv(rng.choice([0.38, 0.42, 0.6, 0, rng.random()]), rng.uniform(0.3, 0.9), rng.uniform(0.12, 0.6))
+    colour = hsv(rng.choice([0.38, 0.42, 0.6, 0, rng.random()]), rng.uniform(0.2, 0.9), rng.uniform(0.08, 0.6))
     cloth = blank(side, side, colour) if rng.random() < 0.75 else random_surface(side, side, library, rng)
-    view = tilted_view(side, side, 0.6 * rng.random(), rng.uniform(0, math.tau))
+    view = tilted_view(side, side, 0.9 * rng.random(), rng.uniform(0, math.tau))
     picture, things = draw_table(cloth, boxes + cards, view, rng.uniform(0, 0.3))
     # A box under a card is not a thing of its own.
     things = [

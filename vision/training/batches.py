@@ -220,7 +220,7 @@ def _reader_view(stored: Image, row: Image, rng: Random) -> tuple[Image, int, in
     crop = cut(stored, window)
     if not whole_card and mark in _LOPSIDED and height >= 18 and rng.random() < 0.04:
         crop, mark, suit = cv2.flip(crop, 1), MIRRORED_MARK, NO_SUIT
-    return _recolour(crop, rng), mark, suit
+    return _recolour(_varied(crop, rng, swapped=0), rng), mark, suit
 
 
 def reader_batch(crops: Sequence[tuple[Image, Image]], rng: Random) -> Batch:
