@@ -27,8 +27,8 @@ _LONGEST = 6
 class Layout:
     """A way in which cards are crowded. Distances are in index heights."""
 
-    starts: Callable[[Sequence[ClassifiedCrop]], list[Detection]]
-    """The legible indices that may lie so."""
+    starts: Callable[[Sequence[ClassifiedCrop], Sequence[ClassifiedCrop]], list[Detection]]
+    """Given the legible indices and all the crops, those indices that may lie so."""
     move: Callable[[Detection, float], Detection]
     steps: tuple[float, ...]
     """Where the next index is sought, both ways."""
@@ -40,16 +40,11 @@ class Layout:
     """The best of many close tries looks surer than it is, so its doubt counts so many times over."""
 
 
-def _legible(crops: Sequence[ClassifiedCrop]) -> list[ClassifiedCrop]:
-    return [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.is_legible]
-
-
 def _is_one_card(outline: RotatedRect, indices: Sequence[ClassifiedCrop]) -> bool:
     return has_both_ends(outline, [crop for crop in indices if outline.contains(crop.detection.patch.centre, 1.1)])
 
 
-def _in_columns(crops: Sequence[ClassifiedCrop]) -> list[Detection]:
-    legible = _legible(crops)
+def _in_columns(legible: Sequence[ClassifiedCrop], crops: Sequence[ClassifiedCrop]) -> list[Detection]:
     indices = [crop.detection for crop in legible]
     faces = [crop.detection.patch for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.3]
     long = [face for face in faces if face.height > _LONG * face.width and not _is_one_card(face, legible)]
@@ -65,9 +60,9 @@ def _in_columns(crops: Sequence[ClassifiedCrop]) -> list[Detection]:
     ]
 
 
-def _in_fans(crops: Sequence[ClassifiedCrop]) -> list[Detection]:
+def _in_fans(legible: Sequence[ClassifiedCrop], crops: Sequence[ClassifiedCrop]) -> list[Detection]:
     named = [crop.detection for crop in crops if crop.detection.kind == Kind.INDEX and crop.named > 0.5]
-    indices = [crop.detection for crop in _legible(crops)]
+    indices = [crop.detection for crop in legible]
     return list(compress(indices, fanned(indices, named)))
 
 
@@ -88,14 +83,16 @@ def missed_in(
     layout: Layout, reader: Reader, picture: Pyramid, crops: Sequence[ClassifiedCrop]
 ) -> list[ClassifiedCrop]:
     """The reader is shown the places next to each index of such a layout, until it reads no more there."""
-    known, missed = _legible(crops), []
-    starts = [replace(each, score=_STAND_IN_SCORE) for each in layout.starts(crops)]
+    known, missed = [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.is_legible], []
+    starts = [replace(each, score=_STAND_IN_SCORE) for each in layout.starts(known, crops)]
 
     def repeats(crop: ClassifiedCrop, other: ClassifiedCrop) -> bool:
         """The reader also reads an index that lies well to one side of what it is shown."""
         return _is_within(crop.detection, other, 1 if agreement(crop, other) > 0.5 else layout.nearest)
 
     for _ in range(_LONGEST):
+        if not starts:
+            break
         tries = [layout.move(start, way * step) for start in starts for way in (-1, 1) for step in layout.steps]
         tries = [each for each in tries if not any(_is_within(each, crop, layout.nearest) for crop in known)]
         read, starts = reader.read(picture, tries, look_again=False), []
