@@ -164,6 +164,17 @@ def test_a_misread_corner_is_no_second_card_where_both_ends_agree(recogniser):
     assert [str(seen.card) for seen in recogniser.read(picture).cards] == ["6H"]
 
 
+@pytest.mark.parametrize("outline_score, cards", [(0.9, 1), (0.6, 2)])
+def test_an_index_within_a_clear_outline_of_its_name_is_no_second_card(recogniser, outline_score, cards):
+    (seven,) = group(recogniser.classified(Pyramid(table_picture(player="7h"))))
+    whole = replace(seven.whole, detection=replace(seven.whole.detection, score=outline_score))
+    index = seven.indices[0]
+    again = replace(
+        index, detection=index.detection.shifted(*0.6 * (seven.patch.centre - index.detection.patch.centre))
+    )
+    assert len(group([whole, *seven.indices, again])) == cards
+
+
 def test_sprigged_cloths_boards_and_letterheads_give_no_sure_card_and_few_questions(recogniser):
     rngs = map(Random, range(12))
     readings = [recogniser.read(Camera().shoot(busy_surface(960, 540, Library(), rng), rng)) for rng in rngs]

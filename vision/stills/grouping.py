@@ -220,6 +220,12 @@ def _mirrors_one_of(index: ClassifiedCrop, mates: Sequence[ClassifiedCrop], card
     return bool((np.abs(others - place).max(axis=1) < 0.25).any())
 
 
+def _is_printed_on(index: ClassifiedCrop, whole: ClassifiedCrop) -> bool:
+    """Large print can be found twice in one corner. A twin that lay on the card would have spoilt its outline."""
+    is_within = whole.detection.score > _CLEAR_OUTLINE and whole.detection.patch.contains(index.detection.patch.centre)
+    return is_within and index.is_legible and whole.is_legible and agreement(index, whole) > 0.8
+
+
 def _joining_cost(a: Group, b: Group) -> float:
     """Under 1 if two groups that read alike are one card: its outline was missed, misplaced or found twice."""
     # A blur that was let into an empty corner does not keep the true index out of it.
@@ -234,10 +240,12 @@ def _joining_cost(a: Group, b: Group) -> float:
         )
         return apart / 0.7 if fits else math.inf
     if outlined := a.whole or b.whole:
-        card = outlined.detection.patch
+        card, loose = outlined.detection.patch, (b if a.whole else a).indices
+        if all(_is_printed_on(index, outlined) for index in loose):
+            return 0
         if not _in_separate_corners(both, card):
             return math.inf
-        nearest = min(_corner_cost(index, card) for index in (b if a.whole else a).indices)
+        nearest = min(_corner_cost(index, card) for index in loose)
         return min(nearest / 0.7, max(pair_costs) / 0.8)
     return min(pair_costs) / 0.8 if len(both) <= 4 and max(pair_costs) < math.inf else math.inf
 
