@@ -124,6 +124,24 @@ def test_a_quantised_model_gives_from_bytes_what_it_gave_from_planes(tmp_path, h
     assert found == pytest.approx(layers(planes[:1]).detach().numpy(), abs=0.02)
 
 
+@pytest.mark.slow
+@needs_the_train_extra
+def test_one_wild_value_does_not_coarsen_a_quantised_model(tmp_path):
+    import onnx
+    import torch
+
+    from vision.training.quantise import quantise
+
+    torch.manual_seed(0)
+    layers = torch.nn.Sequential(torch.nn.Conv2d(3, 8, 1), torch.nn.ReLU(), torch.nn.Conv2d(8, 8, 1))
+    planes, path = torch.rand(8, 3, 64, 64), tmp_path / "model.onnx"
+    planes[-1, 0, 0, 0] = 100
+    torch.onnx.export(layers, (planes[:1],), path, input_names=["pictures"], opset_version=17, dynamo=False)
+    quantise(onnx.load(path), planes.numpy(), path, takes_pixels=False, has_outliers=True)
+    (found,) = open_session(path).run(None, {"pictures": planes[:1].numpy()})
+    assert found == pytest.approx(layers(planes[:1]).detach().numpy(), abs=0.03)
+
+
 def test_playing_imports_no_training_library():
     code = "import sys, server.cli, server.web.app\n"
     code += "assert not {'torch', 'ultralytics', 'vision.training'} & set(sys.modules)"

@@ -14,7 +14,7 @@ from benchmarks.running import UPCARD
 from benchmarks.streaming import streaming_camera
 from benchmarks.tasks import play_evening
 from tests.helpers import lines, sprites, table_picture, upcard
-from vision.photos import as_jpeg
+from vision.photos import as_jpeg, load_frame
 from vision.scenes import demo
 from vision.scenes.camera import Camera
 from vision.scenes.film import FRAMES_A_SECOND
@@ -171,9 +171,8 @@ def test_the_page_is_told_that_a_table_is_being_read(recogniser):
 
 @pytest.mark.parametrize("quality", [80, 90, 95])
 def test_a_back_beside_a_face_is_in_the_first_report(recogniser, quality):
-    picture = cv2.imdecode(
-        cv2.imencode(".jpg", table_picture("back 9d", "ks"), [cv2.IMWRITE_JPEG_QUALITY, quality])[1], 1
-    )
+    jpeg = cv2.imencode(".jpg", table_picture("back 9d", "ks"), [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+    picture = load_frame(jpeg.tobytes())
     frames = (Frame(picture, number / 10) for number in range(15))
     first = next(new_tables(Watcher(recogniser, stacked_zones()), frames))
     assert (len(first.reading.faces), first.reading.face_down) == (2, 1)
