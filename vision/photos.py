@@ -84,8 +84,9 @@ def _pixels(photo: Pillow.Image) -> Image:
     flat.getexif()
     flat.info = {}  # Or Pillow writes the tags again, which fails for some cameras' own.
     ImageOps.exif_transpose(flat, in_place=True)
-    pixels = flat.tobytes("raw", "BGR")
-    return shrink(np.frombuffer(pixels, np.uint8).reshape(flat.height, flat.width, 3), WORKING_SIDE)
+    # Pillow keeps four bytes a pixel, and OpenCV repacks them faster.
+    pixels = np.frombuffer(flat.tobytes("raw", "RGBX"), np.uint8).reshape(flat.height, flat.width, 4)
+    return shrink(cv2.cvtColor(pixels, cv2.COLOR_RGBA2BGR), WORKING_SIDE)
 
 
 def _flat(photo: Pillow.Image) -> Pillow.Image:
