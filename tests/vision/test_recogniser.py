@@ -300,7 +300,7 @@ def test_cards_in_a_straight_column_are_separate_cards(recogniser, pitch):
     assert names(reading) == ["6D", "7S", "8H", "9S"]
 
 
-@pytest.mark.parametrize("aside", [0, 10, -10])
+@pytest.mark.parametrize("aside", [0, 10, -10, 20])
 def test_an_index_that_the_finder_missed_is_read_in_a_column_that_is_not_straight(recogniser, aside):
     column = [
         Placed(card, 640 + aside * (n == 2), 240 + 54.6 * n, 130) for n, card in enumerate(sprites("9s 8h 7s 6d"))
@@ -312,13 +312,30 @@ def test_an_index_that_the_finder_missed_is_read_in_a_column_that_is_not_straigh
     assert [str(STANDARD_DECK[crop.cards.argmax()]) for crop in missed] == ["7S"]
 
 
-@pytest.mark.parametrize(("unfound", "cards"), [((), []), ((0,), ["9H"]), ((2, 3), ["7H", "KS"])])
-def test_indices_that_the_finder_missed_are_read_along_a_fan(recogniser, unfound, cards):
+def drawn_fan():
     turns = zip(sprites("9h 2c ks 7h js 5d"), np.linspace(-0.4, 0.4, 6), strict=True)
     fan = [Placed(card, 640 + 150 * np.sin(turn), 520 - 150 * np.cos(turn), 170, turn) for card, turn in turns]
-    picture, truth = draw_table(demo.felt(), fan)
-    picture, places = Pyramid(picture), [truth[n].indices[0].patch for n in unfound]
-    crops = recogniser.classified(picture)
-    others = [crop for crop in crops if not any(at.contains(crop.detection.patch.centre, 1.2) for at in places)]
-    missed = missed_in(FAN, recogniser.reader, picture, others)
+    return draw_table(demo.felt(), fan)
+
+
+def read_along_the_fan(recogniser, picture, unfound):
+    crops = recogniser.classified(pyramid := Pyramid(picture))
+    others = [crop for crop in crops if not any(at.contains(crop.detection.patch.centre, 1.2) for at in unfound)]
+    return missed_in(FAN, recogniser.reader, pyramid, others)
+
+
+@pytest.mark.parametrize(("unfound", "cards"), [((), []), ((0,), ["9H"]), ((2, 3), ["7H", "KS"])])
+def test_indices_that_the_finder_missed_are_read_along_a_fan(recogniser, unfound, cards):
+    picture, truth = drawn_fan()
+    missed = read_along_the_fan(recogniser, picture, [truth[n].indices[0].patch for n in unfound])
     assert sorted(str(STANDARD_DECK[crop.cards.argmax()]) for crop in missed) == cards
+
+
+def test_an_index_in_a_fan_whose_suit_is_a_blot_is_not_dropped(recogniser):
+    picture, truth = drawn_fan()
+    seven = truth[3].indices[0].patch
+    suit = replace(seven, height=0.45 * seven.height).shifted(*(0.3 * seven.height * seven.down))
+    cv2.fillConvexPoly(picture, suit.corners().astype(np.int32), (235, 235, 235))
+    cv2.circle(picture, (round(suit.x), round(suit.y)), round(0.16 * seven.height), (0, 0, 200), -1)
+    (missed,) = read_along_the_fan(recogniser, picture, [seven])
+    assert (str(STANDARD_DECK[missed.cards.argmax()])[0], missed.is_legible) == ("7", False)

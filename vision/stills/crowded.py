@@ -14,8 +14,8 @@ from vision.stills.grouping import agreement, has_both_ends
 
 _STAND_IN_SCORE = 0.45
 """Stands in for the finder's score. The vote was fitted with it."""
-_NEARLY = 0.05
-"""A place that is this likely to show a rank, and is not legible, may be a little to one side of an index."""
+_LETTERED = 0.85
+"""Where two tries are this likely to show a rank, and none is legible, the card is asked about."""
 _LONG = 1.68
 """An outline that is this many widths long may be two cards."""
 _BEND = 0.3
@@ -34,10 +34,14 @@ class Layout:
     """Where the next index is sought, both ways."""
     nearest: float
     """Any nearer to another index, a reading joins one card's rank to its neighbour's suit."""
-    aside: tuple[float, ...] = ()
-    """How far to the side a place is tried again, if it was nearly legible."""
+    lanes: tuple[float, ...] = (0,)
+    """How far to the side of each step it is sought. Cards are seldom laid quite in line."""
     overconfidence: float = 0
     """The best of many close tries looks surer than it is, so its doubt counts so many times over."""
+
+
+def _faces(crops: Sequence[ClassifiedCrop]) -> list[RotatedRect]:
+    return [crop.detection.patch for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.3]
 
 
 def _is_one_card(outline: RotatedRect, indices: Sequence[ClassifiedCrop]) -> bool:
@@ -46,8 +50,7 @@ def _is_one_card(outline: RotatedRect, indices: Sequence[ClassifiedCrop]) -> boo
 
 def _in_columns(legible: Sequence[ClassifiedCrop], crops: Sequence[ClassifiedCrop]) -> list[Detection]:
     indices = [crop.detection for crop in legible]
-    faces = [crop.detection.patch for crop in crops if crop.detection.kind == Kind.FACE and crop.detection.score > 0.3]
-    long = [face for face in faces if face.height > _LONG * face.width and not _is_one_card(face, legible)]
+    long = [face for face in _faces(crops) if face.height > _LONG * face.width and not _is_one_card(face, legible)]
     places = np.array([complex(each.patch.x, each.patch.y) for each in indices])
     return [
         index
@@ -75,7 +78,7 @@ def _beside(index: Detection, step: float, bend: float = _BEND) -> Detection:
     return replace(moved, patch=moved.patch.turned(bend * step))
 
 
-COLUMN = Layout(_in_columns, _below, steps=(1, 1.2, 1.4, 1.6, 1.8, 2, 2.2), nearest=0.85, aside=(-0.14, 0.14))
+COLUMN = Layout(_in_columns, _below, steps=(1, 1.2, 1.4, 1.6, 1.8, 2, 2.2), nearest=0.85, lanes=(-0.25, 0, 0.25))
 FAN = Layout(_in_fans, _beside, steps=(0.45, 0.55, 0.65, 0.75, 0.85, 1), nearest=0.42, overconfidence=10)
 
 
@@ -83,26 +86,37 @@ def missed_in(
     layout: Layout, reader: Reader, picture: Pyramid, crops: Sequence[ClassifiedCrop]
 ) -> list[ClassifiedCrop]:
     """The reader is shown the places next to each index of such a layout, until it reads no more there."""
-    known, missed = [crop for crop in crops if crop.detection.kind == Kind.INDEX and crop.is_legible], []
-    starts = [replace(each, score=_STAND_IN_SCORE) for each in layout.starts(known, crops)]
+    indices = [crop for crop in crops if crop.detection.kind == Kind.INDEX]
+    known, missed, blurred = [crop for crop in indices if crop.is_legible], [], []
+    if not (starts := [replace(each, score=_STAND_IN_SCORE) for each in layout.starts(known, crops)]):
+        return []
+    # No index lies in the middle of a card that shows whole, so the reader's time is saved.
+    middles = [replace(face, height=0.6 * face.height) for face in _faces(crops) if _is_one_card(face, known)]
 
-    def repeats(crop: ClassifiedCrop, other: ClassifiedCrop) -> bool:
+    def is_free(index: Detection) -> bool:
+        is_known = any(_is_within(index, crop, layout.nearest) for crop in known)
+        return not (is_known or any(middle.contains(index.patch.centre) for middle in middles))
+
+    def is_new(crop: ClassifiedCrop) -> bool:
         """The reader also reads an index that lies well to one side of what it is shown."""
-        return _is_within(crop.detection, other, 1 if agreement(crop, other) > 0.5 else layout.nearest)
+        reaches = ((other, 1 if agreement(crop, other) > 0.5 else layout.nearest) for other in known)
+        return not any(_is_within(crop.detection, other, reach) for other, reach in reaches)
 
     for _ in range(_LONGEST):
-        if not starts:
-            break
-        tries = [layout.move(start, way * step) for start in starts for way in (-1, 1) for step in layout.steps]
-        tries = [each for each in tries if not any(_is_within(each, crop, layout.nearest) for crop in known)]
-        read, starts = reader.read(picture, tries, look_again=False), []
-        nearly = [crop.detection for crop in read if crop.lettered > _NEARLY and not crop.is_legible]
-        aside = [_beside(each, step, bend=0) for each in nearly for step in layout.aside]
-        for crop in sorted(read + reader.read(picture, aside, look_again=False), key=_doubt):
-            if crop.is_legible and not any(repeats(crop, other) for other in known):
+        steps = (layout.move(start, way * step) for start in starts for way in (-1, 1) for step in layout.steps)
+        tries, starts = [_beside(each, lane, bend=0) for each in filter(is_free, steps) for lane in layout.lanes], []
+        for crop in sorted(reader.read(picture, tries, look_again=False), key=_doubt):
+            if not crop.is_legible:
+                blurred += [crop] * (crop.lettered > _LETTERED)
+            elif is_new(crop):
                 known.append(crop)
                 starts.append(crop.detection)
                 missed.append(_tempered(crop, layout.overconfidence))
+    known += [crop for crop in indices if crop.lettered > 0.5 and crop.detection.score > 0.3]  # Asked about already.
+    for crop in blurred:
+        if is_new(crop) and sum(_is_within(crop.detection, other, 0.25) for other in blurred) > 1:
+            known.append(crop)
+            missed.append(crop)
     return missed
 
 
