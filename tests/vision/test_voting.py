@@ -3,6 +3,7 @@ import shutil
 from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 
 from rules.cards import BY_CODE
@@ -23,7 +24,7 @@ from vision.scenes.table import Placed, draw_table
 from vision.stills.features import Features
 from vision.stills.grouping import Group, group
 from vision.stills.teaching import Example
-from vision.stills.voting import KINDS, Vote, doubted_if_small, seen_card
+from vision.stills.voting import KINDS, Vote, doubted_if_small, in_doubt, seen_card
 from vision.training.vote import Judged, fit_vote, save_vote
 
 
@@ -99,6 +100,18 @@ def test_a_fitted_vote_is_saved_and_follows_the_features_that_matter(tmp_path):
     save_vote(fit_vote([Judged(rows, kinds)]), tmp_path / VOTE_FILE)
     chances = Vote.load(tmp_path / VOTE_FILE).kinds(rows)
     assert all(each[KINDS.index(kind)] > 0.8 for each, kind in zip(chances, kinds, strict=True))
+
+
+@pytest.mark.parametrize(
+    "chances, inspected",
+    [
+        ({"nothing": 0.8, "joker": 0.2}, True),
+        ({"nothing": 0.98, "joker": 0.02}, False),
+        ({"face": 0.8, "joker": 0.2}, False),
+    ],
+)
+def test_a_faint_joker_is_inspected_before_it_is_passed_over(chances, inspected):
+    assert in_doubt(np.array([[chances.get(kind, 0) for kind in KINDS]])).tolist() == [inspected]
 
 
 def test_a_misspelt_feature_is_an_error(tmp_path):

@@ -25,8 +25,8 @@ KINDS = ("nothing", "face", "unreadable", "joker", "back")
 """What a group can be. An unreadable face has no legible index. It may be guessed by its pips, but is never sure."""
 REVIEW_FEATURES = (*Features._fields, *(f"voted_{each}" for each in KINDS), *(f"found_{each}" for each in FINDINGS))
 SURE = 0.9
-_WORTH_INSPECTING_IF_A_BACK = 0.02
-"""Lowering it sends more to the inspector, which costs time."""
+_WORTH_INSPECTING_IF_A_BACK, _WORTH_INSPECTING_IF_A_JOKER = 0.02, 0.14
+"""Lowering them sends more to the inspector, which costs time, and a few questions about clutter."""
 SMALLEST_CARD = 60
 """In pixels. Narrower cards are so often near the limit that their small doubts add up to wrong tables."""
 _VERY_SURE = 0.98
@@ -124,7 +124,8 @@ def in_doubt(kinds: Floats) -> Floats:
     It cannot read an index. If it had a say on likely faces, it would save a few questions and let more errors by.
     """
     nothing, face, _, joker, back = kinds.T
-    is_something = (nothing < 1 - _WORTH_ASKING) | (back > _WORTH_INSPECTING_IF_A_BACK)
+    has_a_sign = (back > _WORTH_INSPECTING_IF_A_BACK) | (joker > _WORTH_INSPECTING_IF_A_JOKER)
+    is_something = (nothing < 1 - _WORTH_ASKING) | has_a_sign
     return ((face < _WORTH_ASKING) & is_something) | (joker > _WORTH_ASKING)
 
 
