@@ -166,8 +166,8 @@ def test_hands_that_are_held_up_are_kept_and_a_tap_takes_one_back(serve, visit, 
 
     show("2c 3d")
     tap(gm, "Take back: Player")
-    show("ks 4d 7h")
+    show("ks 7h 4d")
     expect(tv.locator(".prompt")).to_have_text("GM: hold your cards up to the camera")
-    show("3s 10d 6c")
+    show("10d 6c 3s")
     headline(tv).to_contain_text("Narrow success")
     assert [result["line"] for result in running.view()["results"]] == ["21 against 19"]

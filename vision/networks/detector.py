@@ -56,7 +56,7 @@ def _are_fanned(first: Detection, second: Detection) -> bool:
     a, b = first.patch, second.patch
     if not 0.15 < (step := a.distance(b)) / a.height < 1.6 or math.cos(a.angle - b.angle) < 0.8:
         return False
-    if step > 0.85 * math.dist(first.card_centre, (a.x, a.y)):
+    if step > 1.4 * math.dist(first.card_centre, (a.x, a.y)):
         return False  # Large print fills its card, so the next card in a row is this near.
     level = abs(a.local((b.x, b.y))[1]) < 0.9 and 0.7 < a.height / b.height < 1.43
     return level and a.local(first.card_centre)[0] * b.local(second.card_centre)[0] > 0
