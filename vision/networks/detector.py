@@ -18,6 +18,8 @@ _STRIDE = 32
 _PADDING = (77, 77, 77)
 _LOWEST_SCORE = 0.15
 _MOST_ANCHORS = 1500
+_LOOSEST_FAN = 3
+"""In index heights, from one index to the next. An ordinary card is a little over three wide."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def same_thing(first: Detection, second: Detection) -> bool:
 def _are_fanned(first: Detection, second: Detection) -> bool:
     """Whether two indices stand side by side with their cards to one side, as no two corners of a card or a row do."""
     a, b = first.patch, second.patch
-    if not 0.15 < (step := a.distance(b)) / a.height < 1.6 or math.cos(a.angle - b.angle) < 0.8:
+    if not 0.15 < (step := a.distance(b)) / a.height < _LOOSEST_FAN or math.cos(a.angle - b.angle) < 0.8:
         return False
     if step > 1.4 * math.dist(first.card_centre, (a.x, a.y)):
         return False  # Large print fills its card, so the next card in a row is this near.
@@ -68,7 +70,7 @@ def fanned(indices: Sequence[Detection], others: Sequence[Detection]) -> list[bo
     return [
         any(_are_fanned(index, other) for at, other in places if abs(at - place) < reach)
         for index in indices
-        for place, reach in [(complex(index.patch.x, index.patch.y), 1.6 * index.patch.height)]
+        for place, reach in [(complex(index.patch.x, index.patch.y), _LOOSEST_FAN * index.patch.height)]
     ]
 
 
