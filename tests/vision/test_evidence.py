@@ -217,6 +217,12 @@ def test_on_a_pile_a_name_takes_a_clearer_reading(chance, shown):
     assert shown in table.show(face("3D", chance, x=125), times=8, landed=True)
 
 
+def test_on_a_pile_one_clear_reading_does_not_make_up_for_poor_ones():
+    table = Feeding()
+    table.show(face("9S"))
+    assert [table.show(face("9D", chance, x=125), landed=True) for chance in (0.8, 0.85, 0.97)][-1] == ["9D?", "9S"]
+
+
 def test_a_question_about_a_piles_top_card_stays_when_that_is_nudged_out_of_recognition():
     table = Feeding()
     table.show(face("QD"))

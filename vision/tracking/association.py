@@ -148,7 +148,7 @@ def is_suspect(find: Find, place: Place, places: Sequence[Place], limits: Thresh
     elif any(old.name == name for old in pile):
         return True
     lies_on_top = not is_partial(card) and any(old.patch.contains(card.patch.centre) for old in pile)
-    if lies_on_top and card.confidence < _CLEAR_ON_A_PILE:
+    if lies_on_top and min(card.confidence, place.names.chance(name)) < _CLEAR_ON_A_PILE:
         return True  # An old rank and a new suit can pass for one index.
     was_misread = any(old.name in place.read_as - {name} for old in pile)
     # A corner that shows where nothing has changed was not just laid.
