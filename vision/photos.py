@@ -27,7 +27,7 @@ _TILE = 1024
 _BEHIND_TRANSPARENCY = (70, 70, 70, 255)
 
 register_heif_opener()
-ImageFile.MAXBLOCK = 2**23  # Pixels are then copied out in one piece, which saves a tenth of a photo's loading.
+ImageFile.MAXBLOCK = 2**24  # Pixels are then copied out in one piece, which saves a tenth of a photo's loading.
 Pillow.MAX_IMAGE_PIXELS = None  # The limits above take its place, with a message of our own.
 
 
