@@ -223,6 +223,13 @@ def test_on_a_pile_one_clear_reading_does_not_make_up_for_poor_ones():
     assert [table.show(face("9D", chance, x=125), landed=True) for chance in (0.8, 0.85, 0.97)][-1] == ["9D?", "9S"]
 
 
+def test_an_outline_that_is_guessed_from_one_corner_does_not_change_the_cards_size():
+    table, queen = Feeding(), replace(face("QS"), indices=face("QS").indices[:1])
+    table.show(queen, times=2)
+    table.show(replace(queen, sure=False, patch=queen.patch.scaled(0.3).shifted(-25, -30), crops=()), touched=True)
+    assert table.tracker.card_width == queen.patch.width
+
+
 def test_a_question_about_a_piles_top_card_stays_when_that_is_nudged_out_of_recognition():
     table = Feeding()
     table.show(face("QD"))

@@ -139,7 +139,9 @@ class Tracker:
             )
             # Where nothing has changed, an outline that lies elsewhere is wrong.
             is_astray = find.news < limits.least_news / 4 and gap(place.patch, card.patch) > limits.in_place
-            reshape = steady and ((in_full_view and not is_astray) or find.landed or is_partial(place.best))
+            # An outline that is guessed from a corner beside a hand can be far too small.
+            is_no_worse = is_partial(place.best) and (card.outlined or card.patch.width > 0.6 * place.patch.width)
+            reshape = steady and ((in_full_view and not is_astray) or find.landed or is_no_worse)
             place.presence = limits.enough
         else:
             evidence = math.log(max(card.confidence, 1e-3) / max(1 - card.confidence, 1e-3)) if card.sure else 0
