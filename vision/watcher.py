@@ -3,16 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Literal
 
 from vision.advice import troubles
 from vision.geometry import Image
 from vision.motion.glimpse import glimpse_of, is_black
+from vision.observing.glare import GlareQuestions
 from vision.observing.observer import Observer
 from vision.reading import Reading, SeenCard
 from vision.recogniser import Recogniser
-from vision.stills.glare import hidden_by_glare
 from vision.tracking.tracker import Tracker
 from vision.zones import Zones, zone_at
 
@@ -69,10 +68,9 @@ class Watcher:
         self._recogniser, self._zones = recogniser, zones
         self._observer, self._tracker = Observer(recogniser), tracker or Tracker()
         self._table: Mapping[int, SeenCard] = {}
-        self._looked_at = self._empty_at = self._sighted_at = self._advised_at = self._read_at = -math.inf
-        self._roused_at = -math.inf
+        self._looked_at = self._sighted_at = self._advised_at = self._read_at = self._roused_at = -math.inf
         self._reported: Sighting | None = None
-        self._glare_ids: list[int] = []
+        self._glare = GlareQuestions(self._tracker.ids)
         self._asked_again, self._owed = True, False
         """While a report is owed, the next is sent even if nothing has changed."""
 
@@ -159,27 +157,14 @@ class Watcher:
         self._reported, self._owed, self._roused_at = sighting, False, time
         return sighting
 
-    def _glare(self, frame: Frame, cards: list[SeenCard]) -> dict[int, SeenCard]:
-        """A question for each white patch that could hide one more card. It is asked once while these cards lie."""
-        surface = self._observer.surface
-        if not cards:
-            self._glare_ids, self._empty_at = [], frame.time if self._is_calm else self._empty_at
-            return {}
-        # No card has got to where nothing has moved since the table lay empty. A white sleeve that passes is no glare.
-        questions = [
-            each
-            for each in hidden_by_glare(frame.picture, cards)
-            if surface.has_moved_since(each.patch, self._empty_at + _LOOK_EVERY)
-            and not (surface.novelty(each.patch) > 0.5 and surface.is_moving(each.patch.scaled(2)))
-        ]
-        self._glare_ids += islice(self._tracker.ids, max(0, len(questions) - len(self._glare_ids)))
-        return dict(zip(self._glare_ids, sorted(questions, key=lambda each: each.patch.x), strict=False))
-
     def _sighting(self, frame: Frame, table: Mapping[int, SeenCard]) -> Sighting:
         reading = Reading(frame.picture.shape[1], len(frame.picture), (), self._observer.mirrored)
         earlier, cards = {card.id: card.zone for card in self._reported.cards} if self._reported else {}, []
         seen = {key: self._observer.known.in_picture(card) for key, card in table.items()}
-        for key, card in sorted((seen | self._glare(frame, list(seen.values()))).items()):
+        if self._is_calm and not seen:
+            self._glare.empty_at = frame.time + _LOOK_EVERY
+        seen |= self._glare.update(frame.picture, [*seen.values()], self._observer.surface, busy=self._tracker.is_busy)
+        for key, card in sorted(seen.items()):
             patch = self._observer.surface.in_zone_view(card.patch)
             middle = ((x / reading.width, y / reading.height) for x, y in patch.scaled(_MOVED).corners().tolist())
             zone = zone_at(self._zones, reading.place(replace(card, patch=patch)))

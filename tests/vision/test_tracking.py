@@ -318,6 +318,26 @@ def test_glare_that_comes_with_the_cards_is_in_their_first_report_and_its_advice
     assert (any("glare" in table.troubles for table in tables), tables[-1].troubles) == (True, ())
 
 
+@pytest.mark.parametrize("rate", [10, 30])
+@pytest.mark.parametrize("then", ["a cut", "a hand", "no glare", "a king"])
+def test_a_question_about_glare_stays_until_the_glare_is_seen_to_have_gone(recogniser, then, rate):
+    felt, watcher = demo.felt(SIZE), Watcher(recogniser, stacked_zones())
+    nine = draw_table(felt, [Placed(sprites("9d")[0], 300, 400, WIDTH)])[0]
+    laid = cv2.circle(nine.copy(), (700, 150), 90, (255,) * 3, -1)
+    shaded = draw_table(laid, [Table(None).film.reaching(700, 130)])[0]
+    king = draw_table(nine, [Placed(sprites("ks")[0], 700, 150, WIDTH)])[0]
+    later, reports = {
+        "a cut": ([felt] * 3, [[]]),
+        "a hand": ([shaded, laid, laid], []),
+        "no glare": ([nine] * 3, [["9D"]]),
+        "a king": ([king] * 3, [["9D", "KS"]]),
+    }[then]
+    shots = [shot for shot in (felt, *[laid] * 5, *later) for _ in range(round(0.8 * rate))]
+    tables = new_tables(watcher, (Frame(shot, number / rate) for number, shot in enumerate(shots)))
+    _, *rest = [[name(card.seen) for card in table.cards] for table in tables]
+    assert rest == reports
+
+
 def test_a_back_that_is_turned_over_is_learned():
     table = Table(recogniser := Recogniser())
     table.lay({"back.1": (400, 130)})
