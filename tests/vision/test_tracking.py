@@ -328,7 +328,7 @@ def test_a_question_about_glare_stays_until_the_glare_is_seen_to_have_gone(recog
     king = draw_table(nine, [Placed(sprites("ks")[0], 700, 150, WIDTH)])[0]
     later, reports = {
         "a cut": ([felt] * 3, [[]]),
-        "a hand": ([shaded, laid, laid], []),
+        "a hand": ([*[shaded] * 4, laid, laid], []),
         "no glare": ([nine] * 3, [["9D"]]),
         "a king": ([king] * 3, [["9D", "KS"]]),
     }[then]

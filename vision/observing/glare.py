@@ -3,11 +3,21 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from vision.geometry import Image, RotatedRect
+import numpy as np
+
+from vision.geometry import Image, RotatedRect, cut
 from vision.motion.surface import Surface
 from vision.observing.known import UNDISTURBED
 from vision.reading import SeenCard
 from vision.stills.glare import hidden_by_glare
+
+_SAME_COLOUR = 30
+"""In levels, of 255. Lowering it leaves more questions to a tap when the glare has gone from an unevenly lit table."""
+
+
+def _has_the_tables_colour(picture: Image, patch: RotatedRect) -> bool:
+    there, usual = (np.median(each, axis=(0, 1)) for each in (cut(picture, patch, (8, 12)), picture[::24, ::24]))
+    return bool(abs(there - usual).max() < _SAME_COLOUR)
 
 
 class GlareQuestions:
@@ -25,9 +35,11 @@ class GlareQuestions:
             return surface.has_moved_since(patch, self.empty_at) and not is_passing
 
         def is_unsettled(patch: RotatedRect) -> bool:
-            """Something goes on there, and no card has come to show in its place."""
+            """Neither a card nor the still, bare table has come to show there."""
+            if any(card.patch.contains(patch.centre, 1.5) for card in cards):
+                return False
             is_disturbed = busy or surface.novelty(patch) > UNDISTURBED or surface.is_stirring(patch)
-            return is_disturbed and not any(card.patch.contains(patch.centre, 1.5) for card in cards)
+            return is_disturbed or not _has_the_tables_colour(picture, patch)
 
         if not cards:
             self._ids, self._open = [], []
