@@ -1,7 +1,7 @@
 """The tracker alone, on observations that are written out."""
 
 from dataclasses import replace
-from itertools import count
+from itertools import count, groupby
 from random import Random
 
 import numpy as np
@@ -66,10 +66,10 @@ def test_how_long_a_card_stays_depends_on_what_shows_in_its_place(view, seconds)
     assert table.show(views=lambda _: view, times=round(seconds * 5) + 2) == []
 
 
-def test_at_one_picture_a_second_a_doubtful_card_is_asked_about_and_goes_after_two_each():
+def test_at_one_picture_a_second_a_doubtful_card_is_asked_about_after_two_and_goes_after_four():
     table = Feeding(pause=1)
     assert table.show(face("KC", 0.6), times=2) == ["KC?"]
-    assert table.show(views=lambda _: View.CHANGED, times=2) == []
+    assert table.show(views=lambda _: View.CHANGED, times=4) == []
 
 
 def test_after_a_stall_a_card_under_a_hand_is_left_out_until_it_shows_again():
@@ -228,6 +228,16 @@ def test_an_outline_that_is_guessed_from_one_corner_does_not_change_the_cards_si
     table.show(queen, times=2)
     table.show(replace(queen, sure=False, patch=queen.patch.scaled(0.3).shifted(-25, -30), crops=()), touched=True)
     assert table.tracker.card_width == queen.patch.width
+
+
+@pytest.mark.parametrize(("rest", "tables"), [(View.BARE, [["2S", "7S?"], []]), (View.SAME, [["2S", "7S?"], ["2S"]])])
+def test_a_doubtful_card_that_is_taken_first_goes_with_the_sweep_or_else_a_little_later(rest, tables):
+    table = Feeding()
+    table.show(face("2S"), face("7S", 0.6, x=400), times=20)
+    del table.reports[:-1]
+    assert table.show(views=lambda place: View.BARE if place.name == "7S" else View.SAME, times=12) == tables[0]
+    table.show(views=lambda place: View.BARE if place.name == "7S" else rest, times=15)
+    assert [cards for cards, _ in groupby(sorted(report.values()) for report in table.reports)] == tables
 
 
 def test_a_question_about_a_piles_top_card_stays_when_that_is_nudged_out_of_recognition():

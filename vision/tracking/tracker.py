@@ -204,6 +204,7 @@ class Tracker:
         lying = [place for place in self.places if place.id and place not in origins.values()]
         replaced = [old for old in lying if any(self._replaces(new, old) for new in arrivals)]
         leaving = [old for old in lying if self._has_left(old) or not self._has_a_cards_size(old.best)]
+        leaving = [] if not arrivals and all(map(self._may_be_the_first_to_go, leaving)) else leaving
         unproven = self._unproven([old for old in lying if old not in replaced + leaving], leaving, arrivals)
         coming = [new for new in candidates if new not in arrivals and (new.presence >= limits.weak / 4 or new.sure)]
         # What takes a card's place, or is that card on its way elsewhere, is reported in the same step.
@@ -252,6 +253,11 @@ class Tracker:
         """While a hand is near, a face may be on its way back down, and a back is probably being turned over."""
         grace = (place.glance.stirring + place.best.face_down) * self.limits.absent_for
         return place.presence <= 0 and self._time - place.seen_at > grace
+
+    def _may_be_the_first_to_go(self, place: Place) -> bool:
+        """A verdict waited for this doubt. It is not given if the card is only lifted, or the rest are swept next."""
+        was_asked_about = not place.card.sure and place.seen_at - place.first_seen_at > self.limits.longest_wait
+        return was_asked_about and self._time - place.seen_at < self.limits.carried_for
 
     def _replaces(self, new: Place, old: Place) -> bool:
         if old.read_at == self._time or new.key < old.key:
