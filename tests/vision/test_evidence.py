@@ -210,6 +210,15 @@ def test_a_card_that_seemed_gone_and_shows_a_corner_again_still_lies_under_the_l
     assert [(place.id, place.name) for place in table.tracker.places] == [(1, "KC"), (2, "2D"), (3, "6D")]
 
 
+def test_a_card_that_seemed_bare_just_as_another_covered_it_is_the_same_when_its_corner_shows():
+    table = Feeding(pause=0.03)
+    table.show(five := face("5S"), times=2)
+    table.show(face("7H", x=110), views=lambda _: View.BARE, landed=True)
+    assert table.show(times=200) == ["7H"]
+    table.show(replace(five, indices=five.indices[:1]), face("7H", x=125), times=10)
+    assert table.reports[-1] == {1: "5S", 2: "7H"}
+
+
 @pytest.mark.parametrize(("chance", "shown"), [(0.93, "3D?"), (0.99, "3D")])
 def test_on_a_pile_a_name_takes_a_clearer_reading(chance, shown):
     table = Feeding()

@@ -242,11 +242,12 @@ class Tracker:
     def _may_come_back(self, old: Place) -> bool:
         """A card seldom leaves a pile that stays, but a hand of the table's colour makes it seem to.
 
-        If it were forgotten, it would be drawn a second time. A joker on top may truly be followed by the other.
+        So does a card that lands squarely on it. If it were forgotten, it would be drawn again when its corner shows.
+        A joker on top may truly be followed by the other.
         """
         is_recent = self._time - max(old.seen_at, old.gone_at) < self.limits.carried_for
         pile = (each for each in self.places if each.id and each.patch.contains(old.patch.centre))
-        stayed = (each for each in pile if each.first_seen_at < old.seen_at)
+        stayed = (each for each in pile if each.first_seen_at <= old.gone_at)
         return is_recent or any(each.key > old.key or old.name != JOKER for each in stayed)
 
     def _has_left(self, place: Place) -> bool:
